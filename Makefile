@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint format
+
+run: .venv/.serves
+	$(BIN)/kiledger serve --example
+
+test: .venv/.tests
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -q
+
+lint: .venv/.lints
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+
+format: .venv/.lints
+	$(BIN)/ruff check --fix --exit-zero --quiet
+	$(BIN)/ruff format
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+
+.venv/.serves: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+.venv/.tests: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[test]'
+	@touch $@
+
+.venv/.lints: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[test,lint]'
+	@touch $@
