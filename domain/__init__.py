@@ -1,0 +1,1 @@
+"""The rules. Pure: dice and history are passed in, and nothing here does I/O."""

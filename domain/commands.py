@@ -1,0 +1,113 @@
+"""What every command declares. Its schema, shorthand, help and form all come from this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from msgspec import Meta
+
+from .dice import Pool
+from .events import Events, Message
+from .odds import Preview
+from .refusals import Malformed, Refusal
+from .state import C
+from .values import CharacterRef, Value, doc
+
+if TYPE_CHECKING:
+    from .entries import Entry
+    from .play import Play
+
+
+class Access(StrEnum):
+    """Who may send a command, besides the Storyteller."""
+
+    STORYTELLER = "storyteller"  # nobody
+    EFFECT = "effect"  # as OWNER, if the house rules trust players
+    OWNER = "owner"  # the player of every one of its `actors`
+    PLAYER = "player"  # any player
+    LEDGER = "ledger"  # not even the Storyteller: the service writes it
+
+
+class WouldBe(Value):
+    """How a roll would have come out, had the past been otherwise.
+
+    Where that takes a die which was never thrown, `result` is null and `range` bounds it.
+    """
+
+    character: str | None = None
+    pool: Pool | None = None
+    result: int | None = None
+    outcome: str | None = None
+    range: tuple[int, int] | None = None
+    outcomes: tuple[str, ...] = ()
+    refused: str | None = None
+
+
+class Reconsidered(Value):
+    would_be: WouldBe
+    remedies: tuple[Command, ...] = ()
+
+
+class Command(Message):
+    """A request to change the campaign. The first line of its docstring is its help."""
+
+    version: ClassVar[int] = 1
+    access: ClassVar[Access]
+    example: ClassVar[str]  # one line of shorthand
+    positional: ClassVar[str] = ""  # the fields that shorthand takes without a keyword, in order
+    aliases: ClassVar[tuple[str, ...]] = ()
+    rolls: ClassVar[bool] = False  # it needs a running Session, and has a preview
+    turns_seed: ClassVar[bool] = False
+    voidable: ClassVar[bool] = True
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        """Yield what happens, or raise a `Refusal`. `play` shows each event once it is yielded.
+
+        Every check comes before the first roll, so that no refusal depends on the dice.
+        """
+        raise NotImplementedError
+
+    def actors(self) -> Iterable[str | None]:
+        """The characters that a player must own to send it."""
+        return (getattr(self, "character", None),)
+
+    def permit(self, play: Play[Any, Any]) -> None:
+        """Raise `Forbidden` where a player needs more than `access` and `actors` can say."""
+
+    def preview(self, play: Play[Any, Any]) -> Preview:
+        """Its pool and odds, showing secrets only if `play.sees_all`."""
+        raise Refusal("no_odds", f"There are no odds to give for {self.type()}.")
+
+    def reconsider(self, play: Play[Any, Any], entry: Entry) -> Iterable[Reconsidered]:
+        """For a game whose book says how to mend a roll made with the wrong dice: the mending."""
+        return ()
+
+
+class Effect(Command, kw_only=True):
+    """Something that happens to one character, or to several in one entry."""
+
+    access = Access.EFFECT
+
+    character: CharacterRef | None = None
+    characters: Annotated[
+        tuple[CharacterRef, ...], Meta(max_length=100), doc("Several characters at once")
+    ] = ()
+
+    def affect(self, play: Play[Any, Any], character: Any) -> Events:
+        """What happens to one of them."""
+        raise NotImplementedError
+
+    def actors(self) -> list[str]:
+        ids = list(dict.fromkeys(filter(None, (self.character, *self.characters))))
+        if not ids:
+            raise Malformed(f"Say who: {self.type()} needs a character.")
+        return ids
+
+    def targets(self, play: Play[C, Any]) -> list[C]:
+        return [play.character(id) for id in self.actors()]
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        for character in self.targets(play):
+            yield from self.affect(play, character)

@@ -1,0 +1,5 @@
+"""The commands and events that every game has."""
+
+from . import characters, clock, ledger, members, notes, restate, reveal, void
+
+COMMON = (characters, clock, notes, reveal, void, restate, members, ledger)

@@ -1,0 +1,173 @@
+"""A character's coming and going, whatever the game."""
+
+from typing import Annotated, Any, Generic, Self
+
+from msgspec.structs import replace
+
+from .. import names as naming
+from ..commands import Access, Command
+from ..events import CharacterEvent, Events, Open
+from ..names import Names
+from ..play import Play
+from ..refusals import Forbidden, Refusal
+from ..state import C, Character
+from ..values import CharacterRef, MemberRef, Name, doc
+
+MOST_CHARACTERS = 500
+
+
+class Created(CharacterEvent[C], Generic[C]):
+    """Each game's `character_created`."""
+
+    introduces = True
+
+    sheet: C
+
+    def succeed(self, character: C | None) -> C:
+        return self.sheet
+
+    def for_table(self) -> Self:
+        return replace(self, sheet=self.sheet.conceal())
+
+    def narrate(self, names: Names) -> str:
+        player = f", played by {names[self.sheet.player]}" if self.sheet.player else ""
+        return f"{self.sheet.name} enters the story{', unseen' * self.sheet.hidden}{player}."
+
+
+class CharacterRenamed(CharacterEvent[Character], Open, tag="character_renamed"):
+    name: str
+    was: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, name=self.name)
+
+    def narrate(self, names: Names) -> str:
+        return f"{self.was} is now called {self.name}."
+
+
+class CharacterHandedOver(CharacterEvent[Character], Open, tag="character_handed_over"):
+    player: str | None
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, player=self.player, npc=character.npc and not self.player)
+
+    def narrate(self, names: Names) -> str:
+        player = names[self.player] if self.player else "the Storyteller"
+        return f"{names[self.character]} is now played by {player}."
+
+
+class CharacterRetired(CharacterEvent[Character], Open, tag="character_retired"):
+    def evolve(self, character: Character) -> Character:
+        return replace(character, retired=True)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} retires from the story."
+
+
+class CharacterRevealed(CharacterEvent[Character], Open, tag="character_revealed"):
+    permanent = True
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, hidden=False)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} steps into view."
+
+
+def _free_name(play: Play[Any, Any], name: str, *, hidden: bool, own: str = "") -> str:
+    """A hidden character clashes with no name, or the clash would give it away."""
+    rivals = (c.name for c in play.campaign.cast() if not (c.hidden or hidden or c.id == own))
+    return naming.fresh(name, rivals)
+
+
+def _check_player(play: Play[Any, Any], player: str | None, *, hidden: bool) -> None:
+    if player and play.campaign.facts.members[player].role not in ("player", "storyteller"):
+        raise Refusal("not_a_player", "Only a player or a Storyteller can have a character.")
+    if player and hidden:
+        raise Refusal("hidden_character", "A hidden character cannot have a player.")
+
+
+def reveal_character(play: Play[Any, Any], id: str) -> Events:
+    character = play.character(id, even_retired=True)
+    if not character.hidden:
+        raise Refusal("nothing_hidden", f"{character.name} is not hidden.")
+    _free_name(play, character.name, hidden=False)
+    yield CharacterRevealed(id)
+
+
+class CreateCharacter(Command, kw_only=True):
+    """Each game's `create_character`."""
+
+    access = Access.PLAYER
+    positional = "name"
+    aliases = ("create",)
+
+    name: Name
+    player: MemberRef | None = None
+    npc: Annotated[bool, doc("One of the Storyteller's own", reserved=True)] = False
+    hidden: Annotated[bool, doc("An NPC that the table does not know of", reserved=True)] = False
+
+    def permit(self, play: Play[Any, Any]) -> None:
+        if self.player not in (None, play.sender.id):
+            raise Forbidden("Only the Storyteller creates characters for others.")
+
+    def identity(self, play: Play[Any, Any]) -> dict[str, Any]:
+        """The new character's `Identity` fields."""
+        # Counted apart, so that hitting the limit tells a player nothing of the hidden.
+        if sum(c.hidden == self.hidden for c in play.campaign.cast()) >= MOST_CHARACTERS:
+            detail = f"A campaign has {MOST_CHARACTERS} characters at most."
+            raise Refusal("too_many_characters", detail)
+        name = _free_name(play, self.name, hidden=self.hidden)
+        player = play.sender.id if play.sender.role == "player" else self.player
+        _check_player(play, player, hidden=self.hidden)
+        id = naming.slug(name)
+        if self.hidden or not id or id in play.campaign.versions:
+            id = naming.numbered_id(name, play.entry, hidden=self.hidden)
+        npc = self.npc or self.hidden
+        return {"id": id, "name": name, "player": player, "npc": npc, "hidden": self.hidden}
+
+
+class RenameCharacter(Command, tag="rename_character"):
+    """Give a character a new name. Its id stays."""
+
+    access = Access.OWNER
+    positional = "character name"
+    aliases = ("rename",)
+    example = 'rename Mei "Mei Lin"'
+
+    character: CharacterRef
+    name: Annotated[Name, doc("The new name", word="to")]
+
+    def decide(self, play: Play[Character, Any]) -> Events:
+        character = play.character(self.character)
+        name = _free_name(play, self.name, hidden=character.hidden, own=character.id)
+        yield CharacterRenamed(character.id, name, character.name)
+
+
+class HandOver(Command, tag="hand_over"):
+    """Give a character to another player or, with none named, to the Storyteller."""
+
+    access = Access.STORYTELLER
+    positional = "character player"
+    example = "hand over Mei to Ana"
+
+    character: CharacterRef
+    player: Annotated[MemberRef | None, doc("The new player", word="to")] = None
+
+    def decide(self, play: Play[Character, Any]) -> Events:
+        _check_player(play, self.player, hidden=play.character(self.character).hidden)
+        yield CharacterHandedOver(self.character, self.player)
+
+
+class RetireCharacter(Command, tag="retire_character"):
+    """Take a character out of play. Its sheet and history stay."""
+
+    access = Access.STORYTELLER
+    positional = "character"
+    aliases = ("retire",)
+    example = "retire Mei"
+
+    character: CharacterRef
+
+    def decide(self, play: Play[Character, Any]) -> Events:
+        yield CharacterRetired(play.character(self.character).id)

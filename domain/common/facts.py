@@ -1,0 +1,29 @@
+"""The bases of what is true of the ledger itself, whatever happens in play."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..commands import Access, Command
+from ..events import Open
+from ..state import Campaign
+
+
+class Fact(Open):
+    """An event that changes only the ledger's facts."""
+
+    permanent = True
+
+    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+        """The facts that it changes."""
+        return {}
+
+    def apply(self, campaign: Campaign[Any, Any]) -> Campaign[Any, Any]:
+        return replace(campaign, facts=replace(campaign.facts, **self.amend(campaign)))
+
+
+class Housekeeping(Command):
+    """A command that the service writes on someone's behalf."""
+
+    access = Access.LEDGER
+    voidable = False

@@ -1,0 +1,59 @@
+"""Who is at the table. Their names and tokens are kept outside the entries."""
+
+from typing import Any
+
+from ..events import Events
+from ..names import Names
+from ..play import Play
+from ..state import Campaign, Member, Role
+from .facts import Fact, Housekeeping
+
+
+def member_id(entry: int) -> str:
+    """The id of whoever this entry admits."""
+    return f"member_{entry}"
+
+
+class MemberEvent(Fact):
+    member: str
+
+
+class MemberAdmitted(MemberEvent, tag="member_admitted"):
+    role: Role
+
+    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+        return {"members": {**campaign.facts.members, self.member: Member(self.member, self.role)}}
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.member]} joins as a {self.role}."
+
+
+class TokenIssued(MemberEvent, tag="token_issued"):
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.member]} is given a new token."
+
+
+class TokenRevoked(MemberEvent, tag="token_revoked"):
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.member]}'s token is revoked."
+
+
+class AdmitMember(Housekeeping, tag="admit_member"):
+    role: Role
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        yield MemberAdmitted(member_id(play.entry), self.role)
+
+
+class ReissueToken(Housekeeping, tag="reissue_token"):
+    member: str
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        yield TokenIssued(self.member)
+
+
+class RevokeToken(Housekeeping, tag="revoke_token"):
+    member: str
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        yield TokenRevoked(self.member)

@@ -1,0 +1,88 @@
+"""Opening a secret. The old entry stays as it was; the reveal is a new one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..commands import Access, Command
+from ..entries import Record
+from ..events import Events
+from ..names import Names
+from ..play import Play
+from ..refusals import Malformed, Refusal
+from ..values import CharacterRef, EntryRef
+from .characters import reveal_character
+from .facts import Fact
+
+
+class SecretRevealed(Fact, tag="secret_revealed"):
+    """What it takes to check a hidden value against the commitment in entry `of`."""
+
+    of: int
+    label: str
+    value: int
+    salt: str
+
+    def concerns(self) -> Iterable[int]:
+        return (self.of,)
+
+    def narrate(self, names: Names) -> str:
+        return ""
+
+
+class EntryDisclosed(Fact, tag="entry_disclosed"):
+    """An account of the events that the table saw nothing of."""
+
+    of: int
+    account: str
+
+    def concerns(self) -> Iterable[int]:
+        return (self.of,)
+
+    def narrate(self, names: Names) -> str:
+        return f"Entry {self.of} is revealed. {self.account}"
+
+
+def _disclose(play: Play[Any, Any], record: Record) -> Events:
+    entry = record.entry
+    withheld = [event for event in entry.events if entry.sealed or event.for_table() is None]
+    told = [event.narrate(Names(entry.names)) for event in withheld if not event.introduces]
+    if any(told) and not record.last(EntryDisclosed):
+        yield EntryDisclosed(entry.number, " ".join(filter(None, told)))
+    for id in (event.subject() for event in withheld if event.introduces):
+        if id and play.character(id, even_retired=True).hidden:
+            yield from reveal_character(play, id)
+
+
+def open_secrets(play: Play[Any, Any], record: Record) -> Events:
+    """Open the values that an entry committed to, unless they are open already."""
+    entry = record.entry
+    events = (*record.events(SecretRevealed), *play.events)
+    opened = {event.salt for event in events if isinstance(event, SecretRevealed)}
+    for secret in entry.secrets:
+        if secret.salt not in opened:
+            yield SecretRevealed(entry.number, secret.label, secret.value, secret.salt)
+
+
+class Reveal(Command, tag="reveal"):
+    """Show the table a hidden character, or what an entry kept from them."""
+
+    access = Access.STORYTELLER
+    voidable = False
+    positional = "entry character"
+    example = "reveal 12"
+
+    entry: EntryRef | None = None
+    character: CharacterRef | None = None
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        if self.character and not self.entry:
+            yield from reveal_character(play, self.character)
+            return
+        if self.character or not self.entry:
+            raise Malformed("Name either an entry or a character to reveal.")
+        record = play.recall(self.entry)
+        yield from _disclose(play, record)
+        yield from play.game.on_reveal(play, record)
+        yield from open_secrets(play, record)
+        if not play.events:
+            raise Refusal("nothing_hidden", f"Entry {self.entry} has nothing left to reveal.")

@@ -1,0 +1,83 @@
+"""Dice: how they are written, checked and thrown."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Annotated, Literal, Protocol
+
+from .refusals import Refusal
+from .values import Signed, Value, doc
+from .words import counted
+
+MOST_DICE = 100
+MOST_SIDES = 1000
+
+Pool = tuple[int, ...]  # the sides of each die
+Faces = tuple[int, ...]
+DiceFrom = Literal["server", "table"]
+TypedDice = Annotated[
+    tuple[Signed, ...] | None, doc("Faces thrown at the table; without them the server rolls")
+]
+
+
+class Throw(Value, omit_defaults=True):
+    """Dice as they fell. Secret server dice come from the operating system, not from the seed."""
+
+    pool: Pool
+    dice: Faces
+    dice_from: DiceFrom
+    character: str | None = None
+    secret: bool = False
+
+
+class Dice(Protocol):
+    """Where faces come from: a seed, the table, or the record of an earlier throw."""
+
+    def throw(self, pool: Pool, typed: Faces | None, *, secret: bool) -> Faces: ...
+
+
+class Misfit(Refusal):
+    def __init__(self, detail: str) -> None:
+        super().__init__("dice_do_not_fit", detail)
+
+
+class TableDice:
+    """Takes typed dice only, where a server roll could be peeked at and then thrown away."""
+
+    def throw(self, pool: Pool, typed: Faces | None, *, secret: bool) -> Faces:
+        if typed is None:
+            detail = f"The server does not roll here: give the dice thrown for {notation(pool)}."
+            raise Refusal("typed_dice_only", detail)
+        return fit(pool, typed)
+
+
+def check_size(count: int, sides: int = 2) -> None:
+    if count > MOST_DICE:
+        raise Refusal("too_many_dice", f"A roll has {MOST_DICE} dice at most, not {count}.")
+    if sides > MOST_SIDES:
+        raise Refusal("too_many_sides", f"A die has {MOST_SIDES} sides at most, not {sides}.")
+
+
+def fit(pool: Pool, typed: Faces) -> Faces:
+    """Typed faces, checked against the pool. The 0 on a d10 is its 10."""
+    if len(typed) != len(pool):
+        wanted = counted(len(pool), "die", "dice")
+        raise Misfit(f"The pool is {notation(pool)}, which is {wanted}, not {len(typed)}.")
+    faces = tuple(10 if die == (10, 0) else die[1] for die in zip(pool, typed, strict=True))
+    for sides, face in zip(pool, faces, strict=True):
+        if not 1 <= face <= sides:
+            raise Misfit(f"A d{sides} cannot show {face}: the pool is {notation(pool)}.")
+    return faces
+
+
+def origin(typed: object) -> DiceFrom:
+    return "server" if typed is None else "table"
+
+
+def notation(pool: Sequence[int]) -> str:
+    """`2d8 + 1d6`."""
+    return " + ".join(f"{len(list(dice))}d{sides}" for sides, dice in groupby(pool)) or "no dice"
+
+
+def shown(pool: Sequence[int], faces: Sequence[int]) -> str:
+    """`2d8 (7, 6)`."""
+    return f"{notation(pool)} ({', '.join(map(str, faces))})" if pool else notation(pool)

@@ -1,0 +1,151 @@
+"""What every event can do: change the state, tell its story, and keep its secrets."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, ClassVar, Generic, Literal, Self
+
+from msgspec.structs import replace
+
+from .dice import Pool
+from .names import Names
+from .odds import Odds
+from .refusals import Missing
+from .state import C, Campaign, T
+from .values import Value
+
+
+class Verdict(Value):
+    """How a roll came out. `of` names the roll's entry when a later one grades it again."""
+
+    character: str | None
+    pool: Pool
+    result: int | None
+    outcome: str | None
+    of: int | None = None
+
+
+class Factor(Value):
+    """A value on a sheet that a roll relied on, so that a trace can find the entry behind it.
+
+    Only the last entry to change the value is a cause, unless it `stacks`: then all are, back to
+    when it was last nothing.
+    """
+
+    character: str
+    text: str
+    read: Callable[[Any], object]
+    stacks: bool = False
+
+
+class Message(Value, tag_field="type"):
+    """A command or an event. Its tag is its stored name."""
+
+    @classmethod
+    def type(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+
+class Event(Message, kw_only=True):
+    """Something that happened. It holds its dice and verdict, so replay never judges again."""
+
+    # A permanent event is a fact of the ledger: it is never voided or decided again.
+    permanent: ClassVar[bool] = False
+    # A mending event corrects or voids the entries that it concerns.
+    mends: ClassVar[bool] = False
+    # To reveal an event that introduces someone is to show them, not to retell the event.
+    introduces: ClassVar[bool] = False
+
+    version: Literal[1] = 1
+
+    def apply(self, campaign: Campaign[Any, Any]) -> Campaign[Any, Any]:
+        return campaign
+
+    def shared_with(self, base: "type[Event]") -> dict[str, Any]:
+        """Its values for the fields of a base class, to make a sibling event from."""
+        return {name: getattr(self, name) for name in base.__struct_fields__ if name != "version"}
+
+    def narrate(self, names: Names) -> str:
+        """A sentence or two for the audit trail. It must also read well with secrets blanked."""
+        raise NotImplementedError
+
+    def for_table(self) -> Self | None:
+        """What the table may see of it. Every event must say, or derive from `Open`."""
+        raise NotImplementedError
+
+    def subject(self) -> str | None:
+        """The character that it happens to. A hidden character's events are all withheld."""
+        return None
+
+    def involves(self) -> Iterable[str | None]:
+        """The ids of any other characters and things that it mentions."""
+        return ()
+
+    def concerns(self) -> Iterable[int | None]:
+        """The earlier entries that it follows from."""
+        return ()
+
+    def verdict(self) -> Verdict | None:
+        return None
+
+    def odds(self) -> Odds[str] | None:
+        """How likely each outcome was before the dice fell, if this view can tell."""
+        return None
+
+    def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
+        """What on the sheets, as they were `before` it, made this roll what it was."""
+        return ()
+
+
+class Open(Event):
+    """An event that holds no secret."""
+
+    def for_table(self) -> Self:
+        return self
+
+
+class CharacterEvent(Event, Generic[C]):
+    """An event in one character's stream.
+
+    `evolve` keeps values within their bounds, because a void can leave an entry standing on a
+    sheet that it was not decided for.
+    """
+
+    character: str
+
+    def evolve(self, character: C) -> C:
+        return character
+
+    def succeed(self, character: C | None) -> C | None:
+        """The aggregate after this event, where None is one that does not exist."""
+        if character is not None:
+            return self.evolve(character)
+        if self.permanent:
+            return None
+        raise Missing("unknown_character", f"There is no character {self.character}.")
+
+    def apply(self, campaign: Campaign[Any, Any]) -> Campaign[Any, Any]:
+        id = self.character
+        return campaign.with_character(id, self.succeed(campaign.characters.get(id)))
+
+    def subject(self) -> str:
+        return self.character
+
+
+class TableEvent(Event, Generic[T]):
+    """An event that changes what the game keeps on the table."""
+
+    def evolve(self, table: T) -> T:
+        return table
+
+    def apply(self, campaign: Campaign[Any, Any]) -> Campaign[Any, Any]:
+        return replace(campaign, table=self.evolve(campaign.table))
+
+
+def evolve(campaign: Campaign[C, T], entry: int, events: Iterable[Event]) -> Campaign[C, T]:
+    """The campaign after the events of entry number `entry`."""
+    campaign = replace(campaign, entry=entry)
+    for event in events:
+        campaign = event.apply(campaign)
+    return campaign
+
+
+Events = Iterator[Event]

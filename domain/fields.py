@@ -1,0 +1,61 @@
+"""Reading a command's declaration."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+import msgspec
+from msgspec import inspect
+
+from .values import Kind
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A type with its annotations gathered up and its `| None` set aside."""
+
+    type: inspect.Type
+    description: str = ""
+    word: str | None = None
+    reserved: bool = False
+    names: Kind | None = None
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    shape: Shape
+    required: bool
+    default: Any
+
+
+def shape_of(type: inspect.Type) -> Shape:
+    hints: dict[str, Any] = {}
+    while isinstance(type, inspect.Metadata | inspect.UnionType):
+        if isinstance(type, inspect.Metadata):
+            hints = {**(cast("Any", type).extra_json_schema or {}), **hints}
+            type = type.type
+            continue
+        options = [t for t in type.types if not isinstance(t, inspect.NoneType)]
+        if len(options) > 1:
+            type = inspect.UnionType(tuple(options))
+            break
+        type = options[0]
+    return Shape(
+        type,
+        hints.get("description", ""),
+        hints.get("x-word"),
+        hints.get("x-reserved", False),
+        hints.get("x-names"),
+    )
+
+
+@cache
+def fields_of(struct: type[msgspec.Struct]) -> tuple[Field, ...]:
+    info = inspect.type_info(struct)
+    assert isinstance(info, inspect.StructType)
+    return tuple(Field(f.name, shape_of(f.type), f.required, _default(f)) for f in info.fields)
+
+
+def _default(field: inspect.Field) -> Any:
+    return field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()

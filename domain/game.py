@@ -1,0 +1,61 @@
+"""What a game gives the ledger."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .commands import Command
+from .entries import Record
+from .events import Event, Message
+from .state import Campaign, Character, Identity, Table
+from .values import Value
+
+if TYPE_CHECKING:
+    from .play import Play
+
+M = TypeVar("M", bound=Message)
+Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
+Hook = Callable[["Play[Any, Any]"], Iterable[Event]]
+
+
+def _nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A game's rules. Its commands decide; its events evolve, narrate and keep secrets.
+
+    `modules` are searched for commands and events, so declaring one is all it takes.
+    """
+
+    system: str
+    title: str
+    modules: Sequence[ModuleType]
+    character: type[Character]
+    sheet: type[Identity]
+    table: type[Table]
+    table_sheet: type[Value]
+    outcomes: Sequence[str]
+    thing: str = "thing"  # what `Table.things` are called
+    on_scene_end: Hook = _nothing
+    on_session_start: Hook = _nothing
+    on_session_end: Hook = _nothing
+    # What opens the secrets of an entry's events, and whatever waited for that.
+    on_reveal: Callable[["Play[Any, Any]", Record], Iterable[Event]] = _nothing
+    # The book's amends for a mistake found late in this entry, to choose from.
+    amends: Callable[[int], Iterable[Command]] = _nothing
+    # By stored name and version: what turns that version's JSON into the next one's.
+    upcasters: Mapping[tuple[str, int], Upcaster] = field(default_factory=dict[Any, Any])
+
+    def declared(self, kind: type[M]) -> dict[str, type[M]]:
+        """Its commands or its events, by stored name."""
+        found: list[Any] = [value for module in self.modules for value in vars(module).values()]
+        homes = {module.__name__ for module in self.modules}
+        classes = [c for c in found if isinstance(c, type) and c.__module__ in homes]
+        # An abstract base has no tag of its own, and so gets its class name as one.
+        return {c.type(): c for c in classes if issubclass(c, kind) and c.type().islower()}
+
+    def blank(self) -> Campaign[Any, Any]:
+        return Campaign(self.system, self.table())

@@ -1,0 +1,113 @@
+"""One command being decided: the state, who sent it, the dice, and the entries it names."""
+
+from typing import Any, Generic
+
+from msgspec.structs import replace
+
+from .commands import Command
+from .dice import Dice, Faces, Misfit, Pool, Throw, check_size, origin
+from .entries import Entry, History, Record, Secret, recall
+from .events import Event
+from .game import Game
+from .refusals import Gone, Missing, Refusal
+from .state import C, Campaign, Clock, Member, T
+
+
+class Play(Generic[C, T]):
+    """What a command is decided with, and what it leaves behind for its entry."""
+
+    def __init__(
+        self,
+        game: Game,
+        campaign: Campaign[C, T],
+        sender: Member,
+        dice: Dice,
+        history: History,
+        *,
+        sees_all: bool = True,
+    ) -> None:
+        self.game = game
+        self.entry = campaign.entry + 1
+        self.campaign = replace(campaign, entry=self.entry)
+        self.sender = sender
+        self.history = history
+        self.sees_all = sees_all
+        self.events: list[Event] = []
+        self.throws: list[Throw] = []
+        self.secrets: list[Secret] = []
+        self._dice = dice
+
+    @property
+    def table(self) -> T:
+        return self.campaign.table
+
+    @property
+    def clock(self) -> Clock:
+        return self.campaign.clock
+
+    def decide(self, command: Command) -> None:
+        if command.rolls:
+            self.require_session()
+        for event in command.decide(self):
+            self.record(event)
+
+    def record(self, event: Event) -> None:
+        self.campaign: Campaign[Any, Any] = event.apply(self.campaign)
+        self.events.append(event)
+
+    def require_session(self) -> None:
+        if not self.clock.running:
+            raise Refusal("no_session", "No Session is running: start one first.")
+
+    def character(self, id: str, *, even_retired: bool = False) -> C:
+        character = self.campaign.characters.get(id)
+        if character is None:
+            raise Missing("unknown_character", f"There is no character {id}.")
+        if character.retired and not even_retired:
+            raise Refusal("retired", f"{character.name} has retired.")
+        return character
+
+    def characters(self) -> list[C]:
+        """All who are still in play, oldest first."""
+        return [character for character in self.campaign.cast() if not character.retired]
+
+    def party(self) -> list[C]:
+        """The player characters who are still in play."""
+        return [character for character in self.characters() if not character.npc]
+
+    def recall(self, number: int) -> Record:
+        """An earlier entry, which must still stand, with what has followed from it."""
+        if not 1 <= number < self.entry:
+            raise Missing("unknown_entry", f"There is no entry {number}.")
+        entry = self.history.entry(number)
+        if entry.sealed and not self.sees_all:
+            raise Missing("unknown_entry", f"Entry {number} is sealed.")
+        record = recall(self.history, entry)
+        if record.voided_by:
+            raise Gone("voided", f"Entry {number} was voided by entry {record.voided_by}.")
+        return record
+
+    def so_far(self) -> Record:
+        """The entry being made, as far as its events go."""
+        return Record(Entry(self.entry, "", "", self.sender.id, 0, 0, tuple(self.events)))
+
+    def roll(
+        self, pool: Pool, typed: Faces | None, character: str | None = None, *, secret: bool = False
+    ) -> Faces:
+        """The typed faces if they fit the pool; without any, the server's.
+
+        Pass `secret` when the table is not to see the faces. A hidden character's always are.
+        """
+        if not pool:
+            if typed:
+                raise Misfit("There are no dice to throw.")
+            return ()
+        check_size(len(pool), max(pool))
+        secret = secret or (character is not None and self.campaign.characters[character].hidden)
+        faces = self._dice.throw(pool, typed, secret=secret)
+        self.throws.append(Throw(pool, faces, origin(typed), character, secret))
+        return faces
+
+    def commit_to(self, label: str, value: int) -> None:
+        """Fix a hidden value now, so that its reveal can prove that it never changed."""
+        self.secrets.append(Secret(label, value))

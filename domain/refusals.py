@@ -1,0 +1,47 @@
+"""The ways to say no. A refusal records nothing."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class Refusal(Exception):
+    """The rules do not allow it. `code` is stable; `detail` is for a player to act on."""
+
+    def __init__(self, code: str, detail: str, **extras: object) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.extras = extras
+
+
+class Malformed(Refusal):
+    """The request cannot be read."""
+
+    def __init__(self, detail: str, **extras: object) -> None:
+        super().__init__("malformed", detail, **extras)
+
+
+class Forbidden(Refusal):
+    """It is not this member's to do."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("forbidden", detail)
+
+
+class Conflict(Refusal):
+    """It clashes with something else in the ledger."""
+
+
+class Gone(Refusal):
+    """What it is about has been voided, or has come to an end."""
+
+
+class Missing(Gone):
+    """What it is about is unknown, or hidden from the one who asks."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, to append to a detail; or nothing."""
+    by_key = {choice.casefold(): choice for choice in choices}
+    nearest = get_close_matches(word.casefold()[:80], by_key, n=1)
+    return f" Did you mean {by_key[nearest[0]]}?" if nearest else ""

@@ -1,0 +1,55 @@
+"""The base of every immutable value, and the field types that all games share."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar, dataclass_transform
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+Kind = Literal["character", "member", "thing", "entry"]
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Value(Struct, frozen=True, forbid_unknown_fields=True):
+    """Immutable, and strict about the fields it is decoded from."""
+
+
+def doc(
+    text: str, *, word: str | None = None, reserved: bool = False, names: Kind | None = None
+) -> Meta:
+    """Describe a field once, for schemas, help, forms and shorthand.
+
+    `word` is a second shorthand keyword for it. Only the Storyteller may fill a `reserved`
+    field. A field that `names` something takes a name or an id, and is stored as the id.
+    """
+    extra = {"word": word, "reserved": reserved, "names": names}
+    hints = {f"x-{key}": value for key, value in extra.items() if value}
+    return Meta(description=text, extra_json_schema=hints or None)
+
+
+# Control and text-direction characters would let a name rewrite a terminal or a log.
+_UNPRINTABLE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
+
+Name = Annotated[str, Meta(min_length=1, max_length=80, pattern=rf"^[^\t\n{_UNPRINTABLE}]*$")]
+Text = Annotated[str, Meta(min_length=1, max_length=2000, pattern=rf"^[^{_UNPRINTABLE}]*$")]
+Count = Annotated[int, Meta(ge=1, le=100)]
+Amount = Annotated[int, Meta(ge=0, le=10_000)]
+Signed = Annotated[int, Meta(ge=-10_000, le=10_000)]
+Natural = Annotated[int, Meta(ge=0)]
+
+CharacterRef = Annotated[Name, doc("A character, by name or id", names="character")]
+MemberRef = Annotated[Name, doc("A member, by name or id", names="member")]
+EntryRef = Annotated[int, Meta(ge=1, le=2**31), doc("An entry's number", names="entry")]
+Reason = Annotated[Text | None, doc("Why, for the record", word="because")]
+
+
+def plain(value: object) -> Any:
+    """A value as the lists and dicts that its JSON would decode to."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def without(mapping: Mapping[K, V], *keys: K) -> dict[K, V]:
+    return {key: value for key, value in mapping.items() if key not in keys}

@@ -1,0 +1,22 @@
+"""Small pieces of English for narration."""
+
+from collections.abc import Iterable
+
+
+def listed(items: Iterable[object]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *rest, last = [str(item) for item in items] or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def added(value: int, label: str = "") -> str:
+    """A term of a sum, such as ` + 2`; nothing for zero."""
+    return f" {'+' if value > 0 else '-'} {abs(value)} {label}".rstrip() if value else ""
+
+
+def aside(text: str | None) -> str:
+    return f" ({text})" if text else ""
