@@ -1,0 +1,180 @@
+"""Attacks both ways, and Assess."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from .. import odds
+from ..commands import Access, Command
+from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
+from ..events import CharacterEvent, Events, Open, Verdict
+from ..names import Names
+from ..refusals import Malformed, Refusal
+from ..values import Amount, CharacterRef, Name, doc
+from ..words import added
+from .attempts import Hint, Label, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from .consequences import follow
+from .counters import damage
+from .foes import FoeEnraged
+from .grades import succeeds
+from .notation import Expression, parse
+from .rolls import ChallengeRolled
+from .state import Character, Element
+from .table import Foe, FoeRef, Play
+
+
+class AttackResolved(CharacterEvent[Character], Open, tag="attack_resolved"):
+    foe: str
+    element: Element
+    hit: bool
+    defeated: bool
+
+    def involves(self) -> Iterable[str]:
+        return (self.foe,)
+
+    def narrate(self, names: Names) -> str:
+        return "" if self.hit else "It misses."
+
+
+class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
+    foe: str
+    element: Element
+    expression: str
+    pool: Pool
+    dice: Faces
+    dice_from: DiceFrom
+    fury: int
+    result: int
+    defense: int
+    outcome: Literal["hit", "miss"]
+
+    def involves(self) -> Iterable[str]:
+        return (self.foe,)
+
+    def verdict(self) -> Verdict:
+        return Verdict(self.character, self.pool, self.result, self.outcome)
+
+    def narrate(self, names: Names) -> str:
+        foe = names[self.foe]
+        dice = f" ({', '.join(map(str, self.dice))})" if self.dice else ""
+        return (
+            f"{foe[:1].upper()}{foe[1:]} attacks {names[self.character]}'s {self.element.title()}: "
+            f"{self.expression}{dice}{added(self.fury, 'fury')} = {self.result} "
+            f"against Defense {self.defense}. A {self.outcome}."
+        )
+
+
+def _standing(play: Play, id: str) -> Foe:
+    foe = play.table.foe(id)
+    if foe.defeated:
+        raise Refusal("foe_defeated", f"{foe.name} has fallen.")
+    return foe
+
+
+class Attack(SoloChallenge, tag="attack", kw_only=True):
+    """Challenge a foe's Defense. An ineffective element is rolled, and misses."""
+
+    positional = "character foe element"
+    example = "attack Mei Warden fire"
+
+    foe: FoeRef
+    element: Element
+    penalty: Penalty = 0
+    label: Label = None
+
+    def terms(self, play: Play) -> tuple[Element, Terms]:
+        foe = _standing(play, self.foe)
+        defense = foe.defense(self.element)
+        return self.element, {
+            "foe": foe.id,
+            "difficulty": defense and defense + self.penalty,
+            "penalty": self.penalty,
+            "secrecy": "hidden_defense" if foe.secretive else "open",
+            "label": self.label,
+        }
+
+    def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
+        foe, hit = play.table.foe(self.foe), succeeds(roll.outcome)
+        last = foe.taken + 1 >= foe.hits
+        yield AttackResolved(self.character, foe.id, self.element, hit, defeated=hit and last)
+        yield from follow(play, roll)
+        if roll.difficulty is None and foe.enrage:
+            yield FoeEnraged(foe.id, foe.enrage, secret=foe.secretive)
+
+
+class Assess(SoloChallenge, tag="assess", kw_only=True):
+    """A Water Challenge to learn a foe's Defenses. With no Difficulty it waits for a grade."""
+
+    positional = "character foe difficulty"
+    example = "assess Mei Warden vs 12"
+
+    foe: FoeRef
+    difficulty: SetDifficulty | None = None
+    secrecy: SetSecrecy = "open"
+    hint: Hint = None
+
+    def terms(self, play: Play) -> tuple[Element, Terms]:
+        foe = _standing(play, self.foe)
+        if foe.hidden:
+            raise Refusal("hidden_foe", f"{foe.name} is hidden: reveal it first.")
+        if self.difficulty is None and self.secrecy != "open":
+            raise Malformed("A secret needs a difficulty: give it with the grade.")
+        terms = {"difficulty": self.difficulty, "secrecy": self.secrecy, "hint": self.hint}
+        return "water", {"assess": foe.id, **terms}
+
+
+class FoeAttack(Command, tag="foe_attack"):
+    """A foe attacks a character's Defense, and hits if it meets it."""
+
+    access = Access.STORYTELLER
+    rolls = True
+    positional = "foe character element attack"
+    example = "foe attack Warden Mei earth 2d8+3 damage 2"
+
+    foe: FoeRef
+    character: CharacterRef
+    element: Element
+    attack: Annotated[Name | Amount | None, doc("Dice or a number; the foe's own if left out")] = (
+        None
+    )
+    damage: Annotated[Amount, doc("What a hit deals")] = 0
+    dice: TypedDice = None
+
+    def _attack(self, play: Play) -> tuple[Foe, Character, Expression]:
+        foe, target = _standing(play, self.foe), play.character(self.character)
+        attack = foe.attack if self.attack is None else str(self.attack)
+        if attack is None:
+            raise Refusal(
+                "no_attack", f"{foe.name} has no attack of its own: give dice or a number."
+            )
+        return foe, target, parse(attack, foe.circle, target.circle)
+
+    def decide(self, play: Play) -> Events:
+        foe, target, attack = self._attack(play)
+        dice = play.roll(attack.pool(), self.dice, secret=target.hidden)
+        result, defense = attack.result(dice) + foe.fury, target.defense(self.element)
+        yield FoeAttacked(
+            target.id,
+            foe=foe.id,
+            element=self.element,
+            expression=attack.written(),
+            pool=attack.pool(),
+            dice=dice,
+            dice_from=origin(self.dice),
+            fury=foe.fury,
+            result=result,
+            defense=defense,
+            outcome="hit" if result >= defense else "miss",
+        )
+        if result >= defense and self.damage:
+            yield damage(target, self.damage, None)
+
+    def preview(self, play: Play) -> odds.Preview:
+        foe, target, attack = self._attack(play)
+        if foe.secretive and not play.sees_all:
+            return odds.Preview(attack.pool(), None)
+        defense = target.defense(self.element)
+        results = odds.graded(attack.results(), lambda result: result + foe.fury)
+        chances = odds.graded(results, lambda r: "hit" if r >= defense else "miss", ("hit", "miss"))
+        return odds.Preview(
+            attack.pool(), odds.written(chances), odds.written(results), (), defense
+        )

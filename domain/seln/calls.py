@@ -1,0 +1,306 @@
+"""Called Challenges: the Storyteller posts one, and a player takes it up. One try."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..commands import Access, Command
+from ..events import Events, Open, TableEvent
+from ..names import Names
+from ..refusals import Malformed, Refusal
+from ..values import CharacterRef, EntryRef, doc, without
+from ..words import aside, listed
+from .attempts import Hint, Label, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from .consequences import follow
+from .group_results import GroupChallengeResolved
+from .groups import check_seen
+from .rolls import ChallengeRolled, roll_in
+from .state import Element
+from .table import Call, FoeRef, Play, Table
+
+MOST_CALLS = 50
+
+CallRef = Annotated[EntryRef, doc("The entry that called the Challenge")]
+
+
+class ChallengeCalled(TableEvent[Table], tag="challenge_called"):
+    call: Call
+
+    def evolve(self, table: Table) -> Table:
+        return table.with_call(self.call)
+
+    def for_table(self) -> Self:
+        return replace(self, call=self.call.conceal())
+
+    def involves(self) -> Iterable[str | None]:
+        return (*self.call.characters, self.call.assess)
+
+    def narrate(self, names: Names) -> str:
+        call = self.call
+        kind = f"{'mandatory ' * call.mandatory}{'Group ' * call.group}Challenge"
+        who = listed(names[id] for id in call.characters) or "anyone"
+        at = f"Difficulty {call.difficulty}" if call.difficulty else "a hidden Difficulty"
+        what = aside(call.label or (call.assess and f"Assess {names[call.assess]}"))
+        return f"A {kind} in {call.elements[0].title()}{what} for {who}, at {at}{aside(call.hint)}."
+
+
+class CallEvent(TableEvent[Table], Open):
+    call: int
+
+    def amend(self, call: Call) -> Call:
+        raise NotImplementedError
+
+    def evolve(self, table: Table) -> Table:
+        return table.with_call(self.amend(table.call(self.call)))
+
+    def concerns(self) -> Iterable[int]:
+        return (self.call,)
+
+
+class PartRolled(CallEvent, tag="part_rolled"):
+    rolled_by: str
+    roll: int
+
+    def amend(self, call: Call) -> Call:
+        return replace(call, answers={**call.answers, self.rolled_by: self.roll})
+
+    def narrate(self, names: Names) -> str:
+        return ""
+
+
+class ChallengeDeclined(CallEvent, tag="challenge_declined"):
+    declined_by: str
+
+    def amend(self, call: Call) -> Call:
+        return replace(call, declined=(*call.declined, self.declined_by))
+
+    def involves(self) -> Iterable[str]:
+        return (self.declined_by,)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.declined_by]} declines the Challenge called in entry {self.call}."
+
+
+class ElementAllowed(CallEvent, tag="element_allowed"):
+    element: Element
+
+    def amend(self, call: Call) -> Call:
+        return replace(call, elements=tuple(dict.fromkeys((*call.elements, self.element))))
+
+    def narrate(self, names: Names) -> str:
+        return f"The Challenge called in entry {self.call} may be met with {self.element.title()}."
+
+
+class CallRevealed(CallEvent, tag="call_revealed"):
+    permanent = True
+
+    difficulty: int | None
+
+    def amend(self, call: Call) -> Call:
+        return replace(call, secrecy="open")
+
+    def evolve(self, table: Table) -> Table:
+        return super().evolve(table) if self.call in table.calls else table
+
+    def narrate(self, names: Names) -> str:
+        return f"Revealed: the Difficulty called in entry {self.call} is {self.difficulty}."
+
+
+class CallClosed(CallEvent, tag="call_closed"):
+    why: Literal["answered", "declined", "withdrawn", "lapsed"]
+
+    def evolve(self, table: Table) -> Table:
+        return replace(table, calls=without(table.calls, self.call))
+
+    def narrate(self, names: Names) -> str:
+        told = {"withdrawn": "is withdrawn", "lapsed": "lapses"}.get(self.why)
+        return f"The Challenge called in entry {self.call} {told}." if told else ""
+
+
+def _open_call(play: Play, number: int, character: str | None = None) -> Call:
+    """The call, if it still waits, and waits for this character."""
+    record = play.recall(number)
+    called = record.entry.first(ChallengeCalled)
+    if called is None:
+        raise Refusal("not_a_call", f"Entry {number} calls no Challenge.")
+    for roll in record.events(ChallengeRolled):
+        if not called.call.group or roll.character == character:
+            detail = f"That Challenge was attempted in entry {roll.roll}, and there is no retry."
+            raise Refusal("already_attempted", detail)
+    call = play.table.call(number)
+    if character:
+        check_seen(play, character)
+        name = play.character(character).name
+        if character in call.declined:
+            raise Refusal("declined", f"{name} has declined that Challenge.")
+        if call.characters and character not in call.characters:
+            raise Refusal("not_called", f"That Challenge is not for {name}.")
+    return call
+
+
+def _close(play: Play, call: Call) -> Events:
+    """Close a call that waits for nobody more, and grade the group's parts if there are any."""
+    yield CallClosed(call.call, "answered" if call.answers else "declined")
+    if call.answers:
+        group = GroupChallengeResolved(
+            roll=play.entry,
+            element=call.elements[0],
+            parts=call.answers,
+            results={id: _result(play, id, entry) for id, entry in call.answers.items()},
+            difficulty=call.difficulty,
+            secrecy=call.secrecy,
+            hint=call.hint,
+            label=call.label,
+            call=call.call,
+        ).judged()
+        yield group
+        yield from group.follow(play)
+
+
+def _result(play: Play, character: str, entry: int) -> int:
+    return roll_in(play.so_far() if entry == play.entry else play.recall(entry), character).result
+
+
+class CallChallenge(Command, tag="call_challenge"):
+    """Post a Challenge for a player to roll: for anyone, for those named, or for a group."""
+
+    access = Access.STORYTELLER
+    positional = "character element difficulty"
+    aliases = ("call",)
+    example = 'call earth vs 11 hidden difficulty hint likely to "shift the boulder"'
+
+    element: Element
+    difficulty: SetDifficulty
+    character: CharacterRef | None = None
+    characters: Annotated[tuple[CharacterRef, ...], Meta(max_length=20), doc("Who may answer")] = ()
+    group: Annotated[bool, doc("Each rolls a part; the whole party if none are named")] = False
+    mandatory: Annotated[bool, doc("It cannot be declined, and outlasts the Scene")] = False
+    assess: Annotated[FoeRef | None, doc("A foe whose Defenses a success shows")] = None
+    penalty: Penalty = 0
+    secrecy: SetSecrecy = "open"
+    hint: Hint = None
+    label: Label = None
+
+    def decide(self, play: Play) -> Events:
+        play.require_session()
+        if len(play.table.calls) >= MOST_CALLS:
+            raise Refusal("too_many_calls", f"{MOST_CALLS} Challenges are waiting already.")
+        if self.assess and (self.group or self.element != "water"):
+            raise Malformed("An Assess is one character's Water Challenge.")
+        ids = list(dict.fromkeys(filter(None, (self.character, *self.characters))))
+        if self.group and not ids:
+            ids = [character.id for character in play.party()]
+        for id in ids:
+            check_seen(play, id)
+        if self.secrecy != "open":
+            play.commit_to("difficulty", self.difficulty + self.penalty)
+        call = Call(
+            call=play.entry,
+            elements=(self.element,),
+            difficulty=self.difficulty + self.penalty,
+            penalty=self.penalty,
+            secrecy=self.secrecy,
+            hint=self.hint,
+            label=self.label,
+            mandatory=self.mandatory,
+            group=self.group,
+            characters=tuple(ids),
+            assess=self.assess and play.table.foe(self.assess).id,
+        )
+        yield ChallengeCalled(call)
+
+
+class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
+    """Roll a Challenge that the Storyteller called."""
+
+    positional = "call character element"
+    aliases = ("answer",)
+    example = "answer 12 Mei bonus ki"
+
+    call: CallRef
+    element: Annotated[Element | None, doc("Another that the Storyteller has allowed")] = None
+
+    def terms(self, play: Play) -> tuple[Element, Terms]:
+        call = _open_call(play, self.call, self.character)
+        element = self.element or call.elements[0]
+        if element not in call.elements and play.sender.role != "storyteller":
+            allowed = " or ".join(map(str.title, call.elements))
+            raise Refusal("wrong_element", f"That Challenge takes {allowed}.")
+        if call.group:
+            return element, {"call": call.call, "group": True, "label": call.label}
+        names = ("call", "difficulty", "penalty", "secrecy", "hint", "label", "assess")
+        return element, {name: getattr(call, name) for name in names}
+
+    def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
+        if not roll.group:
+            yield CallClosed(self.call, "answered")
+            yield from follow(play, roll)
+            return
+        yield PartRolled(self.call, self.character, play.entry)
+        call = play.table.call(self.call)
+        if call.characters and not call.awaited():
+            yield from _close(play, call)
+
+
+class DeclineChallenge(Command, tag="decline_challenge"):
+    """Pass up a voluntary Challenge."""
+
+    access = Access.OWNER
+    positional = "call character"
+    aliases = ("decline",)
+    example = "decline 12 Mei"
+
+    call: CallRef
+    character: CharacterRef
+
+    def decide(self, play: Play) -> Events:
+        if _open_call(play, self.call, self.character).mandatory:
+            raise Refusal("mandatory", "That Challenge is mandatory.")
+        yield ChallengeDeclined(self.call, self.character)
+        call = play.table.call(self.call)
+        if call.characters and not call.awaited():
+            yield from _close(play, call)
+
+
+class OnCall(Command):
+    access = Access.STORYTELLER
+    positional = "call"
+
+    call: CallRef
+
+
+class WithdrawChallenge(OnCall, tag="withdraw_challenge"):
+    """Take back a called Challenge."""
+
+    aliases = ("withdraw",)
+    example = "withdraw 12"
+
+    def decide(self, play: Play) -> Events:
+        yield CallClosed(_open_call(play, self.call).call, "withdrawn")
+
+
+class AllowElement(OnCall, tag="allow_element"):
+    """Let a called Challenge be met with another element too."""
+
+    positional = "call element"
+    aliases = ("allow",)
+    example = "allow 12 fire"
+
+    element: Element
+
+    def decide(self, play: Play) -> Events:
+        yield ElementAllowed(_open_call(play, self.call).call, self.element)
+
+
+class CloseGroup(OnCall, tag="close_group"):
+    """Grade a called Group Challenge without those who have not rolled."""
+
+    example = "close group 12"
+
+    def decide(self, play: Play) -> Events:
+        call = _open_call(play, self.call)
+        if not call.answers:
+            raise Refusal("no_parts", "No part of a group has been rolled: withdraw it instead.")
+        yield from _close(play, call)

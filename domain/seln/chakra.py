@@ -1,0 +1,229 @@
+"""Chakra: the Arts and equipment synced in them, and the locks that switch those off."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..commands import Access, Command
+from ..events import Events
+from ..names import Names, pick, same, tidy
+from ..refusals import Refusal
+from ..values import CharacterRef, Name, Signed, doc
+from ..words import aside
+from .element import ElementEffect, ElementEvent, Source
+from .state import ChakraLock, Character, Element, Ki, Synced
+from .table import Play
+
+Slot = Annotated[int, Meta(ge=1, le=20), doc("Which of the element's Chakra, counting from 1")]
+
+
+class ChakraSynced(ElementEvent, tag="chakra_synced"):
+    """A null `synced` empties the Chakra."""
+
+    chakra: int
+    synced: Synced | None
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        held = enumerate(ki.chakra, 1)
+        return {"chakra": tuple(self.synced if n == self.chakra else old for n, old in held)}
+
+    def narrate(self, names: Names) -> str:
+        chakra = f"{self.whose(names)} Chakra {self.chakra}"
+        if self.synced is None:
+            return f"{chakra} is emptied."
+        return f"{chakra} holds {self.synced.name} ({self.synced.category}, {self.synced.bonus:+})."
+
+
+class ChakraLocked(ElementEvent, tag="chakra_locked"):
+    condition: str | None
+    source: str | None
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        locks = (*ki.chakra_locks, ChakraLock(None, self.condition))
+        return {"chakra_locks": locks[: len(ki.chakra)]}
+
+    def narrate(self, names: Names) -> str:
+        return f"{self.whose(names)} has a Chakra locked{aside(self.condition or self.source)}."
+
+
+class ChakraChosen(ElementEvent, tag="chakra_chosen"):
+    chakra: int
+    holds: str | None
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        locks = list(ki.chakra_locks)
+        waiting = [n for n, lock in enumerate(locks) if lock.chakra is None]
+        if waiting and self.chakra in ki.unlocked_chakra():
+            locks[waiting[0]] = replace(locks[waiting[0]], chakra=self.chakra)
+        return {"chakra_locks": tuple(locks)}
+
+    def narrate(self, names: Names) -> str:
+        lost = f", and with it {self.holds}" if self.holds else ""
+        return f"{self.whose(names)} Chakra {self.chakra} goes dark{lost}."
+
+
+class ChakraUnlocked(ElementEvent, tag="chakra_unlocked"):
+    lock: ChakraLock
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        locks = list(ki.chakra_locks)
+        if self.lock in locks:
+            locks.remove(self.lock)
+        return {"chakra_locks": tuple(locks)}
+
+    def narrate(self, names: Names) -> str:
+        return f"{self.whose(names)} has a Chakra freed."
+
+
+def lock(
+    play: Play,
+    id: str,
+    element: Element,
+    *,
+    condition: str | None = None,
+    source: str | None = None,
+) -> Events:
+    """Lock one more Chakra. Which one is the player's choice, where there is any."""
+    character = play.character(id)
+    if len(character.elements[element].chakra_locks) >= len(character.elements[element].chakra):
+        raise Refusal(
+            "no_chakra", f"{character.name} has no {element.title()} Chakra left to lock."
+        )
+    yield ChakraLocked(id, element, condition, source)
+    ki = play.character(id).elements[element]
+    if ki.locks_to_choose() == len(ki.unlocked_chakra()):
+        for chakra in ki.unlocked_chakra():
+            yield _chosen(character, element, chakra)
+
+
+def check_chosen(character: Character, element: Element) -> None:
+    """Putting off the choice must not keep the bonus alive."""
+    if character.elements[element].locks_to_choose():
+        detail = f"{character.name} must first choose which {element.title()} Chakra is locked."
+        raise Refusal("chakra_to_choose", detail)
+
+
+def _chosen(character: Character, element: Element, chakra: int) -> ChakraChosen:
+    synced = character.elements[element].chakra[chakra - 1]
+    return ChakraChosen(character.id, element, chakra, synced.name if synced else None)
+
+
+def _check_unlocked(character: Character, element: Element, chakra: int) -> None:
+    ki, whose = character.elements[element], f"{character.name}'s {element.title()}"
+    if chakra > len(ki.chakra):
+        raise Refusal("no_chakra", f"{whose} has {len(ki.chakra)} Chakra.")
+    if ki.is_locked(chakra):
+        raise Refusal("chakra_locked", f"{whose} Chakra {chakra} is locked, with what it holds.")
+
+
+def _homes(character: Character) -> dict[str, tuple[Element, int]]:
+    return {
+        synced.name: (element, chakra)
+        for element, ki in character.elements.items()
+        for chakra, synced in enumerate(ki.chakra, 1)
+        if synced
+    }
+
+
+def _unsync(character: Character, element: Element, chakra: int) -> ChakraSynced:
+    check_chosen(character, element)
+    _check_unlocked(character, element, chakra)
+    return ChakraSynced(character.id, element, chakra, None)
+
+
+class Sync(Command, tag="sync"):
+    """Put an Art or a piece of equipment in a Chakra, or move it there from another."""
+
+    access = Access.OWNER
+    positional = "character element category name bonus"
+    example = 'sync Mei fire art "Ember Palm" +2'
+
+    character: CharacterRef
+    element: Element
+    category: Literal["art", "equipment"]
+    name: Name
+    bonus: Signed = 0
+    chakra: Annotated[Slot | None, doc("Which Chakra; the first empty one if left out")] = None
+
+    def decide(self, play: Play) -> Events:
+        homes = _homes(play.character(self.character))
+        if known := same(self.name, homes):
+            yield _unsync(play.character(self.character), *homes[known])
+        character = play.character(self.character)
+        check_chosen(character, self.element)
+        ki = character.elements[self.element]
+        chakra = self.chakra or next((n for n in ki.unlocked_chakra() if not ki.chakra[n - 1]), 0)
+        if not chakra:
+            detail = (
+                f"{character.name} has no empty {self.element.title()} Chakra: name one to reuse."
+            )
+            raise Refusal("no_chakra", detail)
+        _check_unlocked(character, self.element, chakra)
+        synced = Synced(tidy(self.name), self.category, self.bonus)
+        yield ChakraSynced(character.id, self.element, chakra, synced)
+
+
+class Unsync(Command, tag="unsync"):
+    """Take an Art or a piece of equipment out of its Chakra."""
+
+    access = Access.OWNER
+    positional = "character name"
+    example = 'unsync Mei "Ember Palm"'
+
+    character: CharacterRef
+    name: Name
+
+    def decide(self, play: Play) -> Events:
+        character = play.character(self.character)
+        homes = _homes(character)
+        yield _unsync(character, *homes[pick(self.name, homes, "synced Art or item")])
+
+
+class LockChakra(ElementEffect, tag="lock_chakra"):
+    """Lock one of an element's Chakra. The player chooses which."""
+
+    example = "lock chakra Mei fire from Shackles"
+
+    source: Source = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield from lock(play, character.id, self.element, source=self.source)
+
+
+class ChooseChakra(Command, tag="choose_chakra"):
+    """Choose which Chakra a lock falls on."""
+
+    access = Access.OWNER
+    positional = "character element chakra"
+    example = "choose chakra Mei fire 2"
+
+    character: CharacterRef
+    element: Element
+    chakra: Slot
+
+    def decide(self, play: Play) -> Events:
+        character = play.character(self.character)
+        if not character.elements[self.element].locks_to_choose():
+            detail = f"{character.name} has no {self.element.title()} Chakra lock to place."
+            raise Refusal("not_locked", detail)
+        _check_unlocked(character, self.element, self.chakra)
+        yield _chosen(character, self.element, self.chakra)
+
+
+class UnlockChakra(ElementEffect, tag="unlock_chakra"):
+    """Free a locked Chakra: the one named, or the last to be locked."""
+
+    positional = "character element chakra"
+    example = "unlock chakra Mei fire"
+
+    chakra: Slot | None = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        locks = character.elements[self.element].chakra_locks
+        named = [lock for lock in locks if self.chakra in (None, lock.chakra)]
+        free = [lock for lock in named if not lock.condition]
+        if not free:
+            why = f"is held by {named[0].condition}, until that ends" if named else "is not locked"
+            raise Refusal("not_locked", f"{self.whose(character)} Chakra {why}.")
+        yield ChakraUnlocked(character.id, self.element, free[-1])

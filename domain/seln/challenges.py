@@ -1,0 +1,82 @@
+"""A Challenge rolled at once, and the grading of one that was rolled unprompted."""
+
+from typing import Annotated
+
+from ..commands import Access, Command
+from ..events import Events
+from ..refusals import Malformed, Refusal
+from ..values import EntryRef, doc
+from .attempts import Hint, Label, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from .consequences import follow
+from .rolls import Against, RollGraded, roll_in
+from .state import Element
+from .table import Play
+
+
+def _measure(play: Play, against: Against, element: Element) -> tuple[int, bool]:
+    """The Defense or the Result to meet, and whether it is a secret."""
+    if against.entry:
+        record = play.recall(against.entry)
+        return roll_in(record, against.character).result, record.entry.sealed
+    if not against.character:
+        raise Malformed("against needs a character or an entry.")
+    rival = play.character(against.character)
+    return rival.defense(against.element or element), rival.hidden
+
+
+class Challenge(SoloChallenge, tag="challenge", kw_only=True):
+    """Roll a Challenge. With nothing to roll against, the Result waits for a grade."""
+
+    positional = "character element difficulty"
+    example = "challenge Mei fire vs 15 dice 7 6"
+
+    element: Element
+    difficulty: SetDifficulty | None = None
+    against: Annotated[Against | None, doc("A character's Defense, or an earlier Result")] = None
+    penalty: Penalty = 0
+    secrecy: SetSecrecy = "open"
+    hint: Hint = None
+    label: Label = None
+
+    def terms(self, play: Play) -> tuple[Element, Terms]:
+        difficulty, secrecy = self.difficulty, self.secrecy
+        if self.against and difficulty:
+            raise Malformed("Give a difficulty or something to roll against, not both.")
+        if self.against:
+            value, secret = _measure(play, self.against, self.element)
+            difficulty = max(1, value)
+            secrecy = "hidden_difficulty" if secret and secrecy == "open" else secrecy
+        if difficulty is None and (self.penalty or secrecy != "open"):
+            raise Malformed("A penalty or a secret needs a difficulty: give them with the grade.")
+        return self.element, {
+            "difficulty": difficulty and difficulty + self.penalty,
+            "penalty": self.penalty,
+            "against": self.against,
+            "secrecy": secrecy,
+            "hint": self.hint,
+            "label": self.label,
+        }
+
+
+class Grade(Command, tag="grade"):
+    """Set the Difficulty of a roll that was made without one."""
+
+    access = Access.STORYTELLER
+    positional = "entry difficulty"
+    example = "grade 12 vs 15"
+
+    entry: EntryRef
+    difficulty: SetDifficulty
+    penalty: Penalty = 0
+    secrecy: SetSecrecy = "open"
+
+    def decide(self, play: Play) -> Events:
+        roll = roll_in(play.recall(self.entry), None)
+        if roll.outcome or roll.group:
+            detail = f"Entry {self.entry} has its Difficulty; correct it if that was wrong."
+            raise Refusal("already_graded", detail)
+        roll = roll.judged(difficulty=self.difficulty + self.penalty, secrecy=self.secrecy)
+        if self.secrecy != "open":
+            play.commit_to("difficulty", self.difficulty + self.penalty)
+        yield RollGraded(**roll.figures())
+        yield from follow(play, roll, in_time=play.clock.in_this_scene(self.entry))

@@ -1,0 +1,169 @@
+"""Making a character, and its growth: Circles, Boons, Light and Dark."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..commands import Access, Command, Effect
+from ..common.characters import CreateCharacter, Created
+from ..events import CharacterEvent, Events, Open
+from ..names import Names, fresh, pick
+from ..refusals import Malformed, Refusal
+from ..values import Amount, CharacterRef, Name, Signed, doc, without
+from ..words import listed
+from .state import ELEMENTS, STARTING_COUNTERS, Aspect, Base, Boon, Character, Circle, Element, Ki
+from .table import Play
+
+MOST_BOONS = 50
+
+
+class CharacterCreated(Created[Character], tag="character_created"):
+    def narrate(self, names: Names) -> str:
+        ki = (f"{k.ki}d{k.base} {element.title()}" for element, k in self.sheet.elements.items())
+        return f"{super().narrate(names)} Circle {self.sheet.circle}: {listed(ki)}."
+
+
+class CircleAdvanced(CharacterEvent[Character], Open, tag="circle_advanced"):
+    circle: int
+
+    def evolve(self, character: Character) -> Character:
+        elements = {e: replace(k, ki=min(20, k.ki + 1)) for e, k in character.elements.items()}
+        return replace(character, circle=min(4, character.circle + 1), elements=elements)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} advances to Circle {self.circle}."
+
+
+class ElementMarked(CharacterEvent[Character], Open, tag="element_marked"):
+    element: Element
+    aspect: Aspect | None
+
+    def evolve(self, character: Character) -> Character:
+        return character.change(self.element, aspect=self.aspect)
+
+    def narrate(self, names: Names) -> str:
+        mark = f"marked {self.aspect.title()}" if self.aspect else "no longer marked"
+        return f"{names[self.character]}'s {self.element.title()} is {mark}."
+
+
+class BoonGranted(CharacterEvent[Character], Open, tag="boon_granted"):
+    name: str
+    bonus: int
+    element: Element | None
+
+    def evolve(self, character: Character) -> Character:
+        boons = {**character.boons, self.name: Boon(self.bonus, self.element)}
+        return replace(character, boons=boons)
+
+    def narrate(self, names: Names) -> str:
+        where = self.element.title() if self.element else "every element"
+        return f"{names[self.character]} gains the Boon {self.name}: {self.bonus:+} in {where}."
+
+
+class BoonRemoved(CharacterEvent[Character], Open, tag="boon_removed"):
+    name: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, boons=without(character.boons, self.name))
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} loses the Boon {self.name}."
+
+
+class Create(CreateCharacter, tag="create_character", kw_only=True):
+    """Make a character, with as many Ki in each element as their Circle."""
+
+    example = "create Mei ki air 8 water 10 earth 8 fire 6 attributes fire 2 water 3"
+
+    ki: Annotated[dict[Element, Base], doc("Each element's strength at rest")]
+    circle: Circle = 2
+    attributes: Annotated[dict[Element, Signed], doc("By element; 0 if left out")] = {}
+    charge_limit: Annotated[dict[Element, Amount], doc("By element; 1 if left out")] = {}
+    chakra: Annotated[
+        dict[Element, Annotated[int, Meta(ge=0, le=20)]], doc("By element; 1 if left out")
+    ] = {}
+
+    def decide(self, play: Play) -> Events:
+        if missing := [element for element in ELEMENTS if element not in self.ki]:
+            raise Malformed(f"ki needs a strength for {listed(missing)} too.")
+        character = Character(
+            **self.identity(play),
+            circle=self.circle,
+            elements={element: self._ki(element) for element in ELEMENTS},
+            counters=STARTING_COUNTERS,
+            aura_limit=STARTING_COUNTERS["aura"],
+        )
+        yield CharacterCreated(character.id, character)
+
+    def _ki(self, element: Element) -> Ki:
+        limit = self.charge_limit.get(element, 1)
+        chakra = (None,) * self.chakra.get(element, 1)
+        return Ki(
+            self.ki[element], self.circle, self.attributes.get(element, 0), limit, limit, chakra
+        )
+
+
+class Advance(Command, tag="advance"):
+    """Rise a Circle, and gain a Ki in each element."""
+
+    access = Access.OWNER
+    positional = "character"
+    example = "advance Mei"
+
+    character: CharacterRef
+
+    def decide(self, play: Play) -> Events:
+        character = play.character(self.character)
+        if character.circle == 4:
+            raise Refusal("highest_circle", f"{character.name} is of the Fourth Circle already.")
+        yield CircleAdvanced(character.id, character.circle + 1)
+
+
+class MarkElement(Command, tag="mark_element"):
+    """From the Third Circle, mark an element Light or Dark; with neither, clear the mark."""
+
+    access = Access.OWNER
+    positional = "character element aspect"
+    aliases = ("mark",)
+    example = "mark Mei fire light"
+
+    character: CharacterRef
+    element: Element
+    aspect: Aspect | None = None
+
+    def decide(self, play: Play) -> Events:
+        character = play.character(self.character)
+        if character.circle < 3:
+            detail = f"Light and Dark come at Circle 3; {character.name} is at {character.circle}."
+            raise Refusal("circle_too_low", detail)
+        yield ElementMarked(character.id, self.element, self.aspect)
+
+
+class GrantBoon(Effect, tag="grant_boon"):
+    """Give a lasting bonus, in one element or in all."""
+
+    positional = "character name bonus element"
+    aliases = ("boon",)
+    example = 'boon Mei "Ember Heart" +1 fire'
+
+    name: Name
+    bonus: Signed
+    element: Element | None = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        if len(character.boons) >= MOST_BOONS:
+            raise Refusal("too_many_boons", f"A character has {MOST_BOONS} Boons at most.")
+        yield BoonGranted(character.id, fresh(self.name, character.boons), self.bonus, self.element)
+
+
+class RemoveBoon(Effect, tag="remove_boon"):
+    """Take a Boon away."""
+
+    positional = "character name"
+    example = 'remove boon Mei "Ember Heart"'
+
+    name: Name
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield BoonRemoved(character.id, pick(self.name, character.boons, "Boon"))

@@ -1,0 +1,189 @@
+"""Charge: spent on abilities and Aid, and won back by a Flourish."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from ..commands import Access, Command
+from ..events import Events
+from ..names import Names
+from ..refusals import Refusal
+from ..values import CharacterRef, Count, Name, doc
+from ..words import aside
+from .element import ElementEffect, ElementEvent, Source
+from .state import Character, Element, Ki
+from .table import Play
+
+REMEMBERED = 12  # Flourishes whose Charge a correction can still take back
+
+
+class ChargeSpent(ElementEvent, tag="charge_spent"):
+    amount: int
+    purpose: str | None
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        return {"charge": max(0, ki.charge - self.amount)}
+
+    def narrate(self, names: Names) -> str:
+        who, element = names[self.character], self.element.title()
+        return f"{who} spends {self.amount} {element} Charge{aside(self.purpose)}."
+
+
+class ChargeGranted(ElementEvent, tag="charge_granted"):
+    amount: int
+    source: str | None
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        return {"charge": min(ki.charge_limit, ki.charge + self.amount)}
+
+    def narrate(self, names: Names) -> str:
+        who, element = names[self.character], self.element.title()
+        return f"{who} regains {self.amount} {element} Charge{aside(self.source)}."
+
+
+class FlourishChargeGained(ElementEvent, tag="flourish_charge_gained"):
+    roll: int
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        return {"charge": min(ki.charge_limit, ki.charge + 1)}
+
+    def evolve(self, character: Character) -> Character:
+        ki = character.elements[self.element]
+        if ki.charge >= ki.charge_limit:
+            return character
+        charged_by = (*character.memo.charged_by, self.roll)[-REMEMBERED:]
+        return replace(
+            super().evolve(character), memo=replace(character.memo, charged_by=charged_by)
+        )
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} gains 1 {self.element.title()} Charge."
+
+
+class FlourishChargeLost(ElementEvent, tag="flourish_charge_lost"):
+    def narrate(self, names: Names) -> str:
+        return f"{self.whose(names)} Charge is full already."
+
+
+class FlourishChargeTakenBack(ElementEvent, tag="flourish_charge_taken_back"):
+    """`amount` is 0 where the Charge has been spent since."""
+
+    roll: int
+    amount: int
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        return {"charge": max(0, ki.charge - self.amount)}
+
+    def evolve(self, character: Character) -> Character:
+        charged_by = tuple(roll for roll in character.memo.charged_by if roll != self.roll)
+        return replace(
+            super().evolve(character), memo=replace(character.memo, charged_by=charged_by)
+        )
+
+    def narrate(self, names: Names) -> str:
+        fate = "is taken back" if self.amount else "has been spent, and cannot be taken back"
+        return f"{self.whose(names)} Charge from that Flourish {fate}."
+
+
+class AidReceived(ElementEvent, tag="aid_received"):
+    helper: str
+    aid: int
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        return {"aid": self.aid}
+
+    def involves(self) -> Iterable[str]:
+        return (self.helper,)
+
+    def narrate(self, names: Names) -> str:
+        return f"{self.whose(names)} Challenge will have +{self.aid} Aid from {names[self.helper]}."
+
+
+class AidUsed(ElementEvent, tag="aid_used"):
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        return {"aid": 0}
+
+    def narrate(self, names: Names) -> str:
+        return ""
+
+
+def flourish(character: Character, element: Element, roll: int) -> Events:
+    ki = character.elements[element]
+    if ki.charge < ki.charge_limit:
+        yield FlourishChargeGained(character.id, element, roll)
+    else:
+        yield FlourishChargeLost(character.id, element)
+
+
+def unflourish(character: Character, element: Element, roll: int) -> Events:
+    """Take back the Charge that a Flourish really gave, if any is left."""
+    if roll in character.memo.charged_by:
+        left = min(1, character.elements[element].charge)
+        yield FlourishChargeTakenBack(character.id, element, roll, left)
+
+
+def _spend(character: Character, element: Element, amount: int, purpose: str | None) -> ChargeSpent:
+    if amount > (charge := character.elements[element].charge):
+        held = f"only {charge}" if charge else "no"
+        raise Refusal(
+            "no_charge", f"{character.name} has {held} {element.title()} Charge to spend."
+        )
+    return ChargeSpent(character.id, element, amount, purpose)
+
+
+class SpendCharge(ElementEffect, tag="spend_charge"):
+    """Spend Charge on an ability."""
+
+    access = Access.OWNER
+    positional = "character element amount"
+    aliases = ("spend",)
+    example = 'spend Mei fire on "Ember Palm"'
+
+    amount: Count = 1
+    purpose: Annotated[Name | None, doc("What it is spent on", word="on")] = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield _spend(character, self.element, self.amount, self.purpose)
+
+
+class GrantCharge(ElementEffect, tag="grant_charge"):
+    """Give Charge back, up to the limit."""
+
+    positional = "character element amount"
+    example = "grant charge Mei fire from tea"
+
+    amount: Count = 1
+    source: Source = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        ki = character.elements[self.element]
+        amount = min(self.amount, ki.charge_limit - ki.charge)
+        yield ChargeGranted(character.id, self.element, amount, self.source)
+
+
+class Aid(Command, tag="aid"):
+    """Spend a Charge to add your Circle to a weaker ally's next Challenge in that element."""
+
+    access = Access.OWNER
+    positional = "character target element"
+    example = "aid Tao Mei air"
+
+    character: Annotated[CharacterRef, doc("The helper")]
+    target: Annotated[CharacterRef, doc("Who is helped")]
+    element: Element
+    waive: Annotated[bool, doc("The helper need not be the stronger", reserved=True)] = False
+
+    def decide(self, play: Play) -> Events:
+        helper, target = play.character(self.character), play.character(self.target)
+        element, title = self.element, self.element.title()
+        if helper is target:
+            raise Refusal("own_aid", f"{helper.name} needs an ally to Aid.")
+        if target.elements[element].aid:
+            raise Refusal("aid_waiting", f"{target.name} has Aid waiting in {title} already.")
+        if not self.waive and helper.defense(element) <= target.defense(element):
+            defenses = f"{helper.defense(element)} against {target.defense(element)}"
+            detail = f"{helper.name} must be stronger in {title} than {target.name} to Aid"
+            raise Refusal("not_stronger", f"{detail}: their Defenses are {defenses}.")
+        yield _spend(helper, element, 1, "Aid")
+        yield AidReceived(target.id, element, helper.id, helper.circle)

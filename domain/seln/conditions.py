@@ -1,0 +1,150 @@
+"""Conditions, and the complications that follow a Disaster."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from msgspec.structs import replace
+
+from ..commands import Access, Command, Effect
+from ..events import CharacterEvent, Events, Open
+from ..names import Names, fresh, pick
+from ..refusals import Refusal
+from ..values import Amount, CharacterRef, Count, EntryRef, Name, Text, Value, doc, without
+from ..words import aside
+from . import chakra
+from .grades import seen
+from .group_results import group_in
+from .rolls import roll_in
+from .state import Character, Condition, Element
+from .table import Play
+
+MOST_CONDITIONS = 50
+
+KiLocks = Annotated[dict[Element, Count], doc("Ki that it locks, by element", word="locks")]
+ChakraLocks = Annotated[dict[Element, Count], doc("Chakra that it locks, by element")]
+Breaks = Annotated[dict[Element, Count], doc("Breaks that it holds, by element")]
+
+
+class ConditionInflicted(CharacterEvent[Character], Open, tag="condition_inflicted"):
+    name: str
+    condition: Condition
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, conditions={**character.conditions, self.name: self.condition})
+
+    def narrate(self, names: Names) -> str:
+        condition = self.condition
+        terms = [f"Severity {condition.severity}"] if condition.severity else []
+        terms += [f"{n} {element.title()} Ki locked" for element, n in condition.ki_locks.items()]
+        terms += [f"{element.title()} Broken by {n}" for element, n in condition.breaks.items()]
+        return f"{names[self.character]} suffers {self.name}{aside(', '.join(terms))}."
+
+
+class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
+    name: str
+
+    def evolve(self, character: Character) -> Character:
+        for element, ki in character.elements.items():
+            locks = tuple(lock for lock in ki.chakra_locks if lock.condition != self.name)
+            character = character.change(element, chakra_locks=locks)
+        return replace(character, conditions=without(character.conditions, self.name))
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} is free of {self.name}."
+
+
+class ComplicationAdded(CharacterEvent[Character], tag="complication_added"):
+    """It is as secret as the Disaster that it follows."""
+
+    roll: int
+    complication: str
+    secret: bool
+
+    def concerns(self) -> Iterable[int]:
+        return (self.roll,)
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]}'s Disaster in entry {self.roll}: {self.complication}"
+
+
+class Affliction(Value):
+    """A Condition to inflict."""
+
+    name: Name
+    severity: Amount = 0
+    ki_locks: KiLocks = {}
+    chakra_locks: ChakraLocks = {}
+    breaks: Breaks = {}
+
+    def inflict(self, play: Play, character: Character) -> Events:
+        if len(character.conditions) >= MOST_CONDITIONS:
+            detail = f"A character has {MOST_CONDITIONS} Conditions at most."
+            raise Refusal("too_many_conditions", detail)
+        for element, count in self.ki_locks.items():
+            if count > (unlocked := character.unlocked(element)):
+                detail = f"{character.name}'s {element.title()} has {unlocked} Ki left to lock."
+                raise Refusal("no_ki", detail)
+        name = fresh(self.name, character.conditions)
+        condition = Condition(self.severity, self.ki_locks, self.breaks)
+        yield ConditionInflicted(character.id, name, condition)
+        for element, count in self.chakra_locks.items():
+            for _ in range(count):
+                yield from chakra.lock(play, character.id, element, condition=name)
+
+
+class InflictCondition(Effect, tag="inflict_condition"):
+    """Inflict a Condition. Its locks and Breaks last until it ends."""
+
+    positional = "character name severity"
+    aliases = ("inflict",)
+    example = "inflict Mei Wounded 3 locks earth 1 breaks fire 1"
+
+    name: Name
+    severity: Amount = 0
+    ki_locks: KiLocks = {}
+    chakra_locks: ChakraLocks = {}
+    breaks: Breaks = {}
+
+    def affect(self, play: Play, character: Character) -> Events:
+        terms = self.name, self.severity, self.ki_locks, self.chakra_locks, self.breaks
+        yield from Affliction(*terms).inflict(play, character)
+
+
+class EndCondition(Effect, tag="end_condition"):
+    """End a Condition, and free all that it held."""
+
+    positional = "character name"
+    aliases = ("cure",)
+    example = "cure Mei Wounded"
+
+    name: Name
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield ConditionEnded(character.id, pick(self.name, character.conditions, "Condition"))
+
+
+class Complicate(Command, tag="complicate"):
+    """Say what a Disaster brings, with a Condition or without."""
+
+    access = Access.STORYTELLER
+    positional = "entry complication"
+    example = 'complicate 12 "The rope snaps" condition Sprained 2 locks earth 1'
+
+    entry: EntryRef
+    complication: Text
+    condition: Affliction | None = None
+    character: Annotated[CharacterRef | None, doc("Which of a group")] = None
+
+    def decide(self, play: Play) -> Events:
+        record = play.recall(self.entry)
+        roll = roll_in(record, self.character)
+        judged = group_in(record, roll) or roll
+        if judged.outcome != "disaster":
+            raise Refusal("not_a_disaster", f"The roll in entry {self.entry} is no Disaster.")
+        secret = seen(judged.outcome, judged.secrecy) is None
+        yield ComplicationAdded(roll.character, self.entry, self.complication, secret)
+        if self.condition:
+            yield from self.condition.inflict(play, play.character(roll.character))

@@ -1,0 +1,91 @@
+"""Aura, Health and whatever else is counted on a sheet."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from ..commands import Effect
+from ..events import CharacterEvent, Events, Open
+from ..names import Names, same, tidy
+from ..refusals import Refusal
+from ..values import Amount, Name, Signed, doc
+from ..words import aside
+from .element import Source
+from .state import Character
+from .table import Play
+
+MOST_COUNTERS = 50
+
+
+def _add(character: Character, counter: str, amount: int) -> Character:
+    value = max(0, character.counters.get(counter, 0) + amount)
+    return replace(character, counters={**character.counters, counter: value})
+
+
+class CounterChanged(CharacterEvent[Character], Open, tag="counter_changed"):
+    counter: str
+    amount: int
+    value: int
+    source: str | None
+
+    def evolve(self, character: Character) -> Character:
+        return _add(character, self.counter, self.amount)
+
+    def narrate(self, names: Names) -> str:
+        whose = f"{names[self.character]}'s {self.counter.title()}"
+        return f"{whose} goes {self.amount:+} to {self.value}{aside(self.source)}."
+
+
+class DamageTaken(CharacterEvent[Character], Open, tag="damage_taken"):
+    amount: int
+    aura: int
+    health: int
+    source: str | None
+
+    def evolve(self, character: Character) -> Character:
+        return _add(_add(character, "aura", -self.aura), "health", -self.health)
+
+    def narrate(self, names: Names) -> str:
+        taken = f"{names[self.character]} takes {self.amount} damage{aside(self.source)}"
+        return f"{taken}: {self.aura} from Aura and {self.health} from Health."
+
+
+def damage(character: Character, amount: int, source: str | None) -> DamageTaken:
+    aura = min(amount, character.counters["aura"])
+    health = min(amount - aura, character.counters["health"])
+    return DamageTaken(character.id, amount, aura, health, source)
+
+
+class Damage(Effect, tag="damage"):
+    """Deal damage. It comes off Aura, then Health."""
+
+    positional = "character amount"
+    example = "damage Mei 3 from falling"
+
+    amount: Amount
+    source: Source = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield damage(character, self.amount, self.source)
+
+
+class ChangeCounter(Effect, tag="change_counter"):
+    """Add to a counter or take from it. A new name, such as Pressure, starts a new one."""
+
+    positional = "character counter amount"
+    aliases = ("counter",)
+    example = "counter Mei pressure +1"
+
+    counter: Name
+    amount: Annotated[Signed, doc("Negative to take away")]
+    source: Source = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        known = same(self.counter, character.counters)
+        if not known and len(character.counters) >= MOST_COUNTERS:
+            raise Refusal("too_many_counters", f"A sheet has {MOST_COUNTERS} counters at most.")
+        counter = known or tidy(self.counter).lower()
+        held = character.counters.get(counter, 0)
+        if held + self.amount < 0:
+            raise Refusal("not_enough", f"{character.name} has only {held} {counter.title()}.")
+        yield CounterChanged(character.id, counter, self.amount, held + self.amount, self.source)

@@ -1,0 +1,34 @@
+"""The bases of everything that happens to one element of one character."""
+
+from typing import Annotated, Any
+
+from ..commands import Effect
+from ..events import CharacterEvent, Open
+from ..names import Names
+from ..values import Name, doc
+from .state import Character, Element, Ki
+
+Source = Annotated[Name | None, doc("What causes it", word="from")]
+
+
+class ElementEvent(CharacterEvent[Character], Open):
+    element: Element
+
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        """The values of the element that it changes."""
+        return {}
+
+    def evolve(self, character: Character) -> Character:
+        return character.change(self.element, **self.alter(character.elements[self.element]))
+
+    def whose(self, names: Names) -> str:
+        return f"{names[self.character]}'s {self.element.title()}"
+
+
+class ElementEffect(Effect):
+    positional = "character element"
+
+    element: Element
+
+    def whose(self, character: Character) -> str:
+        return f"{character.name}'s {self.element.title()}"

@@ -1,0 +1,89 @@
+"""Rolls that are not Challenges, such as a poison's Severity."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Self
+
+from .. import odds
+from ..commands import Access, Command
+from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
+from ..events import Event, Events, Verdict
+from ..names import Names
+from ..state import Campaign
+from ..values import CharacterRef, Name, doc
+from ..words import aside
+from .attempts import Label
+from .notation import Expression, parse
+from .state import Circle
+from .table import Play
+
+
+class DiceRolled(Event, tag="dice_rolled"):
+    """`expression` has its C and T filled in."""
+
+    character: str | None
+    expression: str
+    pool: Pool
+    dice: Faces
+    dice_from: DiceFrom
+    result: int
+    label: str | None
+    secret: bool
+
+    def apply(self, campaign: Campaign[Any, Any]) -> Campaign[Any, Any]:
+        id = self.character
+        return campaign.with_character(id, campaign.characters.get(id)) if id else campaign
+
+    def subject(self) -> str | None:
+        return self.character
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def verdict(self) -> Verdict:
+        return Verdict(self.character, self.pool, self.result, None)
+
+    def narrate(self, names: Names) -> str:
+        who = f"{names[self.character]} rolls" if self.character else "A roll"
+        dice = f" ({', '.join(map(str, self.dice))})" if self.dice else ""
+        return f"{who}{aside(self.label)}: {self.expression}{dice} = {self.result}."
+
+
+class Roll(Command, tag="roll"):
+    """Roll any dice. C is the character's Circle, and T the target's."""
+
+    access = Access.OWNER
+    rolls = True
+    positional = "expression character"
+    example = "roll (C+1)d4 Mei"
+
+    expression: Annotated[Name, doc("Such as 2d6+1, Cd4, Td6 or 2C")]
+    character: CharacterRef | None = None
+    target_circle: Annotated[Circle | None, doc("What T stands for", word="target")] = None
+    dice: TypedDice = None
+    label: Label = None
+    secret: Annotated[bool, doc("For the Storyteller's eyes only", reserved=True)] = False
+
+    def actors(self) -> Iterable[str]:
+        return filter(None, [self.character])
+
+    def _parse(self, play: Play) -> Expression:
+        circle = play.character(self.character).circle if self.character else None
+        return parse(self.expression, circle, self.target_circle)
+
+    def decide(self, play: Play) -> Events:
+        expression = self._parse(play)
+        dice = play.roll(expression.pool(), self.dice, self.character, secret=self.secret)
+        yield DiceRolled(
+            self.character,
+            expression.written(),
+            expression.pool(),
+            dice,
+            origin(self.dice),
+            expression.result(dice),
+            self.label,
+            self.secret,
+        )
+
+    def preview(self, play: Play) -> odds.Preview:
+        expression = self._parse(play)
+        return odds.Preview(expression.pool(), None, odds.written(expression.results()))

@@ -1,0 +1,241 @@
+"""Foes, and their Defenses."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..commands import Access, Command
+from ..events import Events, TableEvent
+from ..names import Names, fresh, numbered_id
+from ..refusals import Malformed, Refusal
+from ..values import Amount, Count, Name, Signed, doc, without
+from ..words import counted, listed
+from .notation import parse
+from .state import Circle, Element
+from .table import Defenses, Foe, FoeRef, Play, Table
+
+MOST_FOES = 100
+
+
+def _told(defenses: Defenses | None) -> str:
+    return listed(f"{element.title()} {value}" for element, value in (defenses or {}).items())
+
+
+class FoeCreated(TableEvent[Table], tag="foe_created"):
+    introduces = True
+
+    sheet: Foe
+
+    def evolve(self, table: Table) -> Table:
+        return table.with_foe(self.sheet)
+
+    def for_table(self) -> Self | None:
+        return None if self.sheet.hidden else replace(self, sheet=self.sheet.conceal())
+
+    def involves(self) -> Iterable[str]:
+        return (self.sheet.id,)
+
+    def narrate(self, names: Names) -> str:
+        foe = self.sheet
+        told = f"A foe {'lurks' if foe.hidden else 'appears'}: {foe.name}"
+        told += f", who takes {counted(foe.hits, 'hit')}."
+        return f"{told} Defenses: {_told(foe.defenses) or 'hidden'}."
+
+
+class FoeEvent(TableEvent[Table]):
+    foe: str
+
+    def amend(self, foe: Foe) -> Foe:
+        raise NotImplementedError
+
+    def evolve(self, table: Table) -> Table:
+        if self.permanent and self.foe not in table.foes:
+            return table
+        return table.with_foe(self.amend(table.foe(self.foe)))
+
+    def for_table(self) -> Self | None:
+        return self
+
+    def involves(self) -> Iterable[str]:
+        return (self.foe,)
+
+
+class SecretFoeEvent(FoeEvent, kw_only=True):
+    secret: bool
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+
+class FoeHit(SecretFoeEvent, tag="foe_hit"):
+    """`hits` is -1 when a correction takes a hit back."""
+
+    hits: int
+    defeated: bool
+
+    def amend(self, foe: Foe) -> Foe:
+        return replace(foe, taken=max(0, min(foe.hits, foe.taken + self.hits)))
+
+    def narrate(self, names: Names) -> str:
+        if self.hits < 0:
+            return f"{names[self.foe]} was not hit after all."
+        return f"{names[self.foe]} {'falls' if self.defeated else 'takes a hit'}."
+
+
+class FoeEnraged(SecretFoeEvent, tag="foe_enraged"):
+    amount: int
+
+    def amend(self, foe: Foe) -> Foe:
+        return replace(foe, fury=foe.fury + self.amount)
+
+    def narrate(self, names: Names) -> str:
+        return f"The wrong element feeds {names[self.foe]}: its attacks gain +{self.amount}."
+
+
+class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
+    element: Element | Literal["any"] | None
+    amount: int
+
+    def amend(self, foe: Foe) -> Foe:
+        swaps = tuple(self._changed(swap) for swap in foe.swaps)
+        return replace(foe, defenses=self._changed(foe.defenses or {}), swaps=swaps)
+
+    def _changed(self, defenses: Defenses) -> Defenses:
+        return {
+            element: max(1, min(10_000, value + self.amount * (self.element in (None, element))))
+            for element, value in defenses.items()
+        }
+
+    def narrate(self, names: Names) -> str:
+        which = f"{self.element.title()} Defense goes" if self.element else "Defenses go"
+        return f"{names[self.foe]}'s {which} {self.amount:+}."
+
+
+class FoeDismissed(SecretFoeEvent, tag="foe_dismissed"):
+    def evolve(self, table: Table) -> Table:
+        return replace(table, foes=without(table.foes, self.foe))
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.foe]} leaves the table."
+
+
+class FoeRevealed(FoeEvent, tag="foe_revealed"):
+    permanent = True
+
+    def amend(self, foe: Foe) -> Foe:
+        return replace(foe, hidden=False)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.foe]} steps into view."
+
+
+class FoeAssessed(FoeEvent, tag="foe_assessed"):
+    permanent = True
+
+    defenses: Defenses | None
+    needs: Element | None
+
+    def amend(self, foe: Foe) -> Foe:
+        return replace(foe, hidden_defenses=False)
+
+    def narrate(self, names: Names) -> str:
+        needs = f" It must be hit with {self.needs.title()} next." if self.needs else ""
+        return f"{names[self.foe]}'s Defenses are known: {_told(self.defenses)}.{needs}"
+
+
+class CreateFoe(Command, tag="create_foe"):
+    """Bring in a foe. An element with no Defense, and no `any` to cover it, cannot hurt it."""
+
+    access = Access.STORYTELLER
+    positional = "name defenses"
+    aliases = ("foe",)
+    example = "foe Warden earth 12 air 15 hits 3 attack 2d8+3 hidden defenses"
+
+    name: Name
+    defenses: Annotated[Defenses, Meta(min_length=1), doc("By element, or `any`")]
+    hits: Annotated[Count, doc("How many it takes to fall")] = 1
+    circle: Circle = 2
+    order: Annotated[
+        tuple[Element, ...], Meta(max_length=20), doc("The elements that its hits must come in")
+    ] = ()
+    swaps: Annotated[
+        tuple[Defenses, ...], Meta(max_length=20), doc("The Defenses that it takes after each hit")
+    ] = ()
+    enrage: Annotated[Amount, doc("What each blow in a wrong element adds to its attacks")] = 0
+    attack: Annotated[Name | None, doc("Its usual attack: dice or a number")] = None
+    hidden: Annotated[bool, doc("The table does not know that it is there")] = False
+    hidden_defenses: Annotated[bool, doc("Until an Assess succeeds")] = False
+
+    def decide(self, play: Play) -> Events:
+        foes = play.table.foes.values()
+        if len(foes) >= MOST_FOES:
+            raise Refusal("too_many_foes", f"{MOST_FOES} foes are on the table: dismiss some.")
+        if self.attack:
+            parse(self.attack, self.circle, self.circle)
+        name = fresh(self.name, (foe.name for foe in foes if not (foe.hidden or self.hidden)))
+        foe = Foe(
+            id=numbered_id(name, play.entry, hidden=self.hidden),
+            name=name,
+            circle=self.circle,
+            hits=self.hits,
+            defenses=self.defenses,
+            swaps=self.swaps,
+            order=self.order,
+            attack=self.attack,
+            enrage=self.enrage,
+            hidden=self.hidden,
+            hidden_defenses=self.hidden_defenses,
+        )
+        for taken in range(self.hits):
+            stage = replace(foe, taken=taken)
+            if not stage.stance() or ((needs := stage.needs()) and not stage.defense(needs)):
+                raise Malformed(f"No element could land hit {taken + 1}: check order and swaps.")
+        yield FoeCreated(foe)
+
+
+class OnFoe(Command):
+    access = Access.STORYTELLER
+    positional = "foe"
+
+    foe: FoeRef
+
+
+class ChangeDefense(OnFoe, tag="change_defense"):
+    """Raise or lower one of a foe's Defenses, or all of them."""
+
+    positional = "foe element amount"
+    example = "change defense Warden earth -2"
+
+    amount: Signed
+    element: Element | Literal["any"] | None = None
+
+    def decide(self, play: Play) -> Events:
+        foe = play.table.foe(self.foe)
+        if self.element and not any(self.element in (d or {}) for d in (foe.defenses, *foe.swaps)):
+            raise Refusal("no_defense", f"{foe.name} has no {self.element.title()} Defense.")
+        yield DefenseChanged(foe.id, self.element, self.amount, secret=foe.secretive)
+
+
+class RevealFoe(OnFoe, tag="reveal_foe"):
+    """Show the table a hidden foe; or, if it is in view, its hidden Defenses."""
+
+    voidable = False
+    example = "reveal foe Warden"
+
+    def decide(self, play: Play) -> Events:
+        foe = play.table.foe(self.foe)
+        if not foe.secretive:
+            raise Refusal("nothing_hidden", f"Nothing about {foe.name} is hidden.")
+        yield FoeRevealed(foe.id) if foe.hidden else FoeAssessed(foe.id, foe.stance(), foe.needs())
+
+
+class DismissFoe(OnFoe, tag="dismiss_foe"):
+    """Take a foe off the table. The fallen leave by themselves when the Scene ends."""
+
+    aliases = ("dismiss",)
+    example = "dismiss Warden"
+
+    def decide(self, play: Play) -> Events:
+        yield FoeDismissed(self.foe, secret=play.table.foe(self.foe).hidden)

@@ -1,0 +1,44 @@
+"""Grading a Result against a Difficulty."""
+
+from fractions import Fraction
+from typing import Literal, get_args
+
+Outcome = Literal["disaster", "failure", "success", "flourish"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+Showing = Literal["strong", "good", "struggling"]
+Secrecy = Literal["open", "hidden_difficulty", "hidden_outcome"]
+# A roll against a foe's hidden Defense keeps a fourth kind of secret: how badly it missed.
+Veil = Literal["open", "hidden_difficulty", "hidden_outcome", "hidden_defense"]
+
+
+def grade(result: int | Fraction, difficulty: int) -> Outcome:
+    """Nothing is rounded: at Difficulty 15, 7 is a Disaster and 23 the least Flourish."""
+    if 2 * result < difficulty:
+        return "disaster"
+    if result < difficulty:
+        return "failure"
+    return "flourish" if 2 * result >= 3 * difficulty else "success"
+
+
+def succeeds(outcome: Outcome | None) -> bool:
+    return outcome in ("success", "flourish")
+
+
+def showing(result: int, highest: int) -> Showing:
+    """The character's own sense of how it went."""
+    if result == 0 or 10 * result < 4 * highest:
+        return "struggling"
+    return "strong" if 10 * result >= 7 * highest else "good"
+
+
+def seen(outcome: Outcome | None, veil: Veil) -> Outcome | None:
+    """The outcome, if the table may know it."""
+    if veil == "hidden_outcome" or (veil == "hidden_defense" and not succeeds(outcome)):
+        return None
+    return outcome
+
+
+def announce(outcome: Outcome | None) -> str:
+    if outcome is None:
+        return ""
+    return f" {outcome.title()}{'!' if outcome in ('disaster', 'flourish') else '.'}"

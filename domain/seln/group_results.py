@@ -1,0 +1,92 @@
+"""The record of a Group Challenge: the exact mean of its parts, graded."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from ..entries import Record
+from ..events import Event, Events, Verdict
+from ..names import Names
+from ..words import aside
+from .consequences import follow_charge
+from .grades import Outcome, Secrecy, announce, grade, seen
+from .rolls import ChallengeRolled, RollRevealed
+from .state import Element
+from .table import Play
+
+
+class Group(Event, kw_only=True):
+    """`roll` is the entry that resolved it, and `parts` the entry of each character's own roll."""
+
+    roll: int
+    element: Element
+    parts: dict[str, int]
+    results: dict[str, int]
+    difficulty: int | None
+    secrecy: Secrecy
+    hint: str | None
+    label: str | None
+    call: int | None = None
+    mean: str = "0"
+    outcome: Outcome | None = None
+
+    def judged(self, **changes: Any) -> Self:
+        group = replace(self, **changes)
+        mean = Fraction(sum(group.results.values()), len(group.results))
+        return replace(group, mean=str(mean), outcome=grade(mean, group.difficulty or 1))
+
+    def for_table(self) -> Self:
+        if self.secrecy == "open":
+            return self
+        return replace(self, difficulty=None, outcome=seen(self.outcome, self.secrecy))
+
+    def involves(self) -> Iterable[str]:
+        return self.parts
+
+    def concerns(self) -> Iterable[int | None]:
+        return (self.roll, self.call, *self.parts.values())
+
+    def verdict(self) -> Verdict:
+        return Verdict(None, (), None, self.outcome, self.roll)
+
+    def arithmetic(self) -> str:
+        mean = f"{float(Fraction(self.mean)):.2f}".rstrip("0").rstrip(".")
+        terms = " + ".join(map(str, self.results.values()))
+        against = self.difficulty or f"a hidden Difficulty{aside(self.hint)}"
+        return (
+            f"({terms}) / {len(self.results)} = {mean} against {against}.{announce(self.outcome)}"
+        )
+
+    def follow(self, play: Play, was: Outcome | None = None, *, in_time: bool = True) -> Events:
+        """Only the group's outcome counts: on a Flourish each of them gains Charge."""
+        if self.secrecy != "hidden_outcome":
+            parts = self.parts.items()
+            yield from follow_charge(play, parts, self.element, was, self.outcome, in_time=in_time)
+
+
+class GroupChallengeResolved(Group, tag="group_challenge_resolved"):
+    def narrate(self, names: Names) -> str:
+        return f"Together{aside(self.label)}: {self.arithmetic()}"
+
+
+class GroupRegraded(Group, tag="group_regraded"):
+    mends = True
+
+    def narrate(self, names: Names) -> str:
+        return f"The group of entry {self.roll} now has {self.arithmetic()}"
+
+
+def regrade(play: Play, group: Group, **changes: Any) -> Events:
+    regraded = GroupRegraded(**group.judged(**changes).shared_with(Group))
+    yield regraded
+    yield from regraded.follow(play, group.outcome, in_time=play.clock.in_this_scene(group.roll))
+
+
+def group_in(record: Record, part: ChallengeRolled | None = None) -> Group | None:
+    """The resolved group that an entry called, closed or took part in, as it stands now."""
+    group = record.last(Group) if part is None or part.group else None
+    if group and any(reveal.roll == group.roll for reveal in record.events(RollRevealed)):
+        return replace(group, secrecy="open")
+    return group

@@ -1,0 +1,96 @@
+"""A Group Challenge rolled all at once."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Annotated
+
+from msgspec import Meta
+
+from .. import odds
+from ..commands import Access, Command, Reconsidered
+from ..dice import check_size
+from ..entries import Entry, Record
+from ..events import Events
+from ..refusals import Refusal
+from ..values import doc
+from .attempts import Attempt, Hint, Label, Penalty, SetDifficulty, SetSecrecy, by_difficulty
+from .corrections import reconsider
+from .grades import OUTCOMES, grade
+from .group_results import GroupChallengeResolved
+from .rolls import ChallengeRolled
+from .state import Element
+from .table import Play
+
+
+def check_seen(play: Play, id: str) -> None:
+    """A mean or a call would give a hidden character away."""
+    if (character := play.character(id)).hidden:
+        detail = f"{character.name} is hidden: reveal them, or roll their Challenge alone."
+        raise Refusal("hidden_character", detail)
+
+
+class GroupChallenge(Command, tag="group_challenge"):
+    """Everyone rolls, and the exact mean is graded."""
+
+    access = Access.STORYTELLER
+    rolls = True
+    positional = "element difficulty participants"
+    aliases = ("group",)
+    example = "group earth vs 12 with Mei dice 4 4, Tao"
+
+    element: Element
+    difficulty: SetDifficulty
+    participants: Annotated[
+        tuple[Attempt, ...], Meta(min_length=1, max_length=20), doc("Each one's roll", word="with")
+    ]
+    penalty: Penalty = 0
+    secrecy: SetSecrecy = "open"
+    hint: Hint = None
+    label: Label = None
+
+    def _assemble(self, play: Play, attempts: Iterable[Attempt]) -> list[ChallengeRolled]:
+        if len({attempt.character for attempt in self.participants}) < len(self.participants):
+            raise Refusal("already_attempted", "Each character rolls once in a Group Challenge.")
+        for attempt in self.participants:
+            check_seen(play, attempt.character)
+        return [attempt.assemble(play, self.element, {"group": True}) for attempt in attempts]
+
+    def decide(self, play: Play) -> Events:
+        results: dict[str, int] = {}
+        parts = self._assemble(play, self.participants)
+        for attempt, part in zip(self.participants, parts, strict=True):
+            results[attempt.character] = (yield from attempt.make(play, part)).result
+        if self.secrecy != "open":
+            play.commit_to("difficulty", self.difficulty + self.penalty)
+        group = GroupChallengeResolved(
+            roll=play.entry,
+            element=self.element,
+            parts=dict.fromkeys(results, play.entry),
+            results=results,
+            difficulty=self.difficulty + self.penalty,
+            secrecy=self.secrecy,
+            hint=self.hint,
+            label=self.label,
+        ).judged()
+        yield group
+        yield from group.follow(play)
+
+    def preview(self, play: Play) -> odds.Preview:
+        parts = self._assemble(play, self.participants)
+        pool = tuple(sides for part in parts for sides in part.pool)
+        check_size(len(pool))
+        sums = odds.totals(())
+        for part in parts:
+            sums = odds.graded(odds.paired(sums, part.results()), sum)
+        means = odds.graded(sums, lambda total: Fraction(total, len(parts)))
+        if not play.sees_all and self.secrecy != "open":
+            return odds.Preview(pool, None)
+        difficulty = self.difficulty + self.penalty
+        chances = odds.graded(means, lambda mean: grade(mean, difficulty), OUTCOMES)
+        table = by_difficulty(means) if play.sees_all else None
+        return odds.Preview(pool, odds.written(chances), difficulty=difficulty, by_difficulty=table)
+
+    def reconsider(self, play: Play, entry: Entry) -> Iterable[Reconsidered]:
+        attempts = (attempt.within_means(play, self.element) for attempt in self.participants)
+        found = (reconsider(play, Record(entry), part) for part in self._assemble(play, attempts))
+        return [part for part in found if part.remedies]

@@ -1,0 +1,89 @@
+"""What runs out, and what comes back, when a Scene or a Session ends."""
+
+from msgspec.structs import replace
+
+from ..events import CharacterEvent, Events, Open
+from ..names import Names
+from ..words import listed
+from .calls import CallClosed
+from .foes import FoeDismissed
+from .state import Character, Element, Ki
+from .table import Play
+
+
+class CharacterRested(CharacterEvent[Character], Open, tag="character_rested"):
+    """The elements that the Scene's end touches, by what it does to them."""
+
+    boosts_expired: tuple[Element, ...]
+    bonus_ki_expired: tuple[Element, ...]
+    aid_expired: tuple[Element, ...]
+    breaks_eased: tuple[Element, ...]
+    charge_refilled: tuple[Element, ...]
+    aura_refilled: bool
+
+    def evolve(self, character: Character) -> Character:
+        elements = {element: _rested(ki) for element, ki in character.elements.items()}
+        aura = max(character.counters["aura"], character.aura_limit)
+        return replace(character, elements=elements, counters={**character.counters, "aura": aura})
+
+    def narrate(self, names: Names) -> str:
+        changes = {
+            "Boosts expire": self.boosts_expired,
+            "Bonus Ki expire": self.bonus_ki_expired,
+            "Aid lapses": self.aid_expired,
+            "Breaks ease": self.breaks_eased,
+            "Charge refills": self.charge_refilled,
+        }
+        told = [f"{what} in {listed(map(str.title, at))}" for what, at in changes.items() if at]
+        told += ["Aura refills"] * self.aura_refilled
+        return f"{names[self.character]}: {'; '.join(told)}."
+
+
+def _rested(ki: Ki) -> Ki:
+    breaks = max(0, ki.breaks - 1)
+    return replace(ki, boosts=0, bonus_ki=False, aid=0, breaks=breaks, charge=ki.charge_limit)
+
+
+class CompensationKiExpired(CharacterEvent[Character], Open, tag="compensation_ki_expired"):
+    ki: int
+    carried: int
+
+    def evolve(self, character: Character) -> Character:
+        left = max(0, character.compensation_ki - self.ki)
+        return replace(character, compensation_ki=left, compensation_ki_carried=left)
+
+    def narrate(self, names: Names) -> str:
+        told = [f"loses {self.ki}"] * bool(self.ki) + [f"carries over {self.carried}"] * bool(
+            self.carried
+        )
+        return f"{names[self.character]} {listed(told)} Compensation Ki."
+
+
+def end_scene(play: Play) -> Events:
+    for character in play.characters():
+        elements = character.elements.items()
+        rested = CharacterRested(
+            character.id,
+            boosts_expired=tuple(element for element, ki in elements if ki.boosts),
+            bonus_ki_expired=tuple(element for element, ki in elements if ki.bonus_ki),
+            aid_expired=tuple(element for element, ki in elements if ki.aid),
+            breaks_eased=tuple(element for element, ki in elements if ki.breaks),
+            charge_refilled=tuple(e for e, ki in elements if ki.charge < ki.charge_limit),
+            aura_refilled=character.counters["aura"] < character.aura_limit,
+        )
+        if rested.evolve(character) != character:
+            yield rested
+    for number in sorted(play.table.calls):
+        if not play.table.calls[number].mandatory:
+            yield CallClosed(number, "lapsed")
+    for id in sorted(play.table.foes):
+        if (foe := play.table.foes[id]).defeated:
+            yield FoeDismissed(id, secret=foe.hidden)
+
+
+def end_session(play: Play) -> Events:
+    lasts_two = play.table.rules.compensation_ki_sessions == 2
+    for character in play.characters():
+        if held := character.compensation_ki:
+            expired = min(held, character.compensation_ki_carried) if lasts_two else held
+            yield CompensationKiExpired(character.id, expired, held - expired)

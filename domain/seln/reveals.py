@@ -1,0 +1,60 @@
+"""Opening a hidden Difficulty or outcome. A Flourish's Charge has waited for this."""
+
+from msgspec.structs import replace
+
+from ..common.reveal import open_secrets
+from ..entries import Record
+from ..events import Events
+from .calls import CallRevealed, ChallengeCalled
+from .consequences import follow
+from .foes import FoeCreated, FoeRevealed
+from .group_results import Group, group_in
+from .rolls import ChallengeRolled, RollGraded, RollRevealed, rolls_in
+from .table import Play
+
+
+def reveal(play: Play, record: Record) -> Events:
+    """A call, its answer and a late grade share one secret, so any of them opens it."""
+    entry = record.entry
+    if created := entry.first(FoeCreated):
+        foe = play.table.foe(created.sheet.id)
+        if foe.hidden:
+            yield FoeRevealed(foe.id)
+    elif group := group_in(record):
+        yield from _reveal_group(play, group)
+    elif graded := entry.first(RollGraded):
+        yield from reveal(play, play.recall(graded.roll))
+    elif called := entry.first(ChallengeCalled):
+        answer = record.last(ChallengeRolled)
+        if answer and not answer.group:
+            yield from reveal(play, play.recall(answer.roll))
+        elif called.call.secrecy != "open" and not record.last(CallRevealed):
+            yield CallRevealed(entry.number, called.call.difficulty)
+    else:
+        for roll in rolls_in(record):
+            yield from _reveal_roll(play, record, roll)
+
+
+def _reveal_roll(play: Play, record: Record, roll: ChallengeRolled) -> Events:
+    if roll.secrecy == "open":
+        return
+    yield RollRevealed(
+        roll.roll, roll.character, roll.pool, roll.result, roll.difficulty, roll.outcome
+    )
+    if roll.secrecy == "hidden_outcome":
+        yield from follow(play, replace(roll, secrecy="open"))
+    grades = (sequel.number for sequel in record.sequels if sequel.first(RollGraded))
+    for number in filter(None, (roll.roll, roll.call, *grades)):
+        yield from open_secrets(play, play.recall(number))
+
+
+def _reveal_group(play: Play, group: Group) -> Events:
+    if group.secrecy == "open":
+        return
+    parts = tuple(filter(None, {group.call, *group.parts.values()}))
+    yield RollRevealed(
+        group.roll, None, (), None, group.difficulty, group.outcome, tuple(sorted(parts))
+    )
+    if group.secrecy == "hidden_outcome":
+        yield from replace(group, secrecy="open").follow(play)
+    yield from open_secrets(play, play.recall(group.call or group.roll))

@@ -1,0 +1,216 @@
+"""The record of a Challenge: the roll, and what later grades, corrects or reveals it."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from msgspec.structs import replace
+
+from .. import odds
+from ..dice import Faces, Pool, notation, shown
+from ..entries import Record
+from ..events import CharacterEvent, Factor, Open, Verdict
+from ..names import Names
+from ..refusals import Refusal
+from ..state import Campaign
+from ..values import CharacterRef, EntryRef, Value
+from ..words import added, aside
+from .factors import factors
+from .grades import OUTCOMES, Outcome, Showing, Veil, announce, grade, seen, showing
+from .state import Character, Element
+
+_SENSES = {"strong": "A strong showing", "good": "A good attempt", "struggling": "A struggle"}
+
+
+class Against(Value):
+    """A character's Defense, or the Result of an earlier roll."""
+
+    character: CharacterRef | None = None
+    element: Element | None = None
+    entry: EntryRef | None = None
+
+
+class Figures(CharacterEvent[Character], kw_only=True):
+    """A roll's arithmetic. `total` is the sum of the dice, which is all that may be known of them.
+
+    `shift` is what corrections have added for Boosts and Breaks. `difficulty` includes Penalties.
+    """
+
+    roll: int
+    element: Element
+    strength: int
+    pool: Pool
+    dice: Faces | None = ()
+    total: int = 0
+    dice_from: Literal["server", "table", "standard"] = "server"
+    bonus: int = 0
+    aid: int = 0
+    shift: int = 0
+    result: int = 0
+    difficulty: int | None = None
+    outcome: Outcome | None = None
+    secrecy: Veil = "open"
+
+    def figures(self) -> dict[str, Any]:
+        return self.shared_with(Figures)
+
+    def result_of(self, total: int) -> int:
+        """With no dice, nothing else helps."""
+        return max(0, total + self.bonus + self.aid + self.shift) if self.pool else 0
+
+    def verdict(self) -> Verdict:
+        return Verdict(self.character, self.pool, self.result, self.outcome, self.roll)
+
+    def for_table(self) -> Self:
+        if self.secrecy == "open":
+            return self
+        return replace(self, difficulty=None, outcome=seen(self.outcome, self.secrecy))
+
+    def arithmetic(self) -> str:
+        if not self.pool:
+            dice = "no Ki, so 0"
+        else:
+            terms = added(self.bonus) + added(self.aid, "Aid") + added(self.shift, "corrected")
+            dice = f"{self._dice()}{terms} = {self.result}"
+        return dice if self.difficulty is None else f"{dice} against {self.difficulty}"
+
+    def _dice(self) -> str:
+        if self.dice_from == "standard":
+            return f"{notation(self.pool)} standard ({self.total})"
+        if self.dice is None:
+            return f"{notation(self.pool)} (totalling {self.total})"
+        return shown(self.pool, self.dice)
+
+
+class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
+    """With no Difficulty it waits for a grade, or is one part of a `group`'s."""
+
+    bonuses: tuple[odds.Modifier, ...] = ()
+    bonus_ki: bool = False
+    penalty: int | None = 0
+    showing: Showing = "struggling"
+    hint: str | None = None
+    label: str | None = None
+    against: Against | None = None
+    call: int | None = None
+    group: bool = False
+    foe: str | None = None
+    assess: str | None = None
+
+    def outcome_of(self, result: int) -> Outcome | None:
+        if self.difficulty is not None:
+            return grade(result, self.difficulty)
+        if self.foe:  # an attack in an ineffective element
+            return "failure" if result else "disaster"
+        return None
+
+    def judged(self, **changes: Any) -> Self:
+        """The roll with some figures changed, and its Result and outcome worked out again."""
+        roll = replace(self, **changes)
+        result = roll.result_of(roll.total)
+        sense = showing(result, roll.result_of(sum(roll.pool)))
+        return replace(roll, result=result, outcome=roll.outcome_of(result), showing=sense)
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, memo=replace(character.memo, latest_roll=self.roll))
+
+    def for_table(self) -> Self:
+        public = super().for_table()
+        return public if public is self else replace(public, penalty=None, against=None)
+
+    def involves(self) -> Iterable[str | None]:
+        return (self.foe, self.assess, self.against.character if self.against else None)
+
+    def concerns(self) -> Iterable[int | None]:
+        return (self.call, self.against.entry if self.against else None)
+
+    def results(self) -> odds.Odds[int]:
+        """The odds of each Result that it could have had."""
+        if self.dice_from == "standard":
+            return odds.graded(odds.totals(()), lambda _: self.result_of(sum(self.pool) // 2))
+        return odds.graded(odds.totals(self.pool), self.result_of)
+
+    def odds(self) -> odds.Odds[str] | None:
+        if self.difficulty is None:
+            return None
+        return odds.graded(self.results(), lambda result: str(self.outcome_of(result)), OUTCOMES)
+
+    def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
+        counted = {bonus.source for bonus in self.bonuses if bonus.counts}
+        character, standard = before.characters[self.character], self.dice_from == "standard"
+        return factors(character, self.element, counted, bonus_ki=self.bonus_ki, standard=standard)
+
+    def narrate(self, names: Names) -> str:
+        element = self.element.title()
+        act = f"attacks {names[self.foe]} with {element}" if self.foe else f"challenges {element}"
+        act = f"Assesses {names[self.assess]}" if self.assess else act
+        told = f"{names[self.character]} {act}{aside(self.label)}: {self.arithmetic()}"
+        if self.penalty and self.difficulty:
+            told += f" (Penalty {self.penalty})"
+        if self.difficulty is None and self.secrecy in ("hidden_difficulty", "hidden_outcome"):
+            told += f" against a hidden Difficulty{aside(self.hint)}"
+        sense = f" {_SENSES[self.showing]}." if self.secrecy == "hidden_outcome" else ""
+        return f"{told}.{announce(self.outcome)}{sense}"
+
+
+class Regraded(Figures):
+    """A later event that gives a roll new figures."""
+
+    def concerns(self) -> Iterable[int]:
+        return (self.roll,)
+
+
+class RollGraded(Regraded, tag="roll_graded"):
+    def narrate(self, names: Names) -> str:
+        against = self.difficulty or "a hidden Difficulty"
+        whose = f"{names[self.character]}'s {self.result} in entry {self.roll}"
+        return f"{whose} is graded against {against}.{announce(self.outcome)}"
+
+
+class RollRevealed(Open, tag="roll_revealed"):
+    """`rolled_by` is null for a group, whose `parts` are the entries of its rolls."""
+
+    permanent = True
+
+    roll: int
+    rolled_by: str | None
+    pool: Pool
+    result: int | None
+    difficulty: int | None
+    outcome: Outcome | None
+    parts: tuple[int, ...] = ()
+
+    def involves(self) -> Iterable[str | None]:
+        return (self.rolled_by,)
+
+    def concerns(self) -> Iterable[int]:
+        return (self.roll, *self.parts)
+
+    def verdict(self) -> Verdict:
+        return Verdict(self.rolled_by, self.pool, self.result, self.outcome, self.roll)
+
+    def narrate(self, names: Names) -> str:
+        whose = f"{names[self.rolled_by]}'s {self.result}" if self.rolled_by else "The group's roll"
+        was = f"against {self.difficulty}" if self.difficulty else "in an ineffective element"
+        return f"Revealed: {whose} in entry {self.roll} was {was}.{announce(self.outcome)}"
+
+
+def rolls_in(record: Record) -> list[ChallengeRolled]:
+    """The Challenges rolled in an entry, as they stand after all that has followed."""
+    rolls = {e.character: e for e in record.entry.events if isinstance(e, ChallengeRolled)}
+    for later in record.events(Regraded):
+        if later.roll == record.entry.number:
+            rolls[later.character] = rolls[later.character].judged(**later.figures())
+    if record.last(RollRevealed):
+        return [replace(roll, secrecy="open") for roll in rolls.values()]
+    return list(rolls.values())
+
+
+def roll_in(record: Record, character: str | None) -> ChallengeRolled:
+    rolls, number = rolls_in(record), record.entry.number
+    found = [roll for roll in rolls if character in (None, roll.character)]
+    if not found:
+        whose = " by that character" if rolls else ""
+        raise Refusal("not_a_roll", f"Entry {number} holds no Challenge{whose}.")
+    if len(found) > 1:
+        raise Refusal("which_character", f"Entry {number} is a group's: name the character.")
+    return found[0]
