@@ -1,0 +1,110 @@
+"""Sheets, and how they differ between two moments."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
+
+from ..domain.changes import diff
+from ..domain.state import Campaign, Character, Identity
+from ..domain.values import Value, plain
+
+
+class OpenFlag(Value):
+    flag: int
+    flagged: int
+    by: str
+    reason: str | None
+
+
+class Overview(Value):
+    """What every game's campaign shows. The fields of its table's sheet go beside these."""
+
+    id: str
+    name: str
+    system: str
+    entry: int
+    hash: str
+    session: int
+    scene: int
+    running: bool
+    session_title: str | None
+    scene_title: str | None
+    archived: bool
+    characters: list[Identity]
+    flags: list[OpenFlag]
+
+
+class SheetChange(Value):
+    """One value on a character's sheet or, where `character` is null, on the table."""
+
+    character: str | None
+    path: str
+    before: Any
+    after: Any
+
+
+def sheet(character: Character, members: Mapping[str, str]) -> Identity:
+    shown = character.sheet()
+    return replace(shown, player=members[shown.player]) if shown.player else shown
+
+
+def overview(
+    id: str, campaign: Campaign[Any, Any], hash: str, members: Mapping[str, str]
+) -> dict[str, Any]:
+    clock, facts = campaign.clock, campaign.facts
+    shared = Overview(
+        id=id,
+        name=facts.name,
+        system=campaign.system,
+        entry=campaign.entry,
+        hash=hash,
+        session=clock.session,
+        scene=clock.scene,
+        running=clock.running,
+        session_title=clock.session_title,
+        scene_title=clock.scene_title,
+        archived=facts.archived,
+        characters=[sheet(character, members) for character in campaign.cast()],
+        flags=[
+            OpenFlag(f.flag, f.flagged, members[f.member], f.reason) for f in facts.flags.values()
+        ],
+    )
+    return asdict(shared) | asdict(campaign.table.sheet())
+
+
+def changes(
+    before: Campaign[Any, Any], after: Campaign[Any, Any], members: Mapping[str, str]
+) -> list[SheetChange]:
+    """Every shown value that differs. A character who comes or goes is one change, of path ""."""
+    found: list[SheetChange] = []
+    for id in before.characters | after.characters:
+        old, new = before.characters.get(id), after.characters.get(id)
+        if old != new:
+            found += _changes(id, *(plain(c and sheet(c, members)) for c in (old, new)))
+    if (before.table, before.clock) != (after.table, after.clock):
+        found += _changes(None, _table(before), _table(after))
+    return found
+
+
+def _table(campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    shown = plain(campaign.clock) | plain(campaign.table.sheet())
+    return {key: _keyed(value) for key, value in shown.items() if key != "memo"}
+
+
+def _keyed(value: Any) -> Any:
+    """A list of foes or calls by their first field, so that each one's values compare alone."""
+    items: list[Any] = value
+    if isinstance(value, list) and all(isinstance(item, dict) for item in items):
+        return {str(next(iter(item.values()))): item for item in items}
+    return items
+
+
+def _changes(character: str | None, before: Any, after: Any) -> list[SheetChange]:
+    return [
+        SheetChange(
+            character, ".".join(c.path), *(None if v is UNSET else v for v in (c.before, c.after))
+        )
+        for c in diff(before, after)
+    ]

@@ -1,0 +1,58 @@
+"""Splitting an entry, once, into what the Storyteller sees and what the table sees."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..domain.entries import Entry, Sealed
+from ..domain.events import Event
+from ..domain.state import Campaign
+
+
+def split(
+    entry: Entry, before: Campaign[Any, Any], after: Campaign[Any, Any]
+) -> tuple[Entry, Entry]:
+    """The entry in the Storyteller's view and in the table's, each with the names it needs."""
+    characters = before.characters | after.characters
+    hidden = {id for id, character in characters.items() if character.hidden}
+    seen = (event.for_table() for event in entry.events if event.subject() not in hidden)
+    events = tuple(event for event in seen if event)
+    names = _names(entry.events, characters, before, after)
+    if entry.events and not events:
+        # Whatever is sealed, the table must see the very same thing.
+        header = entry.number, "sealed", entry.time, entry.by, entry.session, entry.scene
+        sealed = Entry(*header, (Sealed(),), sealed=True)
+        return replace(entry, names=names, commitments=(), secrets=(), sealed=True), sealed
+    mentioned = set(_mentions(events))
+    things = {id for id in mentioned if id not in characters}
+    if things:
+        hidden |= things - {*before.table.conceal().things(), *after.table.conceal().things()}
+    public = replace(
+        entry,
+        events=events,
+        names={id: name for id, name in names.items() if id in mentioned and id not in hidden},
+        throws=tuple(throw for throw in entry.throws if not throw.secret),
+        command=None,
+        secrets=(),
+    )
+    return replace(entry, names=names), public
+
+
+def _mentions(events: Iterable[Event]) -> Iterable[str]:
+    return (id for event in events for id in (event.subject(), *event.involves()) if id)
+
+
+def _names(
+    events: Iterable[Event],
+    characters: Mapping[str, Any],
+    before: Campaign[Any, Any],
+    after: Campaign[Any, Any],
+) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for id in _mentions(events):
+        if id in characters:
+            names[id] = characters[id].name
+        elif name := after.table.things().get(id) or before.table.things().get(id):
+            names[id] = name
+    return names

@@ -1,0 +1,1 @@
+"""The use cases. They are synchronous, and reach the world only through `ports`."""

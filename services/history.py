@@ -1,0 +1,81 @@
+"""A campaign's past, in one view."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from ..domain.entries import Entry, Record, recall
+from ..domain.events import evolve
+from ..domain.refusals import Missing
+from ..domain.state import Campaign
+from ..projections import index
+from .book import Book
+from .journal import term
+from .rebuild import rebuild
+from .snapshots import BadSnapshot, checkpoint_before
+
+
+class Past:
+    """All that reads go through, so that what the table may not see is never even loaded."""
+
+    def __init__(self, book: Book, *, sees_all: bool) -> None:
+        self._book, self._sees_all = book, sees_all
+
+    def entry(self, number: int) -> Entry:
+        if not 1 <= number <= self._book.number:
+            raise Missing("unknown_entry", f"There is no entry {number}.")
+        return next(self.entries(number - 1, number))
+
+    def entries(self, after: int, upto: int) -> Iterator[Entry]:
+        book = self._book
+        for stored in book.journal.stored(after, min(upto, book.checkpoint)):
+            yield book.journal.entry(stored, sees_all=self._sees_all)
+        for line in book.recent[max(0, after - book.checkpoint) : max(0, upto - book.checkpoint)]:
+            yield line.whole if self._sees_all else line.seen
+
+    def find(self, *names: str) -> list[int]:
+        """For each term, the set of entries that have it."""
+        book, terms = self._book, [term(name, sees_all=self._sees_all) for name in names]
+        stored = book.journal.store.postings(book.id, terms) if book.checkpoint else {}
+        recent: dict[str, list[int]] = {name: [] for name in terms}
+        for line in book.recent:
+            for name, number in line.postings:
+                if name in recent:
+                    recent[name].append(number)
+        known = index.between(0, book.number + 1)
+        return [(stored.get(name, 0) | index.bits(recent[name])) & known for name in terms]
+
+    @cached_property
+    def _concerned(self) -> int:
+        return self.find(index.CONCERNED)[0]
+
+    def about(self, number: int) -> Sequence[Entry]:
+        if not self._concerned >> number & 1:
+            return ()
+        return [self.entry(later) for later in index.numbers(*self.find(f"about:{number}"))]
+
+    def record(self, entry: Entry) -> Record:
+        return recall(self, entry)
+
+    def campaign_at(self, number: int) -> Campaign[Any, Any]:
+        campaign = self.whole_at(number)
+        return campaign if self._sees_all else campaign.conceal()
+
+    def whole_at(self, number: int) -> Campaign[Any, Any]:
+        """The state with its secrets, which only folding further entries has a use for."""
+        book = self._book
+        if number == book.number:
+            return book.campaign
+        stored = min(number, book.checkpoint)
+        try:
+            campaign = self._load(stored)
+        except BadSnapshot:
+            rebuild(book.journal)
+            campaign = self._load(stored)
+        for line in book.recent[: number - stored]:
+            campaign = evolve(campaign, line.whole.number, line.whole.events)
+        return campaign
+
+    def _load(self, number: int) -> Campaign[Any, Any]:
+        checkpoint = checkpoint_before(number)
+        return self._book.aggregates.load(checkpoint, self._book.journal.events(checkpoint, number))

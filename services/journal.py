@@ -1,0 +1,86 @@
+"""Reading a campaign's stored entries in order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..domain.entries import Entry
+from ..domain.events import Event
+from ..projections import index
+from . import trust
+from .codec import Codec, Unreadable
+from .errors import Damaged
+from .ports import Store, StoredEntry
+
+PAGE = 500
+
+
+def term(name: str, *, sees_all: bool) -> str:
+    """Each view has an index of its own."""
+    return f"s/{name}" if sees_all else f"t/{name}"
+
+
+@dataclass(frozen=True)
+class Line:
+    """One entry of the journal: its bytes, and both views of it."""
+
+    stored: StoredEntry
+    whole: Entry
+    seen: Entry
+
+    @cached_property
+    def postings(self) -> list[index.Posting]:
+        whole = index.postings(self.whole)
+        alike = self.whole.events == self.seen.events and self.whole.names == self.seen.names
+        seen = whole if alike else index.postings(self.seen)
+        return [(f"s/{name}", n) for name, n in whole] + [(f"t/{name}", n) for name, n in seen]
+
+
+@dataclass(frozen=True)
+class Journal:
+    store: Store
+    codec: Codec
+    campaign: str
+
+    def stored(self, after: int, upto: int | None = None) -> Iterator[StoredEntry]:
+        """The entries above one number and up to another, a page at a time."""
+        while upto is None or after < upto:
+            size = PAGE if upto is None else min(PAGE, upto - after)
+            page = self.store.entries(self.campaign, after, size)
+            for after, stored in enumerate(page, after + 1):  # noqa: B020
+                if stored.number != after:
+                    raise Damaged(self.campaign, after, "it is missing")
+                yield stored
+            if len(page) < size:
+                if upto is not None:
+                    raise Damaged(self.campaign, after + 1, "it is missing")
+                return
+
+    def entry(self, stored: StoredEntry, *, sees_all: bool) -> Entry:
+        try:
+            return self.codec.whole(stored) if sees_all else self.codec.seen(stored)
+        except Unreadable as error:
+            raise Damaged(self.campaign, stored.number, str(error)) from None
+
+    def events(self, after: int, upto: int) -> Iterator[tuple[int, tuple[Event, ...]]]:
+        for stored in self.stored(after, upto):
+            try:
+                yield stored.number, self.codec.events_of(stored)
+            except Unreadable as error:
+                raise Damaged(self.campaign, stored.number, str(error)) from None
+
+    def line(self, stored: StoredEntry, previous: str | None = None) -> Line:
+        """Both views of an entry, checked against the hash before it if that is given."""
+        private = trust.digest(stored.private)
+        if previous and trust.entry_hash(previous, stored.public, private) != stored.hash:
+            raise Damaged(self.campaign, stored.number, "it does not match its hash")
+        try:
+            seen = self.codec.seen(stored)
+            return Line(stored, self.codec.whole(stored, seen), seen)
+        except Unreadable as error:
+            raise Damaged(self.campaign, stored.number, str(error)) from None
+
+    def lines(self, after: int, previous: str, upto: int | None = None) -> Iterator[Line]:
+        for stored in self.stored(after, upto):
+            yield self.line(stored, previous)
+            previous = stored.hash

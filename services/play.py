@@ -1,0 +1,156 @@
+"""Sending commands, one at a time or in a batch, and previewing a roll."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..domain import access, names
+from ..domain.commands import Access, Command
+from ..domain.common.ledger import Archive
+from ..domain.common.void import Void
+from ..domain.dice import Dice, TableDice
+from ..domain.entries import Record
+from ..domain.odds import Preview
+from ..domain.play import Play
+from ..domain.references import resolve
+from ..domain.refusals import Conflict, Refusal
+from ..domain.values import Kind
+from ..projections.audit import AuditEntry, audit_entry
+from . import recording, trust
+from .codec import encode
+from .ledger import Draft
+from .ports import Receipt, World
+from .seats import Seat, find_member
+
+LARGEST_BATCH = 1000
+QUICK = 200  # entries that a job may write or decide again while others wait for it
+
+# A command that is made only when its turn comes, as shorthand is from the names then in play.
+Pending = Callable[[Seat], Command]
+
+
+def made_up_key() -> str:
+    return f"{time.time_ns():x}{os.urandom(4).hex()}"
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A repeated `key` gets the first answer. `expect` is what the last entry must be."""
+
+    key: str = field(default_factory=made_up_key)
+    expect: int | None = None
+
+
+def execute(draft: Draft, seat: Seat, command: Command, terms: Terms) -> AuditEntry:
+    return send(draft, seat, command, lambda _: command, terms)
+
+
+def send(draft: Draft, seat: Seat, request: object, pending: Pending, terms: Terms) -> AuditEntry:
+    """`request` is what the caller sent, to tell a retry from another use of its key."""
+    return _once(draft, seat, request, terms, lambda: _play(draft, seat, pending(seat)))[0]
+
+
+def batch(
+    draft: Draft, seat: Seat, request: object, pending: Sequence[Pending], terms: Terms
+) -> list[AuditEntry]:
+    """All of these or none. With server dice, a last bad command would buy a free look at them."""
+    seat.require_storyteller()
+    if not 1 <= len(pending) <= LARGEST_BATCH:
+        detail = f"A batch holds 1 to {LARGEST_BATCH:,} commands, not {len(pending):,}."
+        raise Refusal("batch_size", detail)
+    if len(pending) > QUICK // 10:
+        draft.take_time()
+
+    def play_all() -> Seat:
+        latest = seat
+        for index, make in enumerate(pending):
+            try:
+                latest = _play(draft, latest, make(latest), TableDice())
+            except Refusal as refusal:
+                refusal.extras["index"] = index
+                raise
+        return latest
+
+    return _once(draft, seat, request, terms, play_all)
+
+
+def preview(seat: Seat, command: Command, world: World) -> Preview:
+    play = recording.begin(seat, world, TableDice())
+    play.sees_all = seat.sees_all
+    return admit(seat, play, command, sees_all=seat.sees_all).preview(play)
+
+
+def _once(
+    draft: Draft, seat: Seat, request: object, terms: Terms, act: Callable[[], Seat]
+) -> list[AuditEntry]:
+    book, asked = seat.book, trust.digest(encode((seat.member.id, request)))[:16]
+    receipt = draft.ledger.store.receipt(book.id, seat.holder.id, terms.key)
+    if receipt and receipt.request != asked:
+        raise Refusal("key_reused", "That Idempotency-Key was used for another command.")
+    if receipt and receipt.last > book.number:
+        raise Conflict("stale", "The campaign has moved on.")  # and so the job runs again
+    if receipt is None:
+        if terms.expect not in (None, book.number):
+            detail = f"The last entry is {book.number}, not {terms.expect}."
+            raise Conflict("stale", detail, entry=book.number)
+        seat = act()
+        receipt = Receipt(seat.holder.id, terms.key, asked, book.number + 1, seat.book.number)
+        draft.writes[-1] = replace(draft.writes[-1], receipt=receipt)
+    entries = seat.past.entries(receipt.first - 1, receipt.last)
+    return [audit_entry(Record(entry), (), seat.members) for entry in entries]
+
+
+def _play(draft: Draft, seat: Seat, command: Command, dice: Dice | None = None) -> Seat:
+    book = seat.book
+    if isinstance(command, Void) and book.number - command.entry > QUICK:
+        draft.take_time()
+    play = recording.begin(seat, draft.ledger.world, dice)
+    try:
+        resolved = admit(seat, play, command, sees_all=play.sees_all)
+        if book.campaign.facts.archived and not isinstance(command, Archive):
+            raise Conflict("archived", "The campaign is archived.")
+        play.decide(resolved)
+    except Refusal as refusal:
+        if play.sees_all and not seat.sees_all:
+            raise _fit_to_show(seat, command, refusal) from None
+        raise
+    return recording.record(draft, seat, play, resolved)
+
+
+def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool) -> Command:
+    """The command with ids for its names, if it is this member's to send."""
+    access.check_kind(seat.member, command, play.table.rules)
+    resolved = resolve(command, lambda kind, text: lookup(seat, kind, text, sees_all=sees_all))
+    access.check_actors(play, resolved)
+    return resolved
+
+
+def lookup(seat: Seat, kind: Kind, text: str, *, sees_all: bool) -> str:
+    """The id that a name means, among those that this view knows of."""
+    book, campaign = seat.book, seat.book.campaign
+    if kind == "member":
+        return find_member(book, text).id
+    if kind == "thing":
+        table = campaign.table if sees_all else campaign.table.conceal()
+        return names.match(text, table.things(), book.game.thing)
+    known = {id: c.name for id, c in campaign.characters.items() if sees_all or not c.hidden}
+    return names.match(text, known, "character")
+
+
+def _fit_to_show(seat: Seat, command: Command, refusal: Refusal) -> Refusal:
+    """A Storyteller's refusal in the table's view: only what a player could have been told."""
+    play = recording.begin(seat, World(), TableDice())
+    play.sees_all = False
+    try:
+        resolved = admit(seat, play, command, sees_all=False)
+        if command.access is not Access.STORYTELLER:
+            play.decide(resolved)
+    except Refusal as public:
+        if public.code != "typed_dice_only":
+            return public
+    refusal.detail, refusal.extras = "Refused: the Storyteller's own view says why.", {}
+    return refusal

@@ -1,0 +1,104 @@
+"""Turning a decided command into the next entry of a draft."""
+
+from collections.abc import Sequence
+from dataclasses import replace as with_fields
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..domain.commands import Command
+from ..domain.common.ledger import SeedCommitted, SeedRevealed
+from ..domain.dice import Dice
+from ..domain.entries import Entry
+from ..domain.play import Play
+from ..domain.refusals import Refusal
+from ..projections.table_view import split
+from . import trust
+from .history import Past
+from .journal import Line
+from .ledger import Draft
+from .ports import Listing, Person, World
+from .seats import Seat
+
+LARGEST_ENTRY = 400_000  # bytes of either part, so that any event fits a NATS message
+
+
+def begin(seat: Seat, world: World, dice: Dice | None = None) -> Play[Any, Any]:
+    """The table, ready for this seat's next command. The rules always read the whole state."""
+    book = seat.book
+    dice = dice or trust.ServerDice(book.seed, book.number + 1, world)
+    sees_all = seat.member.role == "storyteller"
+    past = Past(book, sees_all=True)
+    return Play(book.game, book.campaign, seat.member, dice, past, sees_all=sees_all)
+
+
+def record(
+    draft: Draft,
+    seat: Seat,
+    play: Play[Any, Any],
+    command: Command,
+    *,
+    people: Sequence[Person] = (),
+    listing: Listing | None = None,
+) -> Seat:
+    """Add a decided command to the draft, and give the seat at the entry that it makes."""
+    book, world = seat.book, draft.ledger.world
+    seed = _turn_seed(play, book.seed, world) if command.turns_seed else None
+    whole, seen = split(_entry(seat, play, command, world), book.campaign, play.campaign)
+    stored = book.codec.store(whole, seen, book.hash, world.salt())
+    if max(len(stored.public), len(stored.private)) > LARGEST_ENTRY:
+        detail = f"That would make an entry of over {LARGEST_ENTRY:,} bytes: do it in parts."
+        raise Refusal("entry_too_large", detail)
+    line = Line(stored, replace(whole, hash=stored.hash), replace(seen, hash=stored.hash))
+    book = book.after(line, play.campaign)
+    write = book.write()
+    if people or seed or listing:
+        book = with_fields(book, roster=book.roster.including(people), seed=seed or book.seed)
+        write = replace(write, people=people, seed=seed, listing=listing)
+    draft.add(book, write)
+    return seat.at(book)
+
+
+def keep_house(
+    draft: Draft,
+    seat: Seat,
+    command: Command,
+    *,
+    people: Sequence[Person] = (),
+    listing: Listing | None = None,
+) -> Seat:
+    """Decide and record one of the ledger's own commands."""
+    play = begin(seat, draft.ledger.world)
+    play.decide(command)
+    return record(draft, seat, play, command, people=people, listing=listing)
+
+
+def _turn_seed(play: Play[Any, Any], old: str, world: World) -> str:
+    """Reveal the seed in use, where this store has it, and commit to another."""
+    new = world.seed()
+    if old:
+        play.record(SeedRevealed(old))
+    play.record(SeedCommitted(trust.seed_commitment(new)))
+    return new
+
+
+def _entry(seat: Seat, play: Play[Any, Any], command: Command, world: World) -> Entry:
+    # An entry belongs to the Scene that it was made in, or else to the one that it starts.
+    before = seat.book.campaign.clock
+    clock = before if before.running or not play.clock.running else play.clock
+    secrets = tuple(replace(secret, salt=world.salt()) for secret in play.secrets)
+    return Entry(
+        number=play.entry,
+        type=command.type(),
+        # Never before the last, so that a point can be found by its time.
+        time=max(world.now().strftime("%Y-%m-%dT%H:%M:%SZ"), seat.book.time),
+        by=seat.member.id,
+        via=seat.via and seat.via.id,
+        session=clock.session,
+        scene=clock.scene if clock.running else 0,
+        events=tuple(play.events),
+        throws=tuple(play.throws),
+        commitments=tuple(map(trust.secret_commitment, secrets)),
+        command=command,
+        secrets=secrets,
+    )

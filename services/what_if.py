@@ -1,0 +1,155 @@
+"""Leaving an entry out or putting a forgotten one in, to see what would change. Nothing is kept."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..domain.commands import Command, Reconsidered, WouldBe
+from ..domain.common.void import Undo, Void
+from ..domain.dice import Faces, Pool
+from ..domain.entries import Entry
+from ..domain.play import Play
+from ..domain.references import resolve
+from ..domain.refusals import Gone, Malformed, Refusal
+from ..domain.rerun import Dependent, PoolChanged, Rerun
+from ..domain.values import Value
+from ..projections import sheets
+from ..projections.audit import narrate
+from ..projections.sheets import SheetChange
+from .history import Past
+from .play import lookup
+from .seats import Seat
+
+
+class Was(Value):
+    character: str | None = None
+    pool: Pool | None = None
+    result: int | None = None
+    outcome: str | None = None
+
+
+class Affected(Value):
+    """An entry that would have gone otherwise. Its `remedies` can be sent as they are."""
+
+    entry: int
+    text: str
+    why: str
+    was: Was
+    would_be: WouldBe
+    remedies: list[Command]
+    mended_by: list[int]
+
+
+class WhatIf(Value):
+    """`changes` is how the sheets would differ now, were the affected entries kept as played."""
+
+    affected: list[Affected]
+    changes: list[SheetChange]
+
+
+class _AnyDice:
+    """For trying whether a remedy would be accepted, without drawing from the seed."""
+
+    def throw(self, pool: Pool, typed: Faces | None, *, secret: bool) -> Faces:
+        return (1,) * len(pool)
+
+
+def what_if(
+    seat: Seat, without: Collection[int], insert: Command | None, after: int | None
+) -> WhatIf:
+    seat.require_storyteller()
+    if (insert is None) != (after is None) or not (without or insert):
+        raise Malformed(
+            "Give entries to go without, or a command to insert and the entry it is after."
+        )
+    if isinstance(insert, Void | Undo):
+        raise Malformed("To see what a void would change, go without its entry.")
+    book, past = seat.book, Past(seat.book, sees_all=True)
+    for number in without:
+        command = _now(seat).recall(number).entry.command
+        if command is None or not command.voidable:
+            raise Refusal("not_voidable", f"Entry {number} is a fact of the ledger.")
+    insertion = None
+    if insert and after:
+        insert = resolve(
+            insert, lambda kind, text: lookup(seat, kind, text, sees_all=seat.sees_all)
+        )
+        insertion = past.entry(after).number, seat.member, insert
+    found: list[tuple[Dependent, list[Reconsidered]]] = []
+
+    def keep(dependent: Dependent) -> bool:
+        found.append((dependent, _reconsider(dependent)))
+        return not isinstance(dependent.refusal, Gone)
+
+    first = min(filter(None, (*without, after)))
+    now = Rerun(book.game, past, first, book.number).play(keep, without, insertion)
+    affected = [a for dependent, ways in found for a in _affected(seat, past, dependent, ways)]
+    changes = sheets.changes(seat.campaign, now if seat.sees_all else now.conceal(), seat.members)
+    return WhatIf(affected, changes)
+
+
+def _now(seat: Seat) -> Play[Any, Any]:
+    book = seat.book
+    past = Past(book, sees_all=True)
+    return Play(book.game, book.campaign, seat.member, _AnyDice(), past, sees_all=seat.sees_all)
+
+
+def _reconsider(dependent: Dependent) -> list[Reconsidered]:
+    """By the game's own table of remedies if it has one, else by what deciding again gave."""
+    entry, refusal = dependent.entry, dependent.refusal
+    assert entry.command is not None
+    with suppress(Refusal):
+        if entry.verdicts() and (ways := list(entry.command.reconsider(dependent.again(), entry))):
+            return ways
+    if isinstance(refusal, PoolChanged):
+        return [Reconsidered(_unthrown(dependent, entry.command, refusal.pool))]
+    if refusal:
+        return [Reconsidered(WouldBe(refused=refusal.detail))]
+    changed = [verdict for verdict in dependent.verdicts if verdict not in entry.verdicts()]
+    ways = [Reconsidered(WouldBe(v.character, v.pool, v.result, v.outcome)) for v in changed]
+    return ways or [Reconsidered(WouldBe())]
+
+
+def _unthrown(dependent: Dependent, command: Command, pool: Pool) -> WouldBe:
+    """All that could have come of dice which were never thrown."""
+    character = next((verdict.character for verdict in dependent.entry.verdicts()), None)
+    try:
+        preview = command.preview(dependent.again())
+    except Refusal:
+        return WouldBe(character, pool)
+    span = (min(preview.results), max(preview.results)) if preview.results else None
+    outcomes = tuple(outcome for outcome, chance in (preview.odds or {}).items() if chance != "0")
+    return WouldBe(character, preview.pool, range=span, outcomes=outcomes)
+
+
+def _affected(
+    seat: Seat, past: Past, dependent: Dependent, ways: list[Reconsidered]
+) -> Iterator[Affected]:
+    entry = dependent.entry
+    seen = seat.past.entry(entry.number)
+    if seen.events != entry.events:
+        return  # the table's view leaves out whatever holds a secret
+    amends = [*seat.book.game.amends(entry.number)]
+    fallback = [] if amends else [Void(entry.number, "keep")]
+    mended_by = [e.number for e in past.record(entry).sequels if any(x.mends for x in e.events)]
+    for way in ways:
+        remedies = [c for c in (*way.remedies, *amends, *fallback) if _accepted(seat, c)]
+        was, text = _was(entry, way.would_be.character), narrate(seen, seat.members)
+        why = dependent.explain()
+        yield Affected(entry.number, text, why, was, way.would_be, remedies, mended_by)
+
+
+def _was(entry: Entry, character: str | None) -> Was:
+    verdicts = entry.verdicts()
+    own = [verdict for verdict in verdicts if verdict.character == character] or verdicts
+    return Was(own[-1].character, own[-1].pool, own[-1].result, own[-1].outcome) if own else Was()
+
+
+def _accepted(seat: Seat, command: Command) -> bool:
+    if isinstance(command, Void):
+        return True  # trying each would decide the past again many times over
+    try:
+        _now(seat).decide(command)
+    except Refusal:
+        return False
+    return True
