@@ -1,0 +1,1 @@
+"""The outside world: the store, HTTP, NATS and the command line."""

@@ -1,0 +1,1 @@
+"""Routes that take a campaign out of the store, check it, and bring one in."""

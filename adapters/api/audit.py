@@ -1,0 +1,51 @@
+"""Routes for reading the record, and for asking why and what if."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from ...domain.values import EntryRef, Value, doc
+from ...projections.audit import AuditEntry
+from ...services import audit, tracing, what_if
+from ...services.reading import read
+from .routes import C, Call, Nothing, Who, route
+
+
+class Supposing(Value):
+    without: Annotated[tuple[EntryRef, ...], Meta(max_length=100), doc("Entries to leave out")] = ()
+    insert: Annotated[Any, doc("A command that was forgotten")] = None
+    after: Annotated[EntryRef | None, doc("The entry that it should have followed")] = None
+
+
+class _Numbered(Value):
+    entry: audit.Number
+
+
+def _number(call: Call[Any, Any]) -> int:
+    return read({"entry": call.request.path["entry"]}, _Numbered, strict=False).entry
+
+
+@route("GET", C + "/entries", Who.MEMBER, query=audit.Search, reply=audit.Page)
+def list_entries(call: Call[audit.Search, Nothing]) -> object:
+    """A page of the entries that pass every filter given."""
+    return audit.search(call.seat, call.query)
+
+
+@route("GET", C + "/entries/{entry}", Who.MEMBER, reply=AuditEntry)
+def get_entry(call: Call[Nothing, Nothing]) -> object:
+    """One entry, with each value before and after it."""
+    return audit.entry(call.seat, _number(call))
+
+
+@route("GET", C + "/entries/{entry}/trace", Who.MEMBER, reply=tracing.Trace)
+def trace_entry(call: Call[Nothing, Nothing]) -> object:
+    """The entries behind a roll and, for the Storyteller, the later ones that depend on it."""
+    return tracing.trace(call.seat, _number(call))
+
+
+@route("POST", C + "/what-if", Who.STORYTELLER, body=Supposing, reply=what_if.WhatIf)
+def ask_what_if(call: Call[Nothing, Supposing]) -> object:
+    """Which entries would have gone otherwise, and the remedies. Nothing is recorded."""
+    body = call.body
+    insert = None if body.insert is None else call.seat.book.codec.command(body.insert)
+    return what_if.what_if(call.seat, body.without, insert, body.after)

@@ -1,0 +1,79 @@
+"""Routes for campaigns as a whole, and for their sheets at any point."""
+
+from typing import Annotated
+
+from ...domain.state import Identity
+from ...domain.values import Text, Value, doc
+from ...projections.sheets import Overview
+from ...services import members, points, replay
+from .routes import C, Call, Nothing, Who, route
+
+Point = Annotated[Text, doc(points.FORMS.capitalize())]
+
+
+class At(Value):
+    at: Point | None = None
+
+
+class Span(Value, rename={"start": "from", "end": "to"}):
+    start: Point
+    end: Point | None = None
+
+
+class Listed(Value):
+    id: str
+    name: str
+    system: str
+
+
+class Campaigns(Value):
+    campaigns: list[Listed]
+
+
+class Timeline(Value):
+    entry: int
+    marks: list[points.Mark]
+
+
+@route(
+    "POST",
+    "/campaigns",
+    Who.ADMIN,
+    body=members.NewCampaign,
+    reply=members.OpenedCampaign,
+    status=201,
+    writes=True,
+)
+def create_campaign(call: Call[Nothing, members.NewCampaign]) -> object:
+    """Start a campaign, and get its first Storyteller's token."""
+    return members.create_campaign(call.draft, call.body)
+
+
+@route("GET", "/campaigns", Who.ADMIN, reply=Campaigns)
+def list_campaigns(call: Call[Nothing, Nothing]) -> object:
+    """Every campaign in the store."""
+    return Campaigns([Listed(c.id, c.name, c.system) for c in call.ledger.store.listings()])
+
+
+@route("GET", C, Who.MEMBER, query=At, reply=Overview)
+def get_campaign(call: Call[At, Nothing]) -> object:
+    """The whole table: the time, every sheet, and what the game keeps beside them."""
+    return replay.overview(call.seat, call.query.at)
+
+
+@route("GET", C + "/characters/{character}", Who.MEMBER, query=At, reply=Identity)
+def get_sheet(call: Call[At, Nothing]) -> object:
+    """One character's sheet, by name or id."""
+    return replay.sheet(call.seat, call.request.path["character"], call.query.at)
+
+
+@route("GET", C + "/timeline", Who.MEMBER, reply=Timeline)
+def get_timeline(call: Call[Nothing, Nothing]) -> object:
+    """Where each Session and Scene begins, and each bookmark lies."""
+    return Timeline(call.seat.book.number, points.timeline(call.seat))
+
+
+@route("GET", C + "/difference", Who.MEMBER, query=Span, reply=replay.Difference)
+def get_difference(call: Call[Span, Nothing]) -> object:
+    """Each value that differs between two points. `to` is now, if left out."""
+    return replay.difference(call.seat, call.query.start, call.query.end)

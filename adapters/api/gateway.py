@@ -1,0 +1,91 @@
+"""Taking a request through its route: check who calls, read what they sent, and run it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ...domain.refusals import Forbidden, Malformed
+from ...services.book import Book
+from ...services.errors import TooLarge, Unauthenticated
+from ...services.ledger import Draft, Ledger
+from ...services.members import Admin
+from ...services.play import made_up_key
+from ...services.reading import parse_json, read
+from ...services.seats import Seat, seat
+from .routes import Call, Nothing, Request, Route, Who
+
+LONGEST_KEY = 200
+
+
+class Gateway:
+    """The whole API, synchronously. Its methods raise what `problem_of` explains."""
+
+    def __init__(self, ledger: Ledger, admin: Admin) -> None:
+        self.ledger = ledger
+        self.admin = admin
+
+    def handle(self, route: Route, request: Request) -> Any:
+        if route.writes:
+            return self.ledger.write(self.job(route, request))
+        return route.run(self.open(route, request, self.ledger.book, ""))
+
+    def job(self, route: Route, request: Request) -> Callable[[Draft], Any]:
+        """A writing route's work, under one key however often it has to run."""
+        key = made_up_key() if request.key is None else request.key
+
+        def run(draft: Draft) -> Any:
+            call = self.open(route, request, draft.book, key)
+            if not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
+                raise Malformed(f"An Idempotency-Key is 1 to {LONGEST_KEY} printable characters.")
+            call.draft = draft
+            return route.run(call)
+
+        return run
+
+    def open(
+        self, route: Route, request: Request, book: Callable[[str], Book], key: str
+    ) -> Call[Any, Any]:
+        """Check the caller first, so that a stranger learns nothing from what is malformed."""
+        place = self.admit(route, request, book)
+        parameters = dict(request.query)
+        if parameters.pop("view", "table") not in ("table", "storyteller"):
+            raise Malformed("view is table, or else left out.")
+        query = read(parameters, route.query, strict=False)
+        call = Call(self.ledger, request, query, _body(route, request.body), key)
+        if place:
+            call.seat = place
+        return call
+
+    def admit(self, route: Route, request: Request, book: Callable[[str], Book]) -> Seat | None:
+        caller = request.caller
+        if route.who is Who.ANYONE:
+            return None
+        if not (caller.token or caller.operator):
+            raise Unauthenticated("Send a token, as Authorization: Bearer TOKEN.")
+        if route.who is Who.ADMIN:
+            if not (caller.operator or self.admin.accepts(caller.token or "")):
+                raise Unauthenticated("That takes the admin token.")
+            return None
+        if request.query.get("view") == "table":
+            caller = replace(caller, table_view=True)
+        place = seat(book(request.path["campaign"]), caller)
+        if route.who is Who.STORYTELLER:
+            place.require_storyteller()
+        if route.who is Who.ACTOR and place.member.role == "spectator":
+            raise Forbidden("A spectator only reads.")
+        if route.who is Who.ACTOR and place.member.role == "bot":
+            raise Forbidden("A bot acts only for a player: send On-Behalf-Of.")
+        return place
+
+
+def check_size(route: Route, size: int) -> None:
+    if size > route.largest_body:
+        raise TooLarge(f"The body is over this route's limit of {route.largest_body:,} bytes.")
+
+
+def _body(route: Route, data: bytes) -> Any:
+    check_size(route, len(data))
+    if route.body is Nothing:
+        return Nothing()
+    document = parse_json(data)
+    return document if route.body is object else read(document, route.body)

@@ -1,0 +1,1 @@
+"""The route for following a campaign live."""

@@ -1,0 +1,70 @@
+"""Routes for who is at the table."""
+
+from ...domain.access import may_send
+from ...domain.values import Value
+from ...services import members
+from ...services.members import Invitation, MemberSheet, NewMember
+from .routes import C, Call, Nothing, Who, route
+
+
+class Members(Value):
+    members: list[MemberSheet]
+
+
+class Me(MemberSheet):
+    """`commands` are the types that this member can send, for their own `characters`."""
+
+    view: str
+    characters: list[str]
+    commands: list[str]
+
+
+@route("GET", C + "/me", Who.MEMBER, reply=Me)
+def who_am_i(call: Call[Nothing, Nothing]) -> object:
+    """Whose token this is, and what they can do."""
+    seat, rules = call.seat, call.seat.campaign.table.rules
+    me = members.describe(seat, seat.member)
+    own = [c.id for c in seat.campaign.cast() if c.player == me.id and not c.retired]
+    kinds = seat.book.codec.commands.items()
+    commands = [name for name, kind in kinds if may_send(seat.member, kind, rules)]
+    view = "storyteller" if seat.sees_all else "table"
+    return Me(me.id, me.name, me.role, me.external_id, me.active, view, own, commands)
+
+
+@route("GET", C + "/members", Who.MEMBER, reply=Members)
+def list_members(call: Call[Nothing, Nothing]) -> object:
+    """Everyone who has been admitted."""
+    return Members(members.members(call.seat))
+
+
+@route(
+    "POST",
+    C + "/members",
+    Who.STORYTELLER,
+    body=NewMember,
+    reply=Invitation,
+    status=201,
+    writes=True,
+)
+def admit_member(call: Call[Nothing, NewMember]) -> object:
+    """Admit someone, and get their token."""
+    return members.admit(call.draft, call.seat, call.body)
+
+
+@route(
+    "POST",
+    C + "/members/{member}/token",
+    Who.STORYTELLER,
+    reply=Invitation,
+    status=201,
+    writes=True,
+)
+def reissue_token(call: Call[Nothing, Nothing]) -> object:
+    """Give a member a new token. Their old one stops working."""
+    return members.reissue(call.draft, call.seat, call.request.path["member"])
+
+
+@route("DELETE", C + "/members/{member}/token", Who.STORYTELLER, reply=MemberSheet, writes=True)
+def revoke_token(call: Call[Nothing, Nothing]) -> object:
+    """Shut a member out. Their entries stay, and so does their name."""
+    return members.revoke(call.draft, call.seat, call.request.path["member"])

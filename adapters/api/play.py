@@ -1,0 +1,74 @@
+"""Routes for commands. Which ones a body can hold depends on the campaign's game."""
+
+from typing import Annotated, Any
+
+from ...domain.odds import Preview
+from ...domain.values import Value, doc
+from ...projections.audit import AuditEntry
+from ...services import play
+from ...services.audit import Number
+from ...services.play import Pending, Terms
+from ...services.reading import read
+from .routes import C, Call, Nothing, Who, route
+
+LARGEST_BATCH_BODY = 1024 * 1024
+
+
+class Expecting(Value):
+    expect: Annotated[Number | None, doc("Refuse as stale unless this is the last entry")] = None
+
+
+class Batch(Value):
+    commands: list[Any]
+
+
+class Entries(Value):
+    entries: list[AuditEntry]
+
+
+@route(
+    "POST",
+    C + "/commands",
+    Who.ACTOR,
+    query=Expecting,
+    body=object,
+    reply=AuditEntry,
+    status=201,
+    writes=True,
+)
+def send_command(call: Call[Expecting, object]) -> object:
+    """Send one command, and get the entry that it makes."""
+    command = call.seat.book.codec.command(call.body)
+    return play.execute(call.draft, call.seat, command, Terms(call.key, call.query.expect))
+
+
+@route(
+    "POST",
+    C + "/batch",
+    Who.STORYTELLER,
+    query=Expecting,
+    body=object,
+    reply=Entries,
+    status=201,
+    writes=True,
+    largest_body=LARGEST_BATCH_BODY,
+)
+def send_batch(call: Call[Expecting, object]) -> object:
+    """Send a list of commands, to be kept all or none. Typed dice only.
+
+    The body is the list, or `{"commands": […]}`. A problem has the `index` of the one at fault.
+    """
+    body: Any = call.body
+    items = read({"commands": body} if type(body) is list else body, Batch).commands
+    terms = Terms(call.key, call.query.expect)
+    return Entries(play.batch(call.draft, call.seat, items, [_pending(i) for i in items], terms))
+
+
+def _pending(item: object) -> Pending:
+    return lambda seat: seat.book.codec.command(item)
+
+
+@route("POST", C + "/preview", Who.ACTOR, body=object, reply=Preview)
+def preview_roll(call: Call[Nothing, object]) -> object:
+    """A roll's pool, bonuses and exact odds. Nothing is recorded, and no die is drawn."""
+    return play.preview(call.seat, call.seat.book.codec.command(call.body), call.ledger.world)

@@ -1,0 +1,58 @@
+"""Errors on the wire: RFC 9457 problems, with a stable `code`."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+from ...domain.refusals import Conflict, Forbidden, Malformed, Missing, Refusal
+from ...services.errors import Fault, TooFast, TooLarge, Unauthenticated, Unavailable
+
+MEDIA_TYPE = "application/problem+json"
+
+_STATUSES: dict[type[Exception], int] = {
+    Malformed: 400,
+    Unauthenticated: 401,
+    Forbidden: 403,
+    Missing: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    TooFast: 429,
+    Refusal: 422,
+    Unavailable: 503,
+}
+
+log = logging.getLogger("kiledger")
+
+
+class Problem(Exception):
+    """A problem as a client received it. `body` has any further members, such as `dependents`."""
+
+    def __init__(self, body: dict[str, Any]) -> None:
+        super().__init__(body["detail"])
+        self.body = body
+        self.status: int = body["status"]
+        self.code: str = body["code"]
+        self.detail: str = body["detail"]
+
+
+def problem(status: int, code: str, detail: str, **extras: object) -> dict[str, Any]:
+    title = HTTPStatus(status).phrase
+    return {
+        "type": "about:blank",
+        "title": title,
+        "status": status,
+        "code": code,
+        "detail": detail,
+        **extras,
+    }
+
+
+def problem_of(error: BaseException) -> dict[str, Any]:
+    status = next((_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), 500)
+    if isinstance(error, Refusal):
+        return problem(status, error.code, error.detail, **error.extras)
+    if isinstance(error, Fault):
+        log.error("%s", error)
+        return problem(status, error.code, str(error))
+    log.error("unexpected error", exc_info=error)
+    return problem(500, "internal", "Something went wrong inside kiledger; its log says what.")

@@ -1,0 +1,114 @@
+"""Declaring a route: where it is, who may call it, and what goes in and out."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import IO, Any, Generic, TypeVar
+from urllib.parse import quote
+
+from ...domain.values import Value
+from ...services.ledger import Draft, Ledger
+from ...services.seats import Caller, Seat
+
+Q = TypeVar("Q")
+B = TypeVar("B")
+
+C = "/campaigns/{campaign}"
+LARGEST_BODY = 64 * 1024
+
+
+class Who(StrEnum):
+    ANYONE = "anyone"
+    ADMIN = "admin"  # the holder of the admin token
+    MEMBER = "member"
+    ACTOR = "actor"  # a Storyteller or a player, or a bot for a player; each command says which
+    STORYTELLER = "storyteller"
+
+
+class Nothing(Value):
+    """No query parameters, or no body."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A call as a transport received it. `upload` is the body of a route that streams one."""
+
+    caller: Caller
+    path: Mapping[str, str] = field(default_factory=dict[str, str])
+    query: Mapping[str, str] = field(default_factory=dict[str, str])
+    body: bytes = b""
+    key: str | None = None
+    upload: IO[bytes] | None = None
+
+
+@dataclass(frozen=True)
+class Download:
+    """A reply that is not JSON, or is too long to hold in memory."""
+
+    filename: str
+    chunks: Iterator[bytes]
+
+
+@dataclass
+class Call(Generic[Q, B]):
+    """What a route is given. `seat` is there under a campaign, and `draft` if the route writes."""
+
+    ledger: Ledger
+    request: Request
+    query: Q
+    body: B
+    key: str
+    seat: Seat = field(init=False)
+    draft: Draft = field(init=False)
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str
+    method: str
+    path: str  # under /v1
+    who: Who
+    run: Callable[[Call[Any, Any]], object]
+    query: type[Any]
+    body: Any
+    reply: Any
+    status: int
+    writes: bool
+    media_type: str
+    largest_body: int
+    uploads: bool
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.run.__doc__ or "").split())
+
+    def url(self, parts: Mapping[str, object]) -> str:
+        """Its path on a server, with the parts in braces filled in."""
+        return "/v1" + self.path.format_map({k: quote(str(v), safe="") for k, v in parts.items()})
+
+
+ROUTES: dict[str, Route] = {}
+
+
+def route(
+    method: str,
+    path: str,
+    who: Who,
+    *,
+    reply: Any,
+    query: type[Q] = Nothing,
+    body: type[B] = Nothing,
+    status: int = 200,
+    writes: bool = False,
+    media_type: str = "application/json",
+    largest_body: int = LARGEST_BODY,
+    uploads: bool = False,
+) -> Callable[[Callable[[Call[Q, B]], object]], Route]:
+    """Add a function to the table, under its own name. One that `writes` may be run again."""
+
+    def declare(run: Callable[[Call[Q, B]], object]) -> Route:
+        shape = query, body, reply, status, writes, media_type, largest_body, uploads
+        ROUTES[run.__name__] = Route(run.__name__, method, path, who, run, *shape)
+        return ROUTES[run.__name__]
+
+    return declare

@@ -1,0 +1,7 @@
+"""Serving the web console's files."""
+
+from litestar.handlers import HTTPRouteHandler
+
+
+def console() -> list[HTTPRouteHandler]:
+    return []

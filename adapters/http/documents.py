@@ -1,0 +1,7 @@
+"""Serving the documents that describe the API."""
+
+from litestar.handlers import HTTPRouteHandler
+
+
+def documents() -> list[HTTPRouteHandler]:
+    return []

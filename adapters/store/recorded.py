@@ -1,0 +1,229 @@
+"""The store itself, whichever database lies under it.
+
+A campaign's journal is the stream with its id, and a character's is `campaign/character`.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
+
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+
+from ...services.errors import Unavailable
+from ...services.ports import (
+    Clash,
+    Listing,
+    Logged,
+    Person,
+    Receipt,
+    Snapshot,
+    StoredEntry,
+    StreamEvent,
+    Write,
+)
+from . import postings
+from .database import Database, Sql
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+PLAYED, COPIED = "entry", "copied_entry"  # a journal record's topic
+_STREAMS = "originator_id = ? OR originator_id LIKE ?"
+
+
+def _translated(method: Callable[P, T]) -> Callable[P, T]:
+    @wraps(method)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(*args, **kwargs)
+        except IntegrityError as error:
+            raise Clash from error
+        except PersistenceError as error:
+            raise Unavailable(f"The store cannot be used: {str(error).splitlines()[0]}") from error
+
+    return call
+
+
+def _stream(campaign: str, character: str | None) -> str:
+    return f"{campaign}/{character}" if character else campaign
+
+
+def _parts(state: Any, count: int) -> list[bytes]:
+    """A record is lines, since compact JSON has no line break. Damage leaves some empty."""
+    data = state.encode() if isinstance(state, str) else bytes(state or b"")
+    return [*data.split(b"\n", count - 1), b"", b""][:count]
+
+
+def _entry(record: StoredEvent) -> StoredEntry:
+    hash, public, private = _parts(record.state, 3)
+    return StoredEntry(record.originator_version, hash.decode(errors="replace"), public, private)
+
+
+def _records(write: Write) -> Iterator[StoredEvent]:
+    entry = write.entry
+    state = b"\n".join((entry.hash.encode(), entry.public, entry.private))
+    yield StoredEvent(write.campaign, entry.number, COPIED if write.copied else PLAYED, state)
+    for event in write.streams:
+        state = b"%d\n%b" % (event.entry, event.data)
+        yield StoredEvent(
+            _stream(write.campaign, event.character), event.version, event.type, state
+        )
+
+
+def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
+    for write in writes:
+        id = write.campaign
+        if listing := write.listing:
+            # A copy is first written unlisted, and listed by its last entry.
+            if write.entry.number > 1:
+                sql.rows("DELETE FROM campaigns WHERE id = ?", id)
+            row = id, listing.name, listing.system, int(listing.listed)
+            sql.rows("INSERT INTO campaigns VALUES (?, ?, ?, ?)", *row)
+        if write.people:
+            sql.many(
+                "INSERT INTO members VALUES (?, ?, ?, ?, ?)"
+                " ON CONFLICT (campaign, id) DO UPDATE SET token_hash = excluded.token_hash",
+                [(id, p.id, p.name, p.external_id, p.token_hash) for p in write.people],
+            )
+        if write.seed:
+            upsert = "INSERT INTO seeds VALUES (?, ?) ON CONFLICT (campaign) DO UPDATE SET seed = ?"
+            sql.rows(upsert, id, write.seed, write.seed)
+        if write.receipt:
+            sql.rows("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)", id, *write.receipt)
+        if write.snapshots:
+            _keep_snapshots(sql, id, write.snapshots)
+            postings.add(sql, id, write.postings)
+
+
+def _keep_snapshots(sql: Sql, campaign: str, snapshots: Sequence[Snapshot]) -> None:
+    sql.many(
+        "INSERT INTO snapshots VALUES (?, ?, 'snapshot', ?)"
+        " ON CONFLICT (originator_id, originator_version) DO UPDATE SET state = excluded.state",
+        [(_stream(campaign, s.character), s.version, s.data) for s in snapshots],
+    )
+
+
+class RecordedStore:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    @_translated
+    def _rows(self, statement: str, *parameters: object, write: bool = False) -> list[Any]:
+        with self.database.transaction(write=write) as sql:
+            return sql.rows(statement, *parameters)
+
+    @_translated
+    def append(self, writes: Sequence[Write]) -> None:
+        records = [record for write in writes for record in _records(write)]
+        self.database.insert(records, partial(_keep_beside, writes))
+
+    def listing(self, campaign: str) -> Listing | None:
+        rows = self._rows("SELECT name, system, listed FROM campaigns WHERE id = ?", campaign)
+        return next((Listing(campaign, name, system, bool(on)) for name, system, on in rows), None)
+
+    def listings(self) -> list[Listing]:
+        rows = self._rows(
+            "SELECT id, name, system FROM campaigns WHERE listed = 1 ORDER BY name, id"
+        )
+        return [Listing(*row) for row in rows]
+
+    def last(self, campaign: str) -> int:
+        select = "SELECT MAX(originator_version) FROM events WHERE originator_id = ?"
+        return self._rows(select, campaign)[0][0] or 0
+
+    @_translated
+    def entries(self, campaign: str, after: int, limit: int) -> list[StoredEntry]:
+        return [
+            _entry(r) for r in self.database.events.select_events(campaign, gt=after, limit=limit)
+        ]
+
+    @_translated
+    def stream(self, campaign: str, character: str, after: int, limit: int) -> list[StreamEvent]:
+        id = _stream(campaign, character)
+        events: list[StreamEvent] = []
+        for record in self.database.events.select_events(id, gt=after, limit=limit):
+            entry, data = _parts(record.state, 2)
+            number = int(entry) if entry.isdigit() else 0
+            events.append(
+                StreamEvent(character, record.originator_version, number, record.topic, data)
+            )
+        return events
+
+    @_translated
+    def snapshot(self, campaign: str, character: str | None, upto: int) -> Snapshot | None:
+        id = _stream(campaign, character)
+        found = self.database.snapshots.select_events(id, lte=upto, desc=True, limit=1)
+        return next(
+            (Snapshot(character, s.originator_version, *_parts(s.state, 1)) for s in found), None
+        )
+
+    @_translated
+    def postings(self, campaign: str, terms: Collection[str]) -> dict[str, int]:
+        with self.database.transaction(write=False) as sql:
+            return postings.read(sql, campaign, terms)
+
+    def people(self, campaign: str) -> list[Person]:
+        select = "SELECT id, name, external_id, token_hash FROM members WHERE campaign = ?"
+        return [Person(*row) for row in self._rows(select, campaign)]
+
+    def seed(self, campaign: str) -> str | None:
+        rows = self._rows("SELECT seed FROM seeds WHERE campaign = ?", campaign)
+        return rows[0][0] if rows else None
+
+    def receipt(self, campaign: str, member: str, key: str) -> Receipt | None:
+        where = "campaign = ? AND member = ? AND key = ?"
+        select = f"SELECT request, first, last FROM receipts WHERE {where}"
+        rows = self._rows(select, campaign, member, key)
+        return Receipt(member, key, *rows[0]) if rows else None
+
+    @_translated
+    def log(self, after: int, limit: int) -> list[Logged]:
+        notices = self.database.events.select_notifications(after + 1, limit, topics=[PLAYED])
+        return [Logged(notice.id, str(notice.originator_id), _entry(notice)) for notice in notices]
+
+    @_translated
+    def log_end(self) -> int:
+        return self.database.events.max_notification_id() or 0
+
+    def position(self, campaign: str, number: int) -> int | None:
+        where = "originator_id = ? AND originator_version = ?"
+        select = f"SELECT {self.database.position_column} FROM events WHERE {where}"
+        return next((position for (position,) in self._rows(select, campaign, number)), None)
+
+    def forget_snapshots(self, campaign: str) -> None:
+        self._rows(f"DELETE FROM snapshots WHERE {_STREAMS}", campaign, f"{campaign}/%", write=True)
+
+    @_translated
+    def keep_snapshots(self, campaign: str, snapshots: Sequence[Snapshot]) -> None:
+        with self.database.transaction(write=True) as sql:
+            _keep_snapshots(sql, campaign, snapshots)
+
+    @_translated
+    def replace_postings(self, campaign: str, bitmaps: dict[str, int], checkpoint: int) -> None:
+        with self.database.transaction(write=True) as sql:
+            postings.clear(sql, campaign)
+            postings.add(sql, campaign, bitmaps)
+            select = "SELECT MAX(originator_version) FROM snapshots WHERE originator_id = ?"
+            if (sql.rows(select, campaign)[0][0] or 0) > checkpoint:
+                raise Clash
+
+    @_translated
+    def discard(self, campaign: str) -> None:
+        with self.database.transaction(write=True) as sql:
+            if sql.rows("DELETE FROM campaigns WHERE id = ? AND listed = 0 RETURNING id", campaign):
+                for table in ("events", "snapshots"):
+                    sql.rows(f"DELETE FROM {table} WHERE {_STREAMS}", campaign, f"{campaign}/%")
+                for table in ("members", "postings"):
+                    sql.rows(f"DELETE FROM {table} WHERE campaign = ?", campaign)
+
+    def setting(self, name: str) -> str | None:
+        rows = self._rows("SELECT value FROM settings WHERE name = ?", name)
+        return rows[0][0] if rows else None
+
+    def keep_setting(self, name: str, value: str, *, replace: bool) -> None:
+        then = "UPDATE SET value = excluded.value" if replace else "NOTHING"
+        insert = f"INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO {then}"
+        self._rows(insert, name, value, write=True)
+
+    def close(self) -> None:
+        self.database.close()

@@ -1,0 +1,32 @@
+"""The one place where the parts are put together."""
+
+from dataclasses import dataclass, field
+
+from ..services.ledger import Ledger
+from ..services.members import Admin
+from ..services.ports import World
+from .api.gateway import Gateway
+from .store import open_store
+
+DEFAULT_STORE = "kiledger.db"
+
+
+@dataclass(frozen=True)
+class Settings:
+    store: str = field(default=DEFAULT_STORE, repr=False)
+    host: str = "127.0.0.1"
+    port: int = 8000
+    admin_token: str | None = field(default=None, repr=False)
+    cors_origins: tuple[str, ...] = ()
+    rate_limit: int = 200  # commands a second for each token; 0 for no limit
+    nats: str | None = field(default=None, repr=False)
+    nats_credentials: str | None = None  # this and the next three are paths of files
+    nats_ca: str | None = None
+    nats_certificate: str | None = None
+    nats_key: str | None = None
+
+
+def open_gateway(settings: Settings, *, create: bool = True, world: World | None = None) -> Gateway:
+    """The API on a store, with no server. Close `gateway.ledger.store` when done."""
+    ledger = Ledger(open_store(settings.store, create=create), world)
+    return Gateway(ledger, Admin(ledger, settings.admin_token))
