@@ -1,1 +1,105 @@
-"""Routes that describe the games."""
+"""Routes that describe the games, so that a front-end can draw their forms and their help."""
+
+import inspect
+from functools import cache
+from typing import Annotated, Any, cast
+
+import msgspec
+
+from ...domain.commands import Access, Command
+from ...domain.games import SYSTEMS, game_of
+from ...domain.refusals import Missing, suggest
+from ...domain.values import Value, doc
+from ...services.codec import codec_of
+from .routes import Call, Nothing, Who, route
+
+JsonSchema = Annotated[dict[str, Any], doc("A JSON Schema that refers to nothing outside itself")]
+
+
+class SystemTitle(Value):
+    system: str
+    title: str
+
+
+class Systems(Value):
+    systems: list[SystemTitle]
+
+
+class CommandHelp(Value):
+    """One command. `example`, `aliases` and `positional` are about its shorthand."""
+
+    type: str
+    summary: str
+    example: str
+    aliases: list[str]
+    positional: Annotated[list[str], doc("The fields that need no keyword, in order")]
+    access: Access
+    rolls: Annotated[bool, doc("It needs a running Session, and can be previewed")]
+    schema: JsonSchema
+
+
+class System(SystemTitle):
+    """A game. `rules` is the schema of its house rules."""
+
+    outcomes: list[str]
+    rules: JsonSchema
+    commands: list[CommandHelp]
+
+
+def systems() -> list[str]:
+    from importlib.util import find_spec
+
+    return [s for s, module in SYSTEMS.items() if find_spec(module, "kiledger.domain")]
+
+
+@route("GET", "/systems", Who.ANYONE, reply=Systems)
+def list_systems(call: Call[Nothing, Nothing]) -> object:
+    """The games that a campaign can be of."""
+    return Systems([SystemTitle(system, game_of(system).title) for system in systems()])
+
+
+@route("GET", "/systems/{system}", Who.ANYONE, reply=System)
+def get_system(call: Call[Nothing, Nothing]) -> object:
+    """A game's outcomes, house rules and commands, each with its JSON Schema."""
+    system = call.request.path["system"]
+    if system not in systems():
+        detail = f"There is no system {system[:80]}.{suggest(system, SYSTEMS)}"
+        raise Missing("unknown_system", detail)
+    return _describe(system)
+
+
+@cache
+def _describe(system: str) -> System:
+    codec = codec_of(system)
+    game, commands = codec.game, [_help(kind) for kind in codec.commands.values()]
+    rules = _schema(type(game.table().rules))
+    return System(system, game.title, list(game.outcomes), rules, commands)
+
+
+def _help(kind: type[Command]) -> CommandHelp:
+    return CommandHelp(
+        type=kind.type(),
+        summary=" ".join((inspect.getdoc(kind) or "").partition("\n\n")[0].split()),
+        example=kind.example,
+        aliases=list(kind.aliases),
+        positional=kind.positional.split(),
+        access=kind.access,
+        rolls=kind.rolls,
+        schema=_schema(kind),
+    )
+
+
+def _schema(kind: type[Value]) -> dict[str, Any]:
+    """With each reference written out, so that drawing a form needs no resolver."""
+    (root,), named = msgspec.json.schema_components([kind], ref_template="{name}")
+
+    def written_out(node: Any) -> Any:
+        if isinstance(node, list):
+            return [written_out(item) for item in cast("list[Any]", node)]
+        if not isinstance(node, dict):
+            return node
+        own = dict(cast("dict[str, Any]", node))
+        merged = named[own.pop("$ref")] | own if "$ref" in own else own
+        return {key: written_out(value) for key, value in merged.items()}
+
+    return written_out(root)
