@@ -20,6 +20,7 @@ from .seats import Seat, find_member
 LARGEST_PAGE = 1000
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
+Scene = Annotated[str, Meta(pattern=r"^([0-9]{1,9}\.)?[0-9]{1,9}$")]
 
 
 class Filter(Value):
@@ -31,9 +32,7 @@ class Filter(Value):
     event: Annotated[Name | None, doc("The type of one of its events")] = None
     outcome: Annotated[Name | None, doc("A roll's outcome, as corrected")] = None
     session: Number | None = None
-    scene: Annotated[
-        str | None, Meta(pattern=r"^([0-9]{1,9}\.)?[0-9]{1,9}$"), doc("3, or 2.3 for Session 2's")
-    ] = None
+    scene: Annotated[Scene | None, doc("3, or 2.3 for Session 2's")] = None
 
 
 class Search(Filter):
