@@ -86,4 +86,6 @@ class Roll(Command, tag="roll"):
 
     def preview(self, play: Play) -> odds.Preview:
         expression = self._parse(play)
+        if self.secret and not play.sees_all:
+            return odds.Preview((), None)
         return odds.Preview(expression.pool(), None, odds.written(expression.results()))

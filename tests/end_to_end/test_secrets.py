@@ -1,0 +1,134 @@
+"""Two campaigns that differ only in their secrets look the same to the table, hashes aside."""
+
+import re
+from contextlib import closing, suppress
+
+import msgspec
+import pytest
+
+from kiledger.adapters.api import ROUTES
+from kiledger.adapters.api.problems import problem_of
+from kiledger.adapters.api.routes import Who
+from kiledger.adapters.wiring import Settings, open_gateway
+from kiledger.domain.entries import Voiding
+from kiledger.domain.refusals import Refusal
+from kiledger.services import play
+from kiledger.services.ledger import Draft
+from kiledger.services.seats import Caller, seat
+from tests.support.moves import PLAYABLE, Troupe
+from tests.support.table import ADMIN, START, SeededWorld
+
+
+class Twin(SeededWorld):
+    """However many secrets there are, the same times and seeds. Secret dice differ."""
+
+    def __init__(self, secrets):
+        super().__init__()
+        self._dice.seed(secrets)
+
+    def now(self):
+        return START
+
+    def seed(self):
+        return "ab" * 32
+
+    def salt(self):
+        return "cd" * 16
+
+
+def told(ask, *args, **kwargs):
+    """A reply or a problem as text, without its hashes."""
+    try:
+        reply = ask(*args, **kwargs)
+    except Refusal as refusal:
+        reply = refusal
+    reply = problem_of(reply) if isinstance(reply, Refusal) else reply
+    text = reply.decode() if isinstance(reply, bytes) else msgspec.json.encode(reply).decode()
+    return re.sub("[0-9a-f]{64}", "#", text)
+
+
+def declared(troupe, command):
+    """What the Storyteller would declare to the table by sending a command. It is not kept.
+
+    Where that differs, the campaigns would differ in more than their secrets.
+    """
+    draft, table = Draft(troupe.table.gateway.ledger), troupe.table
+    place = seat(draft.book(table.id), Caller(table.token))
+    with suppress(Refusal):
+        play.execute(draft, place, place.book.codec.command(command), play.Terms())
+        line = draft.book(table.id).recent[-1]
+        seen = line.seen
+        disclosed = [(e, seen.names) for e in seen.events if e.permanent or isinstance(e, Voiding)]
+        # A hidden character's blow that lands where the table can see is an outcome too.
+        unseen = [v for v in line.whole.verdicts() if v.character in troupe.unseen]
+        landed = [v.outcome for v in unseen if v not in seen.verdicts() and not seen.sealed]
+        return [(v.result, v.outcome) for v in seen.verdicts()], landed, disclosed
+    return None
+
+
+def questions(troupe):
+    """Every read that a player can make, as a route's name and its arguments."""
+    codec, last = troupe.table.book.codec, troupe.table.last
+    names = ("Mei", "Tao", "Sh", "Shade", "Whisper", "Wraith", "Lurker", "unseen", *troupe.unseen)
+    numbers = range(1, last + 1)
+    filters = [
+        *({"character": name} for name in (*names, *troupe.unseen_things)),
+        *({"outcome": outcome} for outcome in codec.game.outcomes),
+        *({"event": event} for event in codec.events),
+        *({"type": type} for type in codec.commands),
+        {"by": "Storyteller", "include": "changes"},
+    ]
+    ways = {
+        "get_campaign": [{"at": number} for number in numbers],
+        "get_sheet": [{"path": {"character": name}} for name in names],
+        "get_difference": [{"from": number} for number in numbers[::9]],
+        "list_entries": filters,
+        "get_entry": [{"path": {"entry": number}} for number in numbers[::5]],
+        "trace_entry": [{"path": {"entry": number}} for number in numbers],
+        "get_statistics": [{}, *({"character": name} for name in names)],
+        "parse_shorthand": [{"body": {"text": f"retire {name}"}} for name in names],
+        "say": [{"body": {"text": f"rename {name} to Tao"}} for name in names],
+    }
+    asked_in_play = ("send_command", "preview_roll", "follow_entries")
+    for name, route in ROUTES.items():
+        if route.who in (Who.MEMBER, Who.ACTOR) and name not in asked_in_play:
+            assert name in ways or (route.method == "GET" and route.path.count("{") == 1), name
+            yield from ((name, arguments) for arguments in ways.get(name, [{}]))
+
+
+def twins(tmp_path, system, seed):
+    for secrets in (1, 2):
+        settings = Settings(str(tmp_path / f"{secrets}.db"), admin_token=ADMIN, rate_limit=0)
+        yield Troupe(open_gateway(settings, world=Twin(secrets)), system, seed, secrets=secrets)
+
+
+def play_alike(pair):
+    """Make one move in both campaigns, comparing all that the table gets from it."""
+    moves = [troupe.choose() for troupe in pair]
+    for ask in ("ana", "shared"):
+        places = [troupe.ana if ask == "ana" else troupe.table.shared for troupe in pair]
+        if moves[0][1] == moves[1][1] or ask == "shared":
+            a, b = (told(p.call, "preview_roll", m[1]) for p, m in zip(places, moves, strict=True))
+            assert a == b, moves
+    hers = moves[0][0] is pair[0].ana
+    a, b = (declared(troupe, command) for troupe, (_, command) in zip(pair, moves, strict=True))
+    if a != b and not (hers and None in (a, b)):
+        return
+    senders = [troupe.ana if hers else troupe.table.shared for troupe in pair]
+    a, b = (told(t.send, s, m[1]) for t, s, m in zip(pair, senders, moves, strict=True))
+    assert a == b, moves
+
+
+@pytest.mark.parametrize(
+    ("system", "seed"), [(s, n) for s in PLAYABLE for n in range(4 if s == "seln" else 2)]
+)
+def test_secrets_stay_secret(system, seed, tmp_path):
+    pair = list(twins(tmp_path, system, seed))
+    with closing(pair[0].table.gateway.ledger.store), closing(pair[1].table.gateway.ledger.store):
+        while pair[0].table.last < 80:
+            play_alike(pair)
+
+        assert told(pair[0].table.entries) != told(pair[1].table.entries)
+        for route, arguments in questions(pair[0]):
+            a, b = (told(troupe.ana.call, route, **arguments) for troupe in pair)
+            assert a == b, (route, arguments)

@@ -1,0 +1,79 @@
+"""Seeded random play, in any game.
+
+Each game has a module here with its house `RULES` to try, the fields of a new `character`, and
+`MOVES`: for each command, how often it is made and a function from a `Moment` to its fields.
+"""
+
+import random
+from importlib import import_module
+from importlib.util import find_spec
+
+from kiledger.domain.games import SYSTEMS
+from kiledger.domain.refusals import Refusal
+from tests.support.table import Table
+
+from . import common
+from .moment import NAMES, Moment
+
+PLAYABLE = [system for system, module in SYSTEMS.items() if find_spec(module, __package__)]
+MENDING = ("void", "undo")
+
+
+class Troupe:
+    """A Storyteller and the player Ana, at a new campaign with a Session running."""
+
+    def __init__(self, gateway, system, seed, *, secrets=0, without=()):
+        self.game = import_module(SYSTEMS[system], __package__)
+        self.rng, self.secrets = random.Random(seed), random.Random(f"{seed}/{secrets}")
+        self.table = Table.create(gateway, system, **self.game.RULES[seed % len(self.game.RULES)])
+        self.ana = self.table.admit("Ana")
+        self.moves = {**common.MOVES, "create_character": (0.7, self._character), **self.game.MOVES}
+        self.weights = {type: w for type, (w, _) in self.moves.items() if type not in without}
+        self.unseen, self.unseen_things, self._entries = [], [], []
+        for name, who in zip(NAMES, ({"player": "Ana"}, {}, {"npc": True}), strict=False):
+            fields = self.game.character(self.moment(), False) | {"name": name} | who
+            self.send(self.table, {"type": "create_character", **fields})
+        self.send(self.table, {"type": "create_character", **self._character(self.moment(), True)})
+        self.table.do("start_session")
+
+    def _character(self, m, hidden=None):
+        hidden = m.chance(0.3) if hidden is None else hidden
+        name = m.secretly("Shade", "Mei", "Whisper") if hidden else m.name()
+        return self.game.character(m, hidden) | {"name": name, "hidden": hidden}
+
+    def moment(self):
+        after = self._entries[-1]["number"] if self._entries else 0
+        self._entries = (self._entries + self.ana.entries(after=after))[-12:]
+        # A new generator for each move, so that how many secrets one draws affects no other.
+        secrets = random.Random(self.secrets.random())
+        known = self.ana.state(), self._entries, self.unseen, self.unseen_things
+        return Moment(random.Random(self.rng.random()), secrets, *known)
+
+    def choose(self):
+        """Who sends the next command, and the command."""
+        m = self.moment()
+        (type,) = m.rng.choices(list(self.weights), list(self.weights.values()))
+        if not m.seen["running"] and m.chance(0.6):
+            type = "start_session"
+        hers = m.chance(0.3) and type in self.ana.call("who_am_i")["commands"]
+        return self.ana if hers else self.table, {"type": type, **self.moves[type][1](m)}
+
+    def send(self, sender, command):
+        """The entry that a command makes, or the refusal."""
+        try:
+            entry = sender.call("send_command", command)
+        except Refusal as refusal:
+            return refusal
+        if command.get("hidden") is True and entry["sealed"]:
+            ids = self.unseen if command["type"] == "create_character" else self.unseen_things
+            ids.append(f"unseen_{entry['number']}")
+        return entry
+
+    def step(self):
+        """Play until a command is accepted, and give its entry."""
+        while isinstance(entry := self.send(*self.choose()), Refusal):
+            pass
+        return entry
+
+    def play(self, entries):
+        return [self.step() for _ in range(entries)]

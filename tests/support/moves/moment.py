@@ -1,0 +1,56 @@
+"""What a random move is chosen from."""
+
+import random
+from dataclasses import dataclass
+
+NAMES = ("Mei", "Tao", "Lin", "O'Rin", "Dan", "Daniel", "Ash", "Yue", "Bo", "Ilse", "Kato", "Nell")
+
+
+@dataclass
+class Moment:
+    """Only what the table knows, so that two campaigns with other secrets get the same moves.
+
+    Draw a secret with `secretly`, and nothing else with it.
+    """
+
+    rng: random.Random
+    secrets: random.Random
+    seen: dict  # the campaign, in the table's view
+    entries: list  # the latest, in the table's view
+    unseen: list  # the ids of hidden characters
+    unseen_things: list  # and of hidden foes and the like
+
+    def pick(self, *options):
+        return self.rng.choice(options)
+
+    def number(self, least, most):
+        return self.rng.randint(least, most)
+
+    def chance(self, of):
+        return self.rng.random() < of
+
+    def maybe(self, of, /, **fields):
+        """These fields, some of the time."""
+        return fields if self.chance(of) else {}
+
+    def secretly(self, *options):
+        return self.secrets.choice(options)
+
+    def name(self):
+        return self.pick(*NAMES)
+
+    def sheet(self):
+        """A character whom the table knows, mostly one who is still in play."""
+        sheets = self.seen["characters"]
+        return self.pick(*([sheet for sheet in sheets if not sheet["retired"]] or sheets or [{}]))
+
+    def who(self):
+        """A character's id; now and then a hidden one's."""
+        if self.unseen and self.chance(0.15):
+            return self.pick(*self.unseen)
+        return self.sheet().get("id", "nobody")
+
+    def entry(self, *events):
+        """A recent entry's number: one with one of these events, if there is any."""
+        having = [e for e in self.entries if any(x["type"] in events for x in e["events"])]
+        return self.pick(*(having[-3:] or self.entries))["number"]
