@@ -7,35 +7,45 @@ from contextlib import asynccontextmanager
 import uvicorn
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
+from litestar.datastructures import State
 
 from .api import ROUTES
 from .api.dispatcher import Dispatcher
 from .api.gateway import Gateway
+from .api.live import follow_entries
 from .http.console import console
 from .http.documents import documents
+from .http.feeds import Feeds
 from .http.health import probes
+from .http.listener import Listener
+from .http.stream import stream
 from .http.transport import explain, handler
+from .watch import Watch
 from .wiring import Settings
 
 
 def application(gateway: Gateway, settings: Settings) -> Litestar:
-    dispatcher = Dispatcher(gateway)
+    dispatcher, watch = Dispatcher(gateway), Watch(gateway.ledger)
+    feeds = Feeds(dispatcher)
+    watch.listeners.append(feeds.hear)
 
     @asynccontextmanager
     async def running(_: Litestar) -> AsyncGenerator[None]:
         try:
-            yield
+            async with watch.running():
+                yield
         finally:
             await asyncio.to_thread(dispatcher.close)
 
-    api = [handler(route, dispatcher) for route in ROUTES.values()]
+    api = [handler(route, dispatcher) for route in ROUTES.values() if route is not follow_entries]
     return Litestar(
-        [*api, *probes(gateway.ledger.store), *documents(), *console()],
+        [*api, stream(dispatcher, feeds), *probes(gateway.ledger.store), *documents(), *console()],
         cors_config=_cors(settings.cors_origins),
         exception_handlers={Exception: explain},
         lifespan=[running],
         openapi_config=None,
         logging_config=None,
+        state=State({"feeds": feeds}),
     )
 
 
@@ -52,4 +62,4 @@ def server(gateway: Gateway, settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
         app, settings.host, settings.port, log_level="warning", access_log=False, ws="none"
     )
-    return uvicorn.Server(config)
+    return Listener(config, app.state.feeds.close)

@@ -1,0 +1,129 @@
+"""The open streams of one process.
+
+A stream holds only its place in the journal and reads on when its reader is ready, so nothing
+queues up behind a slow one. Streams that want the same thing at the same moment share one read.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Generator, Hashable
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from ...domain.refusals import Refusal
+from ...services.book import Book
+from ...services.errors import Fault, TooFast
+from ..api.dispatcher import Dispatcher
+from ..api.live import Following, Frames, follow_entries, frames
+from ..api.routes import Request
+from ..watch import News
+
+T = TypeVar("T")
+
+MOST_STREAMS = 5000
+MOST_FOR_A_TOKEN = 1000  # one spectator's link may be given to a whole audience
+HEARTBEAT = 15  # seconds
+COMMENT = b": keep-alive\n\n"
+
+
+@dataclass
+class _Feed:
+    """One campaign's streams. `moved` is set, and then replaced, when it has a later entry."""
+
+    tokens: Counter[str | None] = field(default_factory=Counter[str | None])
+    latest: int = 0
+    moved: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def wake(self) -> None:
+        self.moved.set()
+        self.moved = asyncio.Event()
+
+
+class Feeds:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.open = 0
+        self._gateway, self._readers = dispatcher.gateway, dispatcher.readers
+        self._feeds: dict[str, _Feed] = {}
+        self._reads: dict[Hashable, asyncio.Future[Any]] = {}
+        self._closed = False
+
+    def hear(self, news: News) -> None:
+        for campaign, number in news.items():
+            if (feed := self._feeds.get(campaign)) and number > feed.latest:
+                feed.latest = number
+                feed.wake()
+
+    def close(self) -> None:
+        """End every stream. Their readers resume elsewhere, or after a restart."""
+        self._closed = True
+        for feed in self._feeds.values():
+            feed.wake()
+
+    @contextmanager
+    def place(self, request: Request) -> Generator[None]:
+        """Count a stream as open, if there is room for it."""
+        campaign, token = request.path["campaign"], request.caller.token
+        feed = self._feeds.get(campaign) or _Feed()
+        if feed.tokens[token] >= MOST_FOR_A_TOKEN:
+            raise TooFast("too_many_streams", f"A token has {MOST_FOR_A_TOKEN:,} streams at most.")
+        if self.open >= MOST_STREAMS:
+            raise TooFast("too_many_streams", f"A server has {MOST_STREAMS:,} streams at most.")
+        self._feeds[campaign] = feed
+        feed.tokens[token] += 1
+        self.open += 1
+        try:
+            yield
+        finally:
+            self.open -= 1
+            feed.tokens[token] -= 1
+            if not feed.tokens.total():
+                del self._feeds[campaign]
+
+    async def follow(self, request: Request, following: Following) -> AsyncIterator[bytes]:
+        """The bytes of a stream that has its `place`. What refuses its first page is raised now."""
+        campaign = request.path["campaign"]
+        # A shared read might have begun before an entry that this reader already knows of.
+        book = await self._shared(object(), partial(self._gateway.ledger.book, campaign))
+        return self._stream(request, following, book, await self._page(request, following, book))
+
+    async def _stream(
+        self, request: Request, following: Following, book: Book, page: Frames
+    ) -> AsyncIterator[bytes]:
+        feed = self._feeds[book.id]
+        yield page.data or COMMENT
+        # The stream just ends: on reconnecting, its reader is told the problem.
+        with suppress(Refusal, Fault):
+            while not self._closed:
+                if page.last >= max(book.number, feed.latest):
+                    if not await _within(HEARTBEAT, feed.moved):
+                        yield COMMENT
+                    continue
+                if book.number < feed.latest:
+                    read = partial(self._gateway.ledger.book, book.id)
+                    book = await self._shared((book.id, feed.latest), read)
+                page = await self._page(request, Following(page.last, following.include), book)
+                if not page.data:  # the store has been put back to an earlier state
+                    return
+                yield page.data
+
+    async def _page(self, request: Request, following: Following, book: Book) -> Frames:
+        # Admitted afresh for each page, so that a token which is revoked gets no more.
+        seat = self._gateway.admit(follow_entries, request, lambda _: book)
+        assert seat is not None
+        key = book.id, book.number, seat.sees_all, following
+        return await self._shared(key, partial(frames, seat, following))
+
+    async def _shared(self, key: Hashable, read: Callable[[], T]) -> T:
+        if key not in self._reads:
+            self._reads[key] = asyncio.get_running_loop().run_in_executor(self._readers, read)
+            self._reads[key].add_done_callback(lambda _: self._reads.pop(key))
+        return await asyncio.shield(self._reads[key])
+
+
+async def _within(seconds: float, event: asyncio.Event) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()

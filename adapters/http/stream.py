@@ -1,0 +1,51 @@
+"""Server-sent events: the handler that keeps `follow_entries` open."""
+
+import asyncio
+from dataclasses import replace
+
+from litestar import get
+from litestar.handlers import HTTPRouteHandler
+from litestar.response.streaming import ASGIStreamingResponse
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from ...domain.refusals import Malformed
+from ..api.dispatcher import Dispatcher
+from ..api.live import follow_entries
+from ..api.routes import Request
+from .feeds import Feeds
+from .transport import HEADERS, HttpRequest, litestar_path, request_of
+
+UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx would hold events back
+
+
+def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
+    gateway = dispatcher.gateway
+
+    @get(litestar_path(follow_entries))
+    async def follow(request: HttpRequest) -> ASGIApp:
+        asked = _resumed(request_of(request), request.headers.get("last-event-id"))
+        call = await asyncio.get_running_loop().run_in_executor(
+            dispatcher.readers, gateway.open, follow_entries, asked, gateway.ledger.book, ""
+        )
+
+        async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+            with feeds.place(asked):
+                response = ASGIStreamingResponse(
+                    iterator=await feeds.follow(asked, call.query),
+                    media_type=follow_entries.media_type,
+                    headers=HEADERS | UNBUFFERED,
+                )
+                await response(scope, receive, send)
+
+        return respond
+
+    return follow
+
+
+def _resumed(request: Request, last_event_id: str | None) -> Request:
+    """The header wins, since a client that reconnects by itself sends its first URL again."""
+    if not last_event_id:
+        return request
+    if not last_event_id.isdecimal():
+        raise Malformed("Last-Event-ID is the number of an entry.")
+    return replace(request, query={**request.query, "after": last_event_id})

@@ -1,0 +1,76 @@
+"""Hearing of new entries: at once from this process, and by polling the log for other processes."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from ..services.errors import Unavailable
+from ..services.ledger import Ledger
+from ..services.ports import Write
+
+POLL = 0.2  # seconds
+PAGE = 500
+
+News = Mapping[str, int]  # the latest entry of each campaign that has moved on
+
+
+@asynccontextmanager
+async def in_background(work: Coroutine[Any, Any, None]) -> AsyncGenerator[None]:
+    task = asyncio.create_task(work)
+    try:
+        yield
+    finally:
+        # Again and again, since before Python 3.12 `wait_for` can swallow a cancellation.
+        while task.cancel():
+            await asyncio.wait([task], timeout=0.1)
+        if not task.cancelled():
+            task.result()
+
+
+class Watch:
+    """Listeners are called on the event loop. They may hear of one entry twice."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.listeners: list[Callable[[News], None]] = []
+        self._ledger = ledger
+        self._position = self._end = 0
+
+    @asynccontextmanager
+    async def running(self) -> AsyncGenerator[None]:
+        loop = asyncio.get_running_loop()
+
+        def committed(writes: Sequence[Write]) -> None:
+            with suppress(RuntimeError):  # the loop has just closed
+                loop.call_soon_threadsafe(self._tell, {w.campaign: w.entry.number for w in writes})
+
+        self._position = self._end = await asyncio.to_thread(self._ledger.store.log_end)
+        self._ledger.listeners.append(committed)
+        try:
+            async with in_background(self._poll()):
+                yield
+        finally:
+            self._ledger.listeners.remove(committed)
+
+    def _tell(self, news: News) -> None:
+        for listener in self.listeners:
+            listener(news)
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(POLL)
+            with suppress(Unavailable):
+                if news := await asyncio.to_thread(self._read):
+                    self._tell(news)
+
+    def _read(self) -> News:
+        store, news = self._ledger.store, dict[str, int]()
+        if (end := store.log_end()) == self._end:
+            return news
+        # The end moves back when a failed import is discarded, so it is no place to read on from.
+        position = min(self._position, end)
+        while position < end and (page := store.log(position, PAGE)):
+            news |= {logged.campaign: logged.entry.number for logged in page}
+            position = page[-1].position
+        self._position, self._end = position, end
+        return news
