@@ -1,1 +1,93 @@
 """Routes that take a campaign out of the store, check it, and bring one in."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from io import BytesIO
+from typing import Annotated
+
+from ...domain.values import Name, Value, doc
+from ...projections.statistics import Statistics
+from ...projections.verification import Verification
+from ...services import copying, export, statistics, verify
+from ...services.members import OpenedCampaign
+from .routes import C, Call, Download, Nothing, Who, route
+
+LARGEST_IMPORT = 512 * 1024 * 1024
+CHUNK = 64 * 1024
+
+
+class Noted(Value):
+    head: Annotated[
+        str | None,
+        doc(f"A hash noted earlier, or at least its first {verify.SHORTEST_HEAD} digits"),
+    ] = None
+
+
+class Renamed(Value):
+    name: Annotated[Name | None, doc("Another name for the campaign")] = None
+
+
+def _download(filename: str, pieces: Iterable[bytes]) -> Download:
+    """Small pieces are sent together, since each chunk is a trip to a thread and back."""
+
+    def chunks() -> Iterator[bytes]:
+        chunk = bytearray()
+        for piece in pieces:
+            chunk += piece
+            if len(chunk) >= CHUNK:
+                yield bytes(chunk)
+                chunk.clear()
+        yield bytes(chunk)
+
+    return Download(filename, chunks())
+
+
+@route("GET", C + "/statistics", Who.MEMBER, query=statistics.Scope, reply=Statistics)
+def get_statistics(call: Call[statistics.Scope, Nothing]) -> object:
+    """Dice and outcomes, observed against expected, and whether the dice look fair."""
+    return statistics.statistics(call.seat, call.query)
+
+
+@route("GET", C + "/verification", Who.MEMBER, query=Noted, reply=Verification)
+def verify_campaign(call: Call[Noted, Nothing]) -> object:
+    """Check the hashes, dice and revealed secrets. A record that fails answers `ok: false`."""
+    seat = call.seat
+    return verify.verify_store(seat.book.journal, call.query.head, sees_all=seat.sees_all)
+
+
+@route("GET", C + "/export", Who.MEMBER, reply=str, media_type="application/x-ndjson")
+def export_campaign(call: Call[Nothing, Nothing]) -> object:
+    """The whole record as JSON Lines, in the caller's view."""
+    return _download(f"{call.seat.book.id}.jsonl", export.export(call.seat))
+
+
+@route(
+    "POST",
+    "/imports",
+    Who.ADMIN,
+    query=Renamed,
+    reply=OpenedCampaign,
+    status=201,
+    largest_body=LARGEST_IMPORT,
+    uploads=True,
+)
+def import_campaign(call: Call[Renamed, Nothing]) -> object:
+    """Start a campaign from a Storyteller's export, sent as the body: 512 MiB at most.
+
+    It is verified first, and kept whole or not at all. The token is the first Storyteller's;
+    other members have none until theirs is reissued.
+    """
+    upload = call.request.upload or BytesIO(call.request.body)
+    chunks = iter(partial(upload.read, CHUNK), b"")
+    return copying.import_export(call.ledger, chunks, call.query.name)
+
+
+@route(
+    "POST", C + "/forks", Who.STORYTELLER, body=copying.NewFork, reply=OpenedCampaign, status=201
+)
+def fork_campaign(call: Call[Nothing, copying.NewFork]) -> object:
+    """Start a new campaign from this one as it stood at any point, with a dice seed of its own.
+
+    Other members have no token for it until theirs is reissued.
+    """
+    return copying.fork(call.ledger, call.seat, call.body)
