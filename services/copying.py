@@ -195,7 +195,9 @@ def _write_history(
     book, batch, size = Book.blank(journal), list[Write](), 0
     for stored in entries:
         book = book.after(journal.line(stored, book.hash))
-        batch.append(replace(book.write(), copied=True, listing=None if book.number > 1 else listing))
+        batch.append(
+            replace(book.write(), copied=True, listing=None if book.number > 1 else listing)
+        )
         book, size = book.settled(), size + len(stored.public) + len(stored.private)
         if len(batch) == BATCH or size > BATCH_BYTES:
             ledger.write(commit)

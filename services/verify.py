@@ -25,7 +25,9 @@ STREAM_PAGE = 100
 Step = Callable[[Link, Entry, Entry | None], None]
 
 
-def verify_export(export: Export, head: str | None = None, then: Step | None = None) -> Verification:
+def verify_export(
+    export: Export, head: str | None = None, then: Step | None = None
+) -> Verification:
     return _verify(codec_of(export.header.system), export.links(), head, then)
 
 
@@ -44,7 +46,9 @@ def verify_store(
     return _verify(journal.codec, links(), head, streams.check)
 
 
-def _verify(codec: Codec, links: Iterable[Link], head: str | None, then: Step | None) -> Verification:
+def _verify(
+    codec: Codec, links: Iterable[Link], head: str | None, then: Step | None
+) -> Verification:
     with SpooledTemporaryFile(IN_MEMORY) as dice, SpooledTemporaryFile(IN_MEMORY) as commitments:
         chain = _Chain(codec, _prefix(head), Seeds(dice), Secrets(commitments))
         try:

@@ -6,9 +6,10 @@ from io import BytesIO
 from typing import Annotated
 
 from ...domain.values import Name, Value, doc
+from ...projections.spreadsheet import spreadsheet
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
-from ...services import copying, export, statistics, verify
+from ...services import audit, copying, export, recap, statistics, verify
 from ...services.members import OpenedCampaign
 from .routes import C, Call, Download, Nothing, Who, route
 
@@ -25,6 +26,10 @@ class Noted(Value):
 
 class Renamed(Value):
     name: Annotated[Name | None, doc("Another name for the campaign")] = None
+
+
+class WhichSession(Value):
+    session: Annotated[audit.Number | None, doc("The latest, if left out")] = None
 
 
 def _download(filename: str, pieces: Iterable[bytes]) -> Download:
@@ -55,10 +60,30 @@ def verify_campaign(call: Call[Noted, Nothing]) -> object:
     return verify.verify_store(seat.book.journal, call.query.head, sees_all=seat.sees_all)
 
 
-@route("GET", C + "/export", Who.MEMBER, reply=str, media_type="application/x-ndjson")
+@route("GET", C + "/export", Who.MEMBER, reply=Download, media_type="application/x-ndjson")
 def export_campaign(call: Call[Nothing, Nothing]) -> object:
     """The whole record as JSON Lines, in the caller's view."""
     return _download(f"{call.seat.book.id}.jsonl", export.export(call.seat))
+
+
+@route(
+    "GET", C + "/entries.csv", Who.MEMBER, query=audit.Filter, reply=Download, media_type="text/csv"
+)
+def export_csv(call: Call[audit.Filter, Nothing]) -> object:
+    """The entries that pass every filter given, for a spreadsheet."""
+    entries = audit.matching(call.seat, call.query)
+    return _download(f"{call.seat.book.id}.csv", spreadsheet(entries))
+
+
+@route(
+    "GET", C + "/recap", Who.MEMBER, query=WhichSession, reply=Download, media_type="text/markdown"
+)
+def get_recap(call: Call[WhichSession, Nothing]) -> object:
+    """A Session retold in Markdown, in the caller's view."""
+    seat, asked = call.seat, call.query.session
+    session = seat.campaign.clock.session if asked is None else asked
+    pieces = map(str.encode, recap.recap(seat, session))
+    return _download(f"{seat.book.id}-session-{session}.md", pieces)
 
 
 @route(
