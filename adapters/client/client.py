@@ -1,0 +1,111 @@
+"""A service as a whole: its games, its campaigns, and the way in to each."""
+
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any, Self, TypeVar
+from urllib.parse import parse_qsl, urlsplit
+
+import httpx
+
+from ...services.codec import encode
+from ...services.members import OpenedCampaign
+from ..api import ROUTES
+from ..api.campaigns import Campaigns, Listed
+from ..api.systems import System, Systems, SystemTitle
+from .campaign import Campaign
+from .replies import Reader
+from .wire import Ask, Patience, Wire
+
+T = TypeVar("T")
+
+
+class Client:
+    """Use it in `async with`, or call `aclose`. Its campaigns share its connections.
+
+    `admin_token` is needed only to create, list and import campaigns. Give an `http` client of
+    your own for a proxy or a private certificate authority; it stays yours to close.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        admin_token: str | None = None,
+        *,
+        patience: Patience | None = None,
+        http: httpx.AsyncClient | None = None,
+    ) -> None:
+        address = _address(url)
+        self._admin_token, self._borrowed = admin_token, http is not None
+        # Each follower holds a connection, and must not keep a command waiting for one.
+        http = http or httpx.AsyncClient(limits=httpx.Limits(max_keepalive_connections=20))
+        self._wire = Wire(address, http, patience or Patience())
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        if not self._borrowed:
+            await self._wire.http.aclose()
+
+    def campaign(
+        self,
+        id: str,
+        token: str | None,
+        *,
+        on_behalf_of: str | None = None,
+        table_view: bool = False,
+    ) -> Campaign:
+        """A member's place at a campaign. Nothing is sent until it is used."""
+        return Campaign(self._wire, id, token, on_behalf_of, table_view)
+
+    async def systems(self) -> list[SystemTitle]:
+        """The games that the service knows."""
+        return (await self._call(Ask(ROUTES["list_systems"], repeatable=True), Systems)).systems
+
+    async def system(self, system: str) -> System:
+        """A game's commands and house rules, with their JSON Schemas."""
+        ask = Ask(ROUTES["get_system"], path={"system": system}, repeatable=True)
+        return await self._call(ask, System)
+
+    async def campaigns(self) -> list[Listed]:
+        ask = Ask(ROUTES["list_campaigns"], self._admin_token, repeatable=True)
+        return (await self._call(ask, Campaigns)).campaigns
+
+    async def create_campaign(
+        self,
+        name: str,
+        system: str = "seln",
+        *,
+        rules: Mapping[str, Any] | None = None,
+        storyteller: str = "Storyteller",
+    ) -> OpenedCampaign:
+        """Keep the reply's `token`: it is shown this once."""
+        new = {"name": name, "system": system, "rules": {**(rules or {})}}
+        body = encode(new | {"storyteller": storyteller})
+        ask = Ask(ROUTES["create_campaign"], self._admin_token, body=body)
+        return await self._call(ask, OpenedCampaign)
+
+    async def _call(self, ask: Ask, reply: type[T]) -> T:
+        return Reader().read(await self._wire.call(ask), reply)
+
+
+@asynccontextmanager
+async def connect(link: str, *, patience: Patience | None = None) -> AsyncGenerator[Campaign]:
+    """The campaign of a member's link, such as `https://host/#campaign=ID&token=TOKEN`."""
+    given = dict(parse_qsl(link.strip().partition("#")[2]))
+    if not given.keys() >= {"campaign", "token"}:
+        raise ValueError("A member's link ends in #campaign=ID&token=TOKEN.")
+    async with Client(link, patience=patience) as client:
+        yield client.campaign(given["campaign"], given["token"])
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("A service's address starts with http:// or https://, and a host.")
+    if "@" in parts.netloc:
+        raise ValueError("A user name in the address would take the place of the token.")
+    return parts._replace(query="", fragment="").geturl().rstrip("/")

@@ -1,0 +1,65 @@
+from contextlib import closing
+
+import httpx
+import pytest
+
+from kiledger.adapters.client import Client, Patience
+from kiledger.adapters.wiring import Settings, open_gateway
+from tests.support.cutter import cutting
+from tests.support.servers import serving
+from tests.support.table import ADMIN, SeededWorld
+
+BRISK = Patience(silence=0.3, first_pause=0.002, longest_pause=0.01)
+
+
+@pytest.fixture(scope="module")
+def settings(tmp_path_factory):
+    """One service for a module. Each test has a campaign of its own."""
+    store = tmp_path_factory.mktemp("client") / "store.db"
+    return Settings(store=str(store), admin_token=ADMIN, rate_limit=0)
+
+
+@pytest.fixture(scope="module")
+def gateway(settings):
+    gateway = open_gateway(settings, world=SeededWorld())
+    with closing(gateway.ledger.store):
+        yield gateway
+
+
+@pytest.fixture(scope="module")
+def url(gateway, settings):
+    with serving(gateway, settings) as url:
+        yield url
+
+
+@pytest.fixture
+async def client(url):
+    async with httpx.AsyncClient(trust_env=False) as http:
+        yield Client(url, ADMIN, http=http)
+
+
+@pytest.fixture
+def campaign(client, seln):
+    return client.campaign(seln.id, seln.token)
+
+
+@pytest.fixture
+async def cutter(url):
+    async with cutting(url) as cutter:
+        yield cutter
+
+
+@pytest.fixture
+async def unpooled():
+    """A connection for each request, so that each meets a fate of its own."""
+    limits = httpx.Limits(max_keepalive_connections=0)
+    async with httpx.AsyncClient(trust_env=False, limits=limits) as http:
+        yield http
+
+
+@pytest.fixture
+async def afar(cutter, unpooled, seln):
+    """The Storyteller's place, reached through the cutter."""
+    campaign = Client(cutter.url, patience=BRISK, http=unpooled).campaign(seln.id, seln.token)
+    await campaign.state()
+    return campaign
