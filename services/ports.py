@@ -35,6 +35,9 @@ class Snapshot(NamedTuple):
     data: bytes
 
 
+SnapshotKey = tuple[str | None, int]  # a snapshot's character and version
+
+
 class Listing(Value):
     """A campaign. One that is being copied in is not `listed` until it is whole."""
 
@@ -115,7 +118,9 @@ class Store(Protocol):
     def snapshot(self, campaign: str, character: str | None, upto: int) -> Snapshot | None:
         """The latest at or before a version."""
 
-    def postings(self, campaign: str, terms: Collection[str]) -> dict[str, int]: ...
+    def postings(self, campaign: str, terms: Collection[str]) -> dict[str, int]:
+        """The entries of each term that has any. Raises `BadSnapshot` if the index is damaged."""
+        ...
 
     def people(self, campaign: str) -> list[Person]: ...
 
@@ -135,7 +140,7 @@ class Store(Protocol):
     def position(self, campaign: str, number: int) -> int | None:
         """Where an entry is in the log."""
 
-    def forget_snapshots(self, campaign: str) -> None: ...
+    def forget_snapshots(self, campaign: str, but: Collection[SnapshotKey] = ()) -> None: ...
 
     def keep_snapshots(self, campaign: str, snapshots: Sequence[Snapshot]) -> None: ...
 

@@ -1,19 +1,27 @@
 """Making everything derived again from the events alone."""
 
+import logging
+import threading
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from ..domain.events import evolve
 from ..domain.state import Campaign
 from .book import Book
 from .journal import Journal
-from .ports import Clash, Snapshot
+from .ports import Clash, Snapshot, SnapshotKey
+from .snapshots import BadSnapshot
 
+T = TypeVar("T")
 Progress = Callable[[int, int], None]  # entries done, of how many
 
 SNAPSHOTS_A_WRITE = 200
+
+log = logging.getLogger("kiledger")
+_menders = WeakValueDictionary[str, threading.Semaphore]()
 
 
 def quietly(done: int, total: int) -> None:
@@ -29,10 +37,12 @@ def replay(journal: Journal, upto: int) -> Campaign[Any, Any]:
 
 
 def rebuild(journal: Journal, progress: Progress = quietly) -> int:
-    """Make a campaign's snapshots and index anew, and say how many entries it has."""
+    """Make a campaign's snapshots and index anew, and say how many entries it has.
+
+    Nothing goes until its replacement is ready, so others can read and play meanwhile.
+    """
     store, book = journal.store, Book.blank(journal)
-    store.forget_snapshots(book.id)
-    postings = defaultdict[str, int](int)
+    postings, made = defaultdict[str, int](int), set[SnapshotKey]()
     while True:  # again from where it got to, if play has gone past another checkpoint
         last, taken = store.last(book.id), list[Snapshot]()
         for line in journal.lines(book.number, book.hash, last):
@@ -45,8 +55,22 @@ def rebuild(journal: Journal, progress: Progress = quietly) -> int:
                 progress(book.number, last)
             if len(taken) >= SNAPSHOTS_A_WRITE or book.number == last:
                 store.keep_snapshots(book.id, taken)
+                made.update((snapshot.character, snapshot.version) for snapshot in taken)
                 taken.clear()
+        store.forget_snapshots(book.id, but=made)
         with suppress(Clash):
             store.replace_postings(book.id, postings, book.checkpoint)
             progress(last, last)
             return last
+
+
+def mending(journal: Journal, read: Callable[[], T]) -> T:
+    """Read from the snapshots or the index, rebuilding them first if they prove damaged."""
+    with suppress(BadSnapshot):
+        return read()
+    with _menders.setdefault(journal.campaign, threading.Semaphore()):
+        with suppress(BadSnapshot):  # another thread may have just done it
+            return read()
+        log.warning("rebuilding snapshots and index", extra={"campaign": journal.campaign})
+        rebuild(journal)
+    return read()

@@ -1,12 +1,14 @@
 """What the store needs of a database: eventsourcing's recorders, and a little plain SQL."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from eventsourcing.persistence import AggregateRecorder, ApplicationRecorder, StoredEvent
 
 FORMAT = 1
+PAGE = 500  # rows
+BACKED_UP = "backed_up"  # the setting that marks a backup, and says when it was made
 
 # Beside eventsourcing's `events` and `snapshots`. Only `postings` can be made again.
 TABLES = {
@@ -21,18 +23,30 @@ TABLES = {
     "postings": "campaign TEXT, term TEXT, block INTEGER, bits {blob} NOT NULL,"
     " PRIMARY KEY (campaign, term, block)",
 }
+RECORD = "originator_id, originator_version, topic, state"  # the columns of an event
+
+Row = tuple[Any, ...]
 
 
 class Sql(Protocol):
-    """Statements in one transaction, with `?` for each parameter."""
+    """Statements on one connection, with `?` for each parameter."""
 
-    def rows(self, statement: str, *parameters: object) -> list[tuple[Any, ...]]: ...
+    def rows(self, statement: str, *parameters: object) -> list[Row]: ...
 
     def many(self, statement: str, parameters: Sequence[Sequence[object]]) -> None: ...
+
+    def pages(self, statement: str) -> Iterator[list[Row]]:
+        """The rows of a query that is too long to hold in memory."""
+        ...
 
 
 class Database(Protocol):
     """Its methods raise eventsourcing's errors."""
+
+    @property
+    def location(self) -> str:
+        """Where it is, with no password."""
+        ...
 
     @property
     def events(self) -> ApplicationRecorder: ...
@@ -48,7 +62,16 @@ class Database(Protocol):
     def insert(self, events: Sequence[StoredEvent], beside: Callable[[Sql], None]) -> None:
         """Record events, and whatever goes `beside` them, in one transaction."""
 
-    def transaction(self, *, write: bool) -> AbstractContextManager[Sql]: ...
+    def writing(self) -> AbstractContextManager[Sql]:
+        """A transaction, while no other in any process writes."""
+        ...
+
+    def reading(self, *, frozen: bool = False) -> AbstractContextManager[Sql]:
+        """Reads that hold up no writer. If `frozen`, they all see the same moment."""
+        ...
+
+    def continue_log(self, sql: Sql) -> None:
+        """Give the next event a position after any that were copied in."""
 
     def close(self) -> None: ...
 
@@ -57,7 +80,8 @@ class WrongStore(Exception):
     """What is there is not a store that this release can open. It has been left untouched."""
 
 
-def check_format(location: str, found: str | None) -> None:
+def check_format(location: str, settings: Mapping[str, str], *, served: bool) -> None:
+    found = settings.get("format")
     if found is None:
         raise WrongStore(f"{location} is a database, but not one of kiledger's.")
     if found != str(FORMAT):
@@ -65,3 +89,10 @@ def check_format(location: str, found: str | None) -> None:
             f"{location} is in format {found}, and this release of kiledger reads format {FORMAT}. "
             "Upgrade kiledger to open it."
         )
+    if served and BACKED_UP in settings:  # its dice seeds may have been revealed since
+        raise WrongStore(f"{location} is a backup. Make a store from it with kiledger restore.")
+
+
+def cause(error: Exception) -> str:
+    """Only the first line: the rest may quote a row."""
+    return " ".join(str(error).partition("\n")[0].split())

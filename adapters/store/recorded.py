@@ -17,21 +17,24 @@ from ...services.ports import (
     Person,
     Receipt,
     Snapshot,
+    SnapshotKey,
     StoredEntry,
     StreamEvent,
     Write,
 )
+from ...services.snapshots import checkpoint_before
 from . import postings
-from .database import Database, Sql
+from .database import RECORD, Database, Sql, cause
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 PLAYED, COPIED = "entry", "copied_entry"  # a journal record's topic
-_STREAMS = "originator_id = ? OR originator_id LIKE ?"
+_STREAMS = "originator_id = ? OR (originator_id > ? AND originator_id < ?)"
+_LAST = "SELECT MAX(originator_version) FROM events WHERE originator_id = ?"
 
 
-def _translated(method: Callable[P, T]) -> Callable[P, T]:
+def translated(method: Callable[P, T]) -> Callable[P, T]:
     @wraps(method)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         try:
@@ -39,13 +42,17 @@ def _translated(method: Callable[P, T]) -> Callable[P, T]:
         except IntegrityError as error:
             raise Clash from error
         except PersistenceError as error:
-            raise Unavailable(f"The store cannot be used: {str(error).splitlines()[0]}") from error
+            raise Unavailable(f"The store cannot be used: {cause(error)}") from error
 
     return call
 
 
 def _stream(campaign: str, character: str | None) -> str:
     return f"{campaign}/{character}" if character else campaign
+
+
+def _streams(campaign: str) -> tuple[str, str, str]:
+    return campaign, f"{campaign}/", f"{campaign}0"  # "0" sorts next after "/"
 
 
 def _parts(state: Any, count: int) -> list[bytes]:
@@ -73,6 +80,8 @@ def _records(write: Write) -> Iterator[StoredEvent]:
 def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
     for write in writes:
         id = write.campaign
+        if write.entry.number == 1:
+            postings.clear(sql, id)
         if listing := write.listing:
             # A copy is first written unlisted, and listed by its last entry.
             if write.entry.number > 1:
@@ -107,12 +116,12 @@ class RecordedStore:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    @_translated
-    def _rows(self, statement: str, *parameters: object, write: bool = False) -> list[Any]:
-        with self.database.transaction(write=write) as sql:
+    @translated
+    def _rows(self, statement: str, *parameters: object) -> list[Any]:
+        with self.database.reading() as sql:
             return sql.rows(statement, *parameters)
 
-    @_translated
+    @translated
     def append(self, writes: Sequence[Write]) -> None:
         records = [record for write in writes for record in _records(write)]
         self.database.insert(records, partial(_keep_beside, writes))
@@ -122,22 +131,19 @@ class RecordedStore:
         return next((Listing(campaign, name, system, bool(on)) for name, system, on in rows), None)
 
     def listings(self) -> list[Listing]:
-        rows = self._rows(
-            "SELECT id, name, system FROM campaigns WHERE listed = 1 ORDER BY name, id"
-        )
-        return [Listing(*row) for row in rows]
+        rows = self._rows("SELECT name, id, system FROM campaigns WHERE listed = 1")
+        return [Listing(id, name, system) for name, id, system in sorted(rows)]
 
     def last(self, campaign: str) -> int:
-        select = "SELECT MAX(originator_version) FROM events WHERE originator_id = ?"
-        return self._rows(select, campaign)[0][0] or 0
+        return self._rows(_LAST, campaign)[0][0] or 0
 
-    @_translated
+    @translated
     def entries(self, campaign: str, after: int, limit: int) -> list[StoredEntry]:
         return [
             _entry(r) for r in self.database.events.select_events(campaign, gt=after, limit=limit)
         ]
 
-    @_translated
+    @translated
     def stream(self, campaign: str, character: str, after: int, limit: int) -> list[StreamEvent]:
         id = _stream(campaign, character)
         events: list[StreamEvent] = []
@@ -149,7 +155,7 @@ class RecordedStore:
             )
         return events
 
-    @_translated
+    @translated
     def snapshot(self, campaign: str, character: str | None, upto: int) -> Snapshot | None:
         id = _stream(campaign, character)
         found = self.database.snapshots.select_events(id, lte=upto, desc=True, limit=1)
@@ -157,9 +163,9 @@ class RecordedStore:
             (Snapshot(character, s.originator_version, *_parts(s.state, 1)) for s in found), None
         )
 
-    @_translated
+    @translated
     def postings(self, campaign: str, terms: Collection[str]) -> dict[str, int]:
-        with self.database.transaction(write=False) as sql:
+        with self.database.reading() as sql:
             return postings.read(sql, campaign, terms)
 
     def people(self, campaign: str) -> list[Person]:
@@ -176,12 +182,12 @@ class RecordedStore:
         rows = self._rows(select, campaign, member, key)
         return Receipt(member, key, *rows[0]) if rows else None
 
-    @_translated
+    @translated
     def log(self, after: int, limit: int) -> list[Logged]:
         notices = self.database.events.select_notifications(after + 1, limit, topics=[PLAYED])
         return [Logged(notice.id, str(notice.originator_id), _entry(notice)) for notice in notices]
 
-    @_translated
+    @translated
     def log_end(self) -> int:
         return self.database.events.max_notification_id() or 0
 
@@ -190,40 +196,51 @@ class RecordedStore:
         select = f"SELECT {self.database.position_column} FROM events WHERE {where}"
         return next((position for (position,) in self._rows(select, campaign, number)), None)
 
-    def forget_snapshots(self, campaign: str) -> None:
-        self._rows(f"DELETE FROM snapshots WHERE {_STREAMS}", campaign, f"{campaign}/%", write=True)
+    @translated
+    def forget_snapshots(self, campaign: str, but: Collection[SnapshotKey] = ()) -> None:
+        kept = {(_stream(campaign, character), version) for character, version in but}
+        select = f"SELECT originator_id, originator_version FROM snapshots WHERE {_STREAMS}"
+        with self.database.writing() as sql:
+            sql.many(
+                "DELETE FROM snapshots WHERE originator_id = ? AND originator_version = ?",
+                [key for key in sql.rows(select, *_streams(campaign)) if key not in kept],
+            )
 
-    @_translated
+    @translated
     def keep_snapshots(self, campaign: str, snapshots: Sequence[Snapshot]) -> None:
-        with self.database.transaction(write=True) as sql:
+        with self.database.writing() as sql:
             _keep_snapshots(sql, campaign, snapshots)
 
-    @_translated
+    @translated
     def replace_postings(self, campaign: str, bitmaps: dict[str, int], checkpoint: int) -> None:
-        with self.database.transaction(write=True) as sql:
+        with self.database.writing() as sql:
+            if checkpoint_before(sql.rows(_LAST, campaign)[0][0] or 0) > checkpoint:
+                raise Clash
             postings.clear(sql, campaign)
             postings.add(sql, campaign, bitmaps)
-            select = "SELECT MAX(originator_version) FROM snapshots WHERE originator_id = ?"
-            if (sql.rows(select, campaign)[0][0] or 0) > checkpoint:
-                raise Clash
 
-    @_translated
+    @translated
     def discard(self, campaign: str) -> None:
-        with self.database.transaction(write=True) as sql:
+        with self.database.writing() as sql:
             if sql.rows("DELETE FROM campaigns WHERE id = ? AND listed = 0 RETURNING id", campaign):
+                # A marker holds the end of the log, or SQLite would use these positions again.
+                end = f"SELECT '', MAX({self.database.position_column}), 'discarded', ? FROM events"
+                sql.rows(f"INSERT INTO events ({RECORD}) {end}", b"")
                 for table in ("events", "snapshots"):
-                    sql.rows(f"DELETE FROM {table} WHERE {_STREAMS}", campaign, f"{campaign}/%")
-                for table in ("members", "postings"):
+                    sql.rows(f"DELETE FROM {table} WHERE {_STREAMS}", *_streams(campaign))
+                for table in ("members", "postings", "receipts", "seeds"):
                     sql.rows(f"DELETE FROM {table} WHERE campaign = ?", campaign)
 
     def setting(self, name: str) -> str | None:
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)
         return rows[0][0] if rows else None
 
+    @translated
     def keep_setting(self, name: str, value: str, *, replace: bool) -> None:
         then = "UPDATE SET value = excluded.value" if replace else "NOTHING"
         insert = f"INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO {then}"
-        self._rows(insert, name, value, write=True)
+        with self.database.writing() as sql:
+            sql.rows(insert, name, value)
 
     def close(self) -> None:
         self.database.close()

@@ -1,63 +1,105 @@
 """A SQLite file, in write-ahead mode, synced to disk at every commit."""
 
 import sqlite3
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing, contextmanager
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from eventsourcing.persistence import InterfaceError, PersistenceError, StoredEvent
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import (
     SQLiteAggregateRecorder,
     SQLiteApplicationRecorder,
-    SQLiteConnection,
-    SQLiteConnectionPool,
     SQLiteCursor,
     SQLiteDatastore,
 )
 
 from ...services.errors import Unavailable
-from .database import FORMAT, TABLES, Sql, WrongStore, check_format
-from .recorded import RecordedStore
+from .database import FORMAT, PAGE, TABLES, Row, Sql, WrongStore, check_format
+from .pool import PATIENCE, Pool, turn_at
 
-LOCK_TIMEOUT = 5  # seconds
+CONNECTIONS = 40
 
 
-class _Pool(SQLiteConnectionPool):
-    def _create_connection(self) -> SQLiteConnection:
+class _Datastore(SQLiteDatastore):
+    """The library's own caches one statement, and leaves syncing to how SQLite was built."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._pool = Pool(self.connect, lambda idle: not idle.in_transaction, CONNECTIONS)
+        self._writer = threading.Semaphore()  # fairer than SQLite's sleeping and trying again
+        super().__init__(str(path), originator_id_type="text")
+
+    def connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{self._path.as_uri()}?mode=rw",  # if the file has gone, do not make an empty one
+            timeout=PATIENCE,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=512,
+            uri=True,
+        )
         try:
-            # The library's own connections cache one statement, and leave syncing to the build.
-            connection = sqlite3.connect(
-                self.db_name,
-                timeout=LOCK_TIMEOUT,
-                isolation_level=None,
-                check_same_thread=False,
-                cached_statements=512,
-            )
             connection.execute("PRAGMA synchronous = FULL")
-        except sqlite3.Error as error:
-            raise InterfaceError(error) from error
+        except sqlite3.Error:
+            connection.close()
+            raise
         connection.row_factory = sqlite3.Row
-        return SQLiteConnection(connection, max_age=None)
+        return connection
+
+    @contextmanager
+    def cursor(self, *, begin: str | None) -> Generator[SQLiteCursor]:
+        try:
+            with self._pool.connection() as held, held, closing(held.cursor()) as cursor:
+                if begin:
+                    cursor.execute(begin)
+                yield SQLiteCursor(cursor)
+        except sqlite3.IntegrityError as error:
+            raise IntegrityError(error) from error
+        except sqlite3.Error as error:
+            raise PersistenceError(error) from error
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Generator[SQLiteCursor]:
+        # Immediate, because one that reads before it writes fails if another wrote between.
+        with (
+            turn_at(self._writer) if commit else nullcontext(),
+            self.cursor(begin="BEGIN IMMEDIATE" if commit else None) as cursor,
+        ):
+            yield cursor
+
+    def close(self) -> None:
+        self._pool.close()
 
 
 class _Statements:
     def __init__(self, cursor: SQLiteCursor) -> None:
-        self._cursor = cursor
+        self._cursor = cursor.sqlite_cursor
 
-    def rows(self, statement: str, *parameters: object) -> list[tuple[Any, ...]]:
-        self._cursor.execute(statement, parameters)
-        return [tuple(row) for row in self._cursor.fetchall()]
+    def rows(self, statement: str, *parameters: object) -> list[Row]:
+        return [tuple(row) for row in self._cursor.execute(statement, parameters).fetchall()]
 
     def many(self, statement: str, parameters: Sequence[Sequence[object]]) -> None:
         self._cursor.executemany(statement, parameters)
+
+    def pages(self, statement: str) -> Iterator[list[Row]]:
+        self._cursor.execute(statement)
+        while page := self._cursor.fetchmany(PAGE):
+            yield [tuple(row) for row in page]
+
+
+@contextmanager
+def _statements(opened: AbstractContextManager[SQLiteCursor]) -> Generator[Sql]:
+    with opened as cursor:
+        yield _Statements(cursor)
 
 
 class _Recorder(SQLiteApplicationRecorder):
     def _insert_events(
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **extras: Any
     ) -> Sequence[int] | None:
-        # Events first: a transaction that reads before it writes fails if another wrote between.
         positions = super()._insert_events(c, stored_events)
         extras["beside"](_Statements(c))
         return positions
@@ -67,51 +109,67 @@ class SqliteDatabase:
     position_column = "rowid"
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self._datastore = SQLiteDatastore(str(path), originator_id_type="text")
-        self._datastore.pool = _Pool(db_name=str(path), pool_size=8, max_overflow=32)
+        self.location = str(path)
+        self._datastore = _Datastore(path)
         self.events = _Recorder(self._datastore, "events")
         self.snapshots = SQLiteAggregateRecorder(self._datastore, "snapshots")
 
     def insert(self, events: Sequence[StoredEvent], beside: Callable[[Sql], None]) -> None:
         self.events.insert_events(events, beside=beside)
 
-    @contextmanager
-    def transaction(self, *, write: bool) -> Generator[Sql]:
-        with self._datastore.transaction(commit=write) as cursor:
-            yield _Statements(cursor)
+    def writing(self) -> AbstractContextManager[Sql]:
+        return _statements(self._datastore.transaction(commit=True))
+
+    def reading(self, *, frozen: bool = False) -> AbstractContextManager[Sql]:
+        return _statements(self._datastore.cursor(begin="BEGIN" if frozen else None))
+
+    def continue_log(self, sql: Sql) -> None:
+        """SQLite goes on from the highest rowid by itself."""
 
     def close(self) -> None:
         self._datastore.close()
 
-    def prepare(self) -> None:
-        """Check that the file is a store of ours, or make an empty file into one."""
-        with closing(sqlite3.connect(self.path, LOCK_TIMEOUT, isolation_level=None)) as connection:
-            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-            if not tables:
+    def prepare(self, *, create: bool) -> dict[str, str]:
+        """Its settings. An empty file is first made into a store."""
+        with closing(self._datastore.connect()) as connection:
+            if not connection.execute("SELECT name FROM sqlite_master").fetchall():
+                if not create:
+                    raise WrongStore(f"There is no store at {self.location}: the file is empty.")
                 self._create(connection)
-            select = "SELECT value FROM settings WHERE name = 'format'"
-            found = (
-                connection.execute(select).fetchone() if not tables or "seeds" in tables else None
-            )
-            check_format(str(self.path), found and found[0])
-            connection.execute("PRAGMA journal_mode = WAL")
+            return _settings(connection)
 
     def _create(self, connection: sqlite3.Connection) -> None:
         connection.execute("BEGIN IMMEDIATE")
-        for statement in (
-            *self.events.create_table_statements,
-            *self.snapshots.create_table_statements,
-        ):
-            connection.execute(statement)
+        for recorder in (self.events, self.snapshots):
+            for statement in recorder.create_table_statements:
+                connection.execute(statement)
         for name, columns in TABLES.items():
             columns = columns.format(blob="BLOB")
             connection.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns}) WITHOUT ROWID")
         connection.execute("INSERT OR IGNORE INTO settings VALUES ('format', ?)", (str(FORMAT),))
         connection.execute("COMMIT")
 
+    def write_ahead(self) -> None:
+        """SQLite does not wait for the lock that this takes, so two first starts would collide."""
+        deadline = time.monotonic() + PATIENCE
+        with closing(self._datastore.connect()) as connection:
+            while time.monotonic() < deadline:
+                with suppress(sqlite3.OperationalError):
+                    connection.execute("PRAGMA journal_mode = WAL")
+                    return
+                time.sleep(0.02)
+            connection.execute("PRAGMA journal_mode = WAL")
 
-def open_sqlite(location: str, *, create: bool) -> RecordedStore:
+
+def _settings(connection: sqlite3.Connection) -> dict[str, str]:
+    columns = {row["name"] for row in connection.execute("PRAGMA table_info(settings)")}
+    if not columns >= {"name", "value"}:
+        return {}
+    return dict(cast("Any", connection.execute("SELECT name, value FROM settings").fetchall()))
+
+
+def open_sqlite(location: str, *, create: bool, served: bool) -> SqliteDatabase:
+    """One that is not to be `served` keeps its journal mode, and so stays a single file."""
     path = Path(location).expanduser().absolute()
     if not create and not path.exists():
         raise WrongStore(f"There is no store at {path}.")
@@ -120,9 +178,11 @@ def open_sqlite(location: str, *, create: bool) -> RecordedStore:
         if not path.exists():
             path.touch(mode=0o600)
         database = SqliteDatabase(path)
-        database.prepare()
-    except (OSError, sqlite3.OperationalError, PersistenceError) as error:
+        check_format(database.location, database.prepare(create=create), served=served)
+        if served:
+            database.write_ahead()
+    except (OSError, sqlite3.OperationalError) as error:
         raise Unavailable(f"The store at {path} cannot be opened: {error}") from error
     except sqlite3.DatabaseError as error:
-        raise WrongStore(f"{path} is not a kiledger store: {error}.") from error
-    return RecordedStore(database)
+        raise WrongStore(f"{path} is not a kiledger store, or is damaged: {error}.") from error
+    return database
