@@ -1,18 +1,44 @@
 """Commands for whoever looks after the store."""
 
 from contextlib import closing
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...domain import names
 from ...domain.words import counted
+from ...services.errors import Damaged
 from ...services.ledger import Ledger
 from ...services.rebuild import rebuild as rebuild_campaign
+from ...services.restoring import reseed
+from ..store import backup as backups
 from ..store import open_store
 from ..wiring import DEFAULT_STORE
 from .app import StoreOption, command
-from .terminal import out, progress, safe
+from .terminal import complain, out, progress, safe
+
+
+@command(rich_help_panel="Operate")
+def backup(
+    file: Annotated[Path, typer.Argument(help="The new file to write.")],
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Copy the whole store into one file, while it is being served."""
+    campaigns = backups.back_up(store, file.expanduser())
+    _say(f"Backed up {counted(campaigns, 'campaign')} to {file}.")
+
+
+@command(rich_help_panel="Operate")
+def restore(
+    backup: Annotated[str, typer.Argument(help="A backup, or any other copy of a store.")],
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Fill a new or empty store from a backup. Every campaign gets a new dice seed."""
+    restored, damaged = backups.restore(backup, store, lambda copy: reseed(Ledger(copy)))
+    _say(f"Restored {counted(restored, 'campaign')} with new dice seeds.")
+    _say("If this store is relayed to NATS, run kiledger relay --reset before serving it.")
+    _report(damaged)
 
 
 @command(rich_help_panel="Operate")
@@ -21,9 +47,25 @@ def rebuild(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Make the snapshots and the audit index again from the events."""
+    damaged: list[Damaged] = []
     with closing(open_store(store, create=False)) as opened:
         known = {listing.id: listing.name for listing in opened.listings()}
         for id in [names.match(campaign, known, "campaign")] if campaign else known:
-            with progress(known[id]) as report:
-                entries = rebuild_campaign(Ledger(opened).journal(id), report)
-            out.print(safe(f"{known[id]}: rebuilt from {counted(entries, 'entry', 'entries')}."))
+            try:
+                with progress(known[id]) as report:
+                    entries = rebuild_campaign(Ledger(opened).journal(id), report)
+                _say(f"{known[id]}: rebuilt from {counted(entries, 'entry', 'entries')}.")
+            except Damaged as error:
+                damaged.append(error)
+    _report(damaged)
+
+
+def _say(text: str) -> None:
+    out.print(safe(text), soft_wrap=True)
+
+
+def _report(damaged: list[Damaged]) -> None:
+    for error in damaged:
+        complain(error, as_json=False)
+    if damaged:
+        raise typer.Exit(1)
