@@ -58,7 +58,10 @@ def declared(troupe, command):
         play.execute(draft, place, place.book.codec.command(command), play.Terms())
         line = draft.book(table.id).recent[-1]
         seen = line.seen
-        disclosed = [(e, seen.names) for e in seen.events if e.permanent or isinstance(e, Voiding)]
+        disclosed = [event for event in seen.events if isinstance(event, Voiding)]
+        if any(event.permanent and "seed" not in event.type() for event in seen.events):
+            now = draft.book(table.id).campaign.conceal()
+            disclosed = seen.events, now.characters, now.table
         # A hidden character's blow that lands where the table can see is an outcome too.
         unseen = [v for v in line.whole.verdicts() if v.character in troupe.unseen]
         landed = [v.outcome for v in unseen if v not in seen.verdicts() and not seen.sealed]
