@@ -1,0 +1,62 @@
+"""Reading and writing the files that a command names. `-` is standard input or output."""
+
+import errno
+import os
+import sys
+from codecs import iterdecode
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from .terminal import err, safe
+
+STANDARD = Path("-")
+
+
+@contextmanager
+def reading(path: Path, label: str) -> Generator[IO[bytes]]:
+    """A file to read, with a bar that follows the reading where there is a terminal for it."""
+    from rich.progress import wrap_file
+
+    if path == STANDARD:
+        yield sys.stdin.buffer
+        return
+    with path.open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        if not (size and err.is_terminal):
+            yield file
+            return
+        with wrap_file(file, size, description=label, console=err, transient=True) as watched:
+            yield watched
+
+
+def show(chunks: Iterable[bytes]) -> None:
+    """To standard output: byte for byte, unless that is a terminal."""
+    if sys.stdout.isatty():
+        sys.stdout.writelines(safe(text.replace("\r", "")) for text in iterdecode(chunks, "utf-8"))
+    else:
+        sys.stdout.buffer.writelines(chunks)
+    sys.stdout.flush()
+
+
+def save(chunks: Iterable[bytes], path: Path, *, force: bool) -> int:
+    """Write a file whole or not at all, and say how many bytes it has."""
+    if path.exists() and not path.is_file():  # a pipe or a device is not to be replaced
+        with path.open("wb") as device:
+            return sum(map(device.write, chunks))
+    if path.exists() and not force:
+        raise FileExistsError(errno.EEXIST, "it exists already; --force replaces it", str(path))
+    target = path.resolve()
+    partial = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+    try:
+        with partial.open("xb") as file:
+            size = sum(map(file.write, chunks))
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)
+    return size

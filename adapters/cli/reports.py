@@ -1,0 +1,75 @@
+"""Statistics and verifications, drawn for the terminal."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...projections.statistics import DieStatistics, Sample, Statistics
+from ...projections.verification import Verification
+from .terminal import out, safe
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+MOST_FACES = 20  # of a die whose counts are listed one by one
+
+
+def show_verification(found: Verification) -> None:
+    out.print(safe(found.text), style="bold green" if found.ok else "bold red", soft_wrap=True)
+    if not found.ok:
+        return
+    for heading, lines in (("Checked", found.findings), ("Not checked", found.caveats)):
+        if lines:
+            out.print(f"\n{heading}", style="bold")
+            out.print("\n".join(f"- {line}" for line in lines), soft_wrap=True)
+    out.print(f"\nNote the last hash, to give as --head next time:\n{found.hash}", soft_wrap=True)
+
+
+def show_statistics(found: Statistics) -> None:
+    for table in (_dice(found, "server"), _dice(found, "table"), _outcomes(found)):
+        if table.row_count:
+            out.print(table, "")
+    if found.without_odds:
+        out.print(f"Left out, since their odds are not known here: {found.without_odds} outcomes.")
+    style = "bold red" if found.fairness == "suspect" else "bold"
+    out.print(safe(found.text), style=style, soft_wrap=True)
+
+
+def _samples(found: Statistics) -> Iterator[tuple[str, Sample]]:
+    yield from ((safe(sample.name), sample) for sample in found.characters)
+    if len(found.characters) > 1:
+        yield "Everyone", found
+
+
+def _table(title: str, *columns: str) -> "Table":
+    from rich.table import Column, Table
+
+    whole = (Column(name, overflow="fold") for name in ("", *columns))
+    return Table(*whole, title=title, title_justify="left", title_style="bold", box=None)
+
+
+def _dice(found: Statistics, dice_from: str) -> "Table":
+    title = "Server dice" if dice_from == "server" else "Typed dice"
+    table = _table(title, "Die", "Throws", "Mean (fair)", "Faces from 1 (fair)", "Verdict")
+    for name, sample in _samples(found):
+        dice = (die for die in sample.dice if die.dice_from == dice_from)
+        for row, die in enumerate(dice):
+            table.add_row("" if row else name, f"d{die.sides}", str(die.count), *_figures(die))
+    return table
+
+
+def _figures(die: DieStatistics) -> tuple[str, str, str]:
+    listed = " ".join(map(str, die.faces))
+    faces = listed if die.sides <= MOST_FACES else f"{min(die.faces)} to {max(die.faces)}"
+    verdict = {"too_few": "too few", "fair": "looks fair", "suspect": "UNEVEN"}[die.fairness]
+    return f"{die.mean:.2f} ({die.expected_mean})", f"{faces} ({die.expected:.1f})", verdict
+
+
+def _outcomes(found: Statistics) -> "Table":
+    names = [outcome.outcome for outcome in found.outcomes]
+    headings = (safe(name).replace("_", " ").capitalize() for name in names)
+    table = _table("Outcomes (expected)", "Rolls", *headings)
+    for name, sample in _samples(found):
+        cells = {o.outcome: f"{o.observed} ({o.expected:.1f})" for o in sample.outcomes}
+        if sample.rolls:
+            table.add_row(name, str(sample.rolls), *(cells.get(each, "") for each in names))
+    return table
