@@ -7,9 +7,9 @@ from typing import Literal
 Fairness = Literal["too_few", "fair", "suspect"]
 
 FEWEST_A_FACE = 5  # expected throws of each face, below which the test is not to be trusted
-# Shared out among all the dice of one report. The test's far tail is a little thin for small
-# samples, so this is half of the one report in a hundred that fair dice may fail.
-FALSE_ALARMS = 0.005
+# The share of reports that accuse fair dice, however many they cover. It is small because
+# players look again after every bad night.
+FALSE_ALARMS = 0.001
 
 
 def needed(sides: int) -> int:

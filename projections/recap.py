@@ -61,7 +61,7 @@ class Recap:
                 yield f"\n## {_titled(heading, self.scenes.get(scene))}\n\n"
             yield f"- {told}\n"
             for verdict in record.verdicts():
-                if verdict.outcome and verdict.character in self.names:
+                if verdict.outcome and verdict.character and verdict.character in self.names:
                     rolls[verdict.character][verdict.outcome] += 1
         yield from self._rolls(rolls)
         yield from self._changed()

@@ -168,7 +168,7 @@ def _die(die: _Die, faces: list[int], judged: int) -> DieStatistics:
     text = {
         "too_few": f"Too few to tell: {count} of the {fairness.needed(die.sides)} needed.",
         "fair": f"No sign of bias in {count} throws.",
-        "suspect": f"More uneven in {count} throws than luck explains.",
+        "suspect": f"More uneven in {count} throws than luck is likely to be.",
     }[verdict]
     expected = count / die.sides, mean, (die.sides + 1) / 2
     return DieStatistics(die.sides, die.dice_from, count, faces, *expected, p, verdict, text)
@@ -182,7 +182,7 @@ def _verdict(dice: list[DieStatistics], characters: list[CharacterSample]) -> tu
     owned = [name for c in characters if c.character for name in suspects(f"{c.name}'s", c.dice)]
     others = [name for c in characters if not c.character for name in suspects("the", c.dice)]
     if odd := list(dict.fromkeys((*owned, *others, *suspects("the", dice)))):
-        return "suspect", f"Luck does not explain how unevenly {listed(odd)} fell."
+        return "suspect", f"Luck hardly explains how unevenly {listed(odd)} fell."
     thrown = sum(die.count for die in dice)
     judged = sum(die.count for die in dice if die.fairness == "fair")
     if not thrown:
