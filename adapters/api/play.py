@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from ...domain.commands import Command
 from ...domain.odds import Preview
 from ...domain.values import Value, doc
 from ...projections.audit import AuditEntry
@@ -9,6 +10,8 @@ from ...services import play
 from ...services.audit import Number
 from ...services.play import Pending, Terms
 from ...services.reading import read
+from ...services.seats import Seat
+from ...services.shorthand import Known, grammar_of
 from .routes import C, Call, Nothing, Who, route
 
 LARGEST_BATCH_BODY = 1024 * 1024
@@ -20,6 +23,17 @@ class Expecting(Value):
 
 class Batch(Value):
     commands: list[Any]
+
+
+class Said(Value):
+    text: Annotated[str, doc("One line of shorthand, such as: boost Mei fire")]
+
+
+class Parsed(Value):
+    """`line` is the same command in full, as the shorthand would best say it."""
+
+    command: Command
+    line: str
 
 
 class Entries(Value):
@@ -44,6 +58,30 @@ def send_command(call: Call[Expecting, object]) -> object:
 
 @route(
     "POST",
+    C + "/say",
+    Who.ACTOR,
+    query=Expecting,
+    body=Said,
+    reply=AuditEntry,
+    status=201,
+    writes=True,
+)
+def say(call: Call[Expecting, Said]) -> object:
+    """Send one line of shorthand. A player's own character is the default."""
+    terms = Terms(call.key, call.query.expect)
+    return play.send(call.draft, call.seat, call.body, _pending(call.body.text), terms)
+
+
+@route("POST", C + "/parse", Who.ACTOR, body=Said, reply=Parsed)
+def parse_shorthand(call: Call[Nothing, Said]) -> object:
+    """The command that a line of shorthand says. Nothing is recorded, and no rule is tried."""
+    grammar, known = grammar_of(call.seat.book.game.system), Known.at(call.seat)
+    command = grammar.parse(call.body.text, known)
+    return Parsed(command, grammar.write(command, known))
+
+
+@route(
+    "POST",
     C + "/batch",
     Who.STORYTELLER,
     query=Expecting,
@@ -56,7 +94,8 @@ def send_command(call: Call[Expecting, object]) -> object:
 def send_batch(call: Call[Expecting, object]) -> object:
     """Send a list of commands, to be kept all or none. Typed dice only.
 
-    The body is the list, or `{"commands": […]}`. A problem has the `index` of the one at fault.
+    The body is the list, or `{"commands": […]}`. Each is a command or a line of shorthand.
+    A problem has the `index` of the one at fault.
     """
     body: Any = call.body
     items = read({"commands": body} if type(body) is list else body, Batch).commands
@@ -65,7 +104,12 @@ def send_batch(call: Call[Expecting, object]) -> object:
 
 
 def _pending(item: object) -> Pending:
-    return lambda seat: seat.book.codec.command(item)
+    def command(seat: Seat) -> Command:
+        if isinstance(item, str):
+            return grammar_of(seat.book.game.system).parse(item, Known.at(seat))
+        return seat.book.codec.command(item)
+
+    return command
 
 
 @route("POST", C + "/preview", Who.ACTOR, body=object, reply=Preview)

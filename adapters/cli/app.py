@@ -68,7 +68,9 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callable[...,
 
     def declare(run: Callable[..., None]) -> None:
         own = dict(inspect.signature(run).parameters)
-        where = inspect.signature(_desk).parameters if own.pop("desk", None) else {}
+        where = {**inspect.signature(_desk).parameters}
+        if own.pop("desk", None) is None:
+            where.clear()
 
         @wraps(run)
         def guarded(**given: Any) -> None:

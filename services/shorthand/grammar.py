@@ -1,0 +1,150 @@
+"""A game's shorthand: a line to a command, a command to a line, and help on each."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from ...domain.commands import Command
+from ...domain.refusals import Malformed, Refusal
+from ...domain.values import Value, plain
+from ..codec import Codec, codec_of, encode
+from ..reading import parse_json
+from .filling import Filling
+from .known import Known
+from .line import Line, fold
+from .record import Record, nested
+from .terms import Reference, spaced
+
+LONGEST_LINE = 4000
+
+
+class Help(Value):
+    """`fields` pairs how each is written with what it is; nested ones are indented."""
+
+    type: str
+    name: str
+    summary: str
+    usage: str
+    example: str
+    aliases: tuple[str, ...]
+    fields: tuple[tuple[str, str], ...]
+
+
+class Grammar:
+    def __init__(self, codec: Codec) -> None:
+        self.codec = codec
+        kinds = codec.commands.values()
+        self._records = {kind: Record(kind, codec.game.thing) for kind in kinds}
+        self._names = {spaced(n): kind for kind in kinds for n in (*kind.aliases, kind.type())}
+        self._kinds = {fold(name): kind for name, kind in self._names.items()}
+
+    def parse(self, text: str, known: Known) -> Command:
+        """The command that a line says, with ids for its names. A line may also be JSON."""
+        text = text.strip().lstrip("\ufeff/!").strip()
+        if re.search("[\ud800-\udfff]", text):
+            raise Malformed("That line holds bytes which are not text.")
+        if text.startswith("{"):
+            return self.codec.command(parse_json(text.encode()))
+        if len(text) > LONGEST_LINE:
+            raise Malformed(f"A line has {LONGEST_LINE:,} characters at most.")
+        line = Line(text, known)
+        kind = self._kind(line)
+        try:
+            return self.codec.command({**self._fields(line, kind), "type": kind.type()})
+        except Malformed as refusal:
+            raise Malformed(f"{refusal.detail} For example: {kind.example}") from None
+
+    def write(self, command: Command, known: Known) -> str:
+        """A line that `parse` reads as this command: JSON, if no shorthand would do."""
+        record, known = self._records[type(command)], replace(known, own=None)
+        for keywords in (False, True):
+            fields = record.write(plain(command), known, keywords=keywords)
+            text = f"{self._name(type(command))} {fields}".strip()
+            with suppress(Refusal):
+                if "\n" not in text and self.parse(text, known) == command:
+                    return text
+        return encode(command).decode()
+
+    def help(self, text: str) -> Help:
+        """On the command that a line begins with."""
+        return self._help(self._kind(Line(text.lstrip("/!"), Known())))
+
+    def index(self) -> list[Help]:
+        return [self._help(kind) for kind in self._records]
+
+    def _kind(self, line: Line) -> type[Command]:
+        if found := line.phrase(self._kinds):
+            line.at += found[1]
+            return found[0]
+        if line.done:
+            raise Malformed("That line holds no command.")
+        longer = [name for name in self._names if name.startswith(f"{line.word.key} ")]
+        why = f"{self.codec.game.title} has no command {line.shown}."
+        if longer and not line.nearest(self._names, 1):
+            near = line.nearest(longer, 0.9) or " or ".join(longer)
+            raise Malformed(f"{why} Did you mean {near}?")
+        raise line.puzzled(why, self._names)
+
+    def _fields(self, line: Line, kind: type[Command]) -> dict[str, Any]:
+        record = self._records[kind]
+        filling = record.filling(line)
+        filling.fill()
+        if not line.done:
+            raise filling.stray()
+        if line.known.own:
+            _default_to_own(filling, line.known.own)
+        return record.finish(filling)
+
+    def _name(self, kind: type[Command]) -> str:
+        """The name that its example uses."""
+        words = re.sub(r"[-_]", " ", kind.example.lower()) + " "
+        names = [spaced(name) for name in (kind.type(), *kind.aliases)]
+        return next((name for name in names if words.startswith(f"{name} ")), names[0])
+
+    def _help(self, kind: type[Command]) -> Help:
+        record, name = self._records[kind], self._name(kind)
+        return Help(
+            type=kind.type(),
+            name=name,
+            summary=(kind.__doc__ or "").strip().partition("\n")[0],
+            usage=f"{name} {record.usage('')}".strip(),
+            example=kind.example,
+            aliases=tuple(n for n, other in self._names.items() if other is kind and n != name),
+            fields=tuple(_described(record)),
+        )
+
+
+def _default_to_own(filling: Filling, own: str) -> None:
+    values = filling.values
+    people = [s for s in filling.positional if isinstance(s.term, Reference)]
+    people = [s for s in people if s.field.shape.names == "character"]
+    if not any(slot.name == "character" for slot in filling.slots):
+        return
+    # In `aid Mei air`, the one name given is the second that it needs.
+    others = [slot for slot in people[1:] if slot in filling.missing()]
+    if others and values.get("character") not in (None, own):
+        values[others[0].name] = values.pop("character")
+    if not (values.get("character") or values.get("characters")):
+        values["character"] = own
+
+
+def _described(record: Record, indent: str = "") -> Iterator[tuple[str, str]]:
+    for slot, bare in record.parts():
+        shape, inner = slot.field.shape, nested(slot)
+        facts = [shape.description.rstrip(".")]
+        facts += [slot.term.wanted.capitalize()] * (bare and not shape.description)
+        facts += [f"By default {spaced(str(slot.default))}"] * bool(
+            slot.default and not slot.is_flag
+        )
+        facts += ["The Storyteller's"] * shape.reserved
+        yield indent + slot.usage(bare=bare), ". ".join(filter(None, facts))
+        if inner and "[…]" in inner.usage(slot.name):
+            yield from _described(inner, indent + "  ")
+
+
+@cache
+def grammar_of(system: str) -> Grammar:
+    return Grammar(codec_of(system))

@@ -1,0 +1,155 @@
+"""A struct as a term: a command, or something nested in one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, cast
+
+import msgspec
+from msgspec import inspect
+
+from ...domain.fields import Shape, fields_of, shape_of
+from ...domain.refusals import Malformed, Refusal
+from ...domain.words import listed
+from .filling import Filling
+from .known import Known
+from .line import Line
+from .several import Either, Many, Pairs
+from .slots import Slot
+from .terms import Anything, Choice, Flag, Number, Reference, Sides, Term, spaced
+from .text import Phrase, Prose
+
+LONGEST_NAME = 80
+
+
+def term_of(shape: Shape, thing: str) -> Term:
+    """`thing` is what the game calls the things on its table."""
+    match shape.type:
+        case inspect.BoolType():
+            return Flag()
+        case inspect.IntType():
+            return Number()
+        case inspect.StrType() if shape.names:
+            return Reference(shape.names, thing if shape.names == "thing" else shape.names)
+        case inspect.StrType(max_length=most):
+            return Prose() if (most or 0) > LONGEST_NAME else Phrase()
+        case inspect.LiteralType():
+            return _choice(cast("Any", shape.type).values)
+        case inspect.EnumType(cls=kind):
+            return _choice([member.value for member in cast("Any", kind)])
+        case inspect.UnionType(types=types) if all(
+            isinstance(t, inspect.LiteralType) for t in types
+        ):
+            return _choice([value for t in cast("Any", types) for value in t.values])
+        case inspect.UnionType(types=types):
+            return Either([term_of(shape_of(type), thing) for type in types])
+        case inspect.CollectionType(item_type=item):
+            return Many(term_of(shape_of(item), thing))
+        case inspect.DictType(key_type=key, value_type=value):
+            return Pairs(term_of(shape_of(key), thing), term_of(shape_of(value), thing))
+        case inspect.StructType(cls=struct):
+            return Record(struct, thing)
+        case _:
+            return Anything()
+
+
+def _choice(values: Sequence[Any]) -> Term:
+    words = [value for value in values if isinstance(value, str)]
+    numbers = [value for value in values if isinstance(value, int)]
+    if words and numbers:
+        return Either([Sides(numbers), Choice(words)])
+    return Choice(words) if words else Sides(numbers)
+
+
+class Record(Term):
+    """Its `positional` fields need no keyword. A struct that declares none has them derived."""
+
+    def __init__(self, struct: type[msgspec.Struct], thing: str) -> None:
+        self.slots = [Slot(field, term_of(field.shape, thing)) for field in fields_of(struct)]
+        by_name = {slot.name: slot for slot in self.slots}
+        declared: str | None = getattr(struct, "positional", None)
+        self.positional = (
+            self._derived() if declared is None else [by_name[name] for name in declared.split()]
+        )
+        self.free = bool(self.positional) and self.positional[0].term.free
+        self.wanted = self.positional[0].term.wanted if self.positional else self.usage("")
+
+    def _derived(self) -> list[Slot]:
+        """Those it needs, those that name something, and its number if it has only one."""
+        numbers = [slot for slot in self.slots if isinstance(slot.term, Number)]
+        return [
+            slot
+            for slot in self.slots
+            if slot.field.required or slot.field.shape.names or [slot] == numbers
+        ]
+
+    def filling(self, line: Line) -> Filling:
+        return Filling(line, self.slots, self.positional)
+
+    def fits(self, line: Line) -> bool:
+        return self.filling(line).begins()
+
+    def read(self, line: Line) -> Any:
+        filling, start = self.filling(line), line.at
+        filling.fill()
+        if line.at == start or (filling.missing() and super().fits(line) and not line.pull()):
+            raise filling.stray()
+        return self.finish(filling)
+
+    def finish(self, filling: Filling) -> dict[str, Any]:
+        values = filling.values
+        for name, counts in filling.counted.items():
+            if len(said := counts | {values.setdefault(name, min(counts))}) > 1:
+                detail = f"The number of dice is the {spaced(name)}"
+                raise Malformed(f"{detail}, so it cannot be both {listed(sorted(said))}.")
+        if missing := filling.missing():
+            needs = (f"{spaced(slot.name)} ({slot.term.wanted})" for slot in missing)
+            raise Malformed(f"That still needs {listed(needs)}.")
+        return values
+
+    def write(self, value: Any, known: Known, *, keywords: bool = False) -> str:
+        """With `keywords`, only the first field goes without."""
+        given = [
+            s for s in self.slots if s.field.required or value.get(s.name, s.default) != s.default
+        ]
+        order = [
+            *(s for s in self.positional if s in given),
+            *(s for s in given if s not in self.positional),
+        ]
+        # Whatever has keywords of its own goes last, so as to take none of these.
+        order[1:] = sorted(order[1:], key=lambda slot: nested(slot) is not None)
+        return " ".join(self._written(order, value, known, keywords=keywords))
+
+    def _written(
+        self, order: list[Slot], value: Any, known: Known, *, keywords: bool
+    ) -> Iterator[str]:
+        for slot in order:
+            bare = slot is order[0] if keywords else not slot.field.shape.word
+            yield slot.write(value[slot.name], known, bare=bare and slot in self.positional)
+
+    def parts(self) -> Iterator[tuple[Slot, bool]]:
+        """Its fields in the order of their usage, and whether each is shown bare."""
+        rest = [slot for slot in self.slots if slot not in self.positional]
+        for slot in (*self.positional, *sorted(rest, key=lambda slot: not slot.field.required)):
+            yield slot, slot in self.positional and not slot.field.shape.word
+
+    def usage(self, name: str) -> str:
+        """What it needs and what goes bare; other fields are named only if they are few."""
+        parts = list(self.parts())
+        main = [(s, bare) for s, bare in parts if s.field.required or s in self.positional]
+        shown = parts if len(parts) - len(main) <= 2 and name else main
+        usages = [(s.usage(bare=bare), s.field.required) for s, bare in shown]
+        more = ["[…]"] * (len(shown) < len(parts))
+        return " ".join([*(usage if needed else f"[{usage}]" for usage, needed in usages), *more])
+
+    def choices(self, line: Line) -> Iterable[str]:
+        return [choice for slot in self.positional[:1] for choice in slot.term.choices(line)]
+
+    def misfit(self, line: Line, what: str) -> Refusal:
+        first = self.positional[0].term if self.positional else super()
+        return first.misfit(line, what)
+
+
+def nested(slot: Slot) -> Record | None:
+    """The struct that a field holds, or holds several of."""
+    term = slot.term
+    term = term.item if isinstance(term, Many) else term.value if isinstance(term, Pairs) else term
+    return term if isinstance(term, Record) else None

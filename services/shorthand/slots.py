@@ -1,0 +1,72 @@
+"""A struct's fields as shorthand sees them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ...domain.fields import Field
+from ...domain.values import plain
+from .known import Known
+from .line import fold
+from .several import Many, Pairs
+from .terms import Choice, Flag, Number, Sides, Term, spaced
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    field: Field
+    term: Term
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @cached_property
+    def default(self) -> Any:
+        return None if self.field.required else plain(self.field.default)
+
+    @property
+    def is_flag(self) -> bool:
+        return isinstance(self.term, Flag)
+
+    @property
+    def repeats(self) -> bool:
+        """Whether its keyword may come again, as in `bonus +2 bonus +1`."""
+        return isinstance(self.term, Many) and not isinstance(self.term.item, Number | Sides)
+
+    @property
+    def keyword(self) -> str:
+        return spaced(self.field.shape.word or self.name)
+
+    @cached_property
+    def keywords(self) -> dict[str, str]:
+        """Every keyword for it, by key."""
+        return {fold(word): spaced(word) for word in (self.name, self.keyword)}
+
+    @cached_property
+    def alone(self) -> dict[str, Any]:
+        """The values that say by themselves which field they are for, by key."""
+        if self.is_flag:
+            on = dict.fromkeys(self.keywords, True)
+            return on if self.default is False else on | {f"no{key}": False for key in on}
+        if isinstance(self.term, Choice):
+            return {key: value for key, value in self.term.values.items() if value != self.default}
+        return {}
+
+    def spellings(self) -> list[str]:
+        """What a slip of the finger might have been meant for."""
+        values = (spaced(value) for value in self.alone.values() if isinstance(value, str))
+        return [*self.keywords.values(), *values]
+
+    def write(self, value: Any, known: Known, *, bare: bool) -> str:
+        if self.is_flag:
+            return self.keyword if value else f"no {self.keyword}"
+        written = self.term.write(value, known)
+        return written if bare else f"{self.keyword} {written}"
+
+    def usage(self, *, bare: bool) -> str:
+        if self.is_flag:
+            return f"no {self.keyword}" if self.default else self.keyword
+        if not bare:
+            return f"{self.keyword} {self.term.usage(self.name)}"
+        return self.name.upper() + " …" * isinstance(self.term, Many | Pairs)
