@@ -2,35 +2,29 @@
 
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from typing import Any, Self, TypedDict, TypeVar, Unpack
-from uuid import uuid4
+from typing import Any, TypedDict, Unpack
 
 from ...domain.commands import Command
 from ...domain.odds import Preview
 from ...domain.state import Identity, Role
 from ...domain.values import Value
 from ...projections.audit import AuditEntry
+from ...projections.statistics import Statistics
+from ...projections.verification import Verification
 from ...services.audit import LARGEST_PAGE, Page
-from ...services.codec import encode
-from ...services.members import Invitation, MemberSheet
+from ...services.members import Invitation, MemberSheet, OpenedCampaign
 from ...services.points import Mark
 from ...services.replay import Difference
 from ...services.tracing import Trace
 from ...services.what_if import WhatIf
-from ..api import ROUTES
 from ..api.campaigns import Timeline
 from ..api.members import Me, Members
 from ..api.play import Entries
 from .following import follow
-from .replies import Reader, State, UnknownCommand
-from .wire import Ask, Wire
-
-T = TypeVar("T")
+from .place import Place, Point, written
+from .replies import UnknownCommand
 
 Order = Command | Mapping[str, Any] | str  # a struct, its JSON, or a line of shorthand
-Point = int | str | datetime  # an entry, `session:2`, `scene:2.3`, `bookmark:TITLE` or a time
 
 
 class Filters(TypedDict, total=False):
@@ -45,24 +39,8 @@ class Filters(TypedDict, total=False):
     scene: int | str
 
 
-@dataclass(frozen=True)
-class Campaign:
+class Campaign(Place):
     """Every method raises `Problem` when the service refuses, or cannot be reached."""
-
-    _wire: Wire = field(repr=False)
-    id: str
-    token: str | None = field(repr=False)
-    _for: str | None = None
-    _table_view: bool = False
-    _readers: list[Reader] = field(default_factory=list[Reader], repr=False, compare=False)
-
-    def on_behalf_of(self, player: str) -> Self:
-        """A bot's place as a player, given by name or external id."""
-        return replace(self, _for=player)
-
-    def table_view(self) -> Self:
-        """The same place, with replies that are fit to show to the whole table."""
-        return replace(self, _table_view=True)
 
     # Playing
 
@@ -105,15 +83,9 @@ class Campaign:
 
     # Reading
 
-    async def state(self, at: Point | None = None) -> State:
-        """The whole table. To miss nothing, `follow` from its `entry`."""
-        reply = await self._wire.call(self._ask("get_campaign", at=_point(at)))
-        self._readers[:] = [Reader(Reader().read(reply, State).system)]
-        return self._readers[0].read(reply, State)
-
     async def sheet(self, character: str, at: Point | None = None) -> Identity:
         """An instance of the game's own sheet, such as `domain.seln.state.Sheet`."""
-        return await self._read("get_sheet", Identity, character=character, at=_point(at))
+        return await self._read("get_sheet", Identity, character=character, at=written(at))
 
     async def entry(self, number: int) -> AuditEntry:
         return await self._read("get_entry", AuditEntry, entry=number)
@@ -157,7 +129,7 @@ class Campaign:
 
     async def difference(self, start: Point, end: Point | None = None) -> Difference:
         """Each value that differs between two points, or between one and now."""
-        span = {"from": _point(start), "to": _point(end)}
+        span = {"from": written(start), "to": written(end)}
         return await self._read("get_difference", Difference, None, **span)
 
     async def trace(self, number: int) -> Trace:
@@ -192,39 +164,38 @@ class Campaign:
     async def revoke(self, member: str) -> MemberSheet:
         return await self._change("revoke_token", MemberSheet, member=member)
 
-    # The three kinds of call, which differ in whether they may be sent twice
+    # The record as a whole
 
-    async def _read(self, route: str, reply: type[T], body: object = None, **given: object) -> T:
-        return await self._call(self._ask(route, body, **given), reply)
+    async def statistics(
+        self, *, session: int | None = None, character: str | None = None
+    ) -> Statistics:
+        """Dice and outcomes, observed against expected."""
+        return await self._read("get_statistics", Statistics, session=session, character=character)
 
-    async def _record(
-        self, route: str, reply: type[T], body: object, key: str | None, expect: int | None
-    ) -> T:
-        ask = self._ask(route, body, expect=expect)
-        return await self._call(replace(ask, key=key or uuid4().hex), reply)
+    async def verify(self, head: str | None = None) -> Verification:
+        """Have the service check its hashes and dice, against a hash noted earlier if given."""
+        return await self._read("verify_campaign", Verification, head=head)
 
-    async def _change(self, route: str, reply: type[T], body: object = None, **given: object) -> T:
-        return await self._call(replace(self._ask(route, body, **given), repeatable=False), reply)
+    async def recap(self, session: int | None = None) -> str:
+        """A Session retold in Markdown: the latest, unless another is given."""
+        return (await self._wire.whole(self._ask("get_recap", session=session))).decode()
 
-    async def _call(self, ask: Ask, reply: type[T]) -> T:
-        reader = await self._reader()  # first, so that nothing can fail after a write
-        return reader.read(await self._wire.call(ask), reply)
+    def csv(self, **filters: Unpack[Filters]) -> AsyncGenerator[bytes]:
+        """The entries that pass every filter, in chunks to write to a file."""
+        return self._wire.download(self._ask("export_csv", **filters))
 
-    async def _reader(self) -> Reader:
-        if not self._readers:
-            await self.state()
-        return self._readers[0]
+    def export(self) -> AsyncGenerator[bytes]:
+        """The whole record, in chunks to write to a file or to give to `import_campaign`."""
+        return self._wire.download(self._ask("export_campaign"))
+
+    async def fork(self, at: Point | None = None, name: str | None = None) -> OpenedCampaign:
+        """A new campaign, from this one as it stood at any point."""
+        return await self._change(
+            "fork_campaign", OpenedCampaign, {"at": written(at), "name": name}
+        )
 
     async def _spelt(self, command: Order) -> object:
         return _json(await self.parse(command) if isinstance(command, str) else command)
-
-    def _ask(self, name: str, body: object = None, **given: object) -> Ask:
-        route = ROUTES[name]
-        path = {part: given.pop(part) for part in [*given] if f"{{{part}}}" in route.path}
-        query = given | {"view": "table" if self._table_view else None}
-        data = b"" if body is None else encode(body)
-        path["campaign"] = self.id
-        return Ask(route, self.token, path, query, data, self._for, repeatable=True)
 
 
 class _Parsed(Value):
@@ -235,10 +206,6 @@ def _json(command: Command | Mapping[str, Any]) -> object:
     if isinstance(command, UnknownCommand):
         return command.fields
     return command if isinstance(command, Command) else dict(command)
-
-
-def _point(point: Point | None) -> object:
-    return point.astimezone().isoformat() if isinstance(point, datetime) else point
 
 
 def _include(changes: bool) -> str | None:

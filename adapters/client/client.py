@@ -1,6 +1,6 @@
 """A service as a whole: its games, its campaigns, and the way in to each."""
 
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self, TypeVar
 from urllib.parse import parse_qsl, urlsplit
@@ -86,6 +86,13 @@ class Client:
         new = {"name": name, "system": system, "rules": {**(rules or {})}}
         body = encode(new | {"storyteller": storyteller})
         ask = Ask(ROUTES["create_campaign"], self._admin_token, body=body)
+        return await self._call(ask, OpenedCampaign)
+
+    async def import_campaign(
+        self, export: bytes | AsyncIterable[bytes], name: str | None = None
+    ) -> OpenedCampaign:
+        """Start a campaign from a Storyteller's export."""
+        ask = Ask(ROUTES["import_campaign"], self._admin_token, query={"name": name}, body=export)
         return await self._call(ask, OpenedCampaign)
 
     async def _call(self, ask: Ask, reply: type[T]) -> T:

@@ -63,7 +63,7 @@ class Ask:
 
     def headers(self) -> dict[str, str]:
         """Percent-encoded, so that any text fits in a header."""
-        sent = "application/jsonl" if self.route.uploads else "application/json"
+        sent = "application/x-ndjson" if self.route.uploads else "application/json"
         headers = {
             "Authorization": self.token and f"Bearer {_ascii(self.token.strip())}",
             "On-Behalf-Of": None if self.on_behalf_of is None else quote(self.on_behalf_of),
