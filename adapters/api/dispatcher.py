@@ -1,47 +1,68 @@
 """The API for an event loop. The store is synchronous, so all its work runs on threads."""
 
 import asyncio
+import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Iterator
+from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
 from ...services.ledger import Job, Slow
 from .gateway import Gateway
+from .lanes import Lanes
 from .routes import Request, Route
 
-READERS = 16
+READERS = 12
+THINKERS = 4  # threads for lengthy work; more would only take turns at the interpreter
+SHARE = 2  # of either kind, for one campaign
+TURN = 0.0005  # seconds for which a busy thread keeps the interpreter from one that is waiting
 LARGEST_GROUP = 64
 
 _Waiting = tuple[Job[Any], asyncio.Future[Any]]
 
 
 class Dispatcher:
-    """One thread writes, so that the commands waiting for it share one sync to disk."""
+    """One thread writes, so that the commands waiting for it share one sync to disk.
+
+    Lengthy work has threads of its own, so that it delays neither commands nor quick reads.
+    """
 
     def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
-        self.readers = ThreadPoolExecutor(READERS, "kiledger-read")
+        self.quick = Lanes("read", READERS, SHARE)
+        self.lengthy = Lanes("think", THINKERS, SHARE)
+        self.readers = self.quick.threads
+        # A roll gives up the interpreter at each of its calls to the store and the network.
+        sys.setswitchinterval(TURN)
         self._waiting = SimpleQueue[_Waiting | None]()
         self._writer = threading.Thread(target=self._write, name="kiledger-write", daemon=True)
         self._writer.start()
 
     async def handle(self, route: Route, request: Request) -> Any:
-        loop = asyncio.get_running_loop()
+        campaign = request.path.get("campaign", "")
         if not route.writes:
-            return await loop.run_in_executor(self.readers, self.gateway.handle, route, request)
-        job, future = self.gateway.job(route, request), loop.create_future()
+            lanes = self.lengthy if route.lengthy else self.quick
+            return await lanes.run(campaign, partial(self.gateway.handle, route, request))
+        job, future = self.gateway.job(route, request), asyncio.get_running_loop().create_future()
         self._waiting.put((job, future))
         try:
             return await future
         except Slow:
-            return await loop.run_in_executor(self.readers, self.gateway.ledger.write, job)
+            return await self.lengthy.run(campaign, partial(self.gateway.ledger.write, job))
+
+    async def pull(self, request: Request, chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+        """A download's chunks. It holds no thread while its reader is slow."""
+        campaign, take = request.path.get("campaign", ""), partial(next, chunks, None)
+        while (chunk := await self.lengthy.run(campaign, take)) is not None:
+            yield chunk
 
     def close(self) -> None:
         """Finish what is in flight."""
         self._waiting.put(None)
         self._writer.join()
-        self.readers.shutdown()
+        self.quick.threads.shutdown()
+        self.lengthy.threads.shutdown()
 
     def _write(self) -> None:
         while True:

@@ -9,6 +9,7 @@ from ...services.book import Book
 from ...services.errors import TooLarge, Unauthenticated
 from ...services.ledger import Draft, Ledger
 from ...services.members import Admin
+from ...services.pace import Pace
 from ...services.play import made_up_key
 from ...services.reading import parse_json, read
 from ...services.seats import Seat, seat
@@ -20,9 +21,10 @@ LONGEST_KEY = 200
 class Gateway:
     """The whole API, synchronously. Its methods raise what `problem_of` explains."""
 
-    def __init__(self, ledger: Ledger, admin: Admin) -> None:
+    def __init__(self, ledger: Ledger, admin: Admin, pace: Pace | None = None) -> None:
         self.ledger = ledger
         self.admin = admin
+        self.pace = Pace(0) if pace is None else pace
 
     def handle(self, route: Route, request: Request) -> Any:
         if route.writes:
@@ -30,7 +32,9 @@ class Gateway:
         return route.run(self.open(route, request, self.ledger.book, ""))
 
     def job(self, route: Route, request: Request) -> Callable[[Draft], Any]:
-        """A writing route's work, under one key however often it has to run."""
+        """A writing route's work, counted once and under one key however often it has to run."""
+        if token := request.caller.token:
+            self.pace.count(token)
         key = made_up_key() if request.key is None else request.key
 
         def run(draft: Draft) -> Any:

@@ -77,6 +77,7 @@ class Route:
     media_type: str
     largest_body: int
     uploads: bool
+    lengthy: bool
 
     @property
     def description(self) -> str:
@@ -103,11 +104,15 @@ def route(
     media_type: str = "application/json",
     largest_body: int = LARGEST_BODY,
     uploads: bool = False,
+    lengthy: bool = False,
 ) -> Callable[[Callable[[Call[Q, B]], object]], Route]:
-    """Add a function to the table, under its own name. One that `writes` may be run again."""
+    """Add a function to the table, under its own name. One that `writes` may be run again.
+
+    A `lengthy` one may take seconds, as when its work grows with the campaign.
+    """
 
     def declare(run: Callable[[Call[Q, B]], object]) -> Route:
-        shape = query, body, reply, status, writes, media_type, largest_body, uploads
+        shape = query, body, reply, status, writes, media_type, largest_body, uploads, lengthy
         ROUTES[run.__name__] = Route(run.__name__, method, path, who, run, *shape)
         return ROUTES[run.__name__]
 

@@ -1,7 +1,7 @@
 """One Litestar handler for each route of the API."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from tempfile import TemporaryFile
 from typing import Any
@@ -37,7 +37,7 @@ def handler(route: Route, dispatcher: Dispatcher) -> HTTPRouteHandler:
             result = await dispatcher.handle(route, replace(call, body=body))
         if isinstance(result, Download):
             saved = {"Content-Disposition": f'attachment; filename="{result.filename}"'}
-            chunks = _pull(result.chunks, dispatcher)
+            chunks = dispatcher.pull(call, result.chunks)
             return Stream(chunks, media_type=route.media_type, headers=HEADERS | saved)
         return HttpResponse(
             encode(result), status_code=route.status, media_type=route.media_type, headers=HEADERS
@@ -102,12 +102,6 @@ async def _with_upload(
             spool.write(chunk)
         spool.seek(0)
         return await dispatcher.handle(route, replace(call, upload=spool))
-
-
-async def _pull(chunks: Iterator[bytes], dispatcher: Dispatcher) -> AsyncIterator[bytes]:
-    loop = asyncio.get_running_loop()
-    while (chunk := await loop.run_in_executor(dispatcher.readers, next, chunks, None)) is not None:
-        yield chunk
 
 
 def explain(_: HttpRequest, error: Exception) -> HttpResponse:
