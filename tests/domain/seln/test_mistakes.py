@@ -1,0 +1,126 @@
+import pytest
+
+from tests.support.table import event, types
+
+FIRE = {"character": "Mei", "element": "fire"}
+
+
+@pytest.mark.parametrize(
+    ("correction", "result", "outcome"),
+    [
+        ({"mistake": "too_many_dice"}, 5, "failure"),
+        ({"mistake": "too_many_dice", "count": 2}, 0, "disaster"),
+        ({"mistake": "incorrect_boost"}, 8, "failure"),
+        ({"mistake": "missed_break", "count": 3}, 4, "disaster"),
+        ({"mistake": "incorrect_break"}, 12, "success"),
+        ({"mistake": "missed_boost", "count": 3}, 16, "flourish"),
+        ({"mistake": "overpaid_penalty", "dice": [6]}, 16, "flourish"),
+        ({"mistake": "wrong_difficulty", "value": 21}, 10, "disaster"),
+        ({"mistake": "wrong_bonus", "value": -1}, 7, "failure"),
+        ({"mistake": "wrong_dice", "dice": [6, 6]}, 14, "success"),
+    ],
+)
+def test_the_books_table_of_ki_mistakes(seln, roll, correction, result, outcome):
+    first = roll(difficulty=10, dice=[3, 5])
+
+    entry = seln.do("correct_roll", entry=first["number"], **correction)
+
+    corrected = event(entry, "roll_corrected")
+    assert (corrected["result"], corrected["outcome"]) == (result, outcome)
+    now = seln.entry(first["number"])
+    assert (now["events"], now["mended_by"]) == (first["events"], [entry["number"]])
+
+
+def test_a_dropped_die_of_unknown_face_leaves_one_for_each_other(seln, roll):
+    number = roll(difficulty=10, total=4)["number"]
+
+    entry = seln.do("correct_roll", entry=number, mistake="too_many_dice")
+
+    assert event(entry, "roll_corrected")["result"] == 1 + 2
+
+
+def test_an_empty_pool_stays_zero_unless_dice_are_added(seln, roll):
+    seln.do("lock_ki", **FIRE, count=2)
+    number = roll(difficulty=5)["number"]
+
+    shifted = seln.do("correct_roll", entry=number, mistake="missed_boost")
+    added = seln.do("correct_roll", entry=number, mistake="overpaid_penalty", value=6, dice=[3])
+
+    assert event(shifted, "roll_corrected")["result"] == 0
+    assert event(added, "roll_corrected")["result"] == 3 + 2 + 2
+
+
+def test_too_few_dice_thrown_are_made_up_by_the_server_in_the_same_entry(roll):
+    entry = roll(difficulty=10, thrown=[6], dice=[4])
+
+    assert event(entry, "roll_corrected")["pool"] == [6, 6]
+    assert [throw["dice_from"] for throw in entry["throws"]] == ["table", "server"]
+
+
+def test_wrongly_thrown_dice_earn_charge_only_by_the_mended_outcome(roll):
+    assert "flourish_charge_gained" not in types(roll(difficulty=8, thrown=[8, 8], dice=[5, 5]))
+
+
+def test_a_lost_flourish_takes_back_only_a_charge_that_it_really_gave(seln, ki):
+    number = seln.do("challenge", **FIRE, difficulty=8, dice=[5, 5])["number"]
+
+    seln.do("correct_roll", entry=number, mistake="incorrect_boost")
+
+    assert ki("Mei", "fire")["charge"] == 1
+
+
+def test_the_entry_says_when_the_charge_has_been_spent_since(seln, roll):
+    number = roll(difficulty=8, dice=[5, 5])["number"]
+    seln.do("spend_charge", **FIRE)
+
+    entry = seln.do("correct_roll", entry=number, mistake="incorrect_boost")
+
+    assert entry["text"].endswith("has been spent, and cannot be taken back.")
+
+
+def test_once_the_scene_is_over_a_correction_leaves_charge_alone(seln, roll, ki):
+    number = roll(difficulty=8, dice=[5, 5])["number"]
+    seln.do("end_scene")
+
+    entry = seln.do("correct_roll", entry=number, mistake="incorrect_boost")
+
+    assert types(entry) == ["roll_corrected", "too_late"]
+    assert ki("Mei", "fire")["charge"] == 1
+
+
+def test_a_session_is_not_earlier_until_the_next_has_started(seln, roll):
+    number = roll(difficulty=8, dice=[1, 1])["number"]
+    seln.do("end_session")
+
+    assert "roll_corrected" in types(seln.do("correct_roll", entry=number, mistake="missed_boost"))
+
+
+def test_a_player_mends_only_the_typed_dice_of_their_own_latest_roll(seln, ana):
+    old, latest = (ana.do("challenge", **FIRE, dice=[1, 2])["number"] for _ in range(2))
+    taos = seln.do("challenge", character="Tao", element="fire", ki=2, dice=[1, 2])["number"]
+    mend = {"mistake": "wrong_dice", "dice": [6, 2]}
+
+    for fields in ({"entry": old}, {"entry": taos}, {"entry": latest, "mistake": "missed_boost"}):
+        assert ana.refused("correct_roll", **mend | fields)["status"] == 403
+    assert event(ana.do("correct_roll", entry=latest, **mend), "roll_corrected")["result"] == 10
+    by_server = ana.do("challenge", **FIRE)["number"]
+    assert ana.refused("correct_roll", entry=by_server, **mend)["status"] == 403
+
+
+def test_the_storytellers_small_mistake_gives_each_player_character_one(seln, roll):
+    ki = {"air": 8, "water": 8, "earth": 8, "fire": 8}
+    seln.do("create_character", name="Ferryman", ki=ki, npc=True)
+
+    seln.do("settle_mistake", entry=roll()["number"], fault="storyteller", size="small")
+
+    assert [sheet["compensation_ki"] for sheet in seln.state()["characters"]] == [1, 1, 0]
+
+
+def test_dissonance_stays_until_it_is_spent(seln, roll):
+    seln.do("settle_mistake", entry=roll()["number"], fault="player", size="small", dice=[5])
+    seln.do("end_session")
+
+    seln.do("spend_dissonance", amount=3)
+
+    assert seln.state()["dissonance"] == 2
+    assert seln.refused("spend_dissonance", amount=3)["code"] == "no_dissonance"

@@ -1,0 +1,99 @@
+import hashlib
+
+from tests.support.table import event, types
+
+KI = {"air": 8, "water": 8, "earth": 8, "fire": 8}
+
+
+def test_the_table_sees_a_hint_and_the_outcome_but_no_difficulty(ana, roll):
+    entry = roll(difficulty=9, penalty=2, secrecy="hidden_difficulty", hint="likely", dice=[5, 5])
+
+    assert ana.entry(entry["number"])["text"] == (
+        "Mei challenges Fire: 2d6 (5, 5) + 2 = 12 against a hidden Difficulty (likely). Success."
+    )
+
+
+def test_with_a_hidden_outcome_the_table_has_only_the_characters_own_sense(ana, roll):
+    entry = roll(difficulty=30, secrecy="hidden_outcome", dice=[5, 5])
+
+    assert ana.entry(entry["number"])["text"].endswith("hidden Difficulty. A strong showing.")
+    assert ana.entries(outcome="disaster") == []
+
+
+def test_a_reveal_proves_that_the_difficulty_was_fixed_before_the_roll(seln, ana):
+    call = seln.do("call_challenge", element="fire", difficulty=9, secrecy="hidden_difficulty")
+    answer = ana.do("answer_challenge", call=call["number"], character="Mei")
+
+    reveal = seln.shared.do("reveal", entry=answer["number"])
+
+    secret = event(reveal, "secret_revealed")
+    opened = hashlib.sha256(f"{secret['salt']}:difficulty:9".encode()).hexdigest()
+    assert ana.entry(call["number"])["commitments"] == [opened]
+    assert seln.refused("reveal", entry=call["number"])["code"] == "nothing_hidden"
+
+
+def test_a_corrected_flourishs_charge_also_waits_for_the_reveal(seln, ana, roll, ki):
+    number = roll(difficulty=8, secrecy="hidden_outcome", dice=[4, 4])["number"]
+    seln.do("correct_roll", entry=number, mistake="missed_boost")
+    assert ki("Mei", "fire")["charge"] == 0
+
+    seln.do("reveal", entry=number)
+
+    assert ki("Mei", "fire")["charge"] == 1
+    assert [entry["number"] for entry in ana.entries(outcome="flourish")] == [number]
+
+
+def test_voiding_a_revealed_roll_takes_its_charge_but_not_what_was_disclosed(seln, ana, roll, ki):
+    number = roll(difficulty=4, secrecy="hidden_outcome", dice=[4, 4])["number"]
+    reveal = seln.do("reveal", entry=number)["number"]
+
+    seln.do("void", entry=number)
+
+    assert ki("Mei", "fire")["charge"] == 0
+    assert ana.entry(reveal)["voided_by"] is None
+    assert seln.refused("void", entry=reveal)["code"] == "not_voidable"
+
+
+def test_a_call_revealed_before_its_roll_is_rolled_in_the_open(seln, ana):
+    call = seln.do("call_challenge", element="fire", difficulty=9, secrecy="hidden_outcome")
+
+    seln.do("reveal", entry=call["number"])
+
+    answer = ana.do("answer_challenge", call=call["number"], character="Mei")
+    assert event(answer, "challenge_rolled")["difficulty"] == 9
+
+
+def test_a_hidden_groups_charge_waits_for_the_reveal(seln, ana):
+    seln.do("spend_charge", characters=["Mei", "Tao"], element="air")
+    parts = [{"character": "Mei"}, {"character": "Tao"}]
+    fields = {"element": "air", "difficulty": 2, "secrecy": "hidden_outcome"}
+    entry = seln.do("group_challenge", participants=parts, **fields)
+    assert event(ana.entry(entry["number"]), "group_challenge_resolved")["outcome"] is None
+
+    assert types(seln.do("reveal", entry=entry["number"])).count("flourish_charge_gained") == 2
+
+
+def test_a_hidden_characters_defense_is_a_hidden_difficulty(seln, ana, roll):
+    seln.do("create_character", name="Shade", ki=KI, hidden=True)
+
+    seen = ana.entry(roll(against={"character": "Shade"})["number"])
+
+    assert event(seen, "challenge_rolled")["difficulty"] is None
+    assert seen["names"] == {"mei": "Mei"}
+
+
+def test_a_hidden_characters_dice_do_not_come_from_the_seed(seln):
+    seln.do("create_character", name="Shade", ki=KI, hidden=True)
+
+    entry = seln.do("challenge", character="Shade", element="air", difficulty=9)
+
+    assert entry["sealed"]
+    assert [(throw["dice_from"], throw["secret"]) for throw in entry["throws"]] == [
+        ("server", True)
+    ]
+
+
+def test_dissonance_is_the_storytellers_alone(seln, ana, roll):
+    seln.do("settle_mistake", entry=roll()["number"], fault="player", size="small", dice=[4])
+
+    assert (seln.state()["dissonance"], ana.state()["dissonance"]) == (4, None)
