@@ -19,6 +19,7 @@ class Shape:
     word: str | None = None
     reserved: bool = False
     names: Kind | None = None
+    counted_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ def shape_of(type: inspect.Type) -> Shape:
         hints.get("x-word"),
         hints.get("x-reserved", False),
         hints.get("x-names"),
+        hints.get("x-counted_by"),
     )
 
 

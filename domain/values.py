@@ -18,14 +18,20 @@ class Value(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def doc(
-    text: str, *, word: str | None = None, reserved: bool = False, names: Kind | None = None
+    text: str,
+    *,
+    word: str | None = None,
+    reserved: bool = False,
+    names: Kind | None = None,
+    counted_by: str | None = None,
 ) -> Meta:
     """Describe a field once, for schemas, help, forms and shorthand.
 
     `word` is a second shorthand keyword for it. Only the Storyteller may fill a `reserved`
     field. A field that `names` something takes a name or an id, and is stored as the id.
+    Where its sides are typed as `2d8`, `counted_by` is the sibling field that the 2 states.
     """
-    extra = {"word": word, "reserved": reserved, "names": names}
+    extra = {"word": word, "reserved": reserved, "names": names, "counted_by": counted_by}
     hints = {f"x-{key}": value for key, value in extra.items() if value}
     return Meta(description=text, extra_json_schema=hints or None)
 

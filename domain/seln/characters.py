@@ -76,7 +76,7 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
 
     example = "create Mei ki air 8 water 10 earth 8 fire 6 attributes fire 2 water 3"
 
-    ki: Annotated[dict[Element, Base], doc("Each element's strength at rest")]
+    ki: Annotated[dict[Element, Base], doc("Each element's strength at rest", counted_by="circle")]
     circle: Circle = 2
     attributes: Annotated[dict[Element, Signed], doc("By element; 0 if left out")] = {}
     charge_limit: Annotated[dict[Element, Amount], doc("By element; 1 if left out")] = {}
