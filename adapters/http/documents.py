@@ -1,7 +1,24 @@
 """Serving the documents that describe the API."""
 
+from functools import cache
+
+from litestar import Response, get
 from litestar.handlers import HTTPRouteHandler
+
+from ...services.codec import encode
 
 
 def documents() -> list[HTTPRouteHandler]:
-    return []
+    # On a thread, because the first request for each loads every game.
+    @get("/openapi.json", sync_to_thread=True)
+    def over_http() -> Response[bytes]:
+        return Response(_openapi(), media_type="application/json")
+
+    return [over_http]
+
+
+@cache
+def _openapi() -> bytes:
+    from ..documents.openapi import openapi
+
+    return encode(openapi())
