@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import TYPE_CHECKING
 
 import uvicorn
 from litestar import Litestar
@@ -16,30 +18,42 @@ from .api.live import follow_entries
 from .http.console import console
 from .http.documents import documents
 from .http.feeds import Feeds
-from .http.health import probes
+from .http.health import measured, probes
 from .http.listener import Listener
 from .http.stream import stream
 from .http.transport import explain, handler
+from .metrics import Metrics
 from .watch import Watch
 from .wiring import Settings
 
+if TYPE_CHECKING:
+    from .nats.link import Link
+
+GRACE = 20  # seconds that requests in flight have at shutdown
+
 
 def application(gateway: Gateway, settings: Settings) -> Litestar:
-    dispatcher, watch = Dispatcher(gateway), Watch(gateway.ledger)
-    feeds = Feeds(dispatcher)
+    ledger, dispatcher, metrics = gateway.ledger, Dispatcher(gateway), Metrics()
+    watch, feeds = Watch(ledger), Feeds(dispatcher)
     watch.listeners.append(feeds.hear)
+    metrics.streams.set_function(lambda: feeds.open)
+    link = _link(settings, dispatcher, metrics) if settings.nats else None
 
     @asynccontextmanager
     async def running(_: Litestar) -> AsyncGenerator[None]:
-        try:
-            async with watch.running():
-                yield
-        finally:
-            await asyncio.to_thread(dispatcher.close)
+        async with AsyncExitStack() as stack:
+            ledger.listeners.append(metrics.written)
+            stack.callback(ledger.listeners.remove, metrics.written)
+            stack.push_async_callback(asyncio.to_thread, dispatcher.close)
+            await stack.enter_async_context(watch.running())
+            if link:
+                await stack.enter_async_context(link.running(watch))
+            yield
 
     api = [handler(route, dispatcher) for route in ROUTES.values() if route is not follow_entries]
-    return Litestar(
-        [*api, stream(dispatcher, feeds), *probes(gateway.ledger.store), *documents(), *console()],
+    health = probes(ledger.store, metrics, link.relays if link else ())
+    app = Litestar(
+        [*api, stream(dispatcher, feeds), *health, *documents(), *console()],
         cors_config=_cors(settings.cors_origins),
         exception_handlers={Exception: explain},
         lifespan=[running],
@@ -47,6 +61,19 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
         logging_config=None,
         state=State({"feeds": feeds}),
     )
+    # Not as middleware, which sees neither unknown routes nor what the error handler answers.
+    app.asgi_handler = measured(app.asgi_handler, partial(metrics.answered, "http"))
+    return app
+
+
+def _link(settings: Settings, dispatcher: Dispatcher, metrics: Metrics) -> "Link":
+    from .nats.commands import Commands
+    from .nats.link import Link
+
+    commands = Commands(dispatcher, partial(metrics.answered, "nats"))
+    link = Link(settings, dispatcher.gateway.ledger.store, commands)
+    metrics.follow(link.relays)
+    return link
 
 
 def _cors(origins: tuple[str, ...]) -> CORSConfig | None:
@@ -60,6 +87,13 @@ def _cors(origins: tuple[str, ...]) -> CORSConfig | None:
 def server(gateway: Gateway, settings: Settings) -> uvicorn.Server:
     app = application(gateway, settings)
     config = uvicorn.Config(
-        app, settings.host, settings.port, log_level="warning", access_log=False, ws="none"
+        app,
+        settings.host,
+        settings.port,
+        log_config=None,
+        access_log=False,
+        ws="none",
+        lifespan="on",
+        timeout_graceful_shutdown=GRACE,
     )
     return Listener(config, app.state.feeds.close)

@@ -23,9 +23,17 @@ async def in_background(work: Coroutine[Any, Any, None]) -> AsyncGenerator[None]
     finally:
         # Again and again, since before Python 3.12 `wait_for` can swallow a cancellation.
         while task.cancel():
-            await asyncio.wait([task], timeout=0.1)
+            await asyncio.wait([task], timeout=1)
         if not task.cancelled():
             task.result()
+
+
+async def within(seconds: float, event: asyncio.Event) -> bool:
+    """Wait for an event, and say whether it came in time."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()
 
 
 class Watch:

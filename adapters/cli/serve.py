@@ -1,28 +1,188 @@
 """Commands that keep running."""
 
-from contextlib import closing
-from typing import Annotated
+import errno
+import re
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from types import FrameType
+from typing import Annotated, Any, Literal
 
 import typer
 
+from ...domain.refusals import Malformed
+from ...services.errors import Unavailable
+from .. import logs
 from ..wiring import DEFAULT_STORE, Settings, open_gateway
 from .app import StoreOption, command
-from .terminal import out
+from .terminal import out, safe
+
+
+def _setting(name: str, help: str, panel: str | None = None, **more: Any) -> Any:
+    """An option that the environment can also give."""
+    variable = "KILEDGER_" + name.upper().replace("-", "_")
+    return typer.Option(f"--{name}", help=help, envvar=variable, rich_help_panel=panel, **more)
+
+
+def _nats_file(name: str, help: str) -> Any:
+    return _setting(f"nats-{name}", help, "NATS", metavar="FILE")
+
+
+NATS = _setting("nats", "The broker's URL, or several with commas between.", "NATS", metavar="URL")
+Credentials = Annotated[str | None, _nats_file("credentials", "A user's .creds file.")]
+Authority = Annotated[str | None, _nats_file("ca", "The authority that signed the broker.")]
+Certificate = Annotated[str | None, _nats_file("certificate", "A client certificate.")]
+Key = Annotated[str | None, _nats_file("key", "The client certificate's key.")]
+LogLevel = Annotated[Literal["info", "warning", "error"], _setting("log-level", "What to log.")]
 
 
 @command(rich_help_panel="Operate")
 def serve(
-    host: Annotated[str, typer.Option(envvar="KILEDGER_HOST")] = Settings.host,
-    port: Annotated[int, typer.Option(envvar="KILEDGER_PORT")] = Settings.port,
-    admin_token: Annotated[str | None, typer.Option(envvar="KILEDGER_ADMIN_TOKEN")] = None,
+    host: Annotated[str, _setting("host", "The address to listen on.")] = Settings.host,
+    port: Annotated[int, _setting("port", "0 for any.", min=0, max=65535)] = Settings.port,
     store: StoreOption = DEFAULT_STORE,
+    admin_token: Annotated[
+        str | None, _setting("admin-token", "Creates, lists and imports campaigns.")
+    ] = None,
+    new_admin_token: Annotated[
+        bool, typer.Option("--new-admin-token", help="Replace the store's own, and show it.")
+    ] = False,
+    cors_origins: Annotated[
+        list[str] | None,
+        _setting("cors-origins", "Web origins that may call, with commas between.", metavar="URLS"),
+    ] = None,
+    rate_limit: Annotated[
+        int, _setting("rate-limit", "Commands a second for each token; 0 for no limit.", min=0)
+    ] = Settings.rate_limit,
+    log_level: LogLevel = "info",
+    nats: Annotated[str | None, NATS] = None,
+    nats_credentials: Credentials = None,
+    nats_ca: Authority = None,
+    nats_certificate: Certificate = None,
+    nats_key: Key = None,
 ) -> None:
-    """Serve the API."""
+    """Serve the API and the console, and with --nats relay every event."""
     from ..server import server
 
-    settings = Settings(store, host, port, admin_token)
-    gateway = open_gateway(settings)
-    with closing(gateway.ledger.store):
-        if made := gateway.admin.make():
-            out.print(f"Admin token, shown this once: {made}", soft_wrap=True)
-        server(gateway, settings).run()
+    logs.configure(log_level, hide=[admin_token])
+    if admin_token and new_admin_token:
+        raise Malformed("--new-admin-token has no use while an admin token is given.")
+    settings = Settings(
+        store=store,
+        host=host,
+        port=port,
+        admin_token=admin_token,
+        cors_origins=_origins(cors_origins or []),
+        rate_limit=rate_limit,
+        nats=nats,
+        nats_credentials=nats_credentials,
+        nats_ca=nats_ca,
+        nats_certificate=nats_certificate,
+        nats_key=nats_key,
+    )
+    _allow_many_connections()
+    # Whatever can fail comes before a token is made, since that is shown only once.
+    with _listen(host, port) as listening:
+        gateway = open_gateway(settings)
+        with closing(gateway.ledger.store):
+            service = server(gateway, settings)
+            # uvicorn raises a signal again once it has shut down, which would skip the rest.
+            _on_stop(service.handle_exit)
+            if made := gateway.admin.make(anew=new_admin_token):
+                _say(f"Admin token, shown this once: {made}")
+            _say(f"Listening on {_url(listening)}")
+            service.run([listening])
+
+
+@command(rich_help_panel="Operate")
+def relay(
+    nats: Annotated[str, NATS],
+    store: StoreOption = DEFAULT_STORE,
+    reset: Annotated[
+        bool, typer.Option("--reset", help="First delete both streams, and their consumers.")
+    ] = False,
+    once: Annotated[bool, typer.Option("--once", help="Stop when both have caught up.")] = False,
+    log_level: LogLevel = "info",
+    nats_credentials: Credentials = None,
+    nats_ca: Authority = None,
+    nats_certificate: Certificate = None,
+    nats_key: Key = None,
+) -> None:
+    """Relay every event to NATS JetStream, without serving the API."""
+    import asyncio
+
+    from ...services.ledger import Ledger
+    from ..nats.link import Link
+    from ..store import open_store
+    from ..watch import Watch
+
+    logs.configure(log_level)
+    settings = Settings(
+        nats=nats,
+        nats_credentials=nats_credentials,
+        nats_ca=nats_ca,
+        nats_certificate=nats_certificate,
+        nats_key=nats_key,
+    )
+
+    async def until_stopped(link: Link, watch: Watch) -> None:
+        stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+        _on_stop(lambda _signal, _frame: loop.call_soon_threadsafe(stopped.set))
+        async with watch.running(), link.running(watch):
+            _say(f"Relaying to {logs.scrub(nats)}")
+            await stopped.wait()
+
+    with closing(open_store(store, create=False)) as opened:
+        link = Link(settings, opened)
+        if reset or once:
+            asyncio.run(link.once(reset=reset, relay=once))
+        if once:
+            _say("Both streams have caught up.")
+        else:
+            asyncio.run(until_stopped(link, Watch(Ledger(opened))))
+
+
+def _on_stop(handler: Callable[[int, FrameType | None], object]) -> None:
+    signal.signal(signal.SIGINT, handler)
+    signal.signal(signal.SIGTERM, handler)
+
+
+def _say(text: str) -> None:
+    out.print(safe(text), soft_wrap=True)
+
+
+def _origins(given: list[str]) -> tuple[str, ...]:
+    """As a browser sends them: in lower case, with no slash at the end."""
+    origins = tuple(o.rstrip("/").lower() for o in " ".join(given).replace(",", " ").split())
+    for origin in origins:
+        if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#]+", origin):
+            raise Malformed(f"{origin} is not an origin, such as https://vtt.example:8443.")
+    return origins
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listening = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:  # the second for a name that cannot be encoded
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise Unavailable(f"Port {port} is in use: choose another with --port.") from None
+        raise Unavailable(f"Cannot listen on {host}, port {port}: {error}") from None
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
+
+
+def _url(listening: socket.socket) -> str:
+    host, port = listening.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _allow_many_connections() -> None:
+    """Many systems start a process with room for 1,024 files, and each open stream is one."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 16_384 if hard == resource.RLIM_INFINITY else min(hard, 16_384)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

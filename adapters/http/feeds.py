@@ -18,7 +18,7 @@ from ...services.errors import Fault, TooFast
 from ..api.dispatcher import Dispatcher
 from ..api.live import Following, Frames, follow_entries, frames
 from ..api.routes import Request
-from ..watch import News
+from ..watch import News, within
 
 T = TypeVar("T")
 
@@ -97,7 +97,7 @@ class Feeds:
         with suppress(Refusal, Fault):
             while not self._closed:
                 if page.last >= max(book.number, feed.latest):
-                    if not await _within(HEARTBEAT, feed.moved):
+                    if not await within(HEARTBEAT, feed.moved):
                         yield COMMENT
                     continue
                 if book.number < feed.latest:
@@ -120,10 +120,3 @@ class Feeds:
             self._reads[key] = asyncio.get_running_loop().run_in_executor(self._readers, read)
             self._reads[key].add_done_callback(lambda _: self._reads.pop(key))
         return await asyncio.shield(self._reads[key])
-
-
-async def _within(seconds: float, event: asyncio.Event) -> bool:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
-    return event.is_set()

@@ -1,0 +1,79 @@
+"""An entry in one view, as one message for each of its events. There is no broker in this."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple, Self
+
+from msgspec import to_builtins
+
+from ...domain.entries import Entry
+from ...domain.values import Value, doc
+from ...projections.audit import narrate
+from ...services.codec import encode
+from .subjects import EVENT_SUBJECT, NO_CHARACTER, View
+
+LONGEST_TEXT = 20_000  # characters, so that the largest event and its text fit in a message
+
+
+class Envelope(Value):
+    """What a message adds to its event. No event has a field of any of these names."""
+
+    campaign: str
+    entry: Annotated[int, doc("The entry's number")]
+    hash: Annotated[str, doc("The entry's hash")]
+    by: Annotated[str, doc("The member who sent the command")]
+    session: int
+    scene: int
+    index: Annotated[int, doc("Its place among the entry's events in this view, from 0")]
+    count: Annotated[int, doc("How many events the entry has in this view")]
+    text: Annotated[str, doc("The whole entry's narration in this view")]
+
+
+class MessageId(NamedTuple):
+    """It says where in the record a message came from, so a stream needs no bookmark."""
+
+    campaign: str
+    entry: int
+    event: int
+    hash: str
+
+    def __str__(self) -> str:
+        return "/".join(map(str, self))
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        found = re.fullmatch(r"([a-z0-9-]+)/([0-9]{1,9})/([0-9]{1,9})/([0-9a-f]+)", text)
+        return cls(found[1], int(found[2]), int(found[3]), found[4]) if found else None
+
+
+class Message(NamedTuple):
+    id: MessageId
+    subject: str
+    headers: dict[str, str]  # CloudEvents, in binary mode
+    body: bytes
+
+
+def messages(view: View, campaign: str, entry: Entry, members: Mapping[str, str]) -> list[Message]:
+    """`entry` is in that view already. `members` holds their names, by id."""
+    text = narrate(entry, members)
+    text = text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
+    about = campaign, entry.number, entry.hash, members[entry.by], entry.session, entry.scene
+    made: list[Message] = []
+    for index, event in enumerate(entry.events):
+        id, character = MessageId(campaign, entry.number, index, entry.hash), event.subject()
+        subject = EVENT_SUBJECT.format(
+            view=view, campaign=campaign, character=character or NO_CHARACTER, event=event.type()
+        )
+        headers = {
+            "ce-specversion": "1.0",
+            "ce-id": str(id),
+            "ce-source": f"/v1/campaigns/{campaign}",
+            "ce-type": f"kiledger.{event.type()}",
+            "ce-time": entry.time,
+            **({"ce-subject": character} if character else {}),
+            "content-type": "application/json",
+        }
+        envelope = Envelope(*about, index, len(entry.events), text)
+        body = encode(to_builtins(event) | to_builtins(envelope))
+        made.append(Message(id, subject, headers, body))
+    return made

@@ -1,0 +1,182 @@
+"""Keeping one JetStream stream equal to the log.
+
+The stream itself says how far the relay has got, since a broker may lose what it acknowledged.
+Each publish names what it must follow, so a late or competing one is either right or rejected,
+and any number of relays need no lock.
+"""
+
+import asyncio
+import logging
+import random
+import time
+from contextlib import suppress
+from typing import Literal
+
+from nats.aio.client import Client
+from nats.errors import Error as NatsError
+from nats.js import JetStreamContext
+from nats.js.api import Header, PubAck, StorageType, StreamState
+from nats.js.errors import APIError, NotFoundError
+
+from ...services.errors import Unavailable
+from ...services.ports import Store
+from ..watch import within
+from .messages import Message, MessageId
+from .outbox import Halted, Outbox, Place
+from .subjects import STREAMS, View, all_events
+
+IDLE = 2.0  # seconds between looks at a quiet stream, to notice that it was wiped
+BACK_OFF = 1.0
+IN_FLIGHT = 100
+HEADER_ROOM = 1024  # bytes. The broker's limit counts headers, and it hangs up on a breach
+WRONG_LAST = (10070, 10071)  # the broker's codes for a wrong last id and a wrong last sequence
+
+State = Literal["disconnected", "catching_up", "current", "retrying", "halted"]
+
+log = logging.getLogger("kiledger")
+
+
+class Overtaken(Exception):
+    """The stream no longer ends where this relay last saw it end."""
+
+
+class Relay:
+    def __init__(self, store: Store, view: View) -> None:
+        self.view: View = view
+        self.stream = STREAMS[view]
+        self.outbox = Outbox(store, view)
+        self.state: State = "disconnected"
+        self.trouble: str | None = None
+        self._woken = asyncio.Event()
+        self._behind_since: float | None = time.monotonic()
+        self._woken_at = 0.0
+        self._place: Place | None = None
+        self._sequence = 0
+
+    @property
+    def lag(self) -> float:
+        """For how many seconds the stream has been behind the log, or not known to be level."""
+        return 0.0 if self._behind_since is None else time.monotonic() - self._behind_since
+
+    def wake(self, _: object = None) -> None:
+        if not self._woken.is_set():
+            self._woken_at = time.monotonic()
+            self._behind_since = self._behind_since or self._woken_at
+            self._woken.set()
+
+    async def run(self, client: Client) -> None:
+        """Relay for as long as this connection lasts."""
+        self.state, self._place = "catching_up", None
+        try:
+            while True:
+                try:
+                    await self.catch_up(client)
+                    await within(IDLE, self._woken)
+                except Exception as error:
+                    self._report(error)
+                    await asyncio.sleep(BACK_OFF)
+        finally:
+            self.state, self.trouble = "disconnected", None
+
+    async def catch_up(self, client: Client) -> None:
+        """Publish until the stream has all that the log had."""
+        while True:
+            self._woken.clear()
+            try:
+                if not await self._advance(client):
+                    break
+            except Overtaken:
+                # Another relay is at work: give it time to get ahead, then follow.
+                await asyncio.sleep(random.uniform(0.02, 0.2))
+            self.state = "catching_up"
+        if self.trouble:
+            log.info("the relay has caught up", extra={"stream": self.stream})
+        self.state, self.trouble = "current", None
+        self._behind_since = self._woken_at if self._woken.is_set() else None
+
+    async def reset(self, client: Client) -> None:
+        with suppress(NotFoundError):
+            await _jetstream(client).delete_stream(self.stream)
+
+    async def _advance(self, client: Client) -> bool:
+        """Publish a page of the log, and say whether there is more."""
+        js = _jetstream(client)
+        place, self._place = self._place, None  # after any failure, ask the stream again
+        state = await self._look(js)
+        if place is None or not state.messages or state.last_seq != self._sequence:
+            place, self._sequence = await self._locate(js, state), state.last_seq
+        batch = await asyncio.to_thread(self.outbox.read, place)
+        for start in range(0, len(batch.messages), IN_FLIGHT):
+            await self._publish(js, batch.messages[start : start + IN_FLIGHT], client.max_payload)
+        self._place = batch.end
+        return batch.more
+
+    async def _look(self, js: JetStreamContext) -> StreamState:
+        try:
+            return (await js.stream_info(self.stream)).state
+        except NotFoundError:
+            made = await js.add_stream(  # pyright: ignore[reportUnknownMemberType]
+                name=self.stream,
+                subjects=[all_events(self.view)],
+                storage=StorageType.FILE,
+                # Sequences keep duplicates out. A long window would only stall a refill.
+                duplicate_window=1,
+            )
+            return made.state
+
+    async def _locate(self, js: JetStreamContext, state: StreamState) -> Place:
+        if not state.messages:
+            return Place()
+        try:
+            last = await js.get_msg(self.stream, state.last_seq)
+        except NotFoundError:  # the very last one was deleted
+            last = await js.get_last_msg(self.stream, all_events(self.view))
+        headers: dict[str, str] = last.headers or {}  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
+        id = MessageId.parse(headers.get(Header.MSG_ID, ""))
+        place = await asyncio.to_thread(self.outbox.place_after, id) if id else None
+        if place is None:
+            raise Halted(
+                f"Message {last.seq}, the last in {self.stream}, is not from this store."
+                " kiledger relay --reset makes the streams anew."
+            )
+        return place
+
+    async def _publish(self, js: JetStreamContext, messages: list[Message], limit: int) -> None:
+        if large := next((m for m in messages if len(m.body) + HEADER_ROOM > limit), None):
+            raise Halted(f"Message {large.id} needs a max_payload above the broker's {limit:,}.")
+
+        async def publish(i: int, message: Message) -> PubAck:
+            headers = message.headers | {
+                Header.MSG_ID: str(message.id),
+                Header.EXPECTED_LAST_SEQUENCE: str(self._sequence + i),
+            }
+            if i:  # a broker forgets the last id when it restarts, so the first cannot name one
+                headers[Header.EXPECTED_LAST_MSG_ID] = str(messages[i - 1].id)
+            return await js.publish(
+                message.subject, message.body, stream=self.stream, headers=headers
+            )
+
+        sends = (publish(i, message) for i, message in enumerate(messages))
+        for ack in await asyncio.gather(*sends, return_exceptions=True):
+            if isinstance(ack, APIError) and ack.err_code in WRONG_LAST:
+                raise Overtaken
+            if isinstance(ack, BaseException):
+                raise ack
+            if ack.duplicate or ack.seq != self._sequence + 1:
+                raise Overtaken
+            self._sequence = ack.seq
+
+    def _report(self, error: Exception) -> None:
+        known = isinstance(error, Halted | Unavailable | NatsError | OSError)
+        self.state = "halted" if isinstance(error, Halted) else "retrying"
+        self._behind_since = self._behind_since or time.monotonic()
+        trouble = str(error) if known else type(error).__name__
+        if trouble != self.trouble:
+            self.trouble = trouble
+            about = {"stream": self.stream, "cause": trouble}
+            level = logging.ERROR if self.state == "halted" else logging.WARNING
+            log.log(level, "the relay is %s", self.state, extra=about, exc_info=not known)
+
+
+def _jetstream(client: Client) -> JetStreamContext:
+    return client.jetstream()  # pyright: ignore[reportUnknownMemberType]

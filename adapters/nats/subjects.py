@@ -1,0 +1,24 @@
+"""The names that NATS clients rely on. Subjects hold only ids, which are `[a-z0-9_-]+`."""
+
+from typing import Literal
+
+View = Literal["table", "storyteller"]
+
+STREAMS: dict[View, str] = {"table": "KILEDGER_TABLE", "storyteller": "KILEDGER_STORYTELLER"}
+EVENT_SUBJECT = "kiledger.{view}.{campaign}.{character}.{event}"
+NO_CHARACTER = "_"
+
+SERVICE = "kiledger"  # the name of the micro service, and of its queue group
+REQUEST_SUBJECT = "kiledger.{request}.{campaign}"
+# The route that answers each.
+REQUESTS = {
+    "command": "send_command",
+    "say": "say",
+    "preview": "preview_roll",
+    "state": "get_campaign",
+    "sheet": "get_sheet",
+}
+
+
+def all_events(view: View) -> str:
+    return f"kiledger.{view}.>"

@@ -1,0 +1,250 @@
+"""The relay, from a real store to a real JetStream."""
+# ruff: noqa: F811
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import httpx
+import pytest
+from msgspec import structs
+
+from kiledger.adapters import watch
+from kiledger.adapters.nats import connection, relay
+from kiledger.adapters.nats.link import Link
+from kiledger.adapters.nats.messages import LONGEST_TEXT, messages
+from kiledger.adapters.nats.outbox import Halted
+from kiledger.adapters.nats.subjects import STREAMS
+from kiledger.adapters.wiring import open_gateway
+from kiledger.services import trust
+from kiledger.services.history import Past
+from tests.support.nats import Broker, broker, logged, running  # noqa: F401
+from tests.support.servers import serving, wait_until
+from tests.support.table import Table
+
+TABLE = STREAMS["table"]
+
+
+@pytest.fixture
+def settings(settings, broker, monkeypatch):
+    monkeypatch.setattr(relay, "IDLE", 0.1)
+    monkeypatch.setattr(relay, "BACK_OFF", 0.05)
+    monkeypatch.setattr(connection, "RETRY", 0.05)
+    return replace(settings, nats=broker.url)
+
+
+@pytest.fixture
+def link(settings, gateway):
+    return Link(settings, gateway.ledger.store)
+
+
+def play(table):
+    table.do("boost", character="Mei", element="fire")
+    table.do("note", text="The abbot lies.", private=True)
+    table.do("challenge", character="Tao", element="air", difficulty=10)
+    table.do("end_scene")
+
+
+def states(http):
+    reply = http.get("/readyz")
+    assert reply.status_code == 200
+    return [stream["state"] for stream in reply.json()["relay"].values()]
+
+
+def alter(settings, statement, *parameters):
+    with closing(sqlite3.connect(settings.store)) as database, database:
+        database.execute(statement, parameters)
+
+
+def test_a_sessions_events_arrive_once_each_and_in_order(broker, url, seln, ana):
+    play(seln)
+    seln.do("end_session")
+
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+    for view, reader in (("storyteller", seln), ("table", ana)):
+        wanted = [
+            event
+            | {name: entry[name] for name in ("hash", "by", "session", "scene", "text")}
+            | {"campaign": seln.id, "entry": entry["number"]}
+            | {"index": index, "count": len(entry["events"])}
+            for entry in reader.entries()
+            for index, event in enumerate(entry["events"])
+        ]
+        assert [json.loads(message.data) for message in broker.messages(view)] == wanted
+    assert not any(b"abbot" in message.data for message in broker.messages("table"))
+
+
+async def test_a_message_is_a_cloud_event_on_its_characters_subject(broker, link, seln):
+    note = seln.do("note", text="Rain.")
+    entry = seln.do("challenge", character="Mei", element="fire", difficulty=10, dice=[4, 4])
+
+    await link.once()
+
+    of_note, of_roll = broker.messages("table")[-len(entry["events"]) - len(note["events"]) :][:2]
+    id = f"{seln.id}/{entry['number']}/0/{entry['hash']}"
+    assert of_note.subject == f"kiledger.table.{seln.id}._.noted"
+    assert of_roll.subject == f"kiledger.table.{seln.id}.mei.challenge_rolled"
+    assert {k: v for k, v in of_roll.headers.items() if "Expected" not in k} == {
+        "Nats-Msg-Id": id,
+        "ce-specversion": "1.0",
+        "ce-id": id,
+        "ce-source": f"/v1/campaigns/{seln.id}",
+        "ce-type": "kiledger.challenge_rolled",
+        "ce-subject": "mei",
+        "ce-time": entry["time"],
+        "content-type": "application/json",
+    }
+
+
+def test_a_very_long_narration_is_cut(seln):
+    seln.do("note", text="x" * 2000)
+    note = Past(seln.book, sees_all=True).entry(seln.last)
+    long = structs.replace(note, events=note.events * 20)
+    first = messages("table", seln.id, long, seln.book.roster.names)[0]
+    assert len(json.loads(first.body)["text"]) == LONGEST_TEXT
+
+
+def test_a_commit_wakes_the_relay(request, broker, settings, seln, monkeypatch):
+    monkeypatch.setattr(relay, "IDLE", 3600)
+    monkeypatch.setattr(watch, "POLL", 3600)
+    http = request.getfixturevalue("http")
+    wait_until(lambda: states(http) == ["current"] * 2, "the relay to go idle")
+    play(seln)
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+
+def test_play_goes_on_without_the_broker_and_the_relay_catches_up(broker, settings, gateway, seln):
+    broker.kill()
+    with serving(gateway, settings) as url, httpx.Client(base_url=url, trust_env=False) as http:
+        for _ in range(2):
+            wait_until(lambda: states(http) == ["disconnected"] * 2, "the outage to show")
+            play(seln)
+            wait_until(lambda: http.get("/readyz").json()["relay"][TABLE]["lag_seconds"], "lag")
+            broker.start()
+            broker.wait_for_the_log(gateway.ledger)
+            level = f'kiledger_relay_lag_seconds{{stream="{TABLE}"}} 0.0\n'
+            wait_until(lambda level=level: level in http.get("/metrics").text, "the lag to clear")
+            broker.kill()
+
+
+@pytest.mark.parametrize("wipe", ["delete_stream", "purge_stream"])
+def test_a_wiped_stream_is_filled_again(broker, url, seln, wipe):
+    broker.wait_for_the_log(seln.gateway.ledger)
+    broker.do(lambda js: getattr(js, wipe)(TABLE))
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+
+async def test_what_the_broker_lost_is_published_again(broker, link, seln):
+    await link.once()
+    broker.kill()
+    shutil.copytree(broker.folder / "nats", broker.folder / "earlier")
+    broker.start()
+    play(seln)
+    await link.once()
+
+    broker.kill()
+    shutil.rmtree(broker.folder / "nats")
+    (broker.folder / "earlier").rename(broker.folder / "nats")
+    broker.start()
+    assert broker.count("table") < len(logged(seln.gateway.ledger, "table"))
+    await link.once()
+
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+
+async def test_the_relay_goes_on_from_the_middle_of_an_entry(broker, link, settings, seln):
+    entry = seln.do("challenge", character="Mei", element="fire", difficulty=5, dice=[6, 6])
+    assert len(entry["events"]) > 1
+    await link.once()
+    sent = broker.messages("table")
+
+    async def all_but_the_last(js):
+        await js.delete_stream(TABLE)
+        await js.add_stream(name=TABLE, subjects=["kiledger.table.>"])
+        for message in sent[:-1]:
+            await js.publish(message.subject, message.data, headers=message.headers)
+
+    broker.do(all_but_the_last)
+    await Link(settings, seln.gateway.ledger.store).once()
+
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+
+def test_a_foreign_message_halts_its_stream_until_it_is_removed(broker, http, seln, caplog):
+    broker.wait_for_the_log(seln.gateway.ledger)
+    foreign = broker.do(lambda js: js.publish("kiledger.table.x._.noted", b"{}")).seq
+    play(seln)
+
+    wait_until(lambda: states(http) == ["halted", "current"], "the table's relay to halt")
+    assert broker.count("table") == foreign
+    assert any("relay --reset" in getattr(record, "cause", "") for record in caplog.records)
+
+    broker.do(lambda js: js.delete_msg(TABLE, foreign))
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+
+async def test_streams_that_a_restored_store_did_not_make_need_a_reset(
+    broker, link, settings, seln, tmp_path
+):
+    with closing(sqlite3.connect(settings.store)) as database:
+        database.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
+    seln.do("note", text="Lost with the disk.")
+    await link.once()
+    restored = open_gateway(replace(settings, store=str(tmp_path / "backup.db")))
+
+    with closing(restored.ledger.store) as store:
+        replace(seln, gateway=restored).do("note", text="Another entry with the same number.")
+        with pytest.raises(Halted, match="not from this store"):
+            await Link(settings, store).once()
+        await Link(settings, store).once(reset=True)
+        broker.wait_for_the_log(restored.ledger)
+
+
+def test_two_relays_at_once_publish_each_event_once(broker, settings, gateway, seln):
+    other, another = open_gateway(settings), Table.create(gateway, name="Another")
+    seln.call("send_batch", [{"type": "note", "text": "A backlog."}] * 300)
+    with closing(other.ledger.store), serving(gateway, settings), serving(other, settings):
+        for _ in range(10):
+            play(seln)
+            replace(another, gateway=other).do("note", text="Meanwhile.")
+        broker.wait_for_the_log(gateway.ledger)
+
+
+async def test_damage_is_reported_and_passed_over(broker, link, settings, gateway, seln, caplog):
+    damaged = seln.do("note", text="Rain.")["number"]
+    play(seln)
+    Table.create(gateway, name="Another")
+    wanted = logged(gateway.ledger, "table")
+    spoil = "UPDATE events SET state = CAST(replace(state, 'Rain', 'Snow') AS BLOB)"
+    alter(settings, spoil)
+
+    await link.once()
+
+    got = [(message.subject, json.loads(message.data)) for message in broker.messages("table")]
+    assert got == [(subject, body) for subject, body in wanted if body.get("note") != "Rain."]
+    assert {(record.campaign, record.entry) for record in caplog.records} == {(seln.id, damaged)}
+
+
+async def test_an_entry_from_a_later_release_halts_the_relay_and_is_not_lost(link, settings, seln):
+    public, private = b'{"events":[{"type":"invented_later"}]}', b"{}"
+    hash = trust.entry_hash(seln.book.hash, public, trust.digest(private))
+    record = seln.id, seln.last + 1, "entry", b"\n".join((hash.encode(), public, private))
+    alter(settings, "INSERT INTO events VALUES (?, ?, ?, ?)", *record)
+
+    with pytest.raises(Halted, match="needs a later release"):
+        await link.once()
+
+
+async def test_a_message_over_the_brokers_limit_halts_the_relay_and_says_so(
+    settings, seln, tmp_path_factory
+):
+    folder = tmp_path_factory.mktemp("small")
+    (folder / "nats.conf").write_text("max_payload: 4096")
+    seln.do("note", text="x" * 2000)
+    with running(Broker(folder, "--config", folder / "nats.conf")) as small:
+        link = Link(replace(settings, nats=small.url), seln.gateway.ledger.store)
+        with pytest.raises(Halted, match="max_payload"):
+            await link.once()
