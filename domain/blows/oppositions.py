@@ -1,0 +1,188 @@
+"""An Opposition's coming and going."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, ClassVar, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..commands import Access, Command
+from ..entries import Record
+from ..events import Events, TableEvent
+from ..names import Names, fresh, numbered_id
+from ..refusals import Refusal
+from ..values import Count, Name, Value, doc, without
+from ..words import aside, counted, listed
+from .methods import METHODS, Method
+from .table import Damage, Opposition, OppositionRef, Play, Resistance, Table
+
+MOST_OPPOSITIONS = 100
+EASY, VERY_HARD = 5, 15  # the totals of points that the rules recommend
+
+
+def _told(name: str, resistance: Resistance) -> str:
+    points = [counted(resistance.points, "point")] if resistance.points else []
+    damage = [f"{resistance.damage} damage"] if resistance.damage else []
+    return name + aside(", ".join(points + damage))
+
+
+class OppositionCreated(TableEvent[Table], tag="opposition_created"):
+    introduces = True
+
+    sheet: Opposition
+    warnings: tuple[str, ...]
+
+    def evolve(self, table: Table) -> Table:
+        return table.with_opposition(self.sheet)
+
+    def for_table(self) -> Self | None:
+        return None if self.sheet.hidden else self
+
+    def involves(self) -> Iterable[str]:
+        return (self.sheet.id,)
+
+    def narrate(self, names: Names) -> str:
+        resistances = listed(_told(*each) for each in self.sheet.resistances.items())
+        act = "lurks" if self.sheet.hidden else "stands in the way"
+        return " ".join((f"{self.sheet.name} {act}, with {resistances}.", *self.warnings))
+
+
+class OppositionEvent(TableEvent[Table], kw_only=True):
+    """It is `secret` while the Opposition is hidden."""
+
+    opposition: str
+    secret: bool = False
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def involves(self) -> Iterable[str]:
+        return (self.opposition,)
+
+
+class OppositionRevealed(OppositionEvent, tag="opposition_revealed"):
+    permanent = True
+
+    resistances: tuple[str, ...]
+
+    def evolve(self, table: Table) -> Table:
+        opposition = table.oppositions.get(self.opposition)
+        return table.with_opposition(replace(opposition, hidden=False)) if opposition else table
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.opposition]} comes into view, with {listed(self.resistances)}."
+
+
+class OppositionDismissed(OppositionEvent, tag="opposition_dismissed"):
+    def evolve(self, table: Table) -> Table:
+        return replace(table, oppositions=without(table.oppositions, self.opposition))
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.opposition]} leaves the table."
+
+
+def _free_name(table: Table, name: str, *, hidden: bool) -> str:
+    """A hidden Opposition clashes with no name, or the clash would give it away."""
+    return fresh(name, () if hidden else table.conceal().things().values())
+
+
+def _show(table: Table, opposition: Opposition) -> OppositionRevealed:
+    _free_name(table, opposition.name, hidden=False)
+    return OppositionRevealed(tuple(opposition.resistances), opposition=opposition.id)
+
+
+def reveal(play: Play, record: Record) -> Events:
+    created = record.entry.first(OppositionCreated)
+    if created and (opposition := play.table.opposition(created.sheet.id)).hidden:
+        yield _show(play.table, opposition)
+
+
+def end_scene(play: Play) -> Events:
+    """An Opposition leaves if it has nothing left, not even a beaten Resistance to heal."""
+    for opposition in play.table.oldest_first():
+        if all(r.status in ("overcome", "destroyed") for r in opposition.resistances.values()):
+            yield OppositionDismissed(opposition=opposition.id, secret=opposition.hidden)
+
+
+class NewResistance(Value):
+    positional: ClassVar[str] = "name points"
+
+    name: Name
+    points: Annotated[Count | None, doc("Needed under `established` and `feelings`")] = None
+    damage: Annotated[Damage, doc("What it starts with, under `resist` and `active`")] = 0
+
+
+class CreateOpposition(Command, tag="create_opposition"):
+    """Set an Opposition in the characters' way, and name its Resistances."""
+
+    access = Access.STORYTELLER
+    positional = "name resistances"
+    aliases = ("opposition",)
+    example = "opposition Vault with Golden Sigils 2, Traps 3"
+
+    name: Name
+    resistances: Annotated[
+        tuple[NewResistance, ...],
+        Meta(min_length=1, max_length=20),
+        doc("What must be overcome", word="with"),
+    ]
+    hidden: Annotated[bool, doc("The table does not know that it is there")] = False
+
+    def decide(self, play: Play) -> Events:
+        if len(play.table.oppositions) >= MOST_OPPOSITIONS:
+            detail = f"{MOST_OPPOSITIONS} Oppositions are on the table: dismiss some."
+            raise Refusal("too_many_oppositions", detail)
+        name = _free_name(play.table, self.name, hidden=self.hidden)
+        id = numbered_id(name, play.entry, hidden=self.hidden)
+        opposition = Opposition(id, name, self._resistances(play), self.hidden)
+        yield OppositionCreated(opposition, tuple(self._warnings(play.table.rules.method)))
+
+    def _resistances(self, play: Play) -> dict[str, Resistance]:
+        method = play.table.rules.method
+        resistances: dict[str, Resistance] = {}
+        for new in self.resistances:
+            if METHODS[method].has_points and not new.points:
+                raise Refusal("no_points", f"Under the {method} method, {new.name} needs points.")
+            name = fresh(new.name, resistances)
+            resistances[name] = Resistance(new.damage, new.points, memo=(play.entry,))
+        return resistances
+
+    def _warnings(self, method: Method) -> Iterator[str]:
+        blow, total = METHODS[method], sum(new.points or 0 for new in self.resistances)
+        if blow.has_points and not EASY <= total <= VERY_HARD:
+            yield f"That is {counted(total, 'point')}, where {EASY} to {VERY_HARD} is usual."
+        if total and not blow.has_points:
+            yield f"Points play no part under the {method} method."
+        if any(new.damage for new in self.resistances) and not blow.has_damage:
+            yield f"Damage plays no part under the {method} method."
+
+
+class OnOpposition(Command):
+    access = Access.STORYTELLER
+    positional = "opposition"
+
+    opposition: OppositionRef
+
+
+class RevealOpposition(OnOpposition, tag="reveal_opposition"):
+    """Show the table a hidden Opposition."""
+
+    voidable = False
+    example = "reveal opposition Vault"
+
+    def decide(self, play: Play) -> Events:
+        opposition = play.table.opposition(self.opposition)
+        if not opposition.hidden:
+            raise Refusal("nothing_hidden", f"{opposition.name} is not hidden.")
+        yield _show(play.table, opposition)
+
+
+class DismissOpposition(OnOpposition, tag="dismiss_opposition"):
+    """Take an Opposition off the table. One that is overcome leaves when the Scene ends."""
+
+    aliases = ("dismiss",)
+    example = "dismiss Vault"
+
+    def decide(self, play: Play) -> Events:
+        opposition = play.table.opposition(self.opposition)
+        yield OppositionDismissed(opposition=opposition.id, secret=opposition.hidden)
