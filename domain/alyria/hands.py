@@ -1,0 +1,132 @@
+"""One side of a roll: its pool of d10s, its target number, and the successes that come of them."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cache, partial
+from typing import Literal, Self, get_args
+
+from msgspec.structs import replace
+
+from ..dice import DiceFrom, Faces, Pool, notation, shown
+from ..events import Factor
+from ..names import pick
+from ..odds import Odds, die, exact, graded, paired
+from ..refusals import Refusal
+from ..values import Value
+from ..words import counted
+from .state import Character, Stat
+
+Outcome = Literal["failure", "tie", "success"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+
+SIDES = 10
+STARTING_DICE = 2
+NARRATORS_TARGET = 7
+
+
+class Trump(Value):
+    characteristic: str
+    intensity: int
+
+
+class Hand(Value, kw_only=True):
+    """`character` and `stat` are null for the Narrator. A hand that trumps needs no dice."""
+
+    character: str | None = None
+    stat: Stat | None = None
+    target: int
+    helping: tuple[str, ...] = ()
+    hindering: tuple[str, ...] = ()
+    pool: Pool
+    trump: Trump | None = None
+    dice: Faces = ()
+    dice_from: DiceFrom | None = None
+    successes: int = 0
+
+    def thrown(self, dice: Faces, dice_from: DiceFrom) -> Self:
+        successes = sum(face >= self.target for face in dice)
+        hand = replace(self, dice=dice, dice_from=dice_from, successes=successes)
+        return hand.trumped(self.trump)
+
+    def trumped(self, trump: Trump | None) -> Self:
+        if trump is None:
+            return self
+        return replace(self, trump=trump, successes=len(self.pool) * trump.intensity)
+
+    def chances(self) -> Odds[int]:
+        """The odds of each number of successes."""
+        if self.trump:
+            return {self.successes: Fraction(1)}
+        return _successes(len(self.pool), self.target)
+
+    def arithmetic(self) -> str:
+        """`3d10 (4, 3, 9) [+Armed] at 4+ = 2 successes`."""
+        descriptors = [f"+{name}" for name in self.helping] + [f"-{n}" for n in self.hindering]
+        pool = notation(self.pool) if self.trump else shown(self.pool, self.dice)
+        pool += f" [{', '.join(descriptors)}]" if descriptors else ""
+        trump = self.trump
+        rule = f"× {trump.characteristic} {trump.intensity}" if trump else f"at {self.target}+"
+        return f"{pool} {rule} = {counted(self.successes, 'success', 'successes')}"
+
+    def factors(self, character: Character) -> Iterator[Factor]:
+        for name, each in character.characteristics.items():
+            affects = self.stat in (*each.good_for, *each.bad_for)
+            if name == self.trump.characteristic if self.trump else affects:
+                text = f"{name} at Intensity {each.intensity}"
+                yield Factor(character.id, text, partial(_intensity, name))
+        for name in (*self.helping, *self.hindering):
+            yield Factor(character.id, f"the descriptor {name}", partial(_described, name))
+
+
+def _intensity(name: str, character: Character) -> int:
+    return character.characteristics[name].intensity if name in character.characteristics else 0
+
+
+def _described(name: str, character: Character) -> bool:
+    return name in character.descriptors
+
+
+@cache
+def _successes(dice: int, target: int) -> Odds[int]:
+    return exact(dice @ (die(SIDES) >= target).if_else(1, 0))
+
+
+def narrators_hand(difficulty: int) -> Hand:
+    return Hand(target=NARRATORS_TARGET, pool=(SIDES,) * difficulty)
+
+
+def hand_of(
+    character: Character, stat: Stat, helping: tuple[str, ...], hindering: tuple[str, ...]
+) -> Hand:
+    return Hand(
+        character=character.id,
+        stat=stat,
+        target=character.stat(stat),
+        helping=helping,
+        hindering=hindering,
+        pool=(SIDES,) * max(1, STARTING_DICE + len(helping) - len(hindering)),
+    )
+
+
+def applicable(
+    character: Character, helping: Iterable[str], hindering: Iterable[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The descriptors that are meant, as the sheet spells them. Each counts once."""
+    helps, hinders = (
+        tuple(dict.fromkeys(pick(name, character.descriptors, "descriptor") for name in names))
+        for names in (helping, hindering)
+    )
+    if both := [name for name in helps if name in hinders]:
+        raise Refusal("helps_and_hinders", f"{both[0]} cannot both help and hinder one roll.")
+    return helps, hinders
+
+
+def outcome_of(successes: int, opposing: int) -> Outcome:
+    if successes == opposing:
+        return "tie"
+    return "success" if successes > opposing else "failure"
+
+
+def contest_odds(hand: Hand, opposing: Hand) -> Odds[str]:
+    pairs = paired(hand.chances(), opposing.chances())
+    return graded(pairs, lambda pair: outcome_of(*pair), OUTCOMES)

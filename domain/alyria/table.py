@@ -1,0 +1,11 @@
+"""An Alyria table holds only the house rules: all else is on the characters' sheets."""
+
+from .. import play, state
+from .state import Character
+
+
+class Table(state.Table):
+    pass
+
+
+Play = play.Play[Character, Table]
