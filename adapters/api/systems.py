@@ -35,6 +35,7 @@ class CommandHelp(Value):
     positional: Annotated[list[str], doc("The fields that need no keyword, in order")]
     access: Access
     rolls: Annotated[bool, doc("It needs a running Session, and can be previewed")]
+    voidable: Annotated[bool, doc("Its entry can be voided")]
     schema: JsonSchema
 
 
@@ -85,6 +86,7 @@ def _help(kind: type[Command]) -> CommandHelp:
         positional=kind.positional.split(),
         access=kind.access,
         rolls=kind.rolls,
+        voidable=kind.voidable,
         schema=_schema(kind),
     )
 

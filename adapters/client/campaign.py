@@ -7,7 +7,6 @@ from typing import Any, TypedDict, Unpack
 from ...domain.commands import Command
 from ...domain.odds import Preview
 from ...domain.state import Identity, Role
-from ...domain.values import Value
 from ...projections.audit import AuditEntry
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
@@ -19,7 +18,7 @@ from ...services.tracing import Trace
 from ...services.what_if import WhatIf
 from ..api.campaigns import Timeline
 from ..api.members import Me, Members
-from ..api.play import Entries
+from ..api.play import Entries, Parsed
 from .following import follow
 from .place import Place, Point, written
 from .replies import UnknownCommand
@@ -64,7 +63,7 @@ class Campaign(Place):
 
     async def batch(
         self,
-        commands: Iterable[Command | Mapping[str, Any]],
+        commands: Iterable[Order],
         *,
         key: str | None = None,
         expect: int | None = None,
@@ -75,7 +74,7 @@ class Campaign(Place):
 
     async def parse(self, text: str) -> Command:
         """The command that a line of shorthand means. Nothing is recorded."""
-        return (await self._read("parse_shorthand", _Parsed, {"text": text})).command
+        return (await self._read("parse_shorthand", Parsed, {"text": text})).command
 
     async def preview(self, command: Order) -> Preview:
         """A roll's pool and exact odds. Nothing is recorded."""
@@ -198,14 +197,10 @@ class Campaign(Place):
         return _json(await self.parse(command) if isinstance(command, str) else command)
 
 
-class _Parsed(Value):
-    command: Command
-
-
-def _json(command: Command | Mapping[str, Any]) -> object:
+def _json(command: Order) -> object:
     if isinstance(command, UnknownCommand):
         return command.fields
-    return command if isinstance(command, Command) else dict(command)
+    return command if isinstance(command, Command | str) else dict(command)
 
 
 def _include(changes: bool) -> str | None:

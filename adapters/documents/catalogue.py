@@ -45,7 +45,7 @@ _OWN: dict[Any, Callable[[Codec], Any]] = {
 # Fields that are read only once the game is known, and so are declared more loosely than this.
 _TIGHTER: dict[Any, dict[str, Any]] = {
     AuditEntry: {"command": Command | Housekeeping | None},
-    Batch: {"commands": list[Command]},
+    Batch: {"commands": list[Command | str]},
     NewCampaign: {"rules": Rules},
     Supposing: {"insert": Command | None},
 }

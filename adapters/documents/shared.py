@@ -18,7 +18,7 @@ JSON, STREAM = "application/json", "text/event-stream"
 # Routes that take any JSON, to read it by the rules of the campaign's game.
 _BODIES: dict[str, Any] = {
     "send_command": Command,
-    "send_batch": list[Command] | Batch,
+    "send_batch": list[Command | str] | Batch,
     "preview_roll": Previewable,
 }
 

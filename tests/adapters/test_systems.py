@@ -53,6 +53,12 @@ def test_a_schema_keeps_the_hints_that_a_form_needs(stranger):
         assert hint in fields
 
 
+def test_a_fact_of_the_ledger_is_marked_as_past_voiding(stranger):
+    described = commands(stranger, "seln")
+
+    assert (described["flag"]["voidable"], described["boost"]["voidable"]) == (False, True)
+
+
 def test_house_rules_have_a_schema(stranger):
     rules = stranger.call("get_system", path={"system": "seln"})["rules"]
 

@@ -52,8 +52,8 @@ async def test_every_route_has_a_method(url, seln):
 async def tour_the_table(campaign):
     assert (await campaign.preview("challenge Mei fire vs 10")).pool == (6, 6)
     assert (await campaign.parse("challenge Mei fire")).element == "fire"
-    boost = await campaign.say("boost Mei fire")
-    (roll,) = await campaign.batch([ROLL])
+    await campaign.say("note It begins")
+    boost, roll = await campaign.batch(["boost Mei fire", ROLL])
     assert (await campaign.entry(roll.number)).text == roll.text
     assert boost.number in [link.entry for link in (await campaign.trace(roll.number)).causes]
     assert (await campaign.sheet("Mei", at=boost.number)).elements["fire"].strength == 8
