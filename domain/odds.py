@@ -74,3 +74,4 @@ class Preview(Value):
     bonuses: tuple[Modifier, ...] = ()
     difficulty: int | None = None
     by_difficulty: dict[int, dict[str, str]] | None = None
+    besides: dict[str, dict[str, str]] | None = None  # the odds of whatever else the roll decides

@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from . import access
 from .commands import Access, Command
 from .dice import Faces, Pool, TableDice, Throw, notation
 from .entries import Entry, History, Voiding
@@ -81,6 +82,8 @@ class Rerun:
             self.entries[:0] = history.entries(earliest - 1, first - 1)
             first = earliest
         self._start = history.campaign_at(first - 1)
+        # What the last `play` made of its inserted command: the state before, and the deciding.
+        self.inserted: tuple[Campaign[Any, Any], Play[Any, Any]] | None = None
 
     def _voids(self) -> Iterator[tuple[int, Strikes]]:
         return ((e.number, void) for e in reversed(self.entries) if (void := e.first(Strikes)))
@@ -145,6 +148,7 @@ class Rerun:
             if insert and insert[0] == entry.number:
                 play = Play(self._game, campaign, insert[1], TableDice(), past)
                 play.decide(insert[2])
+                self.inserted = campaign, play
                 campaign = replace(play.campaign, entry=entry.number)
         return campaign
 
@@ -166,6 +170,8 @@ class Rerun:
 
         play, refusal = again(), None
         try:
+            access.check_kind(play.sender, command, campaign.table.rules)
+            access.check_actors(play, command)
             play.decide(command)
         except Refusal as error:
             refusal = error

@@ -1,7 +1,7 @@
 """A campaign's past, in one view."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ..domain.entries import Entry, Record, recall
@@ -11,8 +11,8 @@ from ..domain.state import Campaign
 from ..projections import index
 from .book import Book
 from .journal import term
-from .rebuild import rebuild
-from .snapshots import BadSnapshot, checkpoint_before
+from .rebuild import mending
+from .snapshots import checkpoint_before
 
 
 class Past:
@@ -36,7 +36,8 @@ class Past:
     def find(self, *names: str) -> list[int]:
         """For each term, the set of entries that have it."""
         book, terms = self._book, [term(name, sees_all=self._sees_all) for name in names]
-        stored = book.journal.store.postings(book.id, terms) if book.checkpoint else {}
+        read = partial(book.journal.store.postings, book.id, terms)
+        stored = mending(book.journal, read) if book.checkpoint else {}
         recent: dict[str, list[int]] = {name: [] for name in terms}
         for line in book.recent:
             for name, number in line.postings:
@@ -67,11 +68,7 @@ class Past:
         if number == book.number:
             return book.campaign
         stored = min(number, book.checkpoint)
-        try:
-            campaign = self._load(stored)
-        except BadSnapshot:
-            rebuild(book.journal)
-            campaign = self._load(stored)
+        campaign = mending(book.journal, partial(self._load, stored))
         for line in book.recent[: number - stored]:
             campaign = evolve(campaign, line.whole.number, line.whole.events)
         return campaign

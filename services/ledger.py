@@ -1,6 +1,5 @@
 """The one loop that every write goes through: load, decide, append, and on a clash again."""
 
-import logging
 import random
 import threading
 import time
@@ -14,16 +13,13 @@ from .codec import codec_of
 from .errors import Unavailable
 from .journal import Journal
 from .ports import Clash, Store, World, Write
-from .rebuild import rebuild
-from .snapshots import BadSnapshot
+from .rebuild import mending
 
 T = TypeVar("T")
 Job = Callable[["Draft"], T]
 
 OPEN_BOOKS = 256
 TRIES = 60
-
-log = logging.getLogger("kiledger")
 
 
 class Slow(Exception):
@@ -82,12 +78,7 @@ class Ledger:
 
     def _load(self, campaign: str) -> Book:
         journal = self.journal(campaign)
-        try:
-            return Book.load(journal)
-        except BadSnapshot:
-            log.warning("rebuilding snapshots and index", extra={"campaign": campaign})
-            rebuild(journal)
-            return Book.load(journal)
+        return mending(journal, lambda: Book.load(journal))
 
     def _remember(self, book: Book) -> Book:
         with self._lock:  # two threads may have caught up to different entries

@@ -27,19 +27,22 @@ def checkpoint_before(number: int) -> int:
 
 def take(campaign: Campaign[Any, Any], changed: Iterable[str]) -> list[Snapshot]:
     """Snapshots of the campaign's own aggregate, and of the characters that have changed."""
-    own = Snapshot(None, campaign.entry, _pack(replace(campaign, characters={})))
-    characters = ((id, campaign.characters.get(id)) for id in changed)
-    return [own, *(Snapshot(id, campaign.versions[id], _pack(c)) for id, c in characters)]
+    own = _pack(None, campaign.entry, replace(campaign, characters={}))
+    return [own, *(_pack(id, campaign.versions[id], campaign.characters.get(id)) for id in changed)]
 
 
-def _pack(state: object) -> bytes:
+def _pack(character: str | None, version: int, state: object) -> Snapshot:
     data = encode(state)
-    return b"%08x%b" % (zlib.crc32(data, SHAPE), data)
+    return Snapshot(character, version, _checksum(character, version, data) + data)
+
+
+def _checksum(character: str | None, version: int, data: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(data, zlib.crc32(f"{SHAPE}/{character}/{version}".encode()))
 
 
 def _unpack(snapshot: Snapshot, decoder: msgspec.json.Decoder[Any]) -> Any:
-    data = snapshot.data[8:]
-    if snapshot.data[:8] != b"%08x" % zlib.crc32(data, SHAPE):
+    checksum, data = snapshot.data[:8], snapshot.data[8:]
+    if checksum != _checksum(snapshot.character, snapshot.version, data):
         raise BadSnapshot
     try:
         return decoder.decode(data)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
 from ..domain.commands import Command, Reconsidered, WouldBe
 from ..domain.common.void import Undo, Void
@@ -12,10 +12,12 @@ from ..domain.play import Play
 from ..domain.references import resolve
 from ..domain.refusals import Gone, Malformed, Refusal
 from ..domain.rerun import Dependent, PoolChanged, Rerun
-from ..domain.values import Value
+from ..domain.state import Campaign
+from ..domain.values import Value, doc
 from ..projections import sheets
 from ..projections.audit import narrate
 from ..projections.sheets import SheetChange
+from ..projections.table_view import split
 from .history import Past
 from .play import lookup
 from .seats import Seat
@@ -45,6 +47,7 @@ class WhatIf(Value):
 
     affected: list[Affected]
     changes: list[SheetChange]
+    inserted: Annotated[str | None, doc("How the inserted command's entry would read")]
 
 
 class _AnyDice:
@@ -82,10 +85,16 @@ def what_if(
         return not isinstance(dependent.refusal, Gone)
 
     first = min(filter(None, (*without, after)))
-    now = Rerun(book.game, past, first, book.number).play(keep, without, insertion)
+    rerun = Rerun(book.game, past, first, book.number)
+    now = rerun.play(keep, without, insertion)
     affected = [a for dependent, ways in found for a in _affected(seat, past, dependent, ways)]
     changes = sheets.changes(seat.campaign, now if seat.sees_all else now.conceal(), seat.members)
-    return WhatIf(affected, changes)
+    return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted))
+
+
+def _told(seat: Seat, before: Campaign[Any, Any], play: Play[Any, Any]) -> str:
+    whole, seen = split(play.so_far().entry, before, play.campaign)
+    return narrate(whole if seat.sees_all else seen, seat.members)
 
 
 def _now(seat: Seat) -> Play[Any, Any]:

@@ -37,13 +37,13 @@ def get_entry(call: Call[Nothing, Nothing]) -> object:
     return audit.entry(call.seat, _number(call))
 
 
-@route("GET", C + "/entries/{entry}/trace", Who.MEMBER, reply=tracing.Trace)
+@route("GET", C + "/entries/{entry}/trace", Who.MEMBER, reply=tracing.Trace, lengthy=True)
 def trace_entry(call: Call[Nothing, Nothing]) -> object:
     """The entries behind a roll and, for the Storyteller, the later ones that depend on it."""
     return tracing.trace(call.seat, _number(call))
 
 
-@route("POST", C + "/what-if", Who.STORYTELLER, body=Supposing, reply=what_if.WhatIf)
+@route("POST", C + "/what-if", Who.STORYTELLER, body=Supposing, reply=what_if.WhatIf, lengthy=True)
 def ask_what_if(call: Call[Nothing, Supposing]) -> object:
     """Which entries would have gone otherwise, and the remedies. Nothing is recorded."""
     body = call.body

@@ -73,7 +73,7 @@ def get_timeline(call: Call[Nothing, Nothing]) -> object:
     return Timeline(call.seat.book.number, points.timeline(call.seat))
 
 
-@route("GET", C + "/difference", Who.MEMBER, query=Span, reply=replay.Difference)
+@route("GET", C + "/difference", Who.MEMBER, query=Span, reply=replay.Difference, lengthy=True)
 def get_difference(call: Call[Span, Nothing]) -> object:
     """Each value that differs between two points. `to` is now, if left out."""
     return replay.difference(call.seat, call.query.start, call.query.end)

@@ -61,7 +61,9 @@ class FlourishChargeGained(ElementEvent, tag="flourish_charge_gained"):
         return f"{names[self.character]} gains 1 {self.element.title()} Charge."
 
 
-class FlourishChargeLost(ElementEvent, tag="flourish_charge_lost"):
+class FlourishChargeLost(FlourishChargeGained, tag="flourish_charge_lost"):
+    """It gives its Charge after all if a void keeps the Flourish and makes room."""
+
     def narrate(self, names: Names) -> str:
         return f"{self.whose(names)} Charge is full already."
 
@@ -101,8 +103,7 @@ class AidReceived(ElementEvent, tag="aid_received"):
 
 
 class AidUsed(ElementEvent, tag="aid_used"):
-    def alter(self, ki: Ki) -> dict[str, Any]:
-        return {"aid": 0}
+    """Notice that the roll before it used up the Aid."""
 
     def narrate(self, names: Names) -> str:
         return ""
@@ -110,10 +111,8 @@ class AidUsed(ElementEvent, tag="aid_used"):
 
 def flourish(character: Character, element: Element, roll: int) -> Events:
     ki = character.elements[element]
-    if ki.charge < ki.charge_limit:
-        yield FlourishChargeGained(character.id, element, roll)
-    else:
-        yield FlourishChargeLost(character.id, element)
+    kind = FlourishChargeGained if ki.charge < ki.charge_limit else FlourishChargeLost
+    yield kind(character.id, element, roll)
 
 
 def unflourish(character: Character, element: Element, roll: int) -> Events:

@@ -67,8 +67,7 @@ class BreakHealed(ElementEvent, tag="break_healed"):
 
 
 class StrengthRestored(ElementEvent, tag="strength_restored"):
-    def alter(self, ki: Ki) -> dict[str, Any]:
-        return {"boosts": 0, "breaks": 0}
+    """Notice that the roll before it cleared Boosts or Breaks."""
 
     def narrate(self, names: Names) -> str:
         return f"{self.whose(names)} returns to its own strength."

@@ -111,6 +111,9 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
         return replace(roll, result=result, outcome=roll.outcome_of(result), showing=sense)
 
     def evolve(self, character: Character) -> Character:
+        # Here, so that a roll which a void keeps also uses up what it was not made with.
+        eased = {} if self.dice_from == "standard" else {"boosts": 0, "breaks": 0}
+        character = character.change(self.element, aid=0, **eased)
         return replace(character, memo=replace(character.memo, latest_roll=self.roll))
 
     def for_table(self) -> Self:

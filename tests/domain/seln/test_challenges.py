@@ -51,7 +51,8 @@ def test_the_zero_on_a_d10_is_ten(roll):
 
 def test_dice_that_do_not_fit_name_the_cause_and_the_way_out(seln):
     assert seln.refused("challenge", **FIRE, difficulty=9, dice=[7, 1])["detail"] == (
-        "A d6 cannot show 7: the pool is 2d6. If other dice were thrown, give their sides as thrown."
+        "A d6 cannot show 7: the pool is 2d6. "
+        "If other dice were thrown, give their sides as thrown."
     )
 
 
