@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BIOME := cd adapters/console && npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run test lint format
+.PHONY: run test soak lint format
 
 run: .venv/.serves
 	$(BIN)/kiledger serve --example
@@ -9,15 +10,20 @@ run: .venv/.serves
 test: .venv/.tests
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -q
 
+soak: .venv/.tests
+	KILEDGER_SOAK=1 $(BIN)/pytest tests/faults -q
+
 lint: .venv/.lints
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+	$(BIOME) ci --error-on-warnings
 
 format: .venv/.lints
 	$(BIN)/ruff check --fix --exit-zero --quiet
 	$(BIN)/ruff format
+	$(BIOME) check --write
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
