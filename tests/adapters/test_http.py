@@ -1,0 +1,95 @@
+import pytest
+
+from kiledger.adapters.api import ROUTES
+
+FIRE = {"character": "Mei", "element": "fire"}
+
+
+@pytest.fixture
+def post(http, seln):
+    def post(route="commands", headers=(), **request):
+        headers = {"Authorization": f"Bearer {seln.token}", **dict(headers)}
+        return http.post(f"/v1/campaigns/{seln.id}/{route}", headers=headers, **request)
+
+    return post
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "detail"),
+    [
+        (b'{"type": "boost",', 400, "The body is not JSON: Input data was truncated."),
+        (b"", 400, "The body is not JSON: it is empty."),
+        (b'{"type": "note", "text": "\xff"}', 400, "The body is not JSON"),
+        (b"[]", 400, "A command is a JSON object with a type."),
+        (b"[" * 30 + b"]" * 30, 400, "nests more than 16 deep"),
+        (b"[" * 60_000, 400, "nests more than 16 deep"),
+        (b" " * 70_000, 413, "limit of 65,536 bytes"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_body_that_cannot_be_read_is_a_problem_that_names_the_cause(
+    post, seln, body, status, detail
+):
+    reply = post(content=body)
+
+    assert (reply.status_code, reply.headers["content-type"]) == (
+        status,
+        "application/problem+json",
+    )
+    assert detail in reply.json()["detail"]
+    assert seln.last == 4
+
+
+def test_a_body_with_no_stated_length_is_limited_too(post):
+    assert post(content=iter([b" " * 40_000] * 2)).status_code == 413
+
+
+def test_the_idempotency_key_and_expect_travel_as_a_header_and_a_parameter(post):
+    roll = {"json": {"type": "challenge", **FIRE}, "params": {"expect": 4}}
+
+    first, retry = (post(headers={"Idempotency-Key": "k"}, **roll) for _ in range(2))
+    late = post(**roll)
+
+    assert (first.status_code, retry.status_code, first.content) == (201, 201, retry.content)
+    assert (late.status_code, late.json()["code"], late.json()["entry"]) == (409, "stale", 5)
+
+
+@pytest.mark.parametrize("header", ["Zoë".encode(), "Zoë".encode("latin-1"), b"Zo%C3%AB"])
+def test_a_name_in_a_header_is_read_however_a_client_encodes_it(post, seln, header):
+    seln.admit("Zoë")
+    headers = {
+        "Authorization": f"Bearer {seln.admit('Dicebot', 'bot').token}",
+        "On-Behalf-Of": header,
+    }
+
+    assert post(headers=headers, json={"type": "note", "text": "Hello"}).json()["by"] == "Zoë"
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status", "code"),
+    [
+        ("GET", "/v1/nothing", 404, "unknown_route"),
+        ("PUT", "/v1/campaigns", 405, "wrong_method"),
+        ("GET", "/v1/campaigns/nothing", 404, "unknown_campaign"),
+        ("GET", "/v1/campaigns/{id}/entries/x", 400, "malformed"),
+        ("GET", "/v1/campaigns/{id}?at=1&at=2", 400, "malformed"),
+    ],
+)
+def test_every_error_is_a_problem(http, seln, method, path, status, code):
+    headers = {"Authorization": f"Bearer {seln.token}"}
+
+    reply = http.request(method, path.format(id=seln.id), headers=headers)
+
+    assert (reply.status_code, reply.json()["status"], reply.json()["code"]) == (
+        status,
+        status,
+        code,
+    )
+
+
+@pytest.mark.parametrize("name", ["Mei / Ember", "100% Tao?", "Zoë #1", "Sir.Reginald+"])
+def test_any_name_finds_its_sheet_in_a_path(http, seln, name):
+    seln.do("rename_character", character="Mei", name=name)
+    path = ROUTES["get_sheet"].url({"campaign": seln.id, "character": name})
+
+    assert http.get(path, headers={"Authorization": f"Bearer {seln.token}"}).json()["id"] == "mei"

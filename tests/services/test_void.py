@@ -1,0 +1,184 @@
+import pytest
+
+from kiledger.domain import rerun
+from tests.support.table import event
+
+FIRE = {"character": "Mei", "element": "fire"}
+
+
+def fire(table):
+    return table.sheet("Mei")["elements"]["fire"]
+
+
+@pytest.fixture
+def boosted_roll(seln):
+    """The numbers of a Boost, and of a roll that used it."""
+    boost = seln.do("boost", **FIRE)["number"]
+    return boost, seln.do("challenge", **FIRE, difficulty=12, dice=[8, 3])["number"]
+
+
+def test_voiding_a_flourish_made_at_full_charge_moves_nothing(seln):
+    before = seln.sheet("Mei")
+
+    seln.do("void", entry=seln.do("challenge", **FIRE, difficulty=1)["number"])
+
+    assert seln.sheet("Mei") == before
+
+
+def test_a_voided_roll_stays_listed_and_is_linked_both_ways(seln, ana):
+    roll = ana.do("challenge", **FIRE, dice=[1, 1])
+
+    void = seln.do("void", entry=roll["number"], reason="the cat rolled it")
+
+    listed = ana.entries(event="challenge_rolled")
+    assert listed == [roll | {"followed_by": [8], "mended_by": [8], "voided_by": 8}]
+    assert (void["concerns"], void["text"]) == ([7], "Entry 7 is voided (the cat rolled it).")
+
+
+def test_dependents_are_listed_with_why_until_the_caller_chooses(seln, boosted_roll):
+    boost, roll = boosted_roll
+    correction = seln.do("correct_roll", entry=roll, mistake="missed_boost")["number"]
+
+    refusal = seln.refused("void", entry=boost)
+
+    assert (refusal["status"], refusal["code"]) == (409, "has_dependents")
+    assert refusal["dependents"] == [
+        {"entry": roll, "text": "The pool would have been 2d6."},
+        {"entry": correction, "text": f"It would have been refused: Entry {roll} would be gone."},
+    ]
+
+
+def test_voiding_a_void_brings_its_dependents_back(seln, boosted_roll):
+    boost, roll = boosted_roll
+    void = seln.do("void", entry=boost, dependents="void")["number"]
+
+    again = seln.do("void", entry=void)
+
+    assert event(again, "entry_voided")["restored"] == [boost, roll]
+    assert [seln.entry(n)["voided_by"] for n in (boost, roll, void)] == [
+        None,
+        None,
+        again["number"],
+    ]
+
+
+def test_a_players_entry_depends_on_the_one_that_gave_her_the_character(seln, ana):
+    roll = ana.do("challenge", **FIRE)["number"]
+
+    assert [d["entry"] for d in seln.refused("void", entry=roll - 1)["dependents"]] == [roll]
+
+
+def test_an_entry_is_voided_once(seln, boosted_roll):
+    seln.do("void", entry=boosted_roll[1])
+
+    assert seln.refused("void", entry=boosted_roll[1])["code"] == "voided"
+
+
+def test_a_kept_entry_is_no_dependent_of_later_voids_that_do_not_touch_it(seln):
+    other = seln.do("boost", character="Tao", element="air")["number"]
+    boost = seln.do("boost", **FIRE)["number"]
+    seln.do("challenge", **FIRE, difficulty=12, dice=[8, 3])
+    seln.do("void", entry=boost, dependents="keep")
+
+    assert event(seln.do("void", entry=other), "entry_voided")["kept"] == []
+
+
+def test_a_later_void_does_not_bring_back_what_an_earlier_one_struck(seln):
+    boost = seln.do("boost", **FIRE)["number"]
+    lock = seln.do("lock_ki", **FIRE)["number"]
+    seln.do("void", entry=boost)
+
+    seln.do("void", entry=lock)
+
+    assert (fire(seln)["boosts"], fire(seln)["locked"]) == (0, 0)
+
+
+def test_what_follows_from_a_kept_entry_is_held_within_bounds(seln):
+    seln.do("spend_charge", **FIRE)
+    flourish = seln.do("challenge", **FIRE, difficulty=1)["number"]
+    seln.do("spend_charge", **FIRE)
+
+    seln.do("void", entry=flourish, dependents="keep")
+
+    assert fire(seln)["charge"] == 0
+
+
+def test_a_kept_roll_still_clears_its_element_and_a_kept_flourish_still_gives_charge(seln):
+    seln.do("spend_charge", **FIRE)
+    seln.do("break", **FIRE)
+    slips = seln.do("heal_break", **FIRE)["number"], seln.do("grant_charge", **FIRE)["number"]
+    seln.do("challenge", **FIRE, difficulty=1)
+
+    for slip in slips:
+        seln.do("void", entry=slip, dependents="keep")
+
+    assert (fire(seln)["breaks"], fire(seln)["charge"]) == (0, 1)
+
+
+def test_an_entry_whose_character_or_call_would_be_gone_cannot_be_kept(seln, boosted_roll):
+    call = seln.do("call_challenge", element="air", difficulty=9)["number"]
+    seln.do("answer_challenge", call=call, character="Tao")
+
+    for entry in (2, call):
+        assert seln.refused("void", entry=entry, dependents="keep")["code"] == "cannot_keep"
+
+
+def test_an_entry_that_todays_rules_no_longer_reproduce_is_a_dependent(seln, monkeypatch):
+    note = seln.do("note", text="Nothing hangs on this")["number"]
+    roll = seln.do("challenge", **FIRE, difficulty=1)["number"]
+    monkeypatch.setattr("kiledger.domain.seln.rolls.grade", lambda *_: "success")
+
+    assert [d["entry"] for d in seln.refused("void", entry=note)["dependents"]] == [roll]
+
+
+def test_undo_steps_back_through_play_passing_over_facts_and_voids(seln, boosted_roll):
+    seln.admit("Ana")
+
+    undone = [event(seln.do("undo"), "entry_voided")["target"] for _ in range(5)]
+
+    assert undone == [6, 5, 4, 3, 2]
+    assert seln.refused("undo")["code"] == "nothing_to_undo"
+
+
+def test_a_fact_of_the_ledger_cannot_be_voided(seln):
+    assert seln.refused("void", entry=1)["code"] == "not_voidable"
+
+
+def test_a_void_reaches_back_only_so_far(seln, boosted_roll, monkeypatch):
+    monkeypatch.setattr(rerun, "REACH", 2)
+    seln.do("note", text="Later")
+
+    assert seln.refused("void", entry=boosted_roll[0])["code"] == "too_far_back"
+    assert "too far back" in seln.trace(boosted_roll[0])["note"]
+    assert seln.do("void", entry=boosted_roll[1])["concerns"] == [boosted_roll[1]]
+
+
+def test_voiding_a_sealed_entry_is_sealed_too(seln, ana):
+    seln.do("note", text="The ferryman is the spy", private=True)
+
+    assert seln.shared.do("undo", reason="he is not")["type"] == "sealed"
+
+
+def test_an_adjustment_shows_who_when_before_after_and_why(seln, ana):
+    entry = seln.do("adjust", character="Mei", path="fire.attribute", value=4, reason="training")
+
+    seen = ana.entry(entry["number"])
+
+    assert (seen["by"], seen["time"]) == ("Storyteller", "2026-03-01T19:07:00Z")
+    assert seen["text"] == "Mei: fire attribute 2 → 4 (training)."
+    assert fire(seln)["defense"] == 10
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        ("elements.fire.charge", 2, "over its limit"),
+        ("elements.fire.charge", -1, "Expected int >= 0"),
+        ("elements.fire.base", 7, "cannot be that"),
+        ("elements.fire.strength", 8, "is not a stored value"),
+        ("charge", 0, "could be elements.air.charge or"),
+        ("id", "tao", "is not a stored value"),
+    ],
+)
+def test_an_adjustment_keeps_the_sheet_whole(seln, path, value, cause):
+    assert cause in seln.refused("adjust", character="Mei", path=path, value=value)["detail"]

@@ -1,0 +1,128 @@
+import pytest
+
+from kiledger.domain.refusals import Refusal
+from tests.support.moves import PLAYABLE, Troupe
+from tests.support.table import event, holds
+
+FIRE = {"character": "Mei", "element": "fire"}
+EARTH = {"character": "Mei", "element": "earth"}
+
+
+def test_a_forgotten_break_is_found_and_mended_with_the_books_remedy(seln):
+    roll = seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])["number"]
+    seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])  # the Break would be gone by now
+
+    (affected,) = seln.what_if(insert={"type": "break", **EARTH}, after=roll - 1)["affected"]
+
+    assert (affected["entry"], seln.last) == (roll, roll + 1)
+    assert holds({"pool": [8, 8], "result": 10, "outcome": "success"}, affected["was"])
+    assert holds({"pool": [6, 6], "result": 8, "outcome": "failure"}, affected["would_be"])
+    correction, *amends = affected["remedies"]
+    assert holds({"type": "correct_roll", "mistake": "missed_break"}, correction)
+    assert [remedy["type"] for remedy in amends] == ["settle_mistake"] * 4
+    assert event(seln.call("send_command", correction), "roll_corrected")["result"] == 8
+
+
+def test_a_die_that_was_never_thrown_gives_a_range(seln):
+    lock = seln.do("lock_ki", **EARTH)["number"]
+    seln.do("challenge", **EARTH, difficulty=10, dice=[5])
+
+    (affected,) = seln.what_if(without=[lock])["affected"]
+
+    would_be = {
+        "pool": [8, 8],
+        "result": None,
+        "range": [6, 13],
+        "outcomes": ["failure", "success"],
+    }
+    assert holds(would_be, affected["would_be"])
+    assert affected["remedies"][0]["mistake"] == "overpaid_penalty"
+
+
+def test_a_bonus_ki_and_aid_that_were_never_there_both_come_off(seln):
+    grant = seln.do("grant_bonus_ki", **FIRE)["number"]
+    aid = seln.do("aid", character="Tao", target="Mei", element="fire")["number"]
+    roll = seln.do("challenge", **FIRE, difficulty=10, bonus_ki=True, dice=[2, 6, 3])["number"]
+
+    (affected,) = seln.what_if(without=[grant, aid])["affected"]
+
+    for remedy in affected["remedies"][:2]:
+        seln.call("send_command", remedy)
+    assert affected["would_be"]["result"] == seln.entry(roll)["rolls"][0]["result"] == 7
+
+
+def test_a_command_that_would_have_been_refused_says_why(seln):
+    seln.do("spend_charge", **FIRE)
+
+    (affected,) = seln.what_if(insert={"type": "spend_charge", **FIRE}, after=4)["affected"]
+
+    assert affected["would_be"]["refused"] == "Mei has no Fire Charge to spend."
+
+
+def test_an_earlier_sessions_roll_is_offered_no_correction(seln):
+    boost = seln.do("boost", **FIRE)["number"]
+    seln.do("challenge", **FIRE)
+    seln.do("end_session")
+    seln.do("start_session")
+
+    (affected,) = seln.what_if(without=[boost])["affected"]
+
+    assert {remedy["type"] for remedy in affected["remedies"]} == {"settle_mistake"}
+
+
+def test_it_shows_how_the_sheets_would_differ_now(seln):
+    answer = seln.what_if(without=[seln.do("spend_charge", **FIRE)["number"]])
+
+    assert answer["affected"] == []
+    assert [(c["path"], c["after"]) for c in answer["changes"]] == [("elements.fire.charge", 1)]
+
+
+def test_it_tells_how_the_inserted_command_would_read(seln):
+    roll = seln.do("challenge", **FIRE, difficulty=9, dice=[4, 4])["number"]
+    correction = {"type": "correct_roll", "entry": roll, "mistake": "missed_break"}
+
+    told = seln.what_if(insert=correction, after=roll)["inserted"]
+
+    assert told == seln.call("send_command", correction)["text"]
+
+
+def test_in_the_tables_view_it_leaves_out_rolls_that_hold_a_secret(seln):
+    boost = seln.do("boost", **FIRE)["number"]
+    seln.do("challenge", **FIRE, difficulty=9, secrecy="hidden_outcome")
+
+    found = [len(place.what_if(without=[boost])["affected"]) for place in (seln, seln.shared)]
+
+    assert found == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({}, "Give entries to go without"),
+        ({"insert": {"type": "challenge", **FIRE}, "after": 4}, "The server does not roll here"),
+        ({"insert": {"type": "undo"}, "after": 4}, "go without its entry"),
+        ({"without": [1]}, "a fact of the ledger"),
+        ({"without": [9]}, "There is no entry 9"),
+    ],
+)
+def test_a_question_that_cannot_be_answered_says_why(seln, body, cause):
+    with pytest.raises(Refusal, match=cause):
+        seln.what_if(**body)
+
+
+@pytest.mark.parametrize("system", PLAYABLE)
+def test_any_entry_of_any_game_can_be_traced_and_supposed_away(gateway, system):
+    troupe = Troupe(gateway, system, 5, without=("void", "undo"))
+    table, played = troupe.table, troupe.play(50)
+    affected = 0
+
+    for entry in table.entries(after=2):
+        trace = table.trace(entry["number"])
+        assert all(link["entry"] < entry["number"] for link in trace["causes"])
+        if trace["dependents"]:
+            answer = table.what_if(without=[entry["number"]])["affected"]
+            assert answer[0]["entry"] == trace["dependents"][0]["entry"]
+            affected += len(answer)
+
+    assert affected
+    assert table.last == played[-1]["number"]
