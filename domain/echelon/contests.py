@@ -1,0 +1,118 @@
+"""The record of a Challenge Roll: each die, each side's total, and who prevails."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from .. import odds
+from ..dice import DiceFrom, Faces, Pool, shown
+from ..events import Factor, Verdict
+from ..names import Names
+from ..state import Campaign
+from ..words import added, aside
+from .state import Character, Skill
+from .steps import ChallengeEvent
+from .table import Challenge, Circumstance, Kind, Part
+from .tiers import OUTCOMES, SIDES, Degree, Side, outcome
+
+
+class Contribution(Part):
+    """A part with its die. Where it is `hidden`, the table sees only the `total`."""
+
+    pool: Pool
+    bonus: int | None
+    dice: Faces = ()
+    dice_from: DiceFrom = "server"
+    total: int = 0
+
+    def conceal(self) -> Self:
+        part = super().conceal()
+        return replace(part, pool=(), dice=(), bonus=None) if self.hidden else part
+
+    def arithmetic(self, names: Names) -> str:
+        who = f"{self.called(names)}{aside(self.action)}"
+        if not self.pool:
+            return f"{who} {self.total} from a hidden tier"
+        skill = f" with {self.skill}" if self.skill else ""
+        return f"{who}{skill} {shown(self.pool, self.dice)}{added(self.bonus or 0)}"
+
+
+def pool_of(parts: Iterable[Contribution]) -> Pool:
+    return tuple(sides for part in parts for sides in part.pool)
+
+
+def leads(parts: Sequence[Contribution], bonuses: dict[Side, int]) -> odds.Odds[int] | None:
+    """The odds of each lead of the Challengers over the Targets, if every die is known."""
+    if not all(part.pool for part in parts):
+        return None
+    ours, theirs = ([part for part in parts if part.side == side] for side in SIDES)
+    ahead = sum(part.bonus or 0 for part in ours) + bonuses.get("challengers", 0)
+    behind = sum(part.bonus or 0 for part in theirs) + bonuses.get("targets", 0)
+    # To take away a die is to add it and take away its sides + 1, so one sum serves both sides.
+    behind += sum(sides + 1 for sides in pool_of(theirs))
+    return odds.graded(odds.totals(tuple(sorted(pool_of(parts)))), lambda n: n + ahead - behind)
+
+
+class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
+    """`steps` are the entries that set it up. `outcome` is as the Challengers see it."""
+
+    roll: int
+    steps: tuple[int, ...]
+    goal: str
+    stakes: str | None
+    kind: Kind
+    parts: tuple[Contribution, ...]
+    bonuses: dict[Side, int]
+    circumstances: tuple[Circumstance, ...] | None
+    totals: dict[Side, int]
+    winner: Side
+    margin: int
+    degree: Degree
+    outcome: str
+
+    def amend(self, challenge: Challenge) -> Challenge:
+        return replace(challenge, roll=self.roll, winner=self.winner)
+
+    def for_table(self) -> Self:
+        return replace(self, parts=tuple(part.conceal() for part in self.parts), circumstances=None)
+
+    def involves(self) -> Iterable[str | None]:
+        return (part.character for part in self.parts)
+
+    def concerns(self) -> Iterable[int]:
+        return (self.challenge, *self.steps)
+
+    def verdict(self) -> Verdict:
+        """Its result is the Challengers' lead, and it goes by the first of them."""
+        first, lead = self.parts[0], self.totals["challengers"] - self.totals["targets"]
+        return Verdict(first.character, pool_of(self.parts), lead, self.outcome)
+
+    def odds(self) -> odds.Odds[str] | None:
+        chances = leads(self.parts, self.bonuses)
+        return odds.graded(chances, outcome, OUTCOMES) if chances else None
+
+    def factors(self, before: Campaign[Any, Any]) -> Iterator[Factor]:
+        for part in self.parts:
+            if part.character in before.characters and part.character and part.skill and part.tier:
+                text = f"{part.skill} {Skill(part.tier, part.bonus or 0).written()}"
+                yield Factor(part.character, text, partial(_skill, part.skill))
+
+    def narrate(self, names: Names) -> str:
+        sides = " ".join(self._side(side, names) for side in SIDES)
+        how = f"by {self.margin}" if self.margin else "on a tie"
+        verdict = f"The {self.winner.title()} prevail {how}: {self.outcome.replace('_', ' ')}."
+        number = f" {self.challenge}" * (self.challenge != self.roll)
+        return f"{self.kind.title()} Challenge{number}. {sides} {verdict}"
+
+    def _side(self, side: Side, names: Names) -> str:
+        dice = " + ".join(part.arithmetic(names) for part in self.parts if part.side == side)
+        own = [c for c in self.circumstances or () if c.side == side and c.reason]
+        why = aside(", ".join(f"{c.value:+} {c.reason}" for c in own))
+        bonus = added(self.bonuses.get(side, 0), "from circumstances")
+        return f"{side.title()}: {dice}{bonus}{why} = {self.totals[side]}."
+
+
+def _skill(name: str, character: Character) -> Skill | None:
+    return character.skills.get(name)
