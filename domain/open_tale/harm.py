@@ -1,0 +1,195 @@
+"""Damage, healing and marks, whatever brings them."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..commands import Effect
+from ..events import CharacterEvent, Events, Open
+from ..names import Names, pick, same, tidy
+from ..refusals import Refusal
+from ..values import Name, Reason, Value, doc, without
+from ..words import aside
+from .state import Character, Guard
+from .table import Play
+
+MOST_MARKS = 50
+
+Points = Annotated[int, Meta(ge=1, le=10_000)]
+MarkName = Annotated[Name, doc("The mark's name")]
+
+
+class Cause(Value, omit_defaults=True):
+    """Where an amount comes from: a `power`, divided and rounded up, less a `guard`.
+
+    `of` is the entry in which a `skill` was used. `unseen` keeps whose doing it is from the table.
+    """
+
+    character: str | None = None
+    unseen: bool = False
+    skill: str | None = None
+    of: int | None = None
+    power: int = 0
+    divisor: int = 1
+    guard: Guard | None = None
+    withstood: int = 0
+
+    def amount(self) -> int:
+        return -(-self.power // self.divisor) - self.withstood
+
+    def against(self, target: Character, guard: Guard | None) -> Self:
+        return replace(self, guard=guard, withstood=target.guard(guard) if guard else 0)
+
+    def conceal(self) -> Self:
+        return replace(self, character=None, skill=None, of=None) if self.unseen else self
+
+    def told(self) -> str:
+        source = self.skill or ("someone unseen" if self.unseen and not self.character else "")
+        share = f" / {self.divisor}" if self.divisor > 1 else ""
+        less = f" - {self.guard.title()} {self.withstood}" if self.guard else ""
+        return f"{f'{source}: ' if source else ''}{self.power}{share}{less}"
+
+
+class Befalls(CharacterEvent[Character], kw_only=True):
+    """It has a `cause` if a roll brought it, or a `reason` if the Storyteller did."""
+
+    cause: Cause | None = None
+    reason: str | None = None
+
+    def for_table(self) -> Self:
+        return replace(self, cause=self.cause.conceal()) if self.cause else self
+
+    def involves(self) -> Iterable[str | None]:
+        return (self.cause.character,) if self.cause else ()
+
+    def concerns(self) -> Iterable[int | None]:
+        return (self.cause.of,) if self.cause else ()
+
+    def why(self) -> str:
+        return aside(self.cause.told() if self.cause else self.reason)
+
+
+class DamageTaken(Befalls, tag="damage_taken"):
+    amount: int
+    health: int
+
+    def evolve(self, character: Character) -> Character:
+        return character.change(health=character.health - self.amount, may_recover=True)
+
+    def narrate(self, names: Names) -> str:
+        who = names[self.character]
+        return f"{who} takes {self.amount} damage{self.why()}, down to {self.health} Health."
+
+
+class Withstood(Befalls, tag="withstood"):
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} makes a complete defense{self.why()}."
+
+
+class Healed(Befalls, tag="healed"):
+    amount: int
+    health: int
+
+    def evolve(self, character: Character) -> Character:
+        return character.change(health=character.health + self.amount)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} heals {self.amount}{self.why()}, to {self.health} Health."
+
+
+class MarkInflicted(Befalls, tag="mark_inflicted"):
+    """Of two marks with one name, the higher level stays."""
+
+    mark: str
+    level: int
+
+    def evolve(self, character: Character) -> Character:
+        level = max(self.level, character.marks.get(self.mark, 0))
+        return replace(character, marks={**character.marks, self.mark: level})
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} is marked {self.mark} at level {self.level}{self.why()}."
+
+
+class MarkRemoved(CharacterEvent[Character], Open, tag="mark_removed"):
+    mark: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, marks=without(character.marks, self.mark))
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} is rid of the mark {self.mark}."
+
+
+def damage(target: Character, amount: int, cause: Cause | None = None) -> Befalls:
+    if amount < 1:
+        return Withstood(target.id, cause=cause)
+    return DamageTaken(target.id, amount, max(0, target.health - amount), cause=cause)
+
+
+def healing(target: Character, amount: int, cause: Cause | None = None) -> Befalls:
+    amount = max(0, amount)
+    return Healed(target.id, amount, min(target.max_health, target.health + amount), cause=cause)
+
+
+def marking(target: Character, mark: str, level: int, cause: Cause | None = None) -> Befalls:
+    if level < 1:
+        return Withstood(target.id, cause=cause)
+    name = same(mark, target.marks) or tidy(mark)
+    if len({*target.marks, name}) > MOST_MARKS:
+        raise Refusal("too_many_marks", f"A character has {MOST_MARKS} marks at most.")
+    return MarkInflicted(target.id, name, level, cause=cause)
+
+
+class ChangeHealth(Effect, kw_only=True):
+    positional = "character amount reason"
+
+    amount: Annotated[Points, doc("Health Points")]
+    reason: Reason = None
+
+
+class Damage(ChangeHealth, tag="damage"):
+    """Take Health away, with no roll and no Defense."""
+
+    example = "damage Bram 3 because the floor gave way"
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield replace(damage(character, self.amount), reason=self.reason)
+
+
+class Heal(ChangeHealth, tag="heal"):
+    """Give Health back, up to its maximum."""
+
+    example = "heal Bram 5 because a night at the inn"
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield replace(healing(character, self.amount), reason=self.reason)
+
+
+class InflictMark(Effect, tag="inflict_mark", kw_only=True):
+    """Impair a character with a mark."""
+
+    positional = "character mark level reason"
+    aliases = ("mark",)
+    example = "mark Bram Poisoned 9"
+
+    mark: MarkName
+    level: Annotated[Points, doc("A score must be greater to remove it")]
+    reason: Reason = None
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield replace(marking(character, self.mark, self.level), reason=self.reason)
+
+
+class RemoveMark(Effect, tag="remove_mark"):
+    """Take a mark away, with no roll."""
+
+    positional = "character mark"
+    example = "remove mark Bram Poisoned"
+
+    mark: MarkName
+
+    def affect(self, play: Play, character: Character) -> Events:
+        yield MarkRemoved(character.id, pick(self.mark, character.marks, "mark"))

@@ -1,0 +1,264 @@
+"""Unexpected encounters (4.2), and the order of a combat (4.3)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from .. import odds
+from ..commands import Access, Command
+from ..dice import Faces, Misfit, TypedDice, notation
+from ..events import CharacterEvent, Events, Factor, Open, TableEvent
+from ..names import Names
+from ..refusals import Malformed, Refusal
+from ..state import Campaign
+from ..values import CharacterRef, doc
+from ..words import listed
+from .rolls import Roll, Rolled, figures
+from .state import Character
+from .table import Combat, Combatant, Play, Table, in_view
+
+Several = Annotated[tuple[CharacterRef, ...], Meta(max_length=50)]
+
+
+class SurpriseRolled(Rolled, tag="surprise_rolled"):
+    ambusher: bool
+
+    def evolve(self, character: Character) -> Character:
+        return replace(super().evolve(character), ambush=self.score if self.ambusher else None)
+
+    def narrate(self, names: Names) -> str:
+        act = "springs the ambush" if self.ambusher else "looks up"
+        return f"{names[self.character]} {act}: {self.arithmetic()}."
+
+
+class InitiativeRolled(Rolled, tag="initiative_rolled"):
+    def evolve(self, character: Character) -> Character:
+        return replace(super().evolve(character), may_recover=True)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} rolls initiative: {self.arithmetic()}."
+
+
+class AmbushKept(CharacterEvent[Character], Open, tag="ambush_kept"):
+    score: int
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, ambush=None, may_recover=True)
+
+    def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
+        return (Factor(self.character, f"the ambush's {self.score}", lambda c: c.ambush),)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.character]} keeps the ambush's {self.score}."
+
+
+class CombatStarted(TableEvent[Table], Open, tag="combat_started"):
+    def evolve(self, table: Table) -> Table:
+        return replace(table, combat=Combat())
+
+    def narrate(self, names: Names) -> str:
+        return "Combat begins."
+
+
+class CombatEvent(TableEvent[Table], Open):
+    def amend(self, combat: Combat) -> Combat:
+        raise NotImplementedError
+
+    def evolve(self, table: Table) -> Table:
+        return replace(table, combat=self.amend(table.fight()))
+
+
+class CombatantsPlaced(CombatEvent, tag="combatants_placed"):
+    """`order` is what the queue comes to. On a tie, whoever was there or named first leads."""
+
+    placed: tuple[Combatant, ...]
+    order: tuple[Combatant, ...]
+
+    def amend(self, combat: Combat) -> Combat:
+        others = reduce(Combat.without, (each.character for each in self.placed), combat).order
+        return replace(combat, order=tuple(sorted((*others, *self.placed), key=Combatant.rank)))
+
+    def involves(self) -> Iterable[str]:
+        return (each.character for each in self.order)
+
+    def narrate(self, names: Names) -> str:
+        ranks = [each.rank() for each in self.order]
+        told = (
+            f"{names[c.character]} ({c.score}{', surprised' * c.surprised}"
+            f"{', tied' * (ranks.count(c.rank()) > 1)})"
+            for c in self.order
+        )
+        return f"The order: {', '.join(told)}."
+
+
+class TieBroken(CombatEvent, tag="tie_broken"):
+    order: tuple[str, ...]
+
+    def amend(self, combat: Combat) -> Combat:
+        """They change places among themselves, and nobody else moves."""
+        tied = iter(filter(None, map(combat.place_of, self.order)))
+        order = (next(tied) if each.character in self.order else each for each in combat.order)
+        return replace(combat, order=tuple(sorted(order, key=Combatant.rank)))
+
+    def involves(self) -> Iterable[str]:
+        return self.order
+
+    def narrate(self, names: Names) -> str:
+        return f"The tie is broken: {', then '.join(names[id] for id in self.order)}."
+
+
+def _thrown(play: Play, rolls: Sequence[Rolled], typed: Faces | None) -> Iterator[Rolled]:
+    """Typed faces are dealt out in order, and the last to roll takes all that are left."""
+    if typed and not rolls:
+        raise Misfit("There are no dice to throw: an ambusher may not roll again.")
+    try:
+        for roll in rolls:
+            count = len(typed or ()) if roll is rolls[-1] else len(roll.pool)
+            yield roll.thrown(play, typed and typed[:count])
+            typed = typed and typed[count:]
+    except Misfit as misfit:
+        each = (f"{notation(r.pool)} for {play.character(r.character).name}" for r in rolls)
+        raise Misfit(f"{misfit.detail} In order, give {listed(each)}.") from None
+
+
+def _preview(rolls: Sequence[Rolled]) -> odds.Preview:
+    """Nobody passes or fails, so its `results` are the odds of the highest score rolled."""
+    best = odds.totals(())
+    for roll in rolls:
+        best = odds.graded(odds.paired(best, roll.scores()), max)
+    pool = tuple(sides for roll in rolls for sides in roll.pool)
+    return odds.Preview(pool, None, odds.written(best) if rolls else None)
+
+
+def _enter(
+    play: Play, ids: Sequence[str], surprised: Sequence[str], rolls: Iterable[Rolled]
+) -> Events:
+    """Give these characters their places: by their `rolls`, or by the ambush that they kept."""
+    scores: dict[str, int] = {}
+    for roll in rolls:
+        scores[roll.character] = roll.score
+    for id in ids:
+        if id not in scores:
+            scores[id] = play.character(id).ambush or 0
+            yield AmbushKept(id, scores[id])
+    placed = CombatantsPlaced(tuple(Combatant(id, scores[id], id in surprised) for id in ids), ())
+    if ids:
+        yield replace(placed, order=placed.amend(play.table.fight()).order)
+
+
+class Surprise(Command, tag="surprise", kw_only=True):
+    """An unexpected encounter: the ambushers roll for Dexterity, and the unaware for Perception."""
+
+    access = Access.STORYTELLER
+    rolls = True
+    positional = "ambushers"
+    aliases = ("ambush",)
+    example = "surprise Rat, Ogre vs Bram, Cora"
+
+    ambushers: Annotated[Several, Meta(min_length=1), doc("Those who appear out of the blue")]
+    unaware: Annotated[Several, Meta(min_length=1), doc("Those who do not expect it", word="vs")]
+    dice: Annotated[TypedDice, doc("Each one's faces in order, the ambushers first")] = None
+
+    def _rolls(self, play: Play) -> list[Rolled]:
+        ids = (*self.ambushers, *self.unaware)
+        if len(set(ids)) < len(ids):
+            raise Malformed("Name each character once, on one side of the encounter.")
+        sides = {id: id in self.ambushers for id in ids}
+        return [
+            SurpriseRolled(
+                **figures(play.character(id), "dexterity" if ambusher else "perception"),
+                ambusher=ambusher,
+            )
+            for id, ambusher in sides.items()
+        ]
+
+    def decide(self, play: Play) -> Events:
+        yield from _thrown(play, self._rolls(play), self.dice)
+
+    def preview(self, play: Play) -> odds.Preview:
+        return _preview(self._rolls(play))
+
+
+class StartCombat(Command, tag="start_combat"):
+    """Begin a combat, and roll initiative for those named. Others can roll their own."""
+
+    access = Access.STORYTELLER
+    rolls = True
+    positional = "characters"
+    aliases = ("combat",)
+    example = "combat Rat, Bram surprised Cora"
+
+    characters: Annotated[Several, doc("Who fights")] = ()
+    surprised: Annotated[Several, doc("Who fights too, but goes last")] = ()
+    dice: Annotated[TypedDice, doc("Each one's faces in order; ambushers roll none")] = None
+
+    def _ids(self) -> list[str]:
+        return list(dict.fromkeys((*self.characters, *self.surprised)))
+
+    def _rolls(self, play: Play) -> list[Rolled]:
+        if play.table.combat:
+            raise Refusal("combat_running", "A combat is running: roll initiative to join it.")
+        fighters = [in_view(play, id) for id in self._ids()]
+        return [InitiativeRolled(**figures(c, "dexterity")) for c in fighters if c.ambush is None]
+
+    def decide(self, play: Play) -> Events:
+        rolls = list(_thrown(play, self._rolls(play), self.dice))
+        yield CombatStarted()
+        yield from rolls
+        yield from _enter(play, self._ids(), self.surprised, rolls)
+
+    def preview(self, play: Play) -> odds.Preview:
+        return _preview(self._rolls(play))
+
+
+class RollInitiative(Roll[InitiativeRolled], tag="roll_initiative", kw_only=True):
+    """Join the running combat by rolling for Dexterity. An ambusher keeps the roll already made."""
+
+    aliases = ("initiative",)
+    example = "initiative Bram"
+
+    surprised: Annotated[bool, doc("Go at the end of the queue", reserved=True)] = False
+
+    def assemble(self, play: Play) -> InitiativeRolled:
+        character = in_view(play, self.character)
+        if play.table.fight().place_of(character.id):
+            raise Refusal("in_combat", f"{character.name} has a place in the order already.")
+        if character.ambush is not None and (self.dice or self.badge or self.modifier):
+            detail = f"{character.name} keeps the ambush's {character.ambush}, and rolls no more."
+            raise Refusal("already_rolled", detail)
+        return InitiativeRolled(**self.figures(play, "dexterity"))
+
+    def decide(self, play: Play) -> Events:
+        if play.character(self.assemble(play).character).ambush is None:
+            yield from super().decide(play)
+        else:
+            yield from _enter(play, [self.character], [self.character] * self.surprised, [])
+
+    def conclude(self, play: Play, roll: InitiativeRolled) -> Events:
+        yield from _enter(play, [self.character], [self.character] * self.surprised, [roll])
+
+    def preview(self, play: Play) -> odds.Preview:
+        preview, kept = super().preview(play), play.character(self.character).ambush
+        return preview if kept is None else odds.Preview((), None, {kept: "1"})
+
+
+class BreakTie(Command, tag="break_tie"):
+    """Decide the order of combatants who tied."""
+
+    access = Access.STORYTELLER
+    positional = "characters"
+    aliases = ("tie",)
+    example = "break tie Bram, Rat"
+
+    characters: Annotated[Several, Meta(min_length=2), doc("In the order that they are to go")]
+
+    def decide(self, play: Play) -> Events:
+        combat, ids = play.table.fight(), tuple(dict.fromkeys(self.characters))
+        ranks = {place and place.rank() for place in map(combat.place_of, ids)}
+        if len(ids) < 2 or len(ranks) > 1 or None in ranks:
+            names = listed(play.character(id, even_retired=True).name for id in self.characters)
+            raise Refusal("no_tie", f"{names} are not tied in the order.")
+        yield TieBroken(ids)

@@ -1,0 +1,94 @@
+"""What lies on an Open Tale table: called challenges, and the order of a combat."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from .. import play, state
+from ..refusals import Gone, Refusal
+from ..values import Natural, Value
+from .state import Attribute, Character
+
+
+class Call(Value):
+    """A challenge that waits for its rolls. With no `characters`, anyone may roll it once."""
+
+    call: int
+    attribute: Attribute
+    dc: int | None
+    hidden_dc: bool
+    label: str | None
+    characters: tuple[str, ...]
+    answered: tuple[str, ...] = ()
+
+    def conceal(self) -> Self:
+        return replace(self, dc=None) if self.hidden_dc else self
+
+
+class Combatant(Value):
+    character: str
+    score: int
+    surprised: bool
+
+    def rank(self) -> tuple[bool, int]:
+        """The lower goes first. The surprised compete only among themselves, at the end."""
+        return self.surprised, -self.score
+
+
+class Combat(Value):
+    """`turn` is whose it is, and is null until the first round begins."""
+
+    order: tuple[Combatant, ...] = ()
+    round: Natural = 0
+    turn: str | None = None
+
+    def ids(self) -> list[str]:
+        return [combatant.character for combatant in self.order]
+
+    def place_of(self, character: str) -> Combatant | None:
+        return next((each for each in self.order if each.character == character), None)
+
+    def without(self, character: str) -> Self:
+        return replace(self, order=tuple(c for c in self.order if c.character != character))
+
+
+class Table(state.Table):
+    calls: dict[int, Call] = {}
+    combat: Combat | None = None
+
+    def call(self, number: int) -> Call:
+        if number not in self.calls:
+            raise Gone("call_closed", f"Entry {number} has no called challenge that is open.")
+        return self.calls[number]
+
+    def fight(self) -> Combat:
+        if self.combat is None:
+            raise Gone("no_combat", "No combat is running.")
+        return self.combat
+
+    def with_call(self, call: Call) -> Self:
+        return replace(self, calls={**self.calls, call.call: call})
+
+    def conceal(self) -> Self:
+        return replace(self, calls={number: call.conceal() for number, call in self.calls.items()})
+
+    def sheet(self) -> "TableSheet":
+        calls = tuple(self.calls[number] for number in sorted(self.calls))
+        return TableSheet(self.rules, calls, self.combat)
+
+
+class TableSheet(Value):
+    rules: state.Rules
+    calls: tuple[Call, ...]
+    combat: Combat | None
+
+
+Play = play.Play[Character, Table]
+
+
+def in_view(play: Play, id: str) -> Character:
+    """A character whom the table is about to be told of, and who so cannot be hidden."""
+    character = play.character(id)
+    if character.hidden:
+        raise Refusal("hidden_character", f"{character.name} is hidden: reveal them first.")
+    return character
