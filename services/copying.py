@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from tempfile import TemporaryFile
 from typing import IO, Annotated
 
@@ -129,8 +130,8 @@ def _unfit(line: Line, previous_time: str) -> str | None:
     entry, parts = line.whole, (line.stored.public, line.stored.private)
     if any(len(part) > LARGEST_ENTRY or b"\n" in part for part in parts):
         return "it is too large, or not compact JSON"
-    if not re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", entry.time, re.ASCII):
-        return "its time is not one"
+    if not _is_time(entry.time):
+        return "its time is not written as 2026-03-01T19:42:07Z is"
     if entry.time < previous_time:
         return "it is dated before the entry that it follows"
     for view in (entry, line.seen):
@@ -143,6 +144,13 @@ def _unfit(line: Line, previous_time: str) -> str | None:
     if any("\0" in term for term, _ in line.postings):
         return "it holds a null character"
     return None
+
+
+def _is_time(text: str) -> bool:
+    try:
+        return f"{datetime.fromisoformat(text):%Y-%m-%dT%H:%M:%SZ}" == text
+    except ValueError:
+        return False
 
 
 def _copy(

@@ -11,6 +11,7 @@ from struct import Struct
 from typing import IO, Any, cast
 
 import msgspec
+from msgspec.structs import asdict
 
 from ..domain.common.ledger import Reopened, SeedCommitted, SeedRevealed
 from ..domain.common.reveal import SecretRevealed
@@ -80,6 +81,7 @@ class Secrets:
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
+        self._as_played = bytearray(1)  # by entry: whether it shows a roll that nothing has mended
         self.committed = self.revealed = 0
 
     def add(self, seen: Entry, whole: Entry | None) -> None:
@@ -90,9 +92,23 @@ class Secrets:
                 raise Failed(seen.number, "one of its commitments is not a hash")
             self._put(self.committed, seen.number, bytes.fromhex(commitment), opened=False)
             self.committed += 1
-        for event in seen.events:
-            if isinstance(event, SecretRevealed):
-                self._reveal(seen.number, event)
+        self._as_played.append(bool(seen.verdicts()))
+        for mended in (n for event in seen.events if event.mends for n in event.concerns()):
+            if mended and 0 < mended <= seen.number:
+                self._as_played[mended] = False
+        reveals = [event for event in seen.events if isinstance(event, SecretRevealed)]
+        for reveal in reveals:
+            self._reveal(seen.number, reveal)
+            self._compare(seen, reveal.label, [r.value for r in reveals if r.label == reveal.label])
+
+    def _compare(self, entry: Entry, label: str, opened: list[int]) -> None:
+        """What the table is told beside a secret, under its label, is the secret itself."""
+        for event in entry.events:
+            verdict, told = event.verdict(), asdict(event).get(label)
+            roll = verdict.of if verdict else None
+            unmended = roll and 0 < roll < entry.number and self._as_played[roll]
+            if unmended and told not in (None, *opened):
+                raise Failed(entry.number, f"it tells of another {label} than the one fixed")
 
     def _reveal(self, number: int, event: SecretRevealed) -> None:
         secret = Secret(event.label, event.value, event.salt)

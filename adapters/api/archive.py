@@ -47,13 +47,13 @@ def _download(filename: str, pieces: Iterable[bytes]) -> Download:
     return Download(filename, chunks())
 
 
-@route("GET", C + "/statistics", Who.MEMBER, query=statistics.Scope, reply=Statistics)
+@route("GET", C + "/statistics", Who.MEMBER, query=statistics.Scope, reply=Statistics, lengthy=True)
 def get_statistics(call: Call[statistics.Scope, Nothing]) -> object:
     """Dice and outcomes, observed against expected, and whether the dice look fair."""
     return statistics.statistics(call.seat, call.query)
 
 
-@route("GET", C + "/verification", Who.MEMBER, query=Noted, reply=Verification)
+@route("GET", C + "/verification", Who.MEMBER, query=Noted, reply=Verification, lengthy=True)
 def verify_campaign(call: Call[Noted, Nothing]) -> object:
     """Check the hashes, dice and revealed secrets. A record that fails answers `ok: false`."""
     seat = call.seat
@@ -76,7 +76,13 @@ def export_csv(call: Call[audit.Filter, Nothing]) -> object:
 
 
 @route(
-    "GET", C + "/recap", Who.MEMBER, query=WhichSession, reply=Download, media_type="text/markdown"
+    "GET",
+    C + "/recap",
+    Who.MEMBER,
+    query=WhichSession,
+    reply=Download,
+    media_type="text/markdown",
+    lengthy=True,
 )
 def get_recap(call: Call[WhichSession, Nothing]) -> object:
     """A Session retold in Markdown, in the caller's view."""
@@ -95,6 +101,7 @@ def get_recap(call: Call[WhichSession, Nothing]) -> object:
     status=201,
     largest_body=LARGEST_IMPORT,
     uploads=True,
+    lengthy=True,
 )
 def import_campaign(call: Call[Renamed, Nothing]) -> object:
     """Start a campaign from a Storyteller's export, sent as the body: 512 MiB at most.
@@ -108,7 +115,13 @@ def import_campaign(call: Call[Renamed, Nothing]) -> object:
 
 
 @route(
-    "POST", C + "/forks", Who.STORYTELLER, body=copying.NewFork, reply=OpenedCampaign, status=201
+    "POST",
+    C + "/forks",
+    Who.STORYTELLER,
+    body=copying.NewFork,
+    reply=OpenedCampaign,
+    status=201,
+    lengthy=True,
 )
 def fork_campaign(call: Call[Nothing, copying.NewFork]) -> object:
     """Start a new campaign from this one as it stood at any point, with a dice seed of its own.
