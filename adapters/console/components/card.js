@@ -1,0 +1,31 @@
+// What the sheets of every game share.
+
+import { h } from "../core/dom.js";
+import { dotted } from "../core/words.js";
+import { openActions } from "./command.js";
+import { iconButton } from "./controls.js";
+import { icon } from "./icon.js";
+
+/** A character's or a thing's card. Only a `live` one has controls. */
+export function card(seat, kind, subject, { live, about }, ...body) {
+  const { id, name, player, npc, hidden, retired } = subject;
+  const isMine = kind === "character" && seat.me.characters.includes(id) && !seat.shared;
+  return h(
+    "article.card.sheet",
+    { "aria-label": name, class: kind },
+    h(
+      "header",
+      h("h2", name),
+      h("span.quiet", dotted(about, player, npc && "NPC", retired && "retired")),
+      hidden && h("span.mark", icon("hidden"), "hidden"),
+      live &&
+        (seat.runsTable || isMine) &&
+        iconButton("more", `More for ${name}`, () => openActions(seat, kind, subject)),
+    ),
+    body,
+  );
+}
+
+/** A name and its value. */
+export const stat = (name, value, changed) =>
+  h("span.stat", { class: changed && "changed" }, h("span", name), " ", h("b", value));

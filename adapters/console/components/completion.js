@@ -1,0 +1,60 @@
+// What could come next in a line of shorthand, from the commands' own declarations.
+
+import { resolved } from "./fields.js";
+
+const spaced = (name) => String(name).replaceAll("_", " ");
+const verbsOf = (spec) => [spaced(spec.type), ...spec.aliases.map(spaced)];
+const begins = (text, start) => text.toLowerCase().startsWith(start.toLowerCase());
+
+/** The command that a line begins with: the one whose verb is longest. */
+export function commandOf(seat, line) {
+  const said = `${spaced(line).trimStart()} `;
+  return seat.system.commands
+    .filter((spec) => seat.can(spec.type))
+    .flatMap((spec) => verbsOf(spec).map((verb) => ({ spec, verb })))
+    .filter(({ verb }) => begins(said, `${verb} `))
+    .sort((a, b) => b.verb.length - a.verb.length)[0]?.spec;
+}
+
+/** Each is `{ line, word, hint }`: the whole line as it would then be, and what was added. */
+export function completions(seat, line) {
+  const typed = spaced(line).trimStart();
+  if (!typed) return [];
+  const verbs = seat.system.commands
+    .filter((spec) => seat.can(spec.type))
+    .flatMap((spec) => {
+      const word = verbsOf(spec).find((verb) => begins(verb, typed) && verb.length > typed.length);
+      return word ? [{ line: `${word} `, word, hint: spec.summary }] : [];
+    });
+  const spec = commandOf(seat, line);
+  const [, before, last] = line.match(/^(.*\s)(\S+)$/) ?? [];
+  if (!spec || !last) return verbs;
+  const rest = vocabulary(seat, spec)
+    .filter(({ word }) => begins(word, last) && word.length > last.length)
+    .map(({ word, hint, text = word }) => ({ line: `${before}${text} `, word, hint }));
+  return [...verbs, ...new Map(rest.map((option) => [option.line, option])).values()];
+}
+
+function vocabulary(seat, { schema }) {
+  const named = { character: seat.cast, thing: seat.things, member: seat.members };
+  const fields = Object.entries(schema.properties)
+    .filter(([name]) => name !== "type")
+    .map(([name, declared]) => ({ name, ...resolved(declared) }));
+  const values = fields.flatMap((field) => [
+    ...(named[field["x-names"]] ?? []).map(({ id, name }) => ({
+      word: name,
+      text: quoted(name, id),
+    })),
+    ...(field.enum ?? []).map((value) => ({ word: spaced(value), hint: spaced(field.name) })),
+  ]);
+  const keywords = fields.map((field) => ({
+    word: field["x-word"] ?? spaced(field.name),
+    hint: field.description,
+  }));
+  return [...values, ...keywords];
+}
+
+function quoted(name, id) {
+  if (/^[\p{L}\p{N}]+$/u.test(name)) return name;
+  return name.includes('"') ? id : `"${name}"`;
+}

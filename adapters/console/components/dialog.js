@@ -1,0 +1,14 @@
+import { h } from "../core/dom.js";
+import { freshId, iconButton } from "./controls.js";
+
+/** A modal dialog. `draw` is given the function that closes it. */
+export function openDialog(title, draw) {
+  const id = freshId();
+  const dialog = h("dialog", { "aria-labelledby": id, onclose: () => dialog.remove() });
+  const close = () => dialog.close();
+  const body = h("div.stack", draw(close));
+  dialog.append(h("header", h("h2", { id }, title), iconButton("close", "Close", close)), body);
+  document.body.append(dialog);
+  dialog.showModal();
+  body.querySelector("[autofocus], input:not([type=radio]), :checked, select, textarea")?.focus();
+}

@@ -1,0 +1,227 @@
+// Inputs made from a JSON Schema. Each is `{ node, read }`, and reads undefined when left blank.
+
+import { h } from "../core/dom.js";
+import { isEmpty, words } from "../core/words.js";
+import { button, checkbox, iconButton, labelled, numberInput, select } from "./controls.js";
+import { icon } from "./icon.js";
+
+const LONG_TEXT = 200;
+
+/** A schema with its `null` set aside. */
+export function resolved(schema) {
+  const { anyOf, oneOf, ...own } = schema;
+  const options = (anyOf ?? oneOf)?.filter((o) => o.type !== "null").map(resolved);
+  if (!options) return own;
+  if (options.length === 1) return { ...options[0], ...own };
+  if (options.every((option) => option.enum))
+    return { enum: options.flatMap((o) => o.enum), ...own };
+  return { options, ...own };
+}
+
+/**
+ * `context` has the `choices` for each kind of name, and whether to show the
+ * Storyteller's `reserved` fields. `slot` has the field's `label`, `value` and `required`.
+ */
+export function field(declared, slot, context) {
+  const schema = resolved(declared);
+  return kindOf(schema, context)(schema, slot, context);
+}
+
+function kindOf(schema, context) {
+  if (optionsOf(schema, context)) return choice;
+  if (schema.type === "boolean") return tick;
+  if (schema.type === "array") return listKind(resolved(schema.items ?? {}), context);
+  if (schema.properties) return group;
+  if (schema.type === "object") return keysOf(schema) ? fixedKeys : freeKeys;
+  if (schema.options?.some((option) => ["object", "array"].includes(option.type))) return either;
+  return scalar;
+}
+
+function listKind(item, context) {
+  if (context.choices[item["x-names"]]?.length) return several;
+  return item.type === "integer" || item.enum?.every(Number.isInteger) ? numbers : list;
+}
+
+function optionsOf(schema, context) {
+  if (schema.enum) {
+    const values = schema.enum.filter((value) => value !== null);
+    return values.map((value) => [value, words(value)]);
+  }
+  const named = context.choices[schema["x-names"]];
+  return named?.length ? named.map(({ id, name }) => [id, name]) : null;
+}
+
+const keysOf = (schema) => resolved(schema.propertyNames ?? {}).enum;
+
+// A name's description says how to type one, which a menu makes needless.
+const help = (schema) => (/by name or id/.test(schema.description) ? null : schema.description);
+
+const fieldset = (slot, schema, ...children) =>
+  h("fieldset.group", h("legend", slot.label), help(schema) && h("small", help(schema)), children);
+
+const orBlank = (value, slot) => (isEmpty(value) && !slot.required ? undefined : value);
+
+function choice(schema, slot, context) {
+  const options = optionsOf(schema, context);
+  const usual = options.find(([value]) => value === schema.default);
+  const value =
+    slot.value ?? usual?.[0] ?? (slot.required && options.length === 1 ? options[0][0] : "");
+  const input = select(usual ? options : [["", "—"], ...options], {
+    required: slot.required,
+    value,
+  });
+  const read = () => options.find(([value]) => String(value) === input.value)?.[0];
+  return {
+    node: labelled(slot.label, input, help(schema)),
+    read: () => (read() === schema.default ? undefined : read()),
+  };
+}
+
+function tick(schema, slot) {
+  const usual = schema.default ?? false;
+  const input = checkbox({ checked: slot.value ?? usual });
+  return {
+    node: labelled(slot.label, input, help(schema)),
+    read: () => (input.checked === usual && !slot.required ? undefined : input.checked),
+  };
+}
+
+function scalar(schema, slot) {
+  const shared = { required: slot.required, value: slot.value, placeholder: schema.default };
+  const isNumber = schema.type === "integer";
+  const input = isNumber
+    ? numberInput({ ...shared, min: schema.minimum, max: schema.maximum })
+    : h("input", { ...shared, maxlength: schema.maxLength });
+  const node = labelled(slot.label, input, help(schema));
+  node.classList.toggle("long", schema.maxLength > LONG_TEXT);
+  const parse = schema.type === "string" ? String : guess;
+  return { node, read: () => (input.value.trim() ? parse(input.value.trim()) : undefined) };
+}
+
+/** A value of no stated type: a number or a truth if it looks like one, and else text. */
+function guess(text) {
+  if (/^[+-]?\d+$/.test(text)) return Number(text);
+  if (/^(yes|no)$/i.test(text)) return text.toLowerCase() === "yes";
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function numbers(schema, slot) {
+  const input = h("input", {
+    required: slot.required,
+    value: slot.value?.join(" "),
+    pattern: "[\\s,]*(-?[0-9]+([\\s,]+|$))*",
+    title: "Numbers, with spaces between",
+  });
+  const read = () => input.value.match(/-?\d+/g)?.map(Number);
+  return { node: labelled(slot.label, input, help(schema)), read };
+}
+
+function several(schema, slot, context) {
+  const options = optionsOf(resolved(schema.items), context);
+  const boxes = options.map(([value]) => checkbox({ value, checked: slot.value?.includes(value) }));
+  const chips = boxes.map((box, index) => h("label.chip", box, options[index][1]));
+  const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
+  return {
+    node: fieldset(slot, schema, h("div.chips", chips)),
+    read: () => orBlank(ticked(), slot),
+  };
+}
+
+/** The fields of an object, by name. Those of an optional one may all be left blank. */
+export function members(schema, slot, context) {
+  const shown = Object.entries(schema.properties).filter(([name, declared]) => {
+    const { "x-reserved": reserved, enum: values, const: fixed } = resolved(declared);
+    const isTag = name === "type" && (fixed || values?.length === 1);
+    return !isTag && (context.reserved || !reserved);
+  });
+  return shown.map(([name, declared]) => {
+    const required = slot.required && schema.required?.includes(name);
+    return [
+      name,
+      field(declared, { label: words(name), value: slot.value?.[name], required }, context),
+    ];
+  });
+}
+
+export const readAll = (fields) =>
+  Object.fromEntries(
+    fields.map(([name, { read }]) => [name, read()]).filter(([, value]) => value !== undefined),
+  );
+
+export const grid = (fields) =>
+  h(
+    "div.fields",
+    fields.map(([, { node }]) => node),
+  );
+
+function group(schema, slot, context) {
+  const fields = members(schema, slot, context);
+  return { node: fieldset(slot, schema, grid(fields)), read: () => orBlank(readAll(fields), slot) };
+}
+
+function fixedKeys(schema, slot, context) {
+  const keys = keysOf(schema);
+  const properties = Object.fromEntries(keys.map((key) => [key, schema.additionalProperties]));
+  return group({ description: schema.description, properties }, slot, context);
+}
+
+function freeKeys(schema, slot, context) {
+  const name = { type: "string", ...schema.propertyNames };
+  const value = schema.additionalProperties ?? {};
+  const items = { properties: { name, value }, required: ["name", "value"] };
+  const given = Object.entries(slot.value ?? {}).map(([name, value]) => ({ name, value }));
+  const rows = list({ ...schema, items }, { ...slot, value: given }, context);
+  const pairs = () => (rows.read() ?? []).map((row) => [row.name, row.value]);
+  return { node: rows.node, read: () => orBlank(Object.fromEntries(pairs()), slot) };
+}
+
+function list(schema, slot, context) {
+  const rows = new Set();
+  const holder = h("div.stack");
+  let made = 0;
+
+  function add(value) {
+    const row = field(
+      schema.items ?? {},
+      { label: `${slot.label} ${++made}`, value, required: true },
+      context,
+    );
+    const remove = () => {
+      rows.delete(row);
+      node.remove();
+      more.focus();
+      holder.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    const node = h(
+      "div.item",
+      row.node,
+      iconButton("close", `Remove ${slot.label} ${made}`, remove),
+    );
+    rows.add(row);
+    holder.append(node);
+    return node;
+  }
+
+  const more = button([icon("plus"), "Add"], () => add().querySelector("input, select")?.focus(), {
+    look: "quiet",
+    label: `Add to ${slot.label}`,
+  });
+  for (const value of slot.value?.length ? slot.value : Array(slot.required ? 1 : 0)) add(value);
+  const values = () => [...rows].map((row) => row.read());
+  return { node: fieldset(slot, schema, holder, more), read: () => orBlank(values(), slot) };
+}
+
+/** A value that can be given in several ways. The first that is filled in counts. */
+function either(schema, slot, context) {
+  const ways = schema.options.map((option, index) => {
+    const label = index ? `Or ${slot.label.toLowerCase()}` : slot.label;
+    return field(option, { label }, context);
+  });
+  const read = () => ways.map((way) => way.read()).find((value) => value !== undefined);
+  const nodes = ways.map((way) => way.node);
+  return { node: h("div.stack.long", nodes), read };
+}

@@ -1,0 +1,87 @@
+// One entry, opened: its arithmetic, its causes, what it changed, and how it can be mended.
+
+import { h } from "../core/dom.js";
+import { capital, clock, counted, dotted, moment } from "../core/words.js";
+import { gameOf } from "../games/index.js";
+import { awaited } from "./answer.js";
+import { changeList } from "./changes.js";
+import { formButton, sendButton } from "./command.js";
+import { button } from "./controls.js";
+import { canReveal, canVoid, entryLink, marks } from "./entry.js";
+import { icon } from "./icon.js";
+import { openForgotten, openVoid } from "./what-if.js";
+
+const MOST_SEQUELS = 8;
+const MOST_LINKS = 25;
+
+const section = (title, ...body) =>
+  h("section.stack", { "aria-label": title }, h("h3", title), body);
+
+export async function inspection(seat, place) {
+  const read = (number) => seat.get(`/entries/${Number(number)}`);
+  const entry = await read(place.entry);
+  const sequels = await Promise.all(entry.followed_by.slice(-MOST_SEQUELS).map(read));
+  const sums = gameOf(seat).arithmetic(seat, entry);
+  const back = {
+    href: seat.href("audit", { ...place, entry: null }),
+    "aria-label": "Close the entry",
+  };
+  const sender = entry.via ? `${entry.by}, through ${entry.via}` : entry.by;
+  const since = sequels.map(({ number, text }) => ({ entry: number, text }));
+  return [
+    h(
+      "header",
+      h("h2", `Entry ${entry.number}`),
+      h("span.quiet", dotted(moment(entry), sender, clock(entry.time))),
+      h("a.button.tool", back, icon("close")),
+    ),
+    h("p.lead", { class: entry.voided_by && "struck" }, entry.text),
+    h("div.marks", marks(seat, entry, place)),
+    sums.length > 0 && section("Arithmetic", sums),
+    h("div.row.small", actions(seat, entry, sequels)),
+    links(seat, "Since then", since, place),
+    // Finding dependents decides the later entries again, so the rest does not wait for it.
+    awaited(() => trace(seat, entry, place)),
+    entry.changes.length > 0 && section("What it changed", changeList(seat, entry.changes)),
+    h("p.hash", "Hash ", h("code", entry.hash)),
+  ];
+}
+
+async function trace(seat, entry, place) {
+  const { causes, dependents, note } = await seat.get(`/entries/${entry.number}/trace`);
+  return [
+    links(seat, "Causes", causes, place),
+    links(seat, "Depends on it", dependents, place),
+    note && h("p.quiet", note),
+  ];
+}
+
+function links(seat, title, all, place) {
+  if (!all.length) return null;
+  const item = ({ entry, text, why }) =>
+    h(
+      "li.entry",
+      entryLink(seat, entry, place),
+      h("div.told", why && h("b", capital(why)), h("p.text", text)),
+    );
+  const rest = all.length - MOST_LINKS;
+  return section(
+    title,
+    h("ol.entries", all.slice(0, MOST_LINKS).map(item)),
+    rest > 0 && h("p.quiet", `And ${counted(rest, "more entry", "more entries")}.`),
+  );
+}
+
+function actions(seat, entry, sequels) {
+  const about = (type) => ({ type, entry: entry.number });
+  return [
+    gameOf(seat).remedies(seat, entry),
+    canVoid(seat, entry) && button("What if it had not happened?", () => openVoid(seat, entry)),
+    seat.can("void") &&
+      entry.number > 1 &&
+      button("What if something was forgotten?", () => openForgotten(seat, entry)),
+    canReveal(seat, entry, sequels) && sendButton(seat, "Reveal", about("reveal")),
+    !seat.runsTable && formButton(seat, "Flag it", about("flag")),
+    h("a.button", { href: seat.href("replay", { at: entry.number }) }, "Replay from here"),
+  ];
+}

@@ -1,0 +1,36 @@
+import { h } from "../core/dom.js";
+import { theme } from "../core/memory.js";
+import { iconButton } from "./controls.js";
+
+export function applyTheme() {
+  document.documentElement.style.colorScheme = theme.get() ?? "";
+}
+
+/** Choosing the device's own theme goes back to following the device. */
+function flipTheme() {
+  const device = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const wanted = (theme.get() ?? device) === "dark" ? "light" : "dark";
+  theme.set(wanted === device ? null : wanted);
+  applyTheme();
+}
+
+export const masthead = (title = "kiledger", tabs = null, tools = null) =>
+  h(
+    "header.masthead",
+    h("a.home", { href: "#" }, h("img", { src: "console/icon.svg", alt: "All campaigns" })),
+    h("span.campaign", title),
+    tabs,
+    h("div.row", tools, iconButton("theme", "Switch between light and dark", flipTheme)),
+  );
+
+/** A whole page that says one thing. */
+export const notice = (title, text) =>
+  h(
+    "div",
+    masthead(),
+    h(
+      "main.notice",
+      h("h1", title),
+      text && [h("p", { role: "alert" }, text), h("a", { href: "#" }, "All campaigns")],
+    ),
+  );

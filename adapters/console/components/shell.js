@@ -1,0 +1,94 @@
+// What surrounds every view: the masthead, the tabs, and the state of the connection.
+
+import { here } from "../core/address.js";
+import { fill, h } from "../core/dom.js";
+import { sharedScreen } from "../core/memory.js";
+import { auditView } from "../views/audit.js";
+import { diceView } from "../views/dice.js";
+import { partyView } from "../views/party.js";
+import { playerView } from "../views/player.js";
+import { replayView } from "../views/replay.js";
+import { tableView } from "../views/table.js";
+import { button } from "./controls.js";
+import { icon } from "./icon.js";
+import { masthead } from "./masthead.js";
+
+// A view is made once, as `{ node, draw }`, and drawn whenever the address or the campaign moves.
+const VIEWS = {
+  seat: { title: "My seat", make: playerView, open: (s) => s.me.role === "player" && !s.shared },
+  table: { title: "Table", make: tableView },
+  audit: { title: "Audit", make: auditView },
+  replay: { title: "Replay", make: replayView },
+  dice: { title: "Dice", make: diceView },
+  party: { title: "Party", make: partyView, open: (seat) => seat.runsTable },
+};
+
+const CONNECTION = { connecting: "Connecting", live: "Live", lost: "Offline", revoked: "Shut out" };
+const WARNINGS = {
+  lost: "The connection is lost, so what you see may be out of date. Reconnecting…",
+  revoked: "Your link has been revoked or replaced. Ask the Storyteller for a new one.",
+};
+
+/** `reseat` takes the seat again, in the other view. */
+export function shell(seat, reseat) {
+  const names = Object.keys(VIEWS).filter((name) => VIEWS[name].open?.(seat) ?? true);
+  const tabs = h("nav.tabs", { "aria-label": "Views" });
+  const status = h("span.connection");
+  const warning = h("p.banner", { role: "alert" });
+  const main = h("main");
+  let name;
+  let view;
+
+  function show() {
+    const place = here();
+    const wanted = names.includes(place.view) ? place.view : names[0];
+    if (wanted !== name) {
+      name = wanted;
+      view = VIEWS[name].make(seat);
+      fill(main, view.node);
+      fill(tabs, names.map(tab));
+      document.title = `${VIEWS[name].title} · ${seat.state.name}`;
+      window.scrollTo(0, 0);
+    }
+    view.draw(place);
+  }
+
+  const tab = (to) =>
+    h(
+      "a",
+      { href: seat.href(to), "aria-current": to === name && "page" },
+      icon(to),
+      VIEWS[to].title,
+    );
+
+  function showConnection() {
+    status.dataset.state = seat.connection;
+    fill(status, CONNECTION[seat.connection]);
+    fill(warning, WARNINGS[seat.connection]);
+  }
+
+  seat.addEventListener("change", () => main.isConnected && show());
+  seat.addEventListener("connection", () => {
+    // Whatever a view failed to fetch meanwhile, it fetches now.
+    if (status.dataset.state === "lost" && seat.connection === "live") show();
+    showConnection();
+  });
+  showConnection();
+  const who = h("span.who", seat.me.name);
+  const head = masthead(seat.state.name, tabs, [status, who, shareSwitch(seat, reseat)]);
+  return { node: h("div", head, warning, main), show };
+}
+
+function shareSwitch(seat, reseat) {
+  if (seat.me.role !== "storyteller" && !seat.shared) return null;
+  const flip = () => {
+    sharedScreen.set(!seat.shared);
+    document.getElementById("toasts").replaceChildren();
+    return reseat();
+  };
+  return button([icon("screen"), h("span.wide-only", "Table’s view")], flip, {
+    look: "quiet",
+    label: "Table’s view",
+    "aria-pressed": String(seat.shared),
+  });
+}

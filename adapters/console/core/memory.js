@@ -1,0 +1,48 @@
+// What this browser remembers: its seats at campaigns, and a few choices.
+
+/** One stored value. Where the browser refuses storage, it lasts as long as the page. */
+function slot(storage, name, fallback) {
+  let held = fallback;
+  return {
+    get() {
+      try {
+        return JSON.parse(window[storage].getItem(`kiledger.${name}`)) ?? held;
+      } catch {
+        return held;
+      }
+    },
+    set(value) {
+      try {
+        window[storage].setItem(`kiledger.${name}`, JSON.stringify(value));
+      } catch {
+        held = value;
+      }
+    },
+  };
+}
+
+export const theme = slot("localStorage", "theme", null);
+export const seats = slot("localStorage", "seats", []);
+export const adminToken = slot("sessionStorage", "admin", "");
+export const sharedScreen = slot("sessionStorage", "shared", false);
+
+// Each tab has its own token, so a Storyteller can try a player's link and keep their own seat.
+const tokens = slot("sessionStorage", "tokens", {});
+
+export function sit(campaign, token) {
+  tokens.set({ ...tokens.get(), [campaign]: token });
+}
+
+export const tokenFor = (campaign) =>
+  tokens.get()[campaign] ?? seats.get().find((seat) => seat.campaign === campaign)?.token;
+
+export function remember(seat) {
+  const known = seats.get();
+  const index = known.findIndex((s) => s.campaign === seat.campaign && s.member === seat.member);
+  seats.set(index < 0 ? [...known, seat] : known.with(index, seat));
+}
+
+export function forget({ campaign, token }) {
+  seats.set(seats.get().filter((seat) => seat.token !== token));
+  if (tokens.get()[campaign] === token) sit(campaign, undefined);
+}

@@ -1,0 +1,131 @@
+// One member's place at a campaign: what they see of it now, kept live, and what they can send.
+
+import { href } from "./address.js";
+import { json, record, request } from "./api.js";
+import { coalesced } from "./pace.js";
+import { follow } from "./stream.js";
+
+const LOG_LENGTH = 40;
+
+/** Fires "change" when the campaign has moved on, and "connection" when that has. */
+export class Seat extends EventTarget {
+  connection = "connecting";
+  #leaving = new AbortController();
+
+  /** A `shared` seat has the table's view and no controls, whoever's token it is. */
+  constructor(campaign, token, shared) {
+    super();
+    Object.assign(this, { campaign, token, shared });
+  }
+
+  async open() {
+    await this.refresh();
+    this.system = await json(`/systems/${this.state.system}`);
+    follow({
+      signal: this.#leaving.signal,
+      connect: async (signal) => {
+        if (this.connection !== "connecting") await this.refresh();
+        return request(...this.#call("/stream", { query: { after: this.state.entry }, signal }));
+      },
+      heard: (number) => number > this.state.entry && this.refresh(),
+      report: (connection, problem) => this.#report(connection, problem),
+    });
+  }
+
+  leave() {
+    this.#leaving.abort();
+  }
+
+  // The log is read again rather than added to, since a void or a correction marks older entries.
+  refresh = coalesced(async () => {
+    const state = await this.get("");
+    if (state.hash === this.state?.hash) return;
+    const [me, { members }, { entries }] = await Promise.all([
+      this.get("/me"),
+      this.get("/members"),
+      this.get("/entries", { order: "desc", before: state.entry + 1, limit: LOG_LENGTH }),
+    ]);
+    Object.assign(this, { state, me, members, log: entries });
+    this.dispatchEvent(new Event("change"));
+  });
+
+  #report(connection, problem) {
+    this.connection = problem?.status === 401 ? "revoked" : connection;
+    if (this.connection === "revoked") this.leave();
+    this.dispatchEvent(new Event("connection"));
+  }
+
+  #call(path, { query, ...options } = {}) {
+    return [
+      `/campaigns/${encodeURIComponent(this.campaign)}${path}`,
+      { ...options, token: this.token, query: { ...query, view: this.shared ? "table" : null } },
+    ];
+  }
+
+  get(path, query) {
+    return json(...this.#call(path, { query }));
+  }
+
+  /** Not retried: for questions, and for the few routes whose answer is a new token. */
+  ask(path, body, method = "POST") {
+    return json(...this.#call(path, { method, body }));
+  }
+
+  download(path, query) {
+    return request(...this.#call(path, { query, signal: null }));
+  }
+
+  send(command, query) {
+    return this.#record("/commands", command, query);
+  }
+
+  say(text) {
+    return this.#record("/say", { text });
+  }
+
+  async #record(path, body, query) {
+    const entry = await record(...this.#call(path, { body, query }));
+    await this.refresh().catch(() => {}); // it is recorded; the stream reports a lost connection
+    return entry;
+  }
+
+  get runsTable() {
+    return this.me.role === "storyteller" && !this.shared;
+  }
+
+  /** The declaration of a command. */
+  spec(type) {
+    return this.system.commands.find((command) => command.type === type);
+  }
+
+  /** Whether to offer a command here, for a character if one is given. */
+  can(type, character) {
+    if (this.shared || !this.me.commands.includes(type)) return false;
+    if (this.state.archived) return type === "archive";
+    return !character || this.runsTable || this.me.characters.includes(character);
+  }
+
+  get cast() {
+    return this.state.characters.filter((character) => !character.retired);
+  }
+
+  character(id) {
+    return this.state.characters.find((character) => character.id === id);
+  }
+
+  /** Foes and their like: whatever on the table has an id and a name, and is no character. */
+  get things() {
+    return Object.entries(this.state)
+      .filter(([key, value]) => key !== "characters" && typeof value === "object")
+      .flatMap(([, value]) => Object.values(value ?? {}))
+      .filter((thing) => thing?.id && thing.name);
+  }
+
+  nameOf(id) {
+    return (this.character(id) ?? this.things.find((thing) => thing.id === id))?.name ?? id;
+  }
+
+  href(view, place) {
+    return href({ campaign: this.campaign, view, ...place });
+  }
+}

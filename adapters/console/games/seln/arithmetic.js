@@ -1,0 +1,76 @@
+// A Challenge's sum, term by term, and where its Result falls among the outcomes.
+
+import { dice } from "../../components/die.js";
+import { outcomeBadge } from "../../components/odds.js";
+import { h } from "../../core/dom.js";
+import { dotted, notation, signed, words } from "../../core/words.js";
+import { plain } from "../plain/index.js";
+
+const FROM = { server: "server dice", table: "typed in", standard: "Standard Result" };
+const FIGURES = ["challenge_rolled", "roll_corrected", "roll_graded"];
+
+const term = (figure, caption, look) =>
+  h("span.term", { class: look }, h("b", figure), " ", h("small", caption), " ");
+
+/** A bonus that is beaten by another of its category is shown, and struck out. */
+export const bonusTerms = (bonuses) =>
+  bonuses
+    .filter(({ value }) => value)
+    .map(({ value, source, counts }) =>
+      counts ? term(signed(value), source) : term(signed(value), `${source}: not counted`, "idle"),
+    );
+
+export function arithmetic(seat, entry) {
+  const rolls = entry.events.filter((event) => FIGURES.includes(event.type));
+  if (!rolls.length) return plain.arithmetic(seat, entry);
+  return rolls.map((roll) => {
+    const whose = dotted(entry.names[roll.character], roll.mistake && "as corrected");
+    return h(
+      "div.stack",
+      (rolls.length > 1 || roll.mistake) && h("b", whose),
+      sum(roll),
+      bands(roll),
+    );
+  });
+}
+
+function sum(roll) {
+  const faces = roll.dice?.length ? roll.dice : null;
+  const about = dotted(notation(roll.pool), FROM[roll.dice_from], !faces && `${roll.total} in all`);
+  const bonuses = roll.bonuses ?? [{ value: roll.bonus, source: "Bonuses", counts: true }];
+  const others = [
+    { value: roll.aid, source: "Aid", counts: true },
+    { value: roll.shift, source: "Correction", counts: true },
+  ];
+  const penalty = roll.penalty ? `, with Penalty ${roll.penalty}` : "";
+  return h(
+    "div.sum",
+    h("span.term", dice(roll.pool, faces, roll.element), h("small", about)),
+    roll.pool.length > 0 && bonusTerms([...bonuses, ...others]),
+    term(`= ${roll.result}`, "Result", "total"),
+    roll.difficulty && term(`vs ${roll.difficulty}`, `Difficulty${penalty}`),
+    !roll.difficulty && roll.outcome && outcomeBadge(roll.outcome),
+  );
+}
+
+function bands({ difficulty, outcome }) {
+  if (!difficulty) return null;
+  const [half, flourish] = [Math.ceil(difficulty / 2), Math.ceil(difficulty * 1.5)];
+  const span = (low, high) => (low === high ? `${low}` : `${low}–${high}`);
+  const ranges = {
+    disaster: span(0, half - 1),
+    failure: half < difficulty && span(half, difficulty - 1),
+    success: span(difficulty, flourish - 1),
+    flourish: `${flourish}+`,
+  };
+  const band = ([name, range]) =>
+    range &&
+    h(
+      "li",
+      { "data-outcome": name, "aria-current": name === outcome && "true" },
+      h("b", words(name)),
+      " ",
+      range,
+    );
+  return h("ol.bands", { "aria-label": "Outcomes" }, Object.entries(ranges).map(band));
+}

@@ -1,0 +1,23 @@
+import { chips } from "../../components/controls.js";
+import { icon } from "../../components/icon.js";
+import { h } from "../../core/dom.js";
+import { capital } from "../../core/words.js";
+
+export const ATTRIBUTES = { air: "Insight", water: "Charm", earth: "Prowess", fire: "Drive" };
+export const ELEMENTS = Object.keys(ATTRIBUTES);
+
+/** An element by its sign and its name, as well as its colour. */
+export const elementName = (element) =>
+  h(
+    "span.element",
+    { "data-element": element },
+    element in ATTRIBUTES && icon(element),
+    capital(element),
+  );
+
+export const elementChips = (chosen, elements = ELEMENTS) =>
+  chips(
+    "Element",
+    elements.map((element) => [element, elementName(element)]),
+    chosen,
+  );

@@ -1,0 +1,69 @@
+import { card } from "../../components/card.js";
+import { changedOn } from "../../components/changes.js";
+import { formButton, sendButton } from "../../components/command.js";
+import { button } from "../../components/controls.js";
+import { icon } from "../../components/icon.js";
+import { h } from "../../core/dom.js";
+import { dotted, signed } from "../../core/words.js";
+import { openAttempt } from "./attempt.js";
+import { ELEMENTS, elementName } from "./elements.js";
+
+export function foes(seat, state, { live, changes }) {
+  const changed = changedOn(null, changes);
+  const attackers = live ? seat.cast.filter(({ id, npc }) => !npc && seat.can("attack", id)) : [];
+  return state.foes.map((foe) => {
+    const isChanged = changed(`foes.${foe.id}`);
+    const data = [foe, isChanged, attackers.map(({ id, name }) => [id, name])];
+    return [data, () => foeCard(seat, foe, { live, isChanged, attackers })];
+  });
+}
+
+function foeCard(seat, foe, { live, isChanged, attackers }) {
+  const about = dotted(
+    "Foe",
+    foe.attack && `attacks ${foe.attack}`,
+    foe.fury && `fury ${signed(foe.fury)}`,
+  );
+  const defense = ([element, value]) => h("span.stat", elementName(element), " ", h("b", value));
+  const left = foe.hits - foe.taken;
+  return card(
+    seat,
+    "thing",
+    foe,
+    { live, about },
+    h(
+      "div.row",
+      { class: isChanged && "changed" },
+      h("span.hits", {
+        "aria-hidden": "true",
+        style: { "--left": left / foe.hits, "--hits": foe.hits },
+      }),
+      h("b", foe.defeated ? "Fallen" : `${left} of ${foe.hits} to go`),
+    ),
+    h(
+      "div.stats",
+      Object.entries(foe.defenses ?? {}).map(defense),
+      foe.needs && h("span.stat", "Needs ", elementName(foe.needs)),
+      foe.hidden_defenses && h("span.mark", icon("hidden"), "Defenses hidden"),
+    ),
+    live && h("div.row.small", foeTools(seat, foe, attackers)),
+  );
+}
+
+function foeTools(seat, foe, attackers) {
+  const about = (type) => ({ type, foe: foe.id });
+  if (foe.defeated) return sendButton(seat, "Dismiss", about("dismiss_foe"));
+  const attack = ({ id, name }) => {
+    const command = { ...about("attack"), character: id, element: foe.needs ?? ELEMENTS[0] };
+    return button(`${name} attacks`, () =>
+      openAttempt(seat, `Attack ${foe.name}`, command, ELEMENTS),
+    );
+  };
+  const quiet = { look: "quiet" };
+  return [
+    attackers.map(attack),
+    formButton(seat, "It attacks", about("foe_attack"), quiet),
+    foe.hidden_defenses && formButton(seat, "Assess", about("assess"), quiet),
+    (foe.hidden || foe.hidden_defenses) && sendButton(seat, "Reveal", about("reveal_foe"), quiet),
+  ];
+}

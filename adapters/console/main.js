@@ -1,0 +1,62 @@
+// Reads the address, takes the seat that it names, and shows the view.
+
+import { applyTheme, notice } from "./components/masthead.js";
+import { shell } from "./components/shell.js";
+import { here } from "./core/address.js";
+import { fill } from "./core/dom.js";
+import { remember, sharedScreen, tokenFor } from "./core/memory.js";
+import { Seat } from "./core/seat.js";
+import { startView } from "./views/start.js";
+
+const RETRY = 3000;
+const root = document.getElementById("console");
+let current = null;
+
+async function show() {
+  const place = here();
+  const token = place.campaign && tokenFor(place.campaign);
+  const shared = sharedScreen.get();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const held = current?.seat;
+  if (held && held.campaign === place.campaign && held.token === token && held.shared === shared) {
+    current.frame?.show();
+    return;
+  }
+  held?.leave();
+  current = null;
+  document.title = "kiledger";
+  if (!place.campaign) fill(root, startView());
+  else if (token) await take(new Seat(place.campaign, token, shared));
+  else fill(root, notice("No seat here yet", "Open your invite link first, then this one again."));
+}
+
+async function take(seat) {
+  const taking = { seat };
+  current = taking;
+  // At once, so that no secret stays on a screen that has just been shared.
+  fill(root, notice("Opening the campaign…"));
+  const problem = await seat.open().catch((error) => error);
+  if (current !== taking) seat.leave();
+  else if (problem) turnAway(problem);
+  else {
+    const { campaign, token, state, me } = seat;
+    remember({ campaign, token, name: state.name, member: me.name, role: me.role });
+    taking.frame = shell(seat, show);
+    fill(root, taking.frame.node);
+    taking.frame.show();
+  }
+}
+
+function turnAway(problem) {
+  current = null;
+  if (problem.uncertain) {
+    fill(root, notice("No connection", `${problem.message} Trying again…`));
+    setTimeout(() => here().campaign && !current && show(), RETRY);
+  } else {
+    fill(root, notice("That link does not work", `${problem.message} Ask for a new invite link.`));
+  }
+}
+
+applyTheme();
+window.addEventListener("hashchange", show);
+show();

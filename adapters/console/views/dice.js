@@ -1,0 +1,124 @@
+// The Dice: how they have fallen against how they should, and whether the record verifies.
+
+import { answer } from "../components/answer.js";
+import { chart, chartKey } from "../components/chart.js";
+import { form, labelled, numberInput, select, submit } from "../components/controls.js";
+import { die } from "../components/die.js";
+import { icon } from "../components/icon.js";
+import { h } from "../core/dom.js";
+import { counted, dotted, words } from "../core/words.js";
+
+const MOST_SIDES = 100;
+const FROM = { server: "server", table: "typed" };
+
+export function diceView(seat) {
+  const cast = seat.state.characters.map(({ id, name }) => [id, name]);
+  const character = select([["", "Everyone"], ...cast]);
+  const session = numberInput({ min: 1, placeholder: "All" });
+  const head = h("input", { spellcheck: "false" });
+  const scope = () => ({ character: character.value, session: session.value });
+  const charts = answer(
+    async () => statistics(await seat.get("/statistics", scope())),
+    "div.stack.roomy",
+  );
+  const proof = answer(async () => verdict(await seat.get("/verification", { head: head.value })));
+  const node = h(
+    "div.stack.roomy",
+    h(
+      "header.view-head",
+      h("div.heading", h("p.eyebrow", "Observed against expected"), h("h1", "Dice")),
+      h(
+        "search.filters",
+        { onchange: charts.update },
+        labelled("Whose", character),
+        labelled("Session", session),
+      ),
+    ),
+    h(
+      "div.with-log",
+      charts.node,
+      h(
+        "aside.card",
+        { "aria-label": "Verification" },
+        proof.node,
+        form(
+          proof.update,
+          labelled(
+            "A hash noted earlier",
+            head,
+            "Optional. It shows that nothing up to it was rewritten.",
+          ),
+          h("div.actions", submit("Verify again")),
+        ),
+      ),
+    ),
+  );
+  // Verifying reads the whole record, so it is done once and then on request.
+  proof.update();
+  return { node, draw: charts.update };
+}
+
+function statistics({ text, fairness, dice, rolls, without_odds, outcomes }) {
+  if (!dice.length && !rolls) return h("p.empty", "No dice have been thrown yet.");
+  const columns = outcomes.map((one) => ({ ...one, label: words(one.outcome) }));
+  const left = without_odds > 0 && `${without_odds} more have no odds to show`;
+  return [
+    h(
+      "div.row.spread-out",
+      h("p", { class: fairness === "suspect" && "refusal" }, text),
+      chartKey(),
+    ),
+    h(
+      "div.cards.charts",
+      rolls > 0 &&
+        h(
+          "section.card",
+          h("header", h("h2", "Outcomes"), h("span.quiet", dotted(counted(rolls, "roll"), left))),
+          chart("Outcomes", columns),
+        ),
+      dice.map(dieCard),
+    ),
+  ];
+}
+
+function dieCard({ sides, dice_from, count, faces, expected, mean, expected_mean, fairness }) {
+  const name = `d${sides}, ${FROM[dice_from]}`;
+  const columns = faces.map((observed, index) => ({ label: index + 1, observed, expected }));
+  const judged = { too_few: "too few to judge", fair: "looks fair", suspect: "looks uneven" }[
+    fairness
+  ];
+  return h(
+    "section.card",
+    h(
+      "header",
+      die(sides),
+      h("h2", name),
+      h("span.quiet", dotted(counted(count, "throw"), judged)),
+    ),
+    sides <= MOST_SIDES && chart(name, columns),
+    h("small", `A mean of ${mean.toFixed(2)}, against ${expected_mean} expected.`),
+  );
+}
+
+function verdict({ ok, text, hash, findings, caveats }) {
+  const sentences = (title, all) =>
+    all.length > 0 && [
+      h("h3", title),
+      h(
+        "ul.sentences",
+        all.map((one) => h("li", one)),
+      ),
+    ];
+  return [
+    h(
+      "h2.verdict",
+      { class: ok ? "good" : "bad" },
+      icon(ok ? "check" : "close"),
+      ok ? "The record verifies" : "The record does not verify",
+    ),
+    h("p", text),
+    sentences("Checked", findings),
+    sentences("Not checked", caveats),
+    h("p.hash", "Latest hash ", h("code", hash)),
+  ];
+}

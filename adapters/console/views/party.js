@@ -1,0 +1,149 @@
+// The Party: who is at the table, whom they play, and copies of the record.
+
+import { formButton } from "../components/command.js";
+import { button, form, labelled, problemSlot, select, submit } from "../components/controls.js";
+import { openLink } from "../components/copy.js";
+import { openDialog } from "../components/dialog.js";
+import { link } from "../core/address.js";
+import { fill, h } from "../core/dom.js";
+import { sit } from "../core/memory.js";
+import { dotted, words } from "../core/words.js";
+
+const ROLES = ["player", "spectator", "storyteller", "bot"];
+const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet", "/recap": "Recap" };
+
+export function partyView(seat) {
+  const people = h("ul.rows", { "aria-label": "Members" });
+  const cast = h("div.stack");
+  const node = h(
+    "div.stack.roomy",
+    h(
+      "header.view-head",
+      h("div.heading", h("p.eyebrow", seat.system.title), h("h1", "Party")),
+      h("a.button", { href: seat.href("table") }, "To the table"),
+    ),
+    h(
+      "div.cards",
+      h("section.card", h("h2", "People"), people, invitation(seat)),
+      h("div.stack.roomy", h("section.card", h("h2", "Characters"), cast), record(seat)),
+    ),
+  );
+
+  function draw() {
+    const create = formButton(
+      seat,
+      "New character",
+      { type: "create_character" },
+      { look: "primary" },
+    );
+    fill(
+      people,
+      seat.members.map((member) => memberRow(seat, member)),
+    );
+    fill(
+      cast,
+      h(
+        "ul.rows",
+        seat.state.characters.map((one) => characterRow(seat, one)),
+      ),
+      h("div.actions", create),
+    );
+  }
+
+  return { node, draw };
+}
+
+const row = (name, about, ...tools) =>
+  h("li.small", h("p", h("b", name), " ", h("small", about)), tools);
+
+const showLink = (seat, { name, token }) =>
+  openLink(
+    `${name}’s link`,
+    link({ campaign: seat.campaign, token }),
+    "Send it to them alone: whoever holds it sits in their seat. It is shown only this once.",
+  );
+
+function invitation(seat) {
+  const name = h("input", { required: true, maxlength: 80 });
+  const role = select(ROLES.map((role) => [role, words(role)]));
+  const invite = async () => {
+    showLink(seat, await seat.ask("/members", { name: name.value, role: role.value }));
+    name.value = "";
+    await seat.refresh();
+  };
+  const fields = h("div.fields", labelled("Name", name), labelled("Role", role));
+  return form(invite, fields, problemSlot(), h("div.actions", submit("Invite")));
+}
+
+function memberRow(seat, { id, name, role, active }) {
+  const path = `/members/${id}/token`;
+  const about = dotted(role, !active && "shut out");
+  if (id === seat.me.id) {
+    const mine = () =>
+      openLink(
+        "Your link",
+        link({ campaign: seat.campaign, token: seat.token }),
+        "Keep it safe: it is your way back in from another browser.",
+      );
+    return row(name, dotted(role, "you"), button("My link", mine));
+  }
+  const reissue = async () => showLink(seat, await seat.ask(path));
+  const revoke = () => seat.ask(path, undefined, "DELETE").then(seat.refresh);
+  const sure = (verb, work) => () =>
+    confirmThen(`${verb}: ${name}`, "The link that they have now will stop working.", verb, work);
+  return row(
+    name,
+    about,
+    button("New link", sure("Make a new link", reissue), { label: `New link for ${name}` }),
+    active && button("Revoke", sure("Revoke", revoke), { look: "quiet", label: `Revoke ${name}` }),
+  );
+}
+
+function confirmThen(title, text, verb, work) {
+  openDialog(title, (close) =>
+    form(() => work().then(close), h("p", text), problemSlot(), h("div.actions", submit(verb))),
+  );
+}
+
+function characterRow(seat, { id, name, player, npc, hidden, retired }) {
+  const about = dotted(
+    player ?? "no player",
+    npc && "NPC",
+    hidden && "hidden",
+    retired && "retired",
+  );
+  const command = { type: "hand_over", character: id };
+  return row(
+    name,
+    about,
+    !retired && formButton(seat, "Hand over", command, { label: `Hand over ${name}` }),
+  );
+}
+
+function record(seat) {
+  const fork = async () => {
+    const { id, token } = await seat.ask("/forks", {});
+    sit(id, token);
+    location.assign(link({ campaign: id, view: "party" }));
+  };
+  const warning = "A copy of the campaign as it stands, with you as its Storyteller.";
+  return h(
+    "section.card",
+    h("h2", "The record"),
+    h("p.quiet", "These hold your view, secrets and all. An export can be imported on any server."),
+    h(
+      "div.row",
+      Object.entries(DOWNLOADS).map(([path, text]) => button(text, () => save(seat, path))),
+      button("Fork", () => confirmThen("Fork the campaign", warning, "Fork", fork)),
+    ),
+  );
+}
+
+/** A plain link could not carry the token, so the file is fetched and then handed over. */
+async function save(seat, path) {
+  const response = await seat.download(path);
+  const [, name] = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/) ?? [];
+  const url = URL.createObjectURL(await response.blob());
+  h("a", { href: url, download: name ?? seat.campaign }).click();
+  URL.revokeObjectURL(url);
+}

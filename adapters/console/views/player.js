@@ -1,0 +1,67 @@
+// A player's own seat, made for a phone: what waits for me, how it went, and my sheet.
+
+import { sceneHeading, sheets } from "../components/board.js";
+import { formButton, openPalette } from "../components/command.js";
+import { button } from "../components/controls.js";
+import { entryLink, marks } from "../components/entry.js";
+import { runningLog } from "../components/log.js";
+import { fill, h, patch } from "../core/dom.js";
+import { gameOf } from "../games/index.js";
+
+export function playerView(seat) {
+  const game = gameOf(seat);
+  const head = h("header.view-head");
+  const waiting = h("section.stack", { "aria-label": "Waiting for me", "aria-live": "polite" });
+  const latest = h("div.stack");
+  const mine = h("section.stack", { "aria-label": "My characters" });
+  const log = runningLog(seat);
+
+  function draw() {
+    const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);
+    const more = button("More", () => openPalette(seat), { label: "More commands" });
+    const calls = game.waiting(seat);
+    const roll = !calls.length && seat.log.find((entry) => isMyRoll(seat, entry));
+    fill(
+      head,
+      sceneHeading(seat.state),
+      h("div.row", seat.state.running && game.buttons(seat), more),
+    );
+    patch(waiting, calls);
+    patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
+    patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
+    log.draw();
+  }
+
+  const column = h("div.stack.roomy", head, waiting, latest, mine);
+  return { node: h("div.with-log.narrow", column, log.node), draw };
+}
+
+const isMyRoll = (seat, entry) =>
+  !entry.voided_by &&
+  entry.type !== "reveal" &&
+  entry.rolls.some((roll) => seat.me.characters.includes(roll.character));
+
+function lastRoll(seat, entry) {
+  const game = gameOf(seat);
+  const flag = formButton(
+    seat,
+    "Flag it",
+    { type: "flag", entry: entry.number },
+    { look: "quiet" },
+  );
+  return h(
+    "article.card",
+    { "aria-label": "My last roll" },
+    h("header", h("h2", "My last roll"), entryLink(seat, entry.number)),
+    h("p", entry.text),
+    game.arithmetic(seat, entry),
+    h("div.row.small", marks(seat, entry), game.remedies(seat, entry), flag),
+  );
+}
+
+const nobody = (seat) =>
+  h(
+    "div.empty.stack",
+    h("p", "You have no character yet. Make one, or ask the Storyteller to hand you one."),
+    formButton(seat, "Make my character", { type: "create_character" }, { look: "primary" }),
+  );

@@ -1,0 +1,132 @@
+// The Replay: drag or step through the campaign, and the sheets follow.
+
+import { answer } from "../components/answer.js";
+import { board, sceneHeading } from "../components/board.js";
+import { changeList } from "../components/changes.js";
+import { button } from "../components/controls.js";
+import { openLink } from "../components/copy.js";
+import { entryItem } from "../components/entry.js";
+import { icon } from "../components/icon.js";
+import { timeline } from "../components/timeline.js";
+import { link } from "../core/address.js";
+import { fill, h } from "../core/dom.js";
+import { coalesced } from "../core/pace.js";
+
+const RECENT = 6;
+const BEAT = 1600;
+
+export function replayView(seat) {
+  let wanted; // an entry's number, or any point that the API can name
+  let at; // the entry that it comes to
+  let from; // where the last jump began
+  let rested; // where it ended
+  let playing = null;
+
+  const heading = h("div");
+  const position = h("output.position");
+  const table = board(seat);
+  const track = timeline({ drag: seek, jump });
+  const story = answer(showPoint, "aside.card.log");
+
+  // The shell reports a lost connection, and draws again when it is back.
+  const remark = coalesced(() => seat.get("/timeline").then(track.mark, () => {}));
+
+  async function showPoint() {
+    const [asked, start] = [wanted, from];
+    const state = await seat.get("", { at: asked });
+    const number = state.entry;
+    const since = Math.abs(number - start) > 1 ? start : number - 1;
+    const [{ entries }, { changes }] = await Promise.all([
+      seat.get("/entries", { before: number + 1, order: "desc", limit: RECENT }),
+      since ? seat.get("/difference", { from: since, to: number }) : { changes: [] },
+    ]);
+    if (asked === wanted) moveTo(number);
+    fill(heading, sceneHeading(state));
+    table.draw(state, { changes });
+    const item = (entry) => entryItem(seat, entry, { current: entry.number === number });
+    return [
+      h(
+        "h2",
+        since === number - 1 ? `What entry ${number} changed` : `From entry ${since} to ${number}`,
+      ),
+      changeList(seat, changes),
+      h("ol.entries", { "aria-label": "Leading up to it" }, entries.map(item)),
+    ];
+  }
+
+  function moveTo(number) {
+    at = number;
+    track.move(at, seat.state.entry);
+    fill(position, `Entry ${at.toLocaleString("en")} of ${seat.state.entry.toLocaleString("en")}`);
+  }
+
+  function seek(number) {
+    from = rested;
+    wanted = Math.max(1, Math.min(seat.state.entry, number));
+    moveTo(wanted);
+    story.update();
+  }
+
+  function jump(number) {
+    seek(number);
+    rested = wanted;
+    history.replaceState(null, "", seat.href("replay", { at: wanted }));
+  }
+
+  function play(on = !playing) {
+    clearInterval(playing);
+    playing = on ? setInterval(beat, BEAT) : null;
+    playButton.ariaLabel = on ? "Pause" : "Play";
+    fill(playButton, icon(on ? "pause" : "play"));
+    if (on && at === seat.state.entry) jump(1);
+  }
+
+  const beat = () => (node.isConnected && at < seat.state.entry ? jump(at + 1) : play(false));
+
+  // Plain buttons: stepping records nothing, and every quick click should count.
+  const control = (sign, label, onclick) =>
+    h(
+      "button",
+      { type: "button", "aria-label": label, onclick: () => at && onclick() },
+      icon(sign),
+    );
+  const playButton = control("play", "Play", play);
+  const share = () =>
+    openLink(
+      `Entry ${at}`,
+      link({ campaign: seat.campaign, view: "replay", at }),
+      "It holds no token. Each member who opens it sees this point in their own view.",
+    );
+  const transport = h(
+    "div.row",
+    control("first", "To the beginning", () => jump(1)),
+    control("back", "Step back", () => jump(at - 1)),
+    playButton,
+    control("forward", "Step forward", () => jump(at + 1)),
+    control("last", "To the latest", () => jump(seat.state.entry)),
+    position,
+    button("Link to this point", share, { look: "quiet" }),
+  );
+  const node = h(
+    "div.stack.roomy",
+    h(
+      "section.card.timeline",
+      { "aria-label": "Timeline" },
+      h("header.view-head", heading, transport),
+      track.node,
+    ),
+    h("div.with-log.replay", h("div.stack.roomy", table.node), story.node),
+  );
+
+  async function draw(place) {
+    const point = place.at ?? wanted ?? seat.state.entry;
+    if (String(point) !== String(wanted)) from = undefined;
+    wanted = point;
+    await story.update();
+    rested = at;
+    await remark();
+    if (at) moveTo(at);
+  }
+
+  return { node, draw };
+}
