@@ -37,8 +37,8 @@ def test_a_recap_tells_a_session_as_it_stands(seln, ana):
         "- Mei's Fire is Broken to d4. *(13)*\n\n"
         "## How the rolls went\n\n| Character | Success |\n|---|--:|\n| Mei | 1 |\n\n"
         "## What changed on the sheets\n\n"
-        "- **Mei**: player none → Ana; fire strength 6 → 4; fire breaks 0 → 1; "
-        "fire defense 8 → 6\n\n"
+        "- **Mei**: fire strength 6 → 4; fire breaks 0 → 1; "
+        "fire defense 8 → 6; player none → Ana\n\n"
         "---\n\nEntries 4 to 14. "
         f"Keep the last one's hash to check the record by: `{ended['hash']}`\n"
     )
