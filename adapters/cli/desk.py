@@ -78,10 +78,9 @@ class Desk:
 class LocalDesk(Desk):
     """Whoever can open the store needs no token."""
 
-    def __init__(self, store: str, place: Place) -> None:
+    def __init__(self, store: str, place: Place, gateway: Gateway | None = None) -> None:
         super().__init__(place)
-        self._store = store
-        self._gateway: Gateway | None = None
+        self._store, self._gateway = store, gateway
 
     def gateway(self, *, create: bool = False) -> Gateway:
         settings = Settings(store=self._store, rate_limit=0)

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 from rich.console import Console
@@ -27,9 +28,14 @@ def print_json(value: object) -> None:
     sys.stdout.buffer.flush()
 
 
+def body_of(error: Problem | Refusal) -> dict[str, Any]:
+    """The same problem, whether a store or a server refused."""
+    return error.body if isinstance(error, Problem) else problem_of(error)
+
+
 def complain(error: Exception, *, as_json: bool) -> None:
     if as_json and isinstance(error, Problem | Refusal):
-        print_json(error.body if isinstance(error, Problem) else problem_of(error))
+        print_json(body_of(error))
     elif isinstance(error, OSError) and error.filename:
         err.print(safe(f"{error.filename}: {error.strerror}."), style="red", soft_wrap=True)
     elif not isinstance(error, BrokenPipeError):

@@ -250,7 +250,7 @@ class Filling:
     def _count(self, slot: Slot) -> None:
         """The 2 of `2d8` is never dropped: it states another field, or has to agree with it."""
         counts, self.line.counts = self.line.counts, set()
-        other: str | None = getattr(slot.field.shape, "counted_by", None)
+        other = slot.field.shape.counted_by
         if other is None and counts - {1}:
             raise Malformed(f"{slot.keyword.capitalize()} takes one die, such as d8.")
         if other and counts:

@@ -80,6 +80,8 @@ READINGS = {
     "Correct_Roll #12 missed-break because it was still Broken.": command(
         "correct_roll", entry=12, mistake="missed_break", reason="it was still Broken."
     ),
+    "create Lin ki air 2d8, water 2D10, earth d8, fire 6": create(),
+    "create Lin air 3d8 water 3d10 earth 3d8 fire 3d6": create(circle=3),
     "create The Hidden One hidden ki air 8 water 10 earth 8 fire 6": create(
         "The Hidden One", hidden=True
     ),
@@ -176,6 +178,7 @@ def test_a_players_own_character_is_the_default(text, meant):
         ("create Hidden Blade air 8", "could be a keyword"),
         ("create Lin ki air 8 air 10", "air is given twice"),
         ("create Lin ki air 7", "one of 6, 8, 10"),
+        ("create Lin circle 2 ki air 3d8", "both 2 and 3"),
         ("boon Mei Inner Fire +1", "quotes"),
         ("inflict Mie Wounded 3", "Did you mean Mei?"),
         ("void 12 dependants keep", "Did you mean dependents?"),

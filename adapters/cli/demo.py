@@ -1,0 +1,95 @@
+"""Watching an example campaign being played."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from ...domain.games import SYSTEMS, game_of
+from ..demo import Cue, Performance
+from ..wiring import Settings, open_gateway
+from .app import command
+from .desk import Desk, LocalDesk, Place
+from .mend import show_supposed, suppose
+from .play import preview_of
+from .record import difference, show_difference
+from .terminal import out
+from .views.entries import show_entry
+from .views.reasons import show_odds, show_trace
+from .views.sheets import show_sheet, show_table
+from .views.text import hang, text
+
+
+@command(rich_help_panel="Play")
+def demo(
+    system: Annotated[str, typer.Option(help=f"The game: {', '.join(SYSTEMS)}.")] = "seln",
+    keep: Annotated[
+        str | None, typer.Option(help="A store to keep it in, to explore.", metavar="FILE")
+    ] = None,
+) -> None:
+    """Watch an example campaign being played, and a mistake in it mended."""
+    game_of(system)
+    with TemporaryDirectory(prefix="kiledger-") as scratch:
+        store = keep or str(Path(scratch, "demo.db"))
+        campaign = _perform(store, system)
+    if keep:
+        hint = f"Explore it, starting with: kiledger log --store {keep} --campaign {campaign}"
+    else:
+        hint = (
+            "Nothing was kept. To explore it, add --keep demo.db. To start your own: kiledger new"
+        )
+    out.print(text(f"\n{hint}", "dim"), soft_wrap=True)
+
+
+def _perform(store: str, system: str) -> str:
+    gateway = open_gateway(Settings(store=store, rate_limit=0))
+    with closing(gateway.ledger.store):
+        performance = Performance(gateway, system)
+        for cue in performance.cues():
+            place = Place(performance.example.campaign, None, table_view=False)
+            _show(LocalDesk(store, place, gateway), cue, system)
+    return performance.example.campaign
+
+
+def _show(desk: Desk, cue: Cue, system: str) -> None:
+    match cue.kind:
+        case "campaign":
+            out.print(text(f"{cue.text}: a campaign of {game_of(system).title}", "bold"))
+        case "narration":
+            out.print()
+            hang("", text(cue.text, "italic"))
+            out.print()
+        case "said":
+            hang(text(f"{cue.entry['by']}> ", "dim"), text(cue.text, "bold"))
+            show_entry(cue.entry, by=False)
+        case _:
+            _look(desk, cue, system)
+
+
+def _look(desk: Desk, cue: Cue, system: str) -> None:
+    typed = re.sub(r"^(after|without) ", r"--\1 ", cue.text)
+    name = "sheet" if cue.kind == "table" else cue.kind
+    hang(Text("$ ", "dim"), text(f"kiledger {name} {typed}", "bold"))
+    match cue.kind, cue.text.split(maxsplit=2):
+        case "sheet", _:
+            show_sheet(desk.call("get_sheet", path={"character": cue.text}), system)
+        case "table", []:
+            show_table(desk.call("get_campaign"))
+        case "odds", _:
+            show_odds(preview_of(desk, cue.text))
+        case "show", [entry]:
+            show_entry(desk.call("get_entry", path={"entry": entry}))
+        case "trace", [entry]:
+            show_trace(desk.call("trace_entry", path={"entry": entry}))
+        case "diff", _:
+            show_difference(desk, difference(desk, cue.text))
+        case "what-if", ["without", entry]:
+            show_supposed(desk, suppose(desk, [int(entry)]))
+        case "what-if", ["after", entry, line]:
+            show_supposed(desk, suppose(desk, (), int(entry), line))
+        case _:
+            raise ValueError(f"The script has no step @{cue.kind} {cue.text}")

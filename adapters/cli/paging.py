@@ -1,0 +1,92 @@
+"""Reading more entries than one page holds, and those still to come."""
+
+import time
+from collections.abc import Callable, Iterator
+from itertools import count, islice
+from typing import Any, TypeVar
+
+from ...domain.refusals import Refusal
+from ...domain.values import plain
+from ...services.errors import Unavailable
+from ..api.problems import Problem
+from .desk import Desk, RemoteDesk
+from .terminal import body_of, err
+from .views.text import Json
+
+T = TypeVar("T")
+
+PAGE = 250
+LOOK_EVERY = 0.25  # seconds, at a store that another process writes
+LONGEST_PAUSE = 5
+
+
+def entries(desk: Desk, filters: Json, *, newest: bool = False, page: int = PAGE) -> Iterator[Json]:
+    query: Json = {**filters, "limit": page, "order": "desc" if newest else "asc"}
+    while True:
+        found = desk.call("list_entries", **query)
+        yield from found["entries"]
+        if found["next"] is None:
+            return
+        query["before" if newest else "after"] = found["next"]
+
+
+def latest(desk: Desk, filters: Json, most: int) -> list[Json]:
+    """The last few, oldest first."""
+    return list(islice(entries(desk, filters, newest=True, page=min(most, PAGE)), most))[::-1]
+
+
+def follow(desk: Desk, filters: Json, after: int, show: Callable[[Json], None]) -> None:
+    """Show each entry above `after` that passes the filters, once, and for ever."""
+
+    def show_between(low: int, high: int) -> None:
+        span = {**filters, "after": low, "before": high + 1}
+        for entry in _patiently(lambda: list(entries(desk, span))):
+            show(entry)
+
+    def arrived(entry: Json) -> None:
+        if any(value is not None for name, value in filters.items() if name != "include"):
+            show_between(entry["number"] - 1, entry["number"])  # the stream has no filters
+        else:
+            show(entry)
+
+    if isinstance(desk, RemoteDesk):
+        return _stream(desk, after, arrived, changes=bool(filters["include"]))
+    while True:
+        last = _patiently(lambda: desk.call("get_campaign")["entry"])
+        if last > after:
+            show_between(after, last)
+            after = last
+        time.sleep(LOOK_EVERY)
+
+
+def _stream(desk: RemoteDesk, after: int, show: Callable[[Any], None], *, changes: bool) -> None:
+    import asyncio
+
+    from ..client import Client
+
+    async def listen() -> None:
+        async with Client(desk.url) as client:
+            member, table_view = desk.place.member, desk.place.table_view
+            campaign = client.campaign(
+                desk.campaign, desk.token, on_behalf_of=member, table_view=table_view
+            )
+            async for entry in campaign.follow(after, changes=changes):
+                show(plain(entry))
+
+    asyncio.run(listen())
+
+
+def _patiently(read: Callable[[], T]) -> T:
+    """Wait for a store or a server that has gone away to come back."""
+    for attempt in count():
+        try:
+            return read()
+        except (Problem, Refusal) as error:
+            if body_of(error)["status"] not in (429, 502, 503, 504):
+                raise
+        except Unavailable:
+            pass
+        if not attempt:
+            err.print("No answer just now; trying again.", style="yellow")
+        time.sleep(min(LONGEST_PAUSE, LOOK_EVERY * (attempt + 1)))
+    raise AssertionError

@@ -1,0 +1,94 @@
+"""Entries, and what they changed."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from rich.text import Text
+
+from ....domain.dice import shown
+from ....domain.words import listed
+from ..terminal import out
+from .text import Json, facts, hang, inline, label, text
+
+INDENT = " " * 7
+
+
+def numbered(number: int) -> Text:
+    return Text(f"{number:>5}  ", "cyan")
+
+
+def when(entry: Json) -> str:
+    if not entry["scene"]:
+        return "Between Sessions" if entry["session"] else "Before the first Session"
+    return f"Session {entry['session']}, Scene {entry['scene']}"
+
+
+def show_entry(entry: Json, *, by: bool = True) -> None:
+    """Its number and its story, marked if it was mended or voided."""
+    body = Text.assemble(text(entry["text"], "dim strike" if entry["voided_by"] else ""))
+    body.highlight_regex(re.compile(r"(?<=\. )[A-Z][a-z]+(?: [a-z]+)?!"), "bold")
+    if by:
+        body.append_text(text(f"  ({entry['by']})", "dim"))
+    if entry["voided_by"]:
+        body.append(f"  [voided by {entry['voided_by']}]", "red")
+    elif entry["mended_by"]:
+        body.append(f"  [mended by {listed(entry['mended_by'])}]", "yellow")
+    hang(numbered(entry["number"]), body)
+    show_changes(entry.get("changes", ()), entry["names"], INDENT)
+
+
+class Log:
+    """Entries in order, under a heading for each Scene."""
+
+    def __init__(self) -> None:
+        self._under: str | None = None
+
+    def show(self, entry: Json) -> None:
+        if when(entry) != self._under:
+            out.print(("\n" if self._under else "") + when(entry), style="bold")
+            self._under = when(entry)
+        show_entry(entry)
+
+
+def show_changes(changes: Iterable[Json], names: Mapping[str, str], indent: str = "") -> None:
+    for id, own in groupby(changes, lambda change: change["character"]):
+        whose = names.get(id, id) if id else "Table"
+        for change in own:
+            hang(indent, Text.assemble(text(f"{whose}  ", "magenta"), _change(change, names)))
+
+
+def _change(change: Json, names: Mapping[str, str]) -> Text:
+    before, after = change["before"], change["after"]
+    if not change["path"]:
+        return Text("is gone" if after is None else "is new", "green")
+    what = " ".join(names.get(key) or label(key) for key in change["path"].split("."))
+    if None in (before, after) and isinstance(before or after, dict):
+        return Text.assemble(text(what, "dim"), (" removed" if before else " added", "green"))
+    was, now = text(inline(before), "red"), text(inline(after), "green")
+    return Text.assemble(text(what, "dim"), " ", was, " → ", now)
+
+
+def show_in_full(entry: Json, line: str | None) -> None:
+    """`line` is its command as shorthand, for whoever may see that."""
+    show_entry(entry, by=False)
+    names, via = entry["names"], f" via {entry['via']}" if entry["via"] else ""
+    dice = (f"{shown(t['pool'], t['dice'])} from the {t['dice_from']}" for t in entry["throws"])
+    standing = (
+        " ".join(
+            str(x) for x in (names.get(r["character"]), r["result"], r["outcome"]) if x is not None
+        )
+        for r in entry["rolls"]
+    )
+    rows = {
+        "When": f"{when(entry)}, {entry['time']}",
+        "By": entry["by"] + via,
+        "Command": line,
+        "Dice": "; ".join(dice),
+        "Stands as": label("; ".join(standing)),
+        "Events": ", ".join(event["type"] for event in entry["events"]),
+        "Concerns": listed(entry["concerns"]),
+        "Followed by": listed(entry["followed_by"]),
+        "Hash": entry["hash"],
+    }
+    out.print("", facts((name, value) for name, value in rows.items() if value), sep="")

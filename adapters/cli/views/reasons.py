@@ -1,0 +1,90 @@
+"""Why, what if, and how likely."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from rich.text import Text
+
+from ....domain.dice import notation
+from ....domain.words import listed
+from ..terminal import out
+from .entries import INDENT, numbered, show_changes
+from .text import Json, hang, heading, label, table, text
+
+BAR = 30
+MOST_RESULTS = 40
+
+
+def show_trace(trace: Json) -> None:
+    for title, links in (("Causes", trace["causes"]), ("Depend on it", trace["dependents"])):
+        if links:
+            out.print(title, style="bold")
+        for link in links:
+            hang(numbered(link["entry"]), text(link["text"]))
+            hang(INDENT, text(link["why"], "yellow"))
+    if trace["note"]:
+        out.print(text(trace["note"]))
+    elif not (trace["causes"] or trace["dependents"]):
+        out.print("No other entry is shown to bear on it, or to depend on it.")
+
+
+def show_what_if(found: Json, names: Mapping[str, str], remedy: Callable[[Json], str]) -> None:
+    if not found["affected"]:
+        out.print("No later entry would have gone otherwise.")
+    for affected in found["affected"]:
+        hang(numbered(affected["entry"]), text(affected["text"]))
+        was, would_be = _roll(affected["was"]), _roll(affected["would_be"])
+        if was:
+            hang(Text(f"{INDENT}was       ", "dim"), text(was))
+        hang(Text(f"{INDENT}would be  ", "dim"), text(would_be or affected["why"], "yellow"))
+        if affected["mended_by"]:
+            hang(INDENT, text(f"Already mended by {listed(affected['mended_by'])}.", "yellow"))
+        for i, command in enumerate(affected["remedies"]):
+            lead = Text(f"{INDENT}{'' if i else 'remedies':10}", "dim")
+            out.print(Text.assemble(lead, text(remedy(command), "green")), soft_wrap=True)
+    if found["changes"]:
+        out.print("With every roll kept as played, the sheets would differ so:", style="bold")
+        show_changes(found["changes"], names, INDENT)
+
+
+def _roll(roll: Json) -> str:
+    if roll.get("refused"):
+        return f"refused: {roll['refused']}"
+    span = " to ".join(map(str, roll.get("range") or ()))
+    parts = (
+        None if roll["pool"] is None else notation(roll["pool"]),
+        span if roll["result"] is None else str(roll["result"]),
+        label(roll["outcome"] or " or ".join(roll.get("outcomes", ()))),
+    )
+    return ", ".join(filter(None, parts))
+
+
+def show_odds(preview: Json) -> None:
+    against = "" if preview["difficulty"] is None else f" against {preview['difficulty']}"
+    out.print(notation(preview["pool"]) + against, style="bold")
+    for bonus in preview["bonuses"]:
+        if bonus["value"]:
+            told = f"{bonus['value']:+} {bonus['source']}"
+            out.print(text(told) if bonus["counts"] else text(f"{told} (does not count)", "dim"))
+    if preview["odds"]:
+        _show_chances("Outcome", preview["odds"])
+    elif results := preview["results"]:
+        if len(results) <= MOST_RESULTS:
+            _show_chances("Result", results)
+        mean = sum(int(result) * Fraction(chance) for result, chance in results.items())
+        low, high = min(map(int, results)), max(map(int, results))
+        out.print(f"From {low} to {high}, and {float(mean):.1f} on average.")
+    else:
+        out.print("The odds are hidden.")
+    besides: dict[str, dict[str, str]] = preview.get("besides") or {}
+    for title, chances in besides.items():
+        _show_chances(heading(title), chances)
+
+
+def _show_chances(title: str, chances: Mapping[str, str]) -> None:
+    shares = {name: float(Fraction(chance)) for name, chance in chances.items()}
+    rows = (
+        (heading(name), f"{share:6.1%}", chances[name], Text("█" * round(share * BAR), "cyan"))
+        for name, share in shares.items()
+    )
+    out.print(table((title, "Chance", "Exactly", ""), rows))

@@ -1,0 +1,101 @@
+"""Sheets and the table. Any game's can be drawn from its JSON alone."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+from rich import box
+from rich.console import RenderableType
+from rich.panel import Panel
+from rich.text import Text
+
+from ....domain.state import Identity
+from ....projections.sheets import Overview
+from ..terminal import out
+from . import seln
+from .entries import when
+from .text import Json, facts, heading, inline, is_blank, label, table, text
+
+MOST_COLUMNS = 7
+
+
+def show_sheet(sheet: Json, system: str) -> None:
+    marks = [f"played by {sheet['player']}" if sheet["player"] else "NPC" * sheet["npc"]]
+    marks += [mark for mark in ("hidden", "retired") if sheet[mark]]
+    title = Text(" · ").join([text(sheet["name"], "bold"), *(text(m) for m in marks if m)])
+    own = {key: value for key, value in sheet.items() if key not in Identity.__struct_fields__}
+    out.print(_framed(title, seln.sheet(own) if system == "seln" else facts(_rows(own, {}))))
+
+
+def show_table(state: Json) -> None:
+    """The time, every character still in play, and what the game keeps beside them."""
+    clock = when({**state, "scene": state["scene"] * state["running"]})
+    titles = filter(None, (state["session_title"], state["scene_title"]) * state["running"])
+    marks = [clock, *titles, f"entry {state['entry']}", *["archived"] * state["archived"]]
+    out.print(text(state["name"], "bold"))
+    out.print(text(" · ".join(marks), "dim"))
+    for sheet in state["characters"]:
+        if not sheet["retired"]:
+            show_sheet(sheet, state["system"])
+    own = {key: value for key, value in state.items() if key not in Overview.__struct_fields__}
+    own.pop("rules", None)
+    names = names_in(state)
+    rows = list(seln.table_rows(own, names) if state["system"] == "seln" else _rows(own, names))
+    rows += [("Open flags", inline([flag["flagged"] for flag in state["flags"]]))] * bool(
+        state["flags"]
+    )
+    if rows:
+        out.print(_framed(Text("The table", "bold"), facts(rows)))
+
+
+def names_in(state: Json) -> dict[str, str]:
+    """The names, by id, of the characters and of whatever else lies on the table."""
+    return {item["id"]: item["name"] for item in _records(state) if {"id", "name"} <= item.keys()}
+
+
+def _records(state: Json) -> Iterator[Json]:
+    for value in state.values():
+        items = cast("list[Any]", value if isinstance(value, list) else [])
+        yield from (item for item in items if isinstance(item, dict))
+
+
+def _framed(title: Text, body: RenderableType) -> Panel:
+    width = min(out.width, 80)
+    return Panel(body, box.ROUNDED, title=title, title_align="left", width=width)
+
+
+def _rows(values: Json, names: Mapping[str, str]) -> Iterator[tuple[str, object]]:
+    for key, value in values.items():
+        if not is_blank(value):
+            yield heading(key), _drawn(_named(value, names))
+
+
+def _named(value: Any, names: Mapping[str, str]) -> Any:
+    """Names for ids. A thing's own id says nothing that its name does not."""
+    if isinstance(value, dict):
+        fields = cast("Json", value)
+        kept = (key for key in fields if key != "id" or "name" not in fields)
+        return {names.get(key, key): _named(fields[key], names) for key in kept}
+    if isinstance(value, list):
+        return [_named(item, names) for item in cast("list[Any]", value)]
+    return names.get(value, value) if isinstance(value, str) else value
+
+
+def _drawn(value: Any) -> object:
+    """Records that are alike make a table if it would be small, and else a list each."""
+    items = cast("list[Any]", value if isinstance(value, list) else [value])
+    if isinstance(value, dict):
+        by_name = cast("Json", value)
+        if all(isinstance(item, dict) for item in by_name.values()):
+            items = [{"": name, **item} for name, item in by_name.items()]
+        elif any(isinstance(item, dict | list) for item in by_name.values()):
+            return facts(_rows(by_name, {}))
+        else:
+            return inline(value)
+    if not all(isinstance(item, dict) for item in items):
+        return inline(value)
+    columns = list(dict.fromkeys(k for item in items for k, v in item.items() if not is_blank(v)))
+    deep = any(isinstance(v, dict) or "{" in repr(v) for item in items for v in item.values())
+    if deep or len(columns) > MOST_COLUMNS:
+        return facts(row for item in items for row in _rows(item, {}))
+    rows = (["" if is_blank(i.get(c)) else inline(i[c]) for c in columns] for i in items)
+    return table(map(label, columns), rows)

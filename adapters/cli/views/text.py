@@ -1,0 +1,73 @@
+"""Small pieces that every view is built from."""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from ..terminal import out, safe
+
+Json = dict[str, Any]
+
+
+def text(value: object, style: str = "") -> Text:
+    return Text(safe(value), style)
+
+
+def label(key: object) -> str:
+    return str(key).replace("_", " ")
+
+
+def heading(key: str) -> str:
+    return label(key[:1].upper() + key[1:])
+
+
+def is_blank(value: object) -> bool:
+    return value is None or value is False or value in ("", [], {})
+
+
+def inline(value: Any, *, nested: bool = False) -> str:
+    """Any JSON in a few words."""
+    if isinstance(value, dict):
+        pairs = [(k, v) for k, v in cast("Json", value).items() if not is_blank(v)]
+        told = ", ".join(
+            label(k) if v is True else f"{label(k)} {inline(v, nested=True)}" for k, v in pairs
+        )
+        return f"({told})" if nested and told else told or "none"
+    if isinstance(value, list):
+        items = [inline(item, nested=True) for item in cast("list[Any]", value)]
+        return (" / " if nested else ", ").join(items) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def hang(lead: Text | str, body: Text) -> None:
+    """A paragraph that wraps beside its lead on a terminal, and stays on one line in a pipe."""
+    lead = Text(lead) if isinstance(lead, str) else lead
+    room = max(20, out.width - lead.cell_len)
+    for line in body.wrap(out, room) if out.is_terminal else body.split("\n"):
+        line.rstrip()
+        out.print(Text.assemble(lead, line), soft_wrap=True)
+        lead = Text(" " * lead.cell_len)
+
+
+def table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
+    for column in columns:
+        drawn.add_column(text(column), overflow="fold")
+    for row in rows:
+        drawn.add_row(*(cell if isinstance(cell, Text) else text(cell) for cell in row))
+    return drawn
+
+
+def facts(pairs: Iterable[tuple[str, object]], style: str = "dim") -> Table:
+    """Labels down the left, with their values beside them."""
+    drawn = Table.grid(padding=(0, 2))
+    drawn.add_column(style=style, overflow="fold", max_width=40)
+    drawn.add_column(overflow="fold")
+    for name, value in pairs:
+        drawn.add_row(text(name), value if isinstance(value, Text | Table) else text(value))
+    return drawn

@@ -1,0 +1,118 @@
+"""An example campaign for each game, played from a script through the real service.
+
+A script is `<system>.txt` in this folder, with one step on each line:
+
+    # a comment
+    > narration
+    @campaign The Salt Road      first of all; `@rules {JSON}` may follow it
+    @member Ana                  a player; or `@member Kit spectator`
+    boost Mei fire => slip       the Storyteller's shorthand; later lines say `$slip` for its entry
+    Ana> challenge fire          a member's shorthand
+    @sheet Mei                   show something: also @table, @odds LINE, @show N, @trace N,
+                                 @diff N, @what-if without N and @what-if after N LINE
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any, get_args
+
+from ...domain.games import game_of
+from ...domain.refusals import Missing
+from ...domain.state import Role
+from ...domain.values import plain
+from ...services.codec import encode
+from ...services.seats import Caller
+from ...services.shorthand.labels import Labels
+from ..api import ROUTES
+from ..api.gateway import Gateway
+from ..api.routes import Request
+
+STORYTELLER = "Storyteller"
+
+
+@dataclass
+class Example:
+    """`tokens` are by member's name, the Storyteller's first."""
+
+    campaign: str = ""
+    name: str = ""
+    tokens: dict[str, str] = field(default_factory=dict[str, str])
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Something for an audience: a `narration`, a line that was `said`, or a script's `@kind`."""
+
+    kind: str
+    text: str
+    entry: Any = None
+
+
+def play_example(gateway: Gateway, system: str = "seln") -> Example:
+    """Play a game's script into a new campaign, which is left in the middle of a Scene."""
+    performance = Performance(gateway, system)
+    for _ in performance.cues():
+        pass
+    return performance.example
+
+
+class Performance:
+    def __init__(self, gateway: Gateway, system: str) -> None:
+        script = files(__name__) / f"{game_of(system).system}.txt"
+        if not script.is_file():
+            raise Missing("no_demo", f"There is no demo of {system}.")
+        lines = map(str.strip, script.read_text(encoding="utf-8").splitlines())
+        self._lines = [line for line in lines if line and not line.startswith("#")]
+        self._gateway, self._system, self._labels = gateway, system, Labels()
+        self.example = Example()
+
+    def cues(self) -> Iterator[Cue]:
+        """Play on, stopping wherever there is something to show."""
+        for line in self._lines:
+            word, _, rest = self._labels.fill(line).partition(" ")
+            match word:
+                case ">":
+                    yield Cue("narration", rest)
+                case "@campaign":
+                    self._open(rest)
+                    yield Cue("campaign", rest)
+                case "@member":
+                    self._admit(rest)
+                case "@rules":
+                    pass  # read when the campaign was opened
+                case _ if word.startswith("@"):
+                    yield Cue(word[1:], rest)
+                case _:
+                    yield self._say(line)
+
+    def _open(self, name: str) -> None:
+        rules = [line.partition(" ")[2] for line in self._lines if line.startswith("@rules ")]
+        body = {
+            "name": name,
+            "system": self._system,
+            "rules": json.loads(rules[0] if rules else "{}"),
+        }
+        opened = self._call("create_campaign", body, Caller(operator=True))
+        self.example = Example(opened["id"], name, {STORYTELLER: opened["token"]})
+
+    def _admit(self, text: str) -> None:
+        name, _, role = text.rpartition(" ")
+        name, role = (name, role) if role in get_args(Role) else (text, "player")
+        body = {"name": name, "role": role}
+        self.example.tokens[name] = self._call("admit_member", body, self._as(STORYTELLER))["token"]
+
+    def _say(self, line: str) -> Cue:
+        spoken = re.fullmatch(r"([\w ]+)> +(.*)", line)
+        member, line = spoken.groups() if spoken else (STORYTELLER, line)
+        text = self._labels.take(line, self._gateway.ledger.book(self.example.campaign).number + 1)
+        return Cue("said", text, self._call("say", {"text": text}, self._as(member)))
+
+    def _as(self, member: str) -> Caller:
+        return Caller(self.example.tokens[member])
+
+    def _call(self, route: str, body: object, caller: Caller) -> Any:
+        request = Request(caller, {"campaign": self.example.campaign}, body=encode(body))
+        return plain(self._gateway.handle(ROUTES[route], request))

@@ -1,0 +1,48 @@
+from importlib.resources import files
+
+import pytest
+
+from kiledger.adapters.demo import play_example
+from tests.support.shell import Shell
+from tests.support.table import Table
+
+SCRIPTS = sorted(
+    file.name.removesuffix(".txt")
+    for file in files("kiledger.adapters.demo").iterdir()
+    if file.name.endswith(".txt")
+)
+
+
+@pytest.mark.parametrize("system", SCRIPTS)
+def test_a_demo_leaves_a_scene_running_and_a_record_that_can_be_read(system, tmp_path):
+    store = str(tmp_path / "demo.db")
+    kiledger = Shell({"KILEDGER_STORE": store})
+
+    shown = kiledger(["demo", "--system", system, "--keep", store])
+
+    state, entries = kiledger.json("sheet"), kiledger.json("log")["entries"]
+    assert (state["system"], state["running"]) == (system, True)
+    assert entries[-1]["text"] in shown
+    assert all(sheet["name"] in kiledger("sheet") for sheet in state["characters"][:1])
+    assert entries[-1]["text"] in kiledger("replay --from 1")
+
+
+def test_the_demo_finds_and_mends_a_mistake_and_keeps_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    before, after = Shell({})("demo").split("Storyteller> correct")
+    assert "kiledger do correct 22 missed break" in before
+    assert "Compensation Ki  1" in after
+    assert "Compensation Ki" not in before
+    assert "[mended by" in after
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_example_gives_each_member_a_token_for_their_own_view(gateway, capsys):
+    example = play_example(gateway)
+    views = {
+        name: Table(gateway, example.campaign, token) for name, token in example.tokens.items()
+    }
+    assert views["Ana"].call("who_am_i")["characters"] == ["mei"]
+    assert views["Storyteller"].state()["calls"][0]["difficulty"] == 12
+    assert views["Ben"].state()["calls"][0]["difficulty"] is None
+    assert capsys.readouterr().out == ""
