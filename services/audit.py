@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ..domain import names
 from ..domain.entries import Entry, recall
 from ..domain.refusals import Malformed, Missing, suggest
-from ..domain.values import Name, Value, doc
+from ..domain.values import END, Name, Value, doc
 from ..projections import index
 from ..projections.audit import AuditEntry, audit_entry
 from .replay import Stepper
@@ -20,7 +20,7 @@ from .seats import Seat, find_member
 LARGEST_PAGE = 1000
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
-Scene = Annotated[str, Meta(pattern=r"^([0-9]{1,9}\.)?[0-9]{1,9}$")]
+Scene = Annotated[str, Meta(pattern=r"^([0-9]{1,9}\.)?[0-9]{1,9}" + END)]
 
 
 class Filter(Value):

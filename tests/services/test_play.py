@@ -185,6 +185,7 @@ def test_the_server_does_not_roll_in_a_batch(seln):
             "no field valu in bonuses[0]. Did you mean value?",
         ),
         ({"type": "note", "text": "\x1b[2J"}, 400, "text holds a character that cannot be shown"),
+        (ROLL | {"label": "Leap\n"}, 400, "label holds a character that cannot be shown"),
         (ROLL | {"character": "Mai"}, 404, "There is no character called Mai. Did you mean Mei?"),
         (ROLL | {"dice": [7, 1]}, 422, "A d6 cannot show 7"),
         ({"type": "grade", "entry": 99, "difficulty": 1}, 404, "There is no entry 99."),
