@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 
+from ..domain.words import counted
 from .errors import TooFast
 from .seats import hash_token
 
@@ -32,7 +33,7 @@ class Pace:
             now = self._clock()
             paid_up = max(self._paid_up.get(key, now), now) + SECOND // self._rate
             if paid_up > now + SECOND:
-                detail = f"That is over the rate limit of {self._rate:,} commands a second a token."
+                detail = f"The rate limit is {counted(self._rate, 'command')} a second for a token."
                 raise TooFast("rate_limit", detail, limit=self._rate)
             self._paid_up[key] = paid_up
             self._paid_up.move_to_end(key)

@@ -74,10 +74,14 @@ class Cluster:
             self.process.send_signal(how)
             self.process.wait()
 
-    def pids(self):
-        """The server's own process, and all that it has started."""
-        rows = self.run("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()")
-        return [self.process.pid, *(pid for (pid,) in rows)]
+    def fill_disk(self):
+        """Let none of its processes write another byte. As on a full disk, it will soon stop."""
+        prlimit = program("prlimit", "util-linux")
+        children = self.run("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()")
+        for (pid,) in [(self.process.pid,), *children]:
+            command = [prlimit, "--fsize=0", f"--pid={pid}"]
+            # The later ones may have gone already.
+            subprocess.run(command, check=pid == self.process.pid, **self._user)
 
     def run(self, statement, database="postgres"):
         with psycopg.connect(self.url(database), autocommit=True) as connection:

@@ -1,0 +1,57 @@
+"""What is peculiar to a store in a file."""
+
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from kiledger.adapters.store import open_store
+from kiledger.adapters.store.database import WrongStore
+from kiledger.services.errors import Unavailable
+
+
+def test_only_its_owner_can_read_a_new_store(tmp_path):
+    with closing(open_store(str(tmp_path / "Zoë's 100% #1?.db"))) as store:
+        store.keep_setting("x", "y", replace=True)
+        modes = {file.name[-4:]: stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()}
+    assert modes == {"?.db": 0o600, "-wal": 0o600, "-shm": 0o600}
+
+
+@pytest.mark.parametrize(
+    ("script", "why"),
+    [
+        ("CREATE TABLE recipes (name)", "not one of kiledger's"),
+        (
+            "CREATE TABLE settings (name, value); INSERT INTO settings VALUES ('format', '2')",
+            "in format 2",
+        ),
+    ],
+)
+def test_a_database_that_is_refused_keeps_every_byte(tmp_path, script, why):
+    file = tmp_path / "other.db"
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(script)
+    before = file.read_bytes()
+
+    with pytest.raises(WrongStore, match=why):
+        open_store(str(file))
+
+    assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], before)
+
+
+def test_a_file_that_is_no_database_is_refused(tmp_path):
+    (file := tmp_path / "notes.txt").write_text("The ferryman owes us a favour.\n" * 9)
+    with pytest.raises(WrongStore, match="not a kiledger store"):
+        open_store(str(file))
+
+
+def test_writing_goes_on_after_the_file_could_not_be_opened(tmp_path):
+    file, away = tmp_path / "store.db", tmp_path / "away.db"
+    with closing(open_store(str(file))) as store:
+        file.rename(away)
+        with pytest.raises(Unavailable):
+            store.keep_setting("x", "lost", replace=True)
+        away.rename(file)
+        store.keep_setting("x", "kept", replace=True)
+        assert store.setting("x") == "kept"
