@@ -69,4 +69,4 @@ def headers_of(route: Route) -> dict[str, Json]:
 
 def info(title: str, description: str) -> Json:
     about = {"title": title, "version": version("kiledger"), "description": description}
-    return about | {"license": {"name": "MIT"}}
+    return about | {"license": {"name": "MIT", "url": "https://opensource.org/license/mit"}}

@@ -14,7 +14,11 @@ def documents() -> list[HTTPRouteHandler]:
     def over_http() -> Response[bytes]:
         return Response(_openapi(), media_type="application/json")
 
-    return [over_http]
+    @get("/asyncapi.json", sync_to_thread=True)
+    def over_nats() -> Response[bytes]:
+        return Response(_asyncapi(), media_type="application/json")
+
+    return [over_http, over_nats]
 
 
 @cache
@@ -22,3 +26,10 @@ def _openapi() -> bytes:
     from ..documents.openapi import openapi
 
     return encode(openapi())
+
+
+@cache
+def _asyncapi() -> bytes:
+    from ..documents.asyncapi import asyncapi
+
+    return encode(asyncapi())
