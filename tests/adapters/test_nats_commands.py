@@ -44,6 +44,12 @@ async def test_a_command_is_answered_with_its_entry_and_a_key_makes_it_once(clie
     assert counted in http.get("/metrics").text
 
 
+async def test_shorthand_is_a_command_too(client, seln):
+    entry = await ask(client, "say", seln, {"text": "challenge Mei fire vs 10 dice 4 5"})
+    assert entry == seln.entries()[-1]
+    assert entry["events"][0]["dice"] == [4, 5]
+
+
 async def test_sheets_and_odds_are_read_in_the_callers_view(client, seln, ana):
     seln.do("boost", character="Mei", element="fire")
     mei = {"character": "mei"}
