@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 import nats
 import pytest
+from nats.js.api import ConsumerConfig
 from nats.js.errors import NotFoundError
 
 from kiledger.adapters.nats.messages import messages
@@ -76,12 +77,10 @@ class Broker:
         """All that a view's stream holds, read through a consumer."""
 
         async def read(js):
-            reader, got = await js.pull_subscribe(all_events(view), stream=STREAMS[view]), []
+            unacknowledged, got = ConsumerConfig(max_ack_pending=-1, ack_wait=3600), []
+            reader = await js.pull_subscribe(all_events(view), None, STREAMS[view], unacknowledged)
             while len(got) < count:
-                batch = await reader.fetch(min(500, count - len(got)), timeout=30)
-                got += batch
-                for message in batch:
-                    await message.ack()
+                got += await reader.fetch(min(500, count - len(got)), timeout=30)
             return got
 
         return self.do(read) if (count := self.count(view)) else []
