@@ -25,6 +25,10 @@ def _told(stats: Mapping[Stat, int]) -> str:
     return listed(f"{stat.title()} {value}" for stat, value in stats.items())
 
 
+def stats_moved(before: Character, after: Character) -> dict[Stat, int]:
+    return {stat: value for stat, value in after.stats().items() if value != before.stat(stat)}
+
+
 class CharacterCreated(Created[Character], tag="character_created"):
     def narrate(self, names: Names) -> str:
         nature = listed(f"{name} {c.intensity}" for name, c in self.sheet.characteristics.items())
@@ -41,8 +45,7 @@ class NatureChanged(CharacterEvent[Character], Open, kw_only=True):
 
     def upon(self, character: Character) -> "NatureChanged":
         """The same event, with the stats that it would move on this sheet."""
-        before, after = character.stats(), self.evolve(character).stats()
-        return replace(self, stats={s: value for s, value in after.items() if value != before[s]})
+        return replace(self, stats=stats_moved(character, self.evolve(character)))
 
     def moved(self) -> str:
         return f": now {_told(self.stats)}." if self.stats else "."

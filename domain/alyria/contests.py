@@ -73,7 +73,8 @@ class Contest(CharacterEvent[Character], kw_only=True):
 
     def tell(self, names: Names, label: str | None = None) -> str:
         other = told(self.opposing, names) if self.opposing else "The Narrator's side is hidden."
-        return f"{told(self.hand(), names, label)} {other} {announce(self.outcome, self.margin)}"
+        ending = announce(names[self.character], self.outcome, self.margin)
+        return f"{told(self.hand(), names, label)} {other} {ending}"
 
 
 def told(hand: Hand, names: Names, label: str | None = None) -> str:
@@ -82,8 +83,11 @@ def told(hand: Hand, names: Names, label: str | None = None) -> str:
     return f"{who} {'trumps' if hand.trump else 'rolls'}{stat}{aside(label)}: {hand.arithmetic()}."
 
 
-def announce(outcome: Outcome, margin: int | None) -> str:
-    return f"A {outcome}, by {margin}." if margin else f"A {outcome}."
+def announce(who: str, outcome: Outcome, margin: int | None) -> str:
+    if outcome == "tie":
+        return "A tie."
+    verb = "succeeds" if outcome == "success" else "fails"
+    return f"{who} {verb} by {margin}." if margin else f"{who} {verb}."
 
 
 class ContestResolved(Contest, tag="contest_resolved", kw_only=True):

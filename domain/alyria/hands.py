@@ -11,7 +11,7 @@ from ..dice import DiceFrom, Faces, Pool, notation, shown
 from ..events import Factor
 from ..names import pick
 from ..odds import Odds, die, exact, graded, paired
-from ..refusals import Refusal
+from ..refusals import Missing, Refusal, suggest
 from ..values import Value
 from ..words import counted
 from .state import Character, Stat
@@ -113,12 +113,21 @@ def applicable(
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The descriptors that are meant, as the sheet spells them. Each counts once."""
     helps, hinders = (
-        tuple(dict.fromkeys(pick(name, character.descriptors, "descriptor") for name in names))
+        tuple(dict.fromkeys(_descriptor(character, name) for name in names))
         for names in (helping, hindering)
     )
     if both := [name for name in helps if name in hinders]:
         raise Refusal("helps_and_hinders", f"{both[0]} cannot both help and hinder one roll.")
     return helps, hinders
+
+
+def _descriptor(character: Character, text: str) -> str:
+    try:
+        return pick(text, character.descriptors, "descriptor")
+    except Missing:
+        # Not `Missing`, so that a void of the descriptor can still keep a roll that used it.
+        detail = f"{character.name} has no descriptor {text}.{suggest(text, character.descriptors)}"
+        raise Refusal("no_descriptor", detail) from None
 
 
 def outcome_of(successes: int, opposing: int) -> Outcome:

@@ -43,19 +43,20 @@ class ContestRevealed(Open, tag="contest_revealed"):
     permanent = True
 
     roll: int
+    rolled_by: str
     opposing: Hand
     margin: int | None
     outcome: Outcome
 
     def involves(self) -> Iterable[str | None]:
-        return (self.opposing.character,)
+        return (self.rolled_by, self.opposing.character)
 
     def concerns(self) -> Iterable[int]:
         return (self.roll,)
 
     def narrate(self, names: Names) -> str:
-        side = told(self.opposing, names)
-        return f"Revealed, of entry {self.roll}: {side} {announce(self.outcome, self.margin)}"
+        ending = announce(names[self.rolled_by], self.outcome, self.margin)
+        return f"Entry {self.roll} is revealed. {told(self.opposing, names)} {ending}"
 
 
 def is_secret(record: Record) -> bool:
@@ -85,7 +86,9 @@ def reveal(play: Play, record: Record) -> Events:
 def _reveal_contest(play: Play, contest: Contest) -> Events:
     assert contest.opposing is not None
     yield from _show(play, contest.opposing.character)
-    yield ContestRevealed(contest.roll, contest.opposing, contest.margin, contest.outcome)
+    yield ContestRevealed(
+        contest.roll, contest.character, contest.opposing, contest.margin, contest.outcome
+    )
 
 
 def _show(play: Play, opponent: str | None) -> Events:

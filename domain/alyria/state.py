@@ -34,6 +34,12 @@ class Characteristic(Value):
     def rises_at(self) -> int:
         return POINTS_PER_INTENSITY * self.intensity
 
+    def developed(self) -> Self:
+        """With one more development point, and the rise in Intensity if that earns it."""
+        if self.development + 1 < self.rises_at:
+            return replace(self, development=self.development + 1)
+        return replace(self, intensity=min(MOST_INTENSE, self.intensity + 1), development=0)
+
     def effect(self, stat: Stat) -> int:
         return self.intensity * ((stat in self.bad_for) - (stat in self.good_for))
 

@@ -11,11 +11,11 @@ from ..names import Names, pick
 from ..refusals import Gone, Refusal
 from ..values import CharacterRef, Name, Text, doc
 from ..words import aside
-from .characters import NatureChanged
+from .characters import NatureChanged, stats_moved
 from .contests import Contest, ContestTrumped
 from .hands import Hand, Trump
 from .reveals import is_secret
-from .state import MOST_INTENSE, Character
+from .state import Character
 from .table import Play
 
 How = Annotated[Text | None, doc("How the trump's characteristic shows in the story")]
@@ -49,21 +49,17 @@ class DevelopmentGained(CharacterEvent[Character], Open, tag="development_gained
     rises_at: int
 
     def evolve(self, character: Character) -> Character:
-        was = character.characteristic(self.characteristic)
-        now = replace(was, development=was.development + 1)
-        return character.with_characteristic(self.characteristic, now)
+        developed = character.characteristic(self.characteristic).developed()
+        return character.with_characteristic(self.characteristic, developed)
 
     def narrate(self, names: Names) -> str:
         return f"{self.characteristic} develops: {self.development} of {self.rises_at}."
 
 
 class IntensityRose(NatureChanged, tag="intensity_rose"):
-    intensity: int
+    """Notice that the point before it earned a rise. A void may move that to another point."""
 
-    def evolve(self, character: Character) -> Character:
-        was = character.characteristic(self.characteristic)
-        now = replace(was, intensity=min(MOST_INTENSE, was.intensity + 1), development=0)
-        return character.with_characteristic(self.characteristic, now)
+    intensity: int
 
     def narrate(self, names: Names) -> str:
         whose = f"{names[self.character]}'s {self.characteristic}"
@@ -87,11 +83,13 @@ def spend(play: Play, hand: Hand, how: str | None) -> Events:
     if not (hand.character and hand.trump):
         return
     id, name = hand.character, hand.trump.characteristic
-    was = play.character(id).characteristic(name)
+    before = play.character(id)
+    was = before.characteristic(name)
     yield TrumpSpent(id, name, how)
     yield DevelopmentGained(id, name, was.development + 1, was.rises_at)
-    if was.development + 1 >= was.rises_at and was.intensity < MOST_INTENSE:
-        yield IntensityRose(id, was.intensity + 1, characteristic=name).upon(play.character(id))
+    if (intensity := was.developed().intensity) > was.intensity:
+        stats = stats_moved(before, play.character(id))
+        yield IntensityRose(id, intensity, characteristic=name, stats=stats)
 
 
 class TrumpRoll(Command, tag="trump"):

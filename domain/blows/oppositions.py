@@ -116,7 +116,7 @@ class CreateOpposition(Command, tag="create_opposition"):
     """Set an Opposition in the characters' way, and name its Resistances."""
 
     access = Access.STORYTELLER
-    positional = "name resistances"
+    positional = "name"
     aliases = ("opposition",)
     example = "opposition Vault with Golden Sigils 2, Traps 3"
 

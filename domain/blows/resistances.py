@@ -90,7 +90,7 @@ def add_damage(play: Play, id: str, name: str) -> Events:
 def take_points(play: Play, id: str, name: str, amount: int) -> Events:
     """With none left it is overcome."""
     points = play.table.opposition(id).resistances[name].points or 0
-    yield PointsLost(min(amount, points), max(0, points - amount), opposition=id, resistance=name)
+    yield PointsLost(amount, max(0, points - amount), opposition=id, resistance=name)
     if amount >= points:
         yield from fell(play, id, name, "overcome")
 

@@ -58,8 +58,11 @@ class BlowStruck(BlowEvent, tag="blow_struck", kw_only=True):
         return Verdict(self.character, self.pool, self.result, self.outcome)
 
     def odds(self) -> Odds[str] | None:
+        return self._blow().odds() if self.pool else None
+
+    def _blow(self) -> Blow:
         terms = self.damage, self.points, self.opening, self.vulnerable, self.doubles
-        return METHODS[self.method](WEIGHTS[self.severity], *terms).odds() if self.pool else None
+        return METHODS[self.method](WEIGHTS[self.severity], *terms)
 
     def extra_dice(self) -> Iterator[str]:
         yield from super().extra_dice()
@@ -81,6 +84,8 @@ class BlowStruck(BlowEvent, tag="blow_struck", kw_only=True):
                 return f", and rolls {self.thrown()}"
             case "established":
                 return ""
+            case "feelings" if self._blow().double_six(self.dice):
+                return f", and rolls {self.thrown()}{keeping}: a double 6"
             case "feelings":
                 against = f"{self.result} against {counted(self.points, 'point')}"
                 return f", and rolls {self.thrown()}{keeping}: {against}"
@@ -96,7 +101,7 @@ class SpillEarned(CharacterEvent[Character], Open, tag="spill_earned"):
         return replace(character, spill=Spill(self.blow, self.opposition))
 
     def narrate(self, names: Names) -> str:
-        return f"A double 6: {names[self.character]} may spill 1 damage onto another Resistance."
+        return f"{names[self.character]} may spill 1 damage onto another Resistance."
 
 
 class SpillDealt(CharacterEvent[Character], Open, tag="spill_dealt"):
@@ -183,11 +188,13 @@ class Strike(Command, tag="strike"):
         self._other(opposition, name, blow)
         throws = blow.throws()
         results = dict(sorted(graded(throws, blow.result).items()))
+        hold_lost = dict(sorted(graded(throws, lambda dice: str(blow.hold_lost(dice))).items()))
         return Preview(
             pool=blow.pool(),
             odds=written(blow.odds()),
             results=written(results),
             difficulty=blow.points if blow.has_points else None,
+            besides={"hold_lost": written(hold_lost)} if len(hold_lost) > 1 else None,
         )
 
     def _aim(self, play: Play) -> tuple[Opposition, str, Blow]:

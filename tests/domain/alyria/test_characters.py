@@ -1,0 +1,87 @@
+"""Stats, and the characteristics and descriptors that they come from."""
+
+import pytest
+
+from .kit import CRUEL
+
+
+def stats(table, *characteristics):
+    table.do("create_character", name="Lydecker", characteristics=characteristics)
+    return tuple(table.sheet("Lydecker")["stats"].values())
+
+
+def test_every_stat_starts_at_six(alyria):
+    assert stats(alyria) == (6, 6, 6, 6)
+
+
+def test_the_texts_cruelty_lowers_force_and_raises_virtue_by_its_intensity(alyria):
+    assert stats(alyria, CRUEL) == (4, 6, 6, 8)
+
+
+def test_the_effects_on_a_stat_are_totalled(alyria):
+    assert alyria.sheet("Vane")["stats"] == {
+        "force": 4,
+        "insight": 6,
+        "determination": 5,
+        "virtue": 7,
+    }
+
+
+def test_only_the_total_is_kept_within_one_to_ten(alyria):
+    wild = {"name": "Wild", "intensity": 7, "good_for": ["force"], "bad_for": ["insight", "virtue"]}
+    kind = {"name": "Kind", "intensity": 5, "good_for": ["virtue"]}
+
+    assert stats(alyria, wild, kind) == (1, 10, 6, 8)
+
+
+def test_four_characteristics_are_no_limit(alyria):
+    five = [{"name": name, "good_for": ["insight"]} for name in "ABCDE"]
+
+    assert stats(alyria, *five) == (6, 1, 6, 6)
+
+
+@pytest.mark.parametrize(
+    ("characteristic", "code"),
+    [
+        ({"name": "Dull"}, "no_stat"),
+        ({"name": "Odd", "good_for": ["force"], "bad_for": ["force"]}, "good_and_bad"),
+        ({"name": "CRUEL", "good_for": ["force"]}, "name_taken"),
+    ],
+)
+def test_a_characteristic_is_new_and_moves_some_stat_one_way(alyria, characteristic, code):
+    new = {"name": "Lydecker", "characteristics": [CRUEL, characteristic]}
+
+    assert alyria.refused("create_character", **new)["code"] == code
+    assert alyria.refused("add_characteristic", character="Vane", **characteristic)["code"] == code
+
+
+def test_stats_follow_a_characteristic_gained_or_lost(alyria):
+    gained = alyria.do("add_characteristic", character="Vane", name="Rash", bad_for=["insight"])
+    lost = alyria.do("remove_characteristic", character="Vane", name="cruel")
+
+    assert gained["text"] == "Vane becomes Rash, at Intensity 1: now Insight 7."
+    assert lost["text"] == "Vane is no longer Cruel: now Force 6 and Virtue 5."
+    assert tuple(alyria.sheet("Vane")["stats"].values()) == (6, 7, 5, 5)
+
+
+def test_a_descriptor_is_gained_once_and_can_be_lost(alyria):
+    alyria.do("add_descriptor", character="Brute", name="Beautiful Cloak")
+    alyria.do("remove_descriptor", character="Brute", name="claws")
+
+    assert alyria.sheet("Brute")["descriptors"] == ["Beautiful Cloak"]
+    again = {"character": "Brute", "name": "beautiful cloak"}
+    assert alyria.refused("add_descriptor", **again)["code"] == "name_taken"
+    twice = {"name": "Belois", "descriptors": ["Tall", "tall"]}
+    assert alyria.refused("create_character", **twice)["code"] == "name_taken"
+
+
+def test_a_sheet_has_room_for_twenty_descriptors(alyria):
+    alyria.do("create_character", name="Belois", descriptors=[f"Skill {n}" for n in range(20)])
+
+    refusal = alyria.refused("add_descriptor", character="Belois", name="Tall")
+
+    assert refusal["code"] == "too_many_descriptors"
+
+
+def test_a_change_of_nature_needs_the_narrators_approval(ana):
+    assert ana.refused("add_descriptor", character="Vane", name="Winged")["status"] == 403
