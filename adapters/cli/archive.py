@@ -12,13 +12,13 @@ from ...domain.refusals import Malformed
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
 from ...services.export import Export
-from ...services.points import FORMS
 from ...services.verify import SHORTEST_HEAD, verify_export, verify_store
 from ..api.archive import CHUNK
-from . import files
+from . import files, filters
 from .app import JsonOption, command
 from .desk import Desk, LocalDesk
 from .files import STANDARD
+from .points import FORMS, point
 from .reports import show_statistics, show_verification
 from .terminal import out, print_json, progress, safe
 
@@ -29,10 +29,6 @@ Target = Annotated[
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 NewName = Annotated[str | None, typer.Option(help="The new campaign's name.")]
-
-
-def _only(help: str) -> Any:
-    return typer.Option(help=help, rich_help_panel="Filters for --csv")
 
 
 @command(rich_help_panel=PANEL)
@@ -93,28 +89,28 @@ def _verify_campaign(desk: Desk, head: str | None) -> Verification:
 def export(
     desk: Desk,
     file: Target = STANDARD,
-    csv: Annotated[bool, typer.Option("--csv", help="The audit trail, for a spreadsheet.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="The audit trail; it takes filters.")] = False,
     force: Force = False,
     as_json: JsonOption = False,
-    after: Annotated[int | None, _only("Entries above this number.")] = None,
-    before: Annotated[int | None, _only("Entries below this number.")] = None,
-    character: Annotated[str | None, _only("Those that mention this character.")] = None,
-    by: Annotated[str | None, _only("Those sent by this member.")] = None,
-    type: Annotated[str | None, _only("Those of this command.")] = None,
-    event: Annotated[str | None, _only("Those with this event.")] = None,
-    outcome: Annotated[str | None, _only("Rolls with this outcome.")] = None,
-    session: Annotated[int | None, _only("This Session's.")] = None,
-    scene: Annotated[str | None, _only("This Scene's, such as 2.3.")] = None,
+    after: filters.After = None,
+    before: filters.Before = None,
+    character: filters.Character = None,
+    by: filters.By = None,
+    type: filters.Type = None,
+    event: filters.Event = None,
+    outcome: filters.Outcome = None,
+    session: filters.Session = None,
+    scene: filters.Scene = None,
 ) -> None:
     """Write the whole record as JSON Lines, to verify or import; or the audit trail as CSV."""
-    filters: dict[str, Any] = {"after": after, "before": before, "character": character, "by": by}
-    filters |= {"type": type, "event": event, "outcome": outcome}
-    filters |= {"session": session, "scene": scene}
-    given = [name for name, value in filters.items() if value is not None]
+    only: dict[str, Any] = {"after": after, "before": before, "character": character, "by": by}
+    only |= {"type": type, "event": event, "outcome": outcome}
+    only |= {"session": session, "scene": scene}
+    given = [name for name, value in only.items() if value is not None]
     csv = csv or file.suffix.lower() == ".csv"
     if given and not csv:
         raise Malformed(f"--{given[0]} goes with --csv: an export has to hold every entry.")
-    chunks = desk.call("export_csv" if csv else "export_campaign", **filters)
+    chunks = desk.call("export_csv" if csv else "export_campaign", **only)
     if file != STANDARD:
         chunks = _watched(chunks, "Exporting", 0 if given else desk.call("get_timeline")["entry"])
     _deliver(chunks, file, force=force, as_json=as_json)
@@ -162,7 +158,7 @@ def fork(
 ) -> None:
     """Start a new campaign from this one, as it stands or as it stood."""
     with progress("Copying"):
-        opened = desk.call("fork_campaign", {"at": at, "name": name})
+        opened = desk.call("fork_campaign", {"at": at and point(desk, at), "name": name})
     _announce("Forked as", opened, as_json=as_json)
 
 
@@ -194,6 +190,6 @@ def _announce(done: str, opened: dict[str, str], *, as_json: bool) -> None:
     lines = (
         f"{done} {opened['name']} ({opened['id']}).",
         f"The Storyteller's token, shown this once: {opened['token']}",
-        "Other members have no token for it until theirs is reissued.",
+        f"Other members need new tokens: kiledger reissue NAME --campaign {opened['id']}",
     )
     out.print(safe("\n".join(lines)), soft_wrap=True)

@@ -101,7 +101,7 @@ def test_everything_works_through_a_server(run, played, url):
     assert json.loads(run("stats", "--json", *server).stdout) == played.call("get_statistics")
     assert json.loads(run("verify", "--json", *server).stdout) == played.call("verify_campaign")
     assert run("recap", "--table", *server).stdout_bytes == played.shared.call("get_recap")
-    assert "Forked as Other" in run("fork", "--at", "5", "--name", "Other", *server).output
+    assert "Forked as Other" in run("fork", "--at", "1.1", "--name", "Other", *server).output
     run("export", "a.jsonl", *server)
     assert "Imported Test" in run("import", "a.jsonl", "--server", url, "--token", ADMIN).output
     assert "no Session 7" in run("recap", "b.md", "--session", "7", *server, code=1).output
@@ -127,10 +127,10 @@ def test_statistics_are_drawn_with_names_as_text(run, played):
 
 
 def test_a_spreadsheet_takes_filters_and_an_export_does_not(run, played, tmp_path):
-    run("export", "rolls.csv", "--type", "challenge")
+    run("export", "rolls.csv", "--type", "end session")
 
     saved = (tmp_path / "files" / "rolls.csv").read_bytes()
-    assert saved == played.call("export_csv", type="challenge")
+    assert saved == played.call("export_csv", type="end_session")
     assert "goes with --csv" in run("export", "--session", "1", code=1).output
 
 
