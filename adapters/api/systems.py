@@ -47,23 +47,17 @@ class System(SystemTitle):
     commands: list[CommandHelp]
 
 
-def systems() -> list[str]:
-    from importlib.util import find_spec
-
-    return [s for s, module in SYSTEMS.items() if find_spec(module, "kiledger.domain")]
-
-
 @route("GET", "/systems", Who.ANYONE, reply=Systems)
 def list_systems(call: Call[Nothing, Nothing]) -> object:
     """The games that a campaign can be of."""
-    return Systems([SystemTitle(system, game_of(system).title) for system in systems()])
+    return Systems([SystemTitle(system, game_of(system).title) for system in SYSTEMS])
 
 
 @route("GET", "/systems/{system}", Who.ANYONE, reply=System)
 def get_system(call: Call[Nothing, Nothing]) -> object:
     """A game's outcomes, house rules and commands, each with its JSON Schema."""
     system = call.request.path["system"]
-    if system not in systems():
+    if system not in SYSTEMS:
         detail = f"There is no system {system[:80]}.{suggest(system, SYSTEMS)}"
         raise Missing("unknown_system", detail)
     return _describe(system)

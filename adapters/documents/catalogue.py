@@ -20,7 +20,6 @@ from ...services.codec import Codec, codec_of
 from ...services.members import NewCampaign
 from ..api.audit import Supposing
 from ..api.play import Batch
-from ..api.systems import systems
 from .outlines import Json, always_written, definition, linked, outline, references
 
 HOME = "#/components/schemas/"
@@ -99,7 +98,7 @@ class Catalogue:
 
     def _define(self, kind: Any, system: str | None) -> Json:
         if system is None and _varies(kind):
-            return {"anyOf": [self.reply(kind, each) for each in systems()]}
+            return {"anyOf": [self.reply(kind, each) for each in SYSTEMS]}
         if system is None:
             return self._link(_tightened(kind), None)
         codec = codec_of(system)

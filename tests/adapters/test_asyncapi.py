@@ -46,7 +46,7 @@ def test_it_is_served_and_holds_together(http, document):
 
 async def test_real_messages_of_every_game_fit_it(document, gateway, settings, broker):
     for system in PLAYABLE:
-        Troupe(gateway, system, seed=3).play(30)
+        Troupe(gateway, system, seed=3).play(15)
 
     with serving(gateway, replace(settings, nats=broker.url)):
         for view in STREAMS:

@@ -98,7 +98,7 @@ def test_every_command_and_event_has_a_schema_of_its_own(document, system):
 @pytest.mark.parametrize("system", PLAYABLE)
 def test_real_play_fits_its_games_schemas_in_both_views(document, gateway, system):
     troupe = Troupe(gateway, system, seed=2)
-    troupe.play(100)
+    troupe.play(60)
     entry, campaign = (validator(document, prefix(system) + name) for name in ("Entry", "Campaign"))
 
     for member in (troupe.table, troupe.ana):

@@ -3,7 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from kiledger.adapters.api.systems import systems
+from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Missing
 from kiledger.services.codec import codec_of
 from tests.support.table import Table
@@ -22,11 +22,11 @@ def commands(stranger, system):
 def test_anyone_may_list_the_games(stranger):
     listed = stranger.call("list_systems")["systems"]
 
-    assert [game["system"] for game in listed] == list(systems())
+    assert [game["system"] for game in listed] == list(SYSTEMS)
     assert listed[0] == {"system": "seln", "title": "Seln Alora"}
 
 
-@pytest.mark.parametrize("system", systems())
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_every_command_that_can_be_sent_is_described_in_full(stranger, system):
     described = commands(stranger, system)
 

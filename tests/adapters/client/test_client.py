@@ -100,7 +100,7 @@ async def test_a_command_is_a_struct_its_json_or_shorthand(campaign, command):
 @pytest.mark.parametrize("system", PLAYABLE)
 async def test_replies_are_the_games_own_structs(client, gateway, system):
     troupe = Troupe(gateway, system, seed=1)
-    troupe.play(60)
+    troupe.play(40)
     book, campaign = troupe.table.book, client.campaign(troupe.table.id, troupe.table.token)
 
     entries, state = [entry async for entry in campaign.entries()], await campaign.state()

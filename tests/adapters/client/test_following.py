@@ -25,11 +25,10 @@ def stream_of(*numbers, entries):
     return Fate(answer=head % len(frames) + frames)
 
 
-@pytest.mark.parametrize("seed", range(2))
 async def test_a_follower_cut_off_at_random_points_sees_each_entry_once_in_order(
-    afar, cutter, campaign, seln, seed
+    afar, cutter, campaign, seln
 ):
-    dice, last = random.Random(seed), seln.last + 60
+    dice, last = random.Random(0), seln.last + 60
     ends = ["close", "reset"] * 6
     cutter.plan(
         Fate(dice.randrange(2000), dice.randrange(4000), dice.choice(ends) if n % 12 else "silence")

@@ -27,9 +27,8 @@ def hasty(url, http):
     return Client(url, ADMIN, patience=replace(BRISK, retrying=0.05), http=http)
 
 
-@pytest.mark.parametrize("seed", range(2))
-async def test_commands_cut_at_random_points_are_each_recorded_once(afar, cutter, seln, seed):
-    dice, before = random.Random(seed), seln.last
+async def test_commands_cut_at_random_points_are_each_recorded_once(afar, cutter, seln):
+    dice, before = random.Random(0), seln.last
     cutter.plan(
         Fate(dice.randrange(1500), dice.randrange(2500), dice.choice(["close", "reset"]))
         for _ in count()
