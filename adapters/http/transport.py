@@ -11,6 +11,7 @@ import litestar
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from ...domain.refusals import Malformed
 from ...services.codec import encode
@@ -57,6 +58,17 @@ def litestar_path(route: Route) -> str:
     return "/v1" + route.path.replace("}", ":str}")
 
 
+def keeping_slashes(app: ASGIApp) -> ASGIApp:
+    """Litestar routes on the decoded path, where the slash in `Mei / Ember` would end the name."""
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        parts = map(unquote, scope["raw_path"].split(b"/"))
+        scope["path"] = "/".join(part.replace("%", "%25").replace("/", "%2F") for part in parts)
+        await app(scope, receive, send)
+
+    return route
+
+
 def request_of(request: HttpRequest) -> Request:
     """All but the body."""
     headers = request.headers
@@ -70,7 +82,8 @@ def request_of(request: HttpRequest) -> Request:
     )
     if len(query := dict(pairs)) < len(pairs):
         raise Malformed("A query parameter is given twice.")
-    return Request(caller, request.path_params, query, key=headers.get("idempotency-key"))
+    path = {name: unquote(part) for name, part in request.path_params.items()}
+    return Request(caller, path, query, key=headers.get("idempotency-key"))
 
 
 def _text(header: str) -> str:

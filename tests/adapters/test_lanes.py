@@ -19,7 +19,6 @@ LENGTHY = {
     "get_statistics": None,
     "verify_campaign": None,
     "ask_what_if": {"without": [1]},
-    "preview_roll": ROLL,
     "fork_campaign": {},
 }
 
@@ -74,16 +73,16 @@ async def others_are_served_during(work, stall, dispatcher, seln):
     crowd = asyncio.gather(*(work() for _ in range(CROWD)))
     await stall.takes_its_share()
 
-    await is_served(dispatcher, seln, "send_command", "get_campaign", "preview_roll")
+    await is_served(dispatcher, seln, "send_command", "get_campaign", "get_statistics")
 
     assert len(stall.started) == SHARE
     stall.over.set()
     assert await crowd == [b"done"] * CROWD
 
 
-@pytest.mark.parametrize("name", [*LENGTHY, "list_entries"])
+@pytest.mark.parametrize("name", [*LENGTHY, "list_entries", "preview_roll"])
 async def test_another_table_rolls_and_reads_meanwhile(name, stall, dispatcher, busy, seln):
-    route, asked = replace(ROUTES[name], run=stall), request(busy, LENGTHY.get(name))
+    route, asked = replace(ROUTES[name], run=stall), request(busy, LENGTHY.get(name, ROLL))
     await others_are_served_during(lambda: dispatcher.handle(route, asked), stall, dispatcher, seln)
 
 
@@ -99,7 +98,7 @@ async def test_the_same_table_rolls_and_reads_meanwhile(name, stall, dispatcher,
     route, asked = replace(ROUTES[name], run=stall), request(seln, LENGTHY[name])
     crowd = asyncio.gather(*(dispatcher.handle(route, asked) for _ in range(CROWD)))
     await stall.takes_its_share()
-    await is_served(dispatcher, seln, "send_command", "get_campaign")
+    await is_served(dispatcher, seln, "send_command", "get_campaign", "preview_roll")
     stall.over.set()
     await crowd
 
@@ -117,5 +116,5 @@ async def test_hanging_up_frees_no_turn_while_the_work_goes_on(stall, dispatcher
         await asyncio.sleep(0)
         asking.cancel()
     await stall.takes_its_share()
-    await is_served(dispatcher, seln, "preview_roll")
+    await is_served(dispatcher, seln, "get_statistics")
     assert len(stall.started) == SHARE

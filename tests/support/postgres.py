@@ -81,7 +81,8 @@ class Cluster:
         for (pid,) in [(self.process.pid,), *children]:
             command = [prlimit, "--fsize=0", f"--pid={pid}"]
             # The later ones may have gone already.
-            subprocess.run(command, check=pid == self.process.pid, **self._user)
+            first = pid == self.process.pid
+            subprocess.run(command, check=first, capture_output=True, **self._user)
 
     def run(self, statement, database="postgres"):
         with psycopg.connect(self.url(database), autocommit=True) as connection:
