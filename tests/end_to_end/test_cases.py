@@ -5,14 +5,12 @@ it `refused`, an `event` or `no_event`, and part of a `sheet` or of the `campaig
 """
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
 
 import httpx
 import pytest
 
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.domain.games import SYSTEMS
 from tests.support.servers import serving
 from tests.support.table import ADMIN, holds
 
@@ -21,8 +19,7 @@ def cases():
     for path in sorted((Path(__file__).parents[1] / "cases").glob("*.json")):
         file = json.loads(path.read_text(encoding="utf-8"))
         for case in file["cases"]:
-            if find_spec(SYSTEMS[case.get("system", "seln")], "kiledger.domain"):
-                yield pytest.param(file.get("setup", []), case, id=f"{path.stem}: {case['name']}")
+            yield pytest.param(file.get("setup", []), case, id=f"{path.stem}: {case['name']}")
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ import pytest
 from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.problems import problem_of
 from kiledger.adapters.api.routes import Who
+from kiledger.adapters.nats.outbox import Outbox, Place
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.domain.entries import Voiding
 from kiledger.domain.refusals import Refusal
@@ -24,7 +25,11 @@ class Twin(SeededWorld):
 
     def __init__(self, secrets):
         super().__init__()
-        self._dice.seed(secrets)
+        self.secrets, self.moves = secrets, 0
+
+    def before_move(self):
+        """So that a command which is tried and then sent gets the same secret dice."""
+        self._dice.seed(f"{self.secrets}/{self.moves}")
 
     def now(self):
         return START
@@ -54,6 +59,7 @@ def declared(troupe, command):
     """
     draft, table = Draft(troupe.table.gateway.ledger), troupe.table
     place = seat(draft.book(table.id), Caller(table.token))
+    draft.ledger.world.before_move()
     with suppress(Refusal):
         play.execute(draft, place, place.book.codec.command(command), play.Terms())
         line = draft.book(table.id).recent[-1]
@@ -92,11 +98,19 @@ def questions(troupe):
         "parse_shorthand": [{"body": {"text": f"retire {name}"}} for name in names],
         "say": [{"body": {"text": f"rename {name} to Tao"}} for name in names],
     }
-    asked_in_play = ("send_command", "preview_roll", "follow_entries")
+    asked_in_play = ("send_command", "preview_roll")
     for name, route in ROUTES.items():
         if route.who in (Who.MEMBER, Who.ACTOR) and name not in asked_in_play:
             assert name in ways or (route.method == "GET" and route.path.count("{") == 1), name
             yield from ((name, arguments) for arguments in ways.get(name, [{}]))
+
+
+def relayed(store):
+    """Every message of the table's NATS stream."""
+    batch = Outbox(store, "table").read(Place())
+    assert batch.messages
+    assert not batch.more
+    return [(message.subject, message.headers, message.body.decode()) for message in batch.messages]
 
 
 def twins(tmp_path, system, seed):
@@ -115,6 +129,9 @@ def play_alike(pair):
             assert a == b, moves
     hers = moves[0][0] is pair[0].ana
     a, b = (declared(troupe, command) for troupe, (_, command) in zip(pair, moves, strict=True))
+    for troupe in pair:
+        troupe.table.gateway.ledger.world.before_move()
+        troupe.table.gateway.ledger.world.moves += 1
     if a != b and not (hers and None in (a, b)):
         return
     senders = [troupe.ana if hers else troupe.table.shared for troupe in pair]
@@ -135,3 +152,5 @@ def test_secrets_stay_secret(system, seed, tmp_path):
         for route, arguments in questions(pair[0]):
             a, b = (told(troupe.ana.call, route, **arguments) for troupe in pair)
             assert a == b, (route, arguments)
+        a, b = (told(relayed, troupe.table.gateway.ledger.store) for troupe in pair)
+        assert a == b
