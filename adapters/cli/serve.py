@@ -18,6 +18,8 @@ from ..wiring import DEFAULT_STORE, Settings, open_gateway
 from .app import StoreOption, command
 from .terminal import out, safe
 
+EXAMPLE_STORE = "kiledger-example.db"
+
 
 def _setting(name: str, help: str, panel: str | None = None, **more: Any) -> Any:
     """An option that the environment can also give."""
@@ -41,7 +43,13 @@ LogLevel = Annotated[Literal["info", "warning", "error"], _setting("log-level", 
 def serve(
     host: Annotated[str, _setting("host", "The address to listen on.")] = Settings.host,
     port: Annotated[int, _setting("port", "0 for any.", min=0, max=65535)] = Settings.port,
-    store: StoreOption = DEFAULT_STORE,
+    store: Annotated[
+        str | None,
+        _setting("store", "A SQLite file, or a PostgreSQL URL.", show_default=DEFAULT_STORE),
+    ] = None,
+    example: Annotated[
+        bool, typer.Option("--example", help=f"Open an example campaign, in {EXAMPLE_STORE}.")
+    ] = False,
     admin_token: Annotated[
         str | None, _setting("admin-token", "Creates, lists and imports campaigns.")
     ] = None,
@@ -64,12 +72,13 @@ def serve(
 ) -> None:
     """Serve the API and the console, and with --nats relay every event."""
     from ..server import server
+    from .example import open_example
 
     logs.configure(log_level, hide=[admin_token])
     if admin_token and new_admin_token:
         raise Malformed("--new-admin-token has no use while an admin token is given.")
     settings = Settings(
-        store=store,
+        store=store or (EXAMPLE_STORE if example else DEFAULT_STORE),
         host=host,
         port=port,
         admin_token=admin_token,
@@ -92,6 +101,8 @@ def serve(
             if made := gateway.admin.make(anew=new_admin_token):
                 _say(f"Admin token, shown this once: {made}")
             _say(f"Listening on {_url(listening)}")
+            if example:
+                _say(open_example(gateway, _url(listening)))
             service.run([listening])
 
 

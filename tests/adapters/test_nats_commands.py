@@ -3,9 +3,11 @@
 
 import asyncio
 import json
+import re
 import threading
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -150,3 +152,14 @@ async def test_a_slow_command_holds_up_no_read_and_is_finished_at_shutdown(
         assert (await command)["number"] == seln.last
         await stopping
     broker.wait_for_the_log(gateway.ledger)
+
+
+async def test_the_manuals_example_works(broker, client, seln, capsys):
+    manual, example = (Path(__file__).parents[2] / "docs" / "nats.md").read_text(), {}
+    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], example)
+    await asyncio.to_thread(broker.wait_for, "table", 1)
+
+    await example["main"](broker.url, seln.id, seln.token)
+
+    seen = [f"{entry['number']} {entry['text']}" for entry in seln.shared.entries()]
+    assert capsys.readouterr().out.splitlines() == seen

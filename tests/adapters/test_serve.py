@@ -8,21 +8,23 @@ import socket
 
 import pytest
 import typer
-from typer.testing import CliRunner
 
 from kiledger.adapters import logs
-from kiledger.adapters.cli import serve  # noqa: F401
-from kiledger.adapters.cli.app import app
+from kiledger.adapters.cli import load
+from kiledger.adapters.cli.example import open_example
 from kiledger.adapters.wiring import Settings
+from kiledger.services.errors import Unauthenticated
 from tests.support.nats import broker  # noqa: F401
 from tests.support.processes import Server
+from tests.support.shell import Shell
+from tests.support.table import Table
 
 
 @pytest.fixture
 def run(settings, monkeypatch):
     """A command that ends by itself, in this process."""
     monkeypatch.setattr(logs, "configure", lambda *_, **__: None)
-    return lambda *words: CliRunner().invoke(app, [*map(str, words), "--store", settings.store])
+    return lambda *words: Shell({"KILEDGER_STORE": settings.store}).run([*map(str, words)])
 
 
 def bearer(token):
@@ -31,7 +33,7 @@ def bearer(token):
 
 def test_every_setting_is_a_flag_and_a_variable():
     options = {
-        option.name: option for option in typer.main.get_command(app).commands["serve"].params
+        option.name: option for option in typer.main.get_command(load()).commands["serve"].params
     }
     for field in dataclasses.fields(Settings):
         assert options[field.name].opts == ["--" + field.name.replace("_", "-")]
@@ -82,6 +84,34 @@ def test_serve_takes_its_settings_and_stops_after_the_command_in_flight(settings
 
         assert reply.json()["number"] == seln.last
         assert server.process.wait(60) == 0
+
+
+def test_the_example_has_a_file_of_its_own_and_what_it_suggests_works(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Server("", tmp_path, ["serve", "--example"], KILEDGER_RATE_LIMIT="5") as server:
+        said = server.wait().log.read_text()
+        storyteller, player = re.findall(r"link +(\S+)", said)[:2]
+        shell = Shell({"KILEDGER_SERVER": storyteller})
+        suggestions = re.findall(r"^  \S*kiledger'? (.+)$", said, re.M)
+
+        assert [bool(shell(line)) for line in suggestions] == [True] * 3
+        assert "Mei" in Shell({"KILEDGER_SERVER": player})("sheet Mei")
+    assert [path.name for path in tmp_path.glob("*.db")] == ["kiledger-example.db"]
+
+
+def test_the_example_is_played_once_and_a_later_start_gives_new_links(gateway):
+    def storyteller():
+        link = re.search(r"campaign=(\S+)&token=(\S+)", open_example(gateway, "http://host"))
+        return Table(gateway, *link.groups())
+
+    first = storyteller()
+    note = first.do("note", text="Played in between.")
+    second = storyteller()
+
+    assert [listing.id for listing in gateway.ledger.store.listings()] == [second.id]
+    assert second.entry(note["number"])["text"] == note["text"]
+    with pytest.raises(Unauthenticated):
+        first.state()
 
 
 def test_relay_runs_alone_until_it_is_stopped(broker, settings, seln, tmp_path):
