@@ -43,12 +43,12 @@ class Cluster:
         if self._user:
             for path in (self.folder, self.folder / "password"):
                 shutil.chown(path, "nobody")
-        options = "-D data -U kiledger --pwfile password -A password -E UTF8 --locale C --no-sync"
+        options = "-D data -U tester --pwfile password -A password -E UTF8 --locale C --no-sync"
         command = [initdb, *options.split()]
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True, **self._user)
 
     def url(self, database):
-        return f"postgresql://kiledger:{self.password}@127.0.0.1:{self.port}/{database}"
+        return f"postgresql://tester:{self.password}@127.0.0.1:{self.port}/{database}"
 
     def start(self):
         """Start it, unless it is running."""
