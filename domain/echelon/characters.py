@@ -68,22 +68,22 @@ def skill_of(play: Play, character: Character, name: str) -> str:
 class Create(CreateCharacter, tag="create_character", kw_only=True):
     """Make a character, with a tier and a bonus for each Skill."""
 
-    example = "create Ira skills Brawn 3 +1 Wits 2"
+    example = "create Ira skills Brawn 3 +1, Wits 2"
 
     skills: Annotated[dict[Name, Skill], Meta(max_length=MOST_SKILLS), doc("By name")] = {}
-    hidden_skills: Annotated[
+    hidden_tiers: Annotated[
         bool, doc("An NPC whose Skills and tiers the table does not see", reserved=True)
     ] = False
 
     def decide(self, play: Play) -> Events:
         identity = self.identity(play)
-        if self.hidden_skills and identity["player"]:
-            raise Refusal("hidden_skills", "A player's character cannot have hidden Skills.")
-        identity["npc"] |= self.hidden_skills
+        if self.hidden_tiers and identity["player"]:
+            raise Refusal("hidden_tiers", "A player's character cannot have hidden tiers.")
+        identity["npc"] |= self.hidden_tiers
         skills: dict[str, Skill] = {}
         for name, skill in self.skills.items():
             skills[fresh(name, skills)] = skill
-        character = Character(**identity, skills=skills, hidden_skills=self.hidden_skills)
+        character = Character(**identity, skills=skills, hidden_tiers=self.hidden_tiers)
         yield CharacterCreated(character.id, character)
 
 

@@ -109,7 +109,7 @@ class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
     def _side(self, side: Side, names: Names) -> str:
         dice = " + ".join(part.arithmetic(names) for part in self.parts if part.side == side)
         own = [c for c in self.circumstances or () if c.side == side and c.reason]
-        why = aside(", ".join(f"{c.value:+} {c.reason}" for c in own))
+        why = aside("; ".join(f"{c.value:+}: {c.reason}" for c in own))
         bonus = added(self.bonuses.get(side, 0), "from circumstances")
         return f"{side.title()}: {dice}{bonus}{why} = {self.totals[side]}."
 

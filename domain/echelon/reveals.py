@@ -26,7 +26,7 @@ class SkillsRevealed(CharacterEvent[Character], Open, tag="skills_revealed"):
     skills: dict[str, Skill]
 
     def evolve(self, character: Character) -> Character:
-        return replace(character, hidden_skills=False)
+        return replace(character, hidden_tiers=False)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]}'s Skills are known: {told(self.skills) or 'none'}."

@@ -184,7 +184,9 @@ class WholeChallenge(Command, tag="challenge", kw_only=True):
     def _typed(self) -> list[Faces | None]:
         own = [each.dice for each in (*self.challengers, *self.targets)]
         if self.dice is None:
-            return own
+            # Faces written after the last participant, one for each, can only be everyone's.
+            trailing = len(own[-1] or ()) == len(own) and not any(own[:-1])
+            return _dealt(own[-1], len(own)) if trailing else own
         if any(dice is not None for dice in own):
             raise Malformed("Give the dice with each participant or all together, not both.")
         return _dealt(self.dice, len(own))

@@ -22,19 +22,19 @@ class Skill(Value):
 
 class Character(state.Character):
     skills: dict[str, Skill]
-    hidden_skills: bool = False
+    hidden_tiers: bool = False
 
     @property
     def secretive(self) -> bool:
         """Whether its Skills are kept from the table, which those of a player's never are."""
-        return self.hidden_skills and not self.player
+        return self.hidden_tiers and not self.player
 
     def conceal(self) -> Self:
         return replace(self, skills={}) if self.secretive else self
 
     def sheet(self) -> "Sheet":
         skills = {name: SkillSheet(s.tier, DIE[s.tier], s.bonus) for name, s in self.skills.items()}
-        return Sheet(**self.identity(), skills=skills, hidden_skills=self.secretive)
+        return Sheet(**self.identity(), skills=skills, hidden_tiers=self.secretive)
 
 
 class SkillSheet(Value):
@@ -44,7 +44,7 @@ class SkillSheet(Value):
 
 
 class Sheet(state.Identity):
-    """With `hidden_skills`, the table sees no `skills`."""
+    """With `hidden_tiers`, the table sees no `skills`."""
 
     skills: dict[str, SkillSheet]
-    hidden_skills: bool
+    hidden_tiers: bool

@@ -103,7 +103,7 @@ class CircumstanceAdded(Step, tag="circumstance_added"):
         return replace(self, reason=None)
 
     def narrate(self, names: Names) -> str:
-        why = aside(self.reason and f"{self.value:+} {self.reason}")
+        why = aside(self.reason and f"{self.value:+}: {self.reason}")
         whom = f"the {self.side.title()} of Challenge {self.challenge}"
         return f"Circumstances now give {whom} {self.bonus:+}{why}."
 

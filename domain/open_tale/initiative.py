@@ -36,7 +36,7 @@ class SurpriseRolled(Rolled, tag="surprise_rolled"):
 
 class InitiativeRolled(Rolled, tag="initiative_rolled"):
     def evolve(self, character: Character) -> Character:
-        return replace(super().evolve(character), may_recover=True)
+        return replace(super().evolve(character), ambush=None, may_recover=True)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} rolls initiative: {self.arithmetic()}."

@@ -86,7 +86,7 @@ class Rolled(CharacterEvent[Character], Open, kw_only=True):
         )
 
     def evolve(self, character: Character) -> Character:
-        return replace(character, setback=character.setback and not self.setback)
+        return replace(character, setback=False)
 
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result_of(self.score), self.outcome)
