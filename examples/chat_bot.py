@@ -12,6 +12,7 @@ from urllib.parse import quote
 from uuid import uuid4
 
 import nats
+from nats.aio.client import Client
 from nats.errors import NoRespondersError
 from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig, DeliverPolicy
@@ -24,7 +25,7 @@ def post(text: str) -> None:
     print(text, flush=True)
 
 
-async def play(broker: nats.NATS, message_id: str, author: str, text: str) -> None:
+async def play(broker: Client, message_id: str, author: str, text: str) -> None:
     headers = {
         "Authorization": f"Bearer {TOKEN}",
         "On-Behalf-Of": quote(author),

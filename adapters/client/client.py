@@ -18,6 +18,10 @@ from .wire import Ask, Patience, Wire
 
 T = TypeVar("T")
 
+# No bound on connections, since each follower holds one. An idle one is dropped well before the
+# service would drop it, because a write without a key could not be sent again.
+_LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=20, keepalive_expiry=2)
+
 
 class Client:
     """Use it in `async with`, or call `aclose`. Its campaigns share its connections.
@@ -36,8 +40,7 @@ class Client:
     ) -> None:
         address = _address(url)
         self._admin_token, self._borrowed = admin_token, http is not None
-        # Each follower holds a connection, and must not keep a command waiting for one.
-        http = http or httpx.AsyncClient(limits=httpx.Limits(max_keepalive_connections=20))
+        http = http or httpx.AsyncClient(limits=_LIMITS)
         self._wire = Wire(address, http, patience or Patience())
 
     async def __aenter__(self) -> Self:

@@ -57,7 +57,7 @@ class Reader:
                 value = value | {"table": table}
             return self._read(value, _info(kind))
         except _MISFITS as error:
-            detail = f"The reply is not a {kind.__name__} ({error}): is that a kiledger server?"
+            detail = f"The reply is no {kind.__name__} ({error}): is that a kiledger server?"
             raise Problem(problem(502, "not_kiledger", detail)) from None
 
     def _read(self, value: Any, type: inspect.Type) -> Any:
