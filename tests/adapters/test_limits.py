@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 from dataclasses import replace
 
+import httpx
 import pytest
 
 from kiledger.adapters.api import ROUTES
@@ -15,7 +16,12 @@ from kiledger.services.errors import TooFast
 from kiledger.services.ledger import Ledger
 from kiledger.services.pace import SECOND, Pace
 from kiledger.services.seats import Caller
+from tests.support import nats
+from tests.support.nats import answering, ask
+from tests.support.servers import serving
 from tests.support.table import Table
+
+broker = nats.broker
 
 NOTE = {"type": "note", "text": "x"}
 KI = dict.fromkeys(("air", "water", "earth", "fire"), 8)
@@ -127,3 +133,18 @@ def test_a_flood_of_made_up_tokens_takes_bounded_memory(monkeypatch):
     clock.now += SECOND
     limit.count("another")
     assert len(limit) == 1
+
+
+async def test_http_and_nats_share_one_allowance(broker, gateway, settings, seln):
+    gateway.pace = Pace(1, Clock())
+    with serving(gateway, replace(settings, nats=broker.url)) as url:
+        async with broker.client() as client, httpx.AsyncClient(trust_env=False) as http:
+            await answering(client)
+            assert (await ask(client, "command", seln, NOTE))["type"] == "note"
+            assert (await ask(client, "command", seln, NOTE))["code"] == "rate_limit"
+            reply = await http.post(
+                f"{url}/v1/campaigns/{seln.id}/commands",
+                json=NOTE,
+                headers={"Authorization": f"Bearer {seln.token}"},
+            )
+    assert reply.status_code == 429
