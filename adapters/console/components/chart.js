@@ -14,8 +14,8 @@ export function chart(name, columns) {
     return h(
       "li",
       { "aria-label": told, title: told, "data-outcome": outcome, style },
-      h("span.plot", h("span.observed"), h("span.expected")),
       h("b", every === 1 && observed.toLocaleString("en")),
+      h("span.plot", h("span.observed"), h("span.expected")),
       h("small", (index + 1) % every === 0 && label),
     );
   };

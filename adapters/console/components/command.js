@@ -12,6 +12,7 @@ import { forecast } from "./odds.js";
 import { tell } from "./toast.js";
 
 const FEW_FIELDS = 7;
+const ALWAYS_SHOWN = ["player", "circle", "attributes", "dice"];
 
 /** The form of a command. `send` replaces recording it, and `foresee` shows what it would do. */
 export function openCommand(seat, type, given = {}, options = {}) {
@@ -22,7 +23,12 @@ export function openCommand(seat, type, given = {}, options = {}) {
   const value = { ...ownCharacter(seat, schema), ...given };
   const fields = members(schema, { required: true, value }, contextOf(seat));
   const read = () => ({ type, ...readAll(fields) });
-  const leads = [...spec.positional, ...(schema.required ?? []), ...Object.keys(value), "dice"];
+  const leads = [
+    ...spec.positional,
+    ...(schema.required ?? []),
+    ...Object.keys(value),
+    ...ALWAYS_SHOWN,
+  ];
   const first = fields.filter(([name]) => fields.length <= FEW_FIELDS || leads.includes(name));
   const rest = fields.filter((field) => !first.includes(field));
 

@@ -31,7 +31,7 @@ export function die(sides, { face, kind } = {}) {
     { viewBox: "0 0 40 40", role: "img", "aria-label": name, class: sides ? kind : "locked" },
     svg("path.body", { d: outline }),
     facets && svg("path.facets", { d: facets }),
-    svg("text", { x: 20, y: sides === 4 ? 30 : 25 }, face ?? sides),
+    svg("text", { x: 20, y: sides === 4 ? 31 : 26 }, face ?? sides),
     kind === "locked" &&
       svg("path.badge", {
         d: "M27 30h2v-2a4 4 0 0 1 8 0v2h2v10H27zM31.5 30h3v-2a1.5 1.5 0 0 0-3 0z",

@@ -53,7 +53,8 @@ export function marks(seat, entry, place) {
   const mendedBy = entry.mended_by.filter((number) => number !== entry.voided_by);
   const mends = entry.events.flatMap((event) => mendedIn(event, entry.number));
   return [
-    !entry.voided_by && [...outcomes].map(outcomeBadge),
+    !entry.voided_by &&
+      [...outcomes].map((outcome) => outcomeBadge(outcome, mendedBy.length > 0 && "now ")),
     entry.throws.some((thrown) => thrown.dice_from === "table") && h("span.mark", "typed"),
     entry.sealed && h("span.mark", icon("hidden"), "secret"),
     flagged && h("span.mark.mended", icon("flag"), "flagged"),

@@ -2,7 +2,15 @@
 
 import { h } from "../core/dom.js";
 import { isEmpty, words } from "../core/words.js";
-import { button, checkbox, iconButton, labelled, numberInput, select } from "./controls.js";
+import {
+  button,
+  checkbox,
+  freshId,
+  iconButton,
+  labelled,
+  numberInput,
+  select,
+} from "./controls.js";
 import { icon } from "./icon.js";
 
 const LONG_TEXT = 200;
@@ -33,7 +41,7 @@ function kindOf(schema, context) {
   if (schema.type === "array") return listKind(resolved(schema.items ?? {}), context);
   if (schema.properties) return group;
   if (schema.type === "object") return keysOf(schema) ? fixedKeys : freeKeys;
-  if (schema.options?.some((option) => ["object", "array"].includes(option.type))) return either;
+
   return scalar;
 }
 
@@ -93,6 +101,17 @@ function scalar(schema, slot) {
     ? numberInput({ ...shared, min: schema.minimum, max: schema.maximum })
     : h("input", { ...shared, maxlength: schema.maxLength });
   const node = labelled(slot.label, input, help(schema));
+  const names = schema.options?.flatMap((option) => option.enum ?? []) ?? [];
+  if (names.length) {
+    input.setAttribute("list", freshId());
+    node.append(
+      h(
+        "datalist",
+        { id: input.getAttribute("list") },
+        names.map((value) => h("option", { value })),
+      ),
+    );
+  }
   node.classList.toggle("long", schema.maxLength > LONG_TEXT);
   const parse = schema.type === "string" ? String : guess;
   return { node, read: () => (input.value.trim() ? parse(input.value.trim()) : undefined) };
@@ -213,15 +232,4 @@ function list(schema, slot, context) {
   for (const value of slot.value?.length ? slot.value : Array(slot.required ? 1 : 0)) add(value);
   const values = () => [...rows].map((row) => row.read());
   return { node: fieldset(slot, schema, holder, more), read: () => orBlank(values(), slot) };
-}
-
-/** A value that can be given in several ways. The first that is filled in counts. */
-function either(schema, slot, context) {
-  const ways = schema.options.map((option, index) => {
-    const label = index ? `Or ${slot.label.toLowerCase()}` : slot.label;
-    return field(option, { label }, context);
-  });
-  const read = () => ways.map((way) => way.read()).find((value) => value !== undefined);
-  const nodes = ways.map((way) => way.node);
-  return { node: h("div.stack.long", nodes), read };
 }

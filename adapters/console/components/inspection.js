@@ -37,7 +37,7 @@ export async function inspection(seat, place) {
     ),
     h("p.lead", { class: entry.voided_by && "struck" }, entry.text),
     h("div.marks", marks(seat, entry, place)),
-    sums.length > 0 && section("Arithmetic", sums),
+    sums.length > 0 && section(entry.mended_by.length ? "As it was rolled" : "Arithmetic", sums),
     h("div.row.small", actions(seat, entry, sequels)),
     links(seat, "Since then", since, place),
     // Finding dependents decides the later entries again, so the rest does not wait for it.

@@ -3,8 +3,8 @@
 import { h } from "../core/dom.js";
 import { chance, percent, words } from "../core/words.js";
 
-export const outcomeBadge = (outcome) =>
-  h("span.outcome", { "data-outcome": outcome }, words(outcome));
+export const outcomeBadge = (outcome, prefix) =>
+  h("span.outcome", { "data-outcome": outcome }, prefix, words(outcome));
 
 /** A bar in the same order as its legend, which gives every figure in words. */
 export function oddsBar(odds) {
@@ -48,6 +48,9 @@ function spread(results) {
 
 /** The best that a preview can say. */
 export function forecast(preview) {
-  if (preview.odds) return oddsBar(preview.odds);
-  return preview.results && spread(preview.results);
+  const besides = Object.entries(preview.besides ?? {});
+  return [
+    preview.odds ? oddsBar(preview.odds) : preview.results && spread(preview.results),
+    besides.map(([name, odds]) => [h("h3", words(name)), oddsBar(odds)]),
+  ];
 }

@@ -47,6 +47,9 @@ export function timeline({ drag, jump }) {
     const passed = (kind) => marks.findLast((one) => one.kind === kind && one.entry <= at);
     const [session, scene] = [passed("session"), passed("scene")];
     patch(places, [[[session, scene, marks.length, marks.at(-1)], () => within(session, scene)]]);
+    const chip = places.querySelector("[aria-current]");
+    if (chip)
+      chip.parentNode.scrollLeft = chip.offsetLeft + chip.offsetWidth - places.offsetWidth * 0.8;
   }
 
   /** A menu of the Sessions, and a chip for each Scene and bookmark of the one being shown. */

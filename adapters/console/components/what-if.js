@@ -89,7 +89,7 @@ function affectedCard(seat, { entry, text, why, was, would_be, remedies, mended_
       ? h("dl.facts", figures("Was", was), figures("Would be", would_be))
       : h("p.quiet", why),
     mended_by.length > 0 && h("p.quiet", `Mended already, in entry ${mended_by.join(", ")}.`),
-    h("div.row.remedies", remedies.map(remedy)),
+    h("div.row.small", remedies.map(remedy)),
   );
 }
 
@@ -100,7 +100,7 @@ function verdict({ pool, result, range, outcome, outcomes = [] }) {
 }
 
 function remedyName({ type, mistake, count, fault, size, entry }) {
-  if (mistake) return `Correct: ${words(mistake).toLowerCase()}${count > 1 ? ` ×${count}` : ""}`;
+  if (mistake) return `Correct: ${words(mistake)}${count > 1 ? ` ×${count}` : ""}`;
   if (fault) return `Settle: ${fault === "player" ? "player" : "Storyteller"}’s, ${size}`;
   return `${words(type)} #${entry}`;
 }

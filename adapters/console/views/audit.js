@@ -13,7 +13,7 @@ const FILTERS = ["character", "by", "type", "outcome", "session", "scene"];
 
 export function auditView(seat) {
   let place;
-  let opened;
+  let shown = {};
   const bar = h("div");
   const total = h("p.eyebrow");
   const page = answer(() => history(seat, place), "section.card.history");
@@ -36,10 +36,19 @@ export function auditView(seat) {
     total.textContent = counted(seat.state.entry, "entry", "entries");
     node.classList.toggle("opened", Boolean(place.entry));
     patch(bar, [[[chosen, names], () => filterBar(seat, chosen)]]);
-    page.update();
-    await detail.update();
-    if (place.entry && place.entry !== opened) detail.node.focus();
-    opened = place.entry;
+    await Promise.all([page.update(), detail.update()]);
+    arrive(to);
+  }
+
+  /** Bring into view whatever the address has newly opened, as following a link would. */
+  function arrive(now) {
+    const was = shown;
+    shown = now;
+    if (now.entry && now.entry !== was.entry) {
+      detail.node.focus({ preventScroll: true });
+      detail.node.scrollTo(0, 0);
+      if (!page.node.offsetParent) window.scrollTo(0, 0);
+    } else if (now.before !== was.before || now.after !== was.after) window.scrollTo(0, 0);
   }
 
   return { node, draw };

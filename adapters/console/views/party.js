@@ -16,7 +16,7 @@ export function partyView(seat) {
   const people = h("ul.rows", { "aria-label": "Members" });
   const cast = h("div.stack");
   const node = h(
-    "div.stack.roomy",
+    "div.stack.roomy.party",
     h(
       "header.view-head",
       h("div.heading", h("p.eyebrow", seat.system.title), h("h1", "Party")),

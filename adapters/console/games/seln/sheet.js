@@ -60,9 +60,10 @@ function kiRow(row) {
       class: changed(`elements.${element}`) && "changed",
     },
     heading(row, ki, whose),
-    h("div.pool", pool(ki, act), states(ki, act, character.compensation_ki)),
+    pool(ki, act),
     charge(ki, act),
     h("span.tools", row.tools.map(tool)),
+    states(ki, act, character.compensation_ki),
   );
 }
 

@@ -1,0 +1,81 @@
+"""Acting once, and telling the truth, whatever the hand or the network does."""
+
+from playwright.sync_api import expect
+
+from .pages import address, button, card, dice, ki, link, log
+
+LOST = ["ERR_INTERNET_DISCONNECTED", "ERR_CONNECTION_RESET", "ERR_FAILED"]
+
+
+def boosts(table):
+    return table.sheet("Mei")["elements"]["fire"]["boosts"]
+
+
+def test_a_double_click_acts_once_even_if_the_answer_beats_the_second_click(visit, seln):
+    page = visit(seln)
+    button(page, "Boost Mei’s Fire").click()
+    expect(dice(ki(page, "Mei", "Fire"), "d8")).to_have_count(2)
+
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    button(page, "Boost Tao’s Air").dblclick()
+
+    expect(log(page).first).to_contain_text("Tao's Air is Boosted to d10.")
+    assert [e["command"]["character"] for e in seln.entries(type="boost")] == ["mei", "tao"]
+
+
+def test_a_command_whose_answer_is_lost_is_sent_again_and_recorded_once(visit, seln):
+    page = visit(seln, expects=LOST)
+    boost = button(page, "Boost Mei’s Fire")
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort("connectionreset")
+
+    page.route("**/commands", lose_the_answer, times=1)
+    boost.click()
+
+    expect(page.get_by_role("status")).to_have_text("Mei's Fire is Boosted to d8.")
+    assert boosts(seln) == 1
+
+
+def test_a_lost_connection_is_admitted_and_what_was_missed_is_caught_up(visit, seln):
+    page = visit(seln, expects=LOST)
+    expect(page.get_by_text("Live", exact=True)).to_be_visible()
+
+    page.context.set_offline(True)
+    expect(page.get_by_role("alert")).to_contain_text("The connection is lost")
+    seln.do("note", text="Missed")
+    page.context.set_offline(False)
+
+    expect(log(page).first).to_contain_text("Missed")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    seln.do("note", text="Heard")
+    expect(log(page).first).to_contain_text("Heard")
+
+
+def test_a_revoked_member_is_told_so(visit, seln, ana):
+    page = visit(ana, expects=["401"])
+    expect(page.get_by_text("Live", exact=True)).to_be_visible()
+
+    seln.call("revoke_token", path={"member": "Ana"})
+
+    expect(page.get_by_role("alert")).to_contain_text("revoked")
+    page.reload()
+    expect(page.get_by_role("heading", name="That link does not work")).to_be_visible()
+
+
+def test_a_token_is_in_no_url_and_trying_anothers_link_keeps_ones_own_seat(visit, seln, ana):
+    page, asked = visit(), []
+    page.context.on("request", lambda request: asked.append(request.url))
+    page.goto(address(seln, token=seln.token))
+    expect(card(page, "Mei")).to_be_visible()
+
+    tab = page.context.new_page()
+    tab.goto(address(ana, token=ana.token))
+    expect(link(tab, "My seat")).to_be_visible()
+    page.reload()
+
+    expect(link(page, "Party")).to_be_visible()
+    assert any("/stream" in url for url in asked)
+    assert not [url for url in (*asked, page.url, tab.url) if "kil_" in url]

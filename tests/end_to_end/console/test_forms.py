@@ -1,0 +1,61 @@
+"""Forms made from command schemas, and the sheets of every game."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from kiledger.services.codec import codec_of
+from tests.support.moves import PLAYABLE, Troupe
+from tests.support.table import Table
+
+from .pages import PHONE, button, card, dialog, field, log, scrolls_sideways
+
+THROUGH_FORMS = """async ([system, commands]) => {
+  const { members, readAll } = await import("/console/components/fields.js");
+  return commands.map((value) => {
+    const { schema } = system.commands.find(({ type }) => type === value.type);
+    const fields = members(schema, { required: true, value }, { choices: {}, reserved: true });
+    return JSON.stringify({ type: value.type, ...readAll(fields) });
+  });
+}"""
+
+
+@pytest.mark.parametrize("system", PLAYABLE)
+def test_every_game_has_sheets_and_its_forms_can_say_all_that_was_played(visit, gateway, system):
+    troupe = Troupe(gateway, system, seed=1)
+    troupe.play(60)
+    table, codec = troupe.table, codec_of(system)
+    sent = [e["command"] for e in table.entries() if e["type"] in codec.commands]
+    page = visit(table, viewport=PHONE)
+
+    playing = [c["name"] for c in table.state()["characters"] if not c["retired"]]
+    sheets = page.get_by_role("region", name="Characters").get_by_role("heading", level=2)
+    expect(sheets).to_have_text(playing)
+    assert not scrolls_sideways(page)
+
+    described = table.call("get_system", path={"system": system})
+    said = page.evaluate(THROUGH_FORMS, [described, sent])
+    assert [codec.command(json.loads(text)) for text in said] == list(map(codec.command, sent))
+
+
+def test_another_game_is_played_through_its_forms(visit, gateway):
+    table = Table.create(gateway, "blows")
+    table.do("create_character", name="Wren", hold=3)
+    table.do("start_session")
+    page = visit(table)
+
+    button(page, "More commands").click()
+    dialog(page).get_by_role("button", name="Create opposition").click()
+    field(dialog(page), "Name").first.fill("Ogre")
+    field(dialog(page), "Name").last.fill("Hide")
+    button(dialog(page), "Create opposition").click()
+    button(page, "More for Ogre").click()
+    dialog(page).get_by_role("button", name="Strike").first.click()
+    field(dialog(page), "Severity").select_option("mean")
+    expect(dialog(page)).to_contain_text("Overcome 31%")  # a 1 on either of 2d6
+    field(dialog(page), "Dice").fill("1 4")
+    button(dialog(page), "Strike").click()
+
+    expect(card(page, "Ogre")).to_contain_text("Overcome")
+    expect(log(page).first).to_contain_text("2d6 (1, 4)")

@@ -1,0 +1,108 @@
+"""The Audit, Replay, Dice and Party views."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.table import ADMIN
+
+from .pages import button, card, dice, field, ki, link, opened
+
+ROLL = {"type": "challenge", "character": "Mei", "element": "fire", "difficulty": 8}
+
+
+@pytest.fixture
+def long(seln):
+    """Far more entries and Scenes than a view may fetch or draw."""
+    scene = [ROLL | {"dice": [4, 3]}, {"type": "end_scene"}]
+    seln.call("send_batch", [ROLL | {"dice": [1, 1]}, *scene * 200])
+    return seln
+
+
+def entries_fetched(page):
+    """How many entries each reply has held, from now on."""
+    replies = []
+    page.on("response", lambda reply: "/entries?" in reply.url and replies.append(reply))
+    return lambda: [len(reply.json()["entries"]) for reply in replies]
+
+
+def test_the_audit_fetches_and_draws_one_page_at_a_time(visit, long):
+    page = visit(long)
+    expect(card(page, "Mei")).to_be_visible()
+    fetched = entries_fetched(page)
+    rows = page.get_by_role("list", name="History").get_by_role("listitem")
+
+    link(page, "Audit").click()
+    link(page, "Older").click()
+    expect(rows.first).to_contain_text(f"#{long.last - 50}")
+    expect(rows).to_have_count(50)
+    link(page, "Newer").click()
+    expect(rows.first).to_contain_text(f"#{long.last}")
+    field(page, "Outcome").select_option("failure")
+
+    expect(rows).to_have_count(1)
+    assert fetched() == [50, 50, 50, 1]
+    rows.first.click()
+    expect(opened(page).get_by_role("region", name="Arithmetic")).to_contain_text("= 4 Result")
+
+
+def test_a_drag_through_the_replay_fetches_and_draws_little(visit, long):
+    page = visit(long, view="replay")
+    expect(button(page, "Scene 201")).to_be_visible()
+    fetched = entries_fetched(page)
+
+    page.get_by_role("slider").evaluate(
+        """(slider) => {
+          for (let at = 400; at >= 2; at--) {
+            slider.value = at;
+            slider.dispatchEvent(new Event("input"));
+          }
+          slider.dispatchEvent(new Event("change"));
+        }"""
+    )
+
+    expect(page.get_by_role("heading", name=f"From entry {long.last} to 2")).to_be_visible()
+    expect(card(page, "Tao")).to_have_count(0)
+    assert page.url.endswith("view=replay&at=2")
+    assert sum(fetched()) <= 12
+    assert page.locator(".ticks > *").count() <= 100
+
+
+def test_a_replay_link_can_name_a_scene_and_stays_put_while_play_goes_on(visit, seln):
+    seln.do("boost", character="Mei", element="fire")
+    seln.do("end_scene", title="The ford")
+    page = visit(seln, view="replay", at="scene:1.1")
+    expect(dice(ki(page, "Mei", "Fire"), "d8")).to_have_count(2)
+
+    seln.do("note", text="Later")
+    expect(page.get_by_text("Entry 5 of 7")).to_be_visible()
+    button(page, "Scene 2 · The ford").click()
+
+    expect(dice(ki(page, "Mei", "Fire"), "d6")).to_have_count(2)
+
+
+def test_the_dice_are_charted_and_the_record_verified_against_a_noted_hash(visit, seln):
+    seln.call("send_batch", [ROLL | {"dice": [6, 6]}, ROLL | {"dice": [6, 1]}, ROLL | {"dice": [2, 3]}])
+    page = visit(seln, view="dice")
+
+    sixes = page.get_by_role("list", name="d6, typed").get_by_role("listitem").last
+    expect(sixes).to_have_accessible_name("6: 3 observed, 1.0 expected")
+    expect(page.get_by_role("heading", name="The record verifies")).to_be_visible()
+
+    field(page, "A hash noted earlier").fill("0" * 16)
+    button(page, "Verify again").click()
+    expect(page.get_by_role("heading", name="The record does not verify")).to_be_visible()
+
+
+def test_an_export_is_saved_and_imported_as_another_campaign(visit, seln):
+    page = visit(seln, view="party")
+    with page.expect_download() as saved:
+        button(page, "Export").click()
+
+    link(page, "All campaigns").click()
+    field(page, "Admin token").fill(ADMIN)
+    with page.expect_file_chooser() as chooser:
+        button(page, "Import an export").click()
+    chooser.value.set_files(saved.value.path())
+
+    expect(button(page, "Hand over Mei")).to_be_visible()
+    assert seln.id not in page.url
