@@ -54,6 +54,15 @@ class Outbox:
         position = self._store.position(id.campaign, id.entry)
         return None if position is None else Place(position - 1, id.event + 1)
 
+    def has_any_before(self, id: MessageId) -> bool:
+        """Whether a stream that begins with this message of the store's lacks earlier ones."""
+        batch = self.read(Place())
+        while batch.more and not batch.messages:
+            batch = self.read(batch.end)
+        first = self.place_after(batch.messages[0].id) if batch.messages else None
+        given = self.place_after(id)
+        return first is not None and given is not None and first < given
+
     def read(self, place: Place) -> Batch:
         page = self._store.log(place.position, PAGE)
         hashes = {(logged.campaign, logged.entry.number): logged.entry.hash for logged in page}

@@ -15,7 +15,7 @@ from typing import Literal
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
 from nats.js import JetStreamContext
-from nats.js.api import Header, PubAck, StorageType, StreamState
+from nats.js.api import Header, PubAck, RawStreamMsg, StorageType, StreamInfo
 from nats.js.errors import APIError, NotFoundError
 
 from ...services.errors import Unavailable
@@ -51,7 +51,7 @@ class Relay:
         self._behind_since: float | None = time.monotonic()
         self._woken_at = 0.0
         self._place: Place | None = None
-        self._sequence = 0
+        self._extent = 0, 0  # the stream's last sequence and its length, as this relay left it
 
     @property
     def lag(self) -> float:
@@ -102,53 +102,68 @@ class Relay:
         """Publish a page of the log, and say whether there is more."""
         js = _jetstream(client)
         place, self._place = self._place, None  # after any failure, ask the stream again
-        state = await self._look(js)
-        if place is None or not state.messages or state.last_seq != self._sequence:
-            place, self._sequence = await self._locate(js, state), state.last_seq
+        info = await self._look(js)
+        if place is None or (info.state.last_seq, info.state.messages) != self._extent:
+            place = await self._locate(js, info)
+            self._extent = info.state.last_seq, info.state.messages
         batch = await asyncio.to_thread(self.outbox.read, place)
         for start in range(0, len(batch.messages), IN_FLIGHT):
             await self._publish(js, batch.messages[start : start + IN_FLIGHT], client.max_payload)
         self._place = batch.end
         return batch.more
 
-    async def _look(self, js: JetStreamContext) -> StreamState:
+    async def _look(self, js: JetStreamContext) -> StreamInfo:
         try:
-            return (await js.stream_info(self.stream)).state
+            return await js.stream_info(self.stream)
         except NotFoundError:
-            made = await js.add_stream(  # pyright: ignore[reportUnknownMemberType]
+            return await js.add_stream(  # pyright: ignore[reportUnknownMemberType]
                 name=self.stream,
                 subjects=[all_events(self.view)],
                 storage=StorageType.FILE,
                 # Sequences keep duplicates out. A long window would only stall a refill.
                 duplicate_window=1,
             )
-            return made.state
 
-    async def _locate(self, js: JetStreamContext, state: StreamState) -> Place:
+    async def _locate(self, js: JetStreamContext, info: StreamInfo) -> Place:
+        state = info.state
         if not state.messages:
             return Place()
         try:
             last = await js.get_msg(self.stream, state.last_seq)
         except NotFoundError:  # the very last one was deleted
             last = await js.get_last_msg(self.stream, all_events(self.view))
-        headers: dict[str, str] = last.headers or {}  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
-        id = MessageId.parse(headers.get(Header.MSG_ID, ""))
+        id = _id_of(last)
         place = await asyncio.to_thread(self.outbox.place_after, id) if id else None
         if place is None:
             raise Halted(
                 f"Message {last.seq}, the last in {self.stream}, is not from this store."
                 " kiledger relay --reset makes the streams anew."
             )
+        if await self._lacks_its_start(js, info):
+            # Only as far as was seen, in case another relay has begun the refill.
+            await js.purge_stream(self.stream, seq=state.last_seq + 1)
+            raise Overtaken
         return place
+
+    async def _lacks_its_start(self, js: JetStreamContext, info: StreamInfo) -> bool:
+        """A purge keeps the last sequence, so what was being published lands in the emptiness."""
+        config = info.config
+        limits = config.max_age, config.max_msgs, config.max_bytes, config.max_msgs_per_subject
+        if info.state.first_seq <= 1 or any(limit and limit > 0 for limit in limits):
+            return False
+        id = _id_of(await js.get_msg(self.stream, info.state.first_seq))
+        return id is not None and await asyncio.to_thread(self.outbox.has_any_before, id)
 
     async def _publish(self, js: JetStreamContext, messages: list[Message], limit: int) -> None:
         if large := next((m for m in messages if len(m.body) + HEADER_ROOM > limit), None):
             raise Halted(f"Message {large.id} needs a max_payload above the broker's {limit:,}.")
 
+        sequence, length = self._extent
+
         async def publish(i: int, message: Message) -> PubAck:
             headers = message.headers | {
                 Header.MSG_ID: str(message.id),
-                Header.EXPECTED_LAST_SEQUENCE: str(self._sequence + i),
+                Header.EXPECTED_LAST_SEQUENCE: str(sequence + i),
             }
             if i:  # a broker forgets the last id when it restarts, so the first cannot name one
                 headers[Header.EXPECTED_LAST_MSG_ID] = str(messages[i - 1].id)
@@ -157,14 +172,14 @@ class Relay:
             )
 
         sends = (publish(i, message) for i, message in enumerate(messages))
-        for ack in await asyncio.gather(*sends, return_exceptions=True):
+        for i, ack in enumerate(await asyncio.gather(*sends, return_exceptions=True), 1):
             if isinstance(ack, APIError) and ack.err_code in WRONG_LAST:
                 raise Overtaken
             if isinstance(ack, BaseException):
                 raise ack
-            if ack.duplicate or ack.seq != self._sequence + 1:
+            if ack.duplicate or ack.seq != sequence + i:
                 raise Overtaken
-            self._sequence = ack.seq
+        self._extent = sequence + len(messages), length + len(messages)
 
     def _report(self, error: Exception) -> None:
         known = isinstance(error, Halted | Unavailable | NatsError | OSError)
@@ -176,6 +191,11 @@ class Relay:
             about = {"stream": self.stream, "cause": trouble}
             level = logging.ERROR if self.state == "halted" else logging.WARNING
             log.log(level, "the relay is %s", self.state, extra=about, exc_info=not known)
+
+
+def _id_of(message: RawStreamMsg) -> MessageId | None:
+    headers: dict[str, str] = message.headers or {}  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
+    return MessageId.parse(headers.get(Header.MSG_ID, ""))
 
 
 def _jetstream(client: Client) -> JetStreamContext:

@@ -137,6 +137,34 @@ def test_a_wiped_stream_is_filled_again(broker, url, seln, wipe):
     broker.wait_for_the_log(seln.gateway.ledger)
 
 
+async def test_a_purge_while_the_relay_publishes_is_mended_too(broker, link, seln):
+    await link.once()
+    play(seln)
+    outbox = link.relays[0].outbox
+
+    def purged_meanwhile(place):
+        del outbox.read
+        broker.do(lambda js: js.purge_stream(TABLE))
+        return outbox.read(place)
+
+    outbox.read = purged_meanwhile
+    await link.once()
+    assert 0 < broker.count("table") < len(logged(seln.gateway.ledger, "table"))
+    await link.once()
+
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+
+async def test_a_stream_that_its_operator_limits_keeps_only_the_latest(broker, link, seln):
+    broker.do(lambda js: js.add_stream(name=TABLE, subjects=["kiledger.table.>"], max_msgs=3))
+    for _ in range(2):
+        play(seln)
+        await link.once()
+
+    published = broker.do(lambda js: js.stream_info(TABLE)).state.last_seq
+    assert (broker.count("table"), published) == (3, len(logged(seln.gateway.ledger, "table")))
+
+
 async def test_what_the_broker_lost_is_published_again(broker, link, seln):
     await link.once()
     broker.kill()

@@ -16,7 +16,7 @@ from tests.support.processes import Server
 from tests.support.servers import wait_until
 from tests.support.table import Table
 
-FAULTS = ["broker", "broker", "broker", "service", "relay", "wipe"]
+FAULTS = ["broker", "broker", "service", "relay", "delete_stream", "purge_stream"]
 ROUNDS = 15 if os.environ.get("KILEDGER_SOAK") == "1" else 1
 BATCHES = 12  # under way around each fault
 ROLL = {"type": "challenge", "character": "Tao", "element": "air", "difficulty": 2, "dice": [8] * 3}
@@ -42,10 +42,10 @@ def test_both_streams_end_equal_to_the_log(broker, settings, gateway, seln, tmp_
     relay = Server(settings.store, tmp_path, ["relay"], KILEDGER_NATS=broker.url)
 
     def strike(fault):
-        if fault == "wipe":
+        if fault.endswith("_stream"):
             stream = chance.choice(sorted(STREAMS.values()))
             with suppress(NotFoundError):
-                broker.do(lambda js: js.delete_stream(stream))
+                broker.do(lambda js: getattr(js, fault)(stream))
         elif fault == "broker":
             broker.kill()
             broker.start()
