@@ -21,7 +21,7 @@ from .http.feeds import Feeds
 from .http.health import measured, probes
 from .http.listener import Listener
 from .http.stream import stream
-from .http.transport import explain, handler
+from .http.transport import explain, handler, keeping_slashes
 from .metrics import Metrics
 from .watch import Watch
 from .wiring import Settings
@@ -62,7 +62,9 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
         state=State({"feeds": feeds}),
     )
     # Not as middleware, which sees neither unknown routes nor what the error handler answers.
-    app.asgi_handler = measured(app.asgi_handler, partial(metrics.answered, "http"))
+    app.asgi_handler = measured(
+        keeping_slashes(app.asgi_handler), partial(metrics.answered, "http")
+    )
     return app
 
 

@@ -45,6 +45,7 @@ class Outbox:
         self.damaged = set[int]()  # the positions that were passed over
         self._store = store
         self._view: View = view
+        self._first: MessageId | None = None
 
     def place_after(self, id: MessageId) -> Place | None:
         """Where a stream that ends with this message goes on, if the message is this store's."""
@@ -56,11 +57,13 @@ class Outbox:
 
     def has_any_before(self, id: MessageId) -> bool:
         """Whether a stream that begins with this message of the store's lacks earlier ones."""
+        if id == self._first:
+            return False
         batch = self.read(Place())
         while batch.more and not batch.messages:
             batch = self.read(batch.end)
-        first = self.place_after(batch.messages[0].id) if batch.messages else None
-        given = self.place_after(id)
+        self._first = batch.messages[0].id if batch.messages else None
+        first, given = self._first and self.place_after(self._first), self.place_after(id)
         return first is not None and given is not None and first < given
 
     def read(self, place: Place) -> Batch:

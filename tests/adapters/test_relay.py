@@ -21,6 +21,7 @@ from kiledger.adapters.wiring import open_gateway
 from kiledger.services import trust
 from kiledger.services.history import Past
 from tests.support.nats import Broker, broker, logged, running  # noqa: F401
+from tests.support.postgres import new_location
 from tests.support.servers import serving, wait_until
 from tests.support.table import Table
 
@@ -239,6 +240,27 @@ def test_two_relays_at_once_publish_each_event_once(broker, settings, gateway, s
             play(seln)
             replace(another, gateway=other).do("note", text="Meanwhile.")
         broker.wait_for_the_log(gateway.ledger)
+
+
+async def test_a_postgresql_store_is_relayed_alike(broker, settings, tmp_path):
+    gateway = open_gateway(replace(settings, store=new_location("postgresql", tmp_path)))
+    with closing(gateway.ledger.store) as store:
+        for name in ("First", "Second"):
+            Table.create(gateway, name=name).do("note", text="The abbot lies.", private=True)
+            await Link(settings, store).once()
+        broker.wait_for_the_log(gateway.ledger)
+
+
+async def test_imported_history_is_not_relayed_but_what_follows_it_is(broker, link, seln):
+    forked = seln.call("fork_campaign", {})
+    note = Table(seln.gateway, forked["id"], forked["token"]).do("note", text="Onward.")
+
+    await link.once()
+
+    bodies = [json.loads(message.data) for message in broker.messages("table")]
+    relayed = {body["entry"] for body in bodies if body["campaign"] == forked["id"]}
+    assert note["number"] in relayed
+    assert min(relayed) > seln.last
 
 
 async def test_damage_is_reported_and_passed_over(broker, link, settings, gateway, seln, caplog):

@@ -6,21 +6,30 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
 import httpx
+import pytest
 from nats.js.errors import NotFoundError
 
 from kiledger.adapters.nats.subjects import STREAMS
 from tests.support.nats import broker  # noqa: F401
+from tests.support.postgres import KINDS, new_location
 from tests.support.processes import Server
 from tests.support.servers import wait_until
 from tests.support.table import Table
 
 FAULTS = ["broker", "broker", "service", "relay", "delete_stream", "purge_stream"]
-ROUNDS = 15 if os.environ.get("KILEDGER_SOAK") == "1" else 1
+SOAK = os.environ.get("KILEDGER_SOAK") == "1"
+ROUNDS = 10 if SOAK else 1
 BATCHES = 12  # under way around each fault
 ROLL = {"type": "challenge", "character": "Tao", "element": "air", "difficulty": 2, "dice": [8] * 3}
 NOTES = [{"type": "note", "text": "Rain.", "private": private} for private in (True, False)]
+
+
+@pytest.fixture(params=KINDS if SOAK else ["sqlite"])
+def settings(request, settings, tmp_path):
+    return replace(settings, store=new_location(request.param, tmp_path))
 
 
 def send(service, table, commands, key):
