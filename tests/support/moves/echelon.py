@@ -48,15 +48,29 @@ def circumstance(m):
     return {"value": m.number(-2, 3), "reason": m.secretly("rain", "an old debt"), "side": side}
 
 
+def dice(m, hidden):
+    """Each hidden die's total is public, so two of them must fall alike whatever the secrets."""
+    faces = [m.number(1, 4) for _ in hidden]
+    return {"dice": faces} if sum(hidden) > 1 or m.chance(0.25) else {}
+
+
 def challenge(m):
+    challengers = m.pick([skilled(m)], [skilled(m), skilled(m)], [tier(m)])
+    targets = [m.pick(tier(m), tier(m), skilled(m))]
+    parts = challengers + targets
     return {
         "goal": "Open the gate",
-        "challengers": m.pick([skilled(m)], [skilled(m), skilled(m)], [tier(m)]),
-        "targets": [m.pick(tier(m), tier(m), skilled(m))],
+        "challengers": challengers,
+        "targets": targets,
         **m.maybe(0.3, circumstances=[circumstance(m)]),
         **m.maybe(0.3, narration="It swings wide"),
-        **m.maybe(0.3, dice=[m.number(1, 4), m.number(1, 4)]),
+        **dice(m, [p["hidden"] if "tier" in p else is_secret(m, p["character"]) for p in parts]),
     }
+
+
+def roll(m):
+    parts = next((c["parts"] for c in m.seen["challenges"] if not c["roll"]), [])
+    return on(m, **dice(m, [part["hidden"] for part in parts]))
 
 
 def declare(m):
@@ -76,7 +90,7 @@ MOVES = {
     "choose_skill": (2, lambda m: own_part(m) | {"skill": m.pick(*SKILLS)}),
     "leave_challenge": (1, own_part),
     "set_difficulty": (7, lambda m: on(m, **tier(m), **m.maybe(0.2, side="challengers"))),
-    "roll_challenge": (12, lambda m: on(m, **m.maybe(0.2, dice=[m.number(1, 4), 2]))),
+    "roll_challenge": (12, roll),
     "challenge": (10, challenge),
     "narrate_scene": (3, lambda m: on(m, rolled=True, narration="Spray everywhere")),
     "withdraw_challenge": (1, on),
