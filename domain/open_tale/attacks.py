@@ -12,7 +12,7 @@ from ..events import Events, Factor
 from ..names import Names, pick
 from ..refusals import Malformed, Refusal
 from ..state import Campaign
-from ..values import CharacterRef, Name, doc
+from ..values import Amount, CharacterRef, Name, doc
 from ..words import added, listed
 from .harm import Cause, damage
 from .rolls import Roll, Rolled, attribute_factor
@@ -24,7 +24,6 @@ CLOSE_RANGE = 1
 MOST_TARGETS = 50
 
 Range = Literal["close", "long"]
-Distance = Annotated[float, Meta(ge=0, le=10_000)]
 Targets = Annotated[tuple[CharacterRef, ...], Meta(max_length=MOST_TARGETS)]
 
 
@@ -101,9 +100,9 @@ class Aimed(Roll[P], Generic[P], kw_only=True):
     ] = ()
     range: Annotated[Range, doc("Close reaches 1 du, and long 5 + Dexterity")] = "close"
     distances: Annotated[
-        tuple[Distance, ...],
+        tuple[Amount, ...],
         Meta(max_length=MOST_TARGETS),
-        doc("In du: one for each target, or one for them all", word="distance"),
+        doc("In du, rounded up: one for each target, or one for them all", word="distance"),
     ] = ()
     aligned: Annotated[bool, doc("The targets stand in a perfect line")] = False
 
@@ -140,7 +139,7 @@ class Aimed(Roll[P], Generic[P], kw_only=True):
         for target, distance in zip(targets, self.distances, strict=False):
             if distance > reach:
                 whose = f"{character.name}'s {self.range} range is {reach} du"
-                raise Refusal("out_of_range", f"{target.name} is {distance:g} du away: {whose}.")
+                raise Refusal("out_of_range", f"{target.name} is {distance} du away: {whose}.")
         if self.range == "long" and len(targets) > 1 and not self.aligned:
             detail = "At long range, several targets must stand in a line: say aligned if they do."
             raise Refusal("not_aligned", detail)
@@ -150,7 +149,7 @@ class Attack(Aimed[AttackRolled], tag="attack", kw_only=True):
     """Roll for Attack Power. Each target takes what is left after its Defense."""
 
     positional = "character targets attribute"
-    example = "attack Bram Rat, Ogre strength with Sword"
+    example = "attack Bram at Rat, Ogre strength with Sword"
 
     targets: Annotated[Targets, Meta(min_length=1), doc("Whom it is aimed at", word="at")]  # pyright: ignore[reportGeneralTypeIssues]
     attribute: Annotated[Literal["strength", "dexterity"], doc("What to roll for")]

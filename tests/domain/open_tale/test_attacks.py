@@ -61,8 +61,8 @@ def test_close_range_is_one_du_and_long_range_five_more_than_dexterity(gm):
 
         gm.do("attack", **aim, distances=[most])
 
-        problem = gm.refused("attack", **aim, distances=[most + 0.5])
-        assert problem["detail"] == f"Rat is {most}.5 du away: Bram's {reach} range is {most} du."
+        problem = gm.refused("attack", **aim, distances=[most + 1])
+        assert problem["detail"] == f"Rat is {most + 1} du away: Bram's {reach} range is {most} du."
 
 
 def test_every_target_must_be_in_range(gm):
@@ -71,6 +71,14 @@ def test_every_target_must_be_in_range(gm):
     assert gm.refused("attack", **aim, distances=[1, 2])["detail"].startswith("Cora is 2 du")
     assert gm.refused("attack", **aim, distances=[1, 1, 1])["status"] == 400
     assert gm.refused("attack", **BRAM, targets=["Rat", "rat"])["status"] == 400
+
+
+def test_a_player_aims_in_shorthand(ana):
+    line = "attack at Rat, Cora dexterity long aligned distance 3 7"
+
+    assert holds(
+        {"character": "bram", "range": "long"}, ana.call("say", {"text": line})["events"][0]
+    )
 
 
 def test_two_targets_mean_disadvantage_and_share_one_roll(gm):
