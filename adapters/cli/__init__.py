@@ -1,13 +1,27 @@
 """The command line."""
 
+import sys
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
+    from io import TextIOWrapper
+
     from typer import Typer
 
 # Each declares its commands as it is imported. Help lists them in this order.
-MODULES = ("demo", "campaigns", "play", "record", "mend", "archive", "serve", "operate")
+MODULES = (
+    "demo",
+    "campaigns",
+    "play",
+    "typed",
+    "record",
+    "replay",
+    "mend",
+    "archive",
+    "serve",
+    "operate",
+)
 
 
 def load() -> "Typer":
@@ -19,4 +33,6 @@ def load() -> "Typer":
 
 
 def main() -> None:
+    # A terminal that cannot spell a name is no reason to stop.
+    cast("TextIOWrapper", sys.stdout).reconfigure(errors="replace")
     load()(prog_name="kiledger")

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, quote, urlsplit
 
@@ -18,6 +19,7 @@ from ..api import ROUTES
 from ..api.gateway import Gateway
 from ..api.problems import Problem, problem
 from ..api.routes import Download, Request, Route, Who
+from ..store.database import WrongStore
 from ..wiring import Settings, open_gateway
 
 if TYPE_CHECKING:
@@ -83,6 +85,9 @@ class LocalDesk(Desk):
         self._store, self._gateway = store, gateway
 
     def gateway(self, *, create: bool = False) -> Gateway:
+        if not (create or self._gateway or ":" in self._store or Path(self._store).exists()):
+            advice = "Start one with kiledger new, or name another with --store or --server."
+            raise WrongStore(f"There is no store at {self._store}. {advice}")
         settings = Settings(store=self._store, rate_limit=0)
         self._gateway = self._gateway or open_gateway(settings, create=create)
         return self._gateway

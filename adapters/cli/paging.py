@@ -20,8 +20,14 @@ LOOK_EVERY = 0.25  # seconds, at a store that another process writes
 LONGEST_PAUSE = 5
 
 
-def entries(desk: Desk, filters: Json, *, newest: bool = False, page: int = PAGE) -> Iterator[Json]:
-    query: Json = {**filters, "limit": page, "order": "desc" if newest else "asc"}
+def entries(
+    desk: Desk, filters: Json, *, newest: bool = False, most: int | None = None
+) -> Iterator[Json]:
+    query: Json = {
+        **filters,
+        "limit": min(most or PAGE, PAGE),
+        "order": "desc" if newest else "asc",
+    }
     while True:
         found = desk.call("list_entries", **query)
         yield from found["entries"]
@@ -32,7 +38,7 @@ def entries(desk: Desk, filters: Json, *, newest: bool = False, page: int = PAGE
 
 def latest(desk: Desk, filters: Json, most: int) -> list[Json]:
     """The last few, oldest first."""
-    return list(islice(entries(desk, filters, newest=True, page=min(most, PAGE)), most))[::-1]
+    return list(islice(entries(desk, filters, newest=True, most=most), most))[::-1]
 
 
 def follow(desk: Desk, filters: Json, after: int, show: Callable[[Json], None]) -> None:

@@ -12,11 +12,11 @@ from ...domain.refusals import Malformed, Refusal
 from ...domain.values import Value, plain
 from ..codec import Codec, codec_of, encode
 from ..reading import parse_json
-from .filling import Filling
+from .columns import Columns
 from .known import Known
 from .line import Line, fold
 from .record import Record, nested
-from .terms import Reference, spaced
+from .terms import spaced
 
 LONGEST_LINE = 4000
 
@@ -75,6 +75,14 @@ class Grammar:
     def index(self) -> list[Help]:
         return [self._help(kind) for kind in self._records]
 
+    def columns(self, type: str) -> Columns:
+        return Columns(self._records[self.codec.commands[type]])
+
+    def resembles(self, text: str) -> bool:
+        """Whether a line may be meant as a command, even if it is misspelt."""
+        line = Line(text.lstrip("/!"), Known())
+        return bool(text[0] == "{" or line.phrase(self._kinds) or line.nearest(self._names, 0.7))
+
     def _kind(self, line: Line) -> type[Command]:
         if found := line.phrase(self._kinds):
             line.at += found[1]
@@ -95,7 +103,7 @@ class Grammar:
         if not line.done:
             raise filling.stray()
         if line.known.own:
-            _default_to_own(filling, line.known.own)
+            filling.default_to(line.known.own)
         return record.finish(filling)
 
     def _name(self, kind: type[Command]) -> str:
@@ -115,20 +123,6 @@ class Grammar:
             aliases=tuple(n for n, other in self._names.items() if other is kind and n != name),
             fields=tuple(_described(record)),
         )
-
-
-def _default_to_own(filling: Filling, own: str) -> None:
-    values = filling.values
-    people = [s for s in filling.positional if isinstance(s.term, Reference)]
-    people = [s for s in people if s.field.shape.names == "character"]
-    if not any(slot.name == "character" for slot in filling.slots):
-        return
-    # In `aid Mei air`, the one name given is the second that it needs.
-    others = [slot for slot in people[1:] if slot in filling.missing()]
-    if others and values.get("character") not in (None, own):
-        values[others[0].name] = values.pop("character")
-    if not (values.get("character") or values.get("characters")):
-        values["character"] = own
 
 
 def _described(record: Record, indent: str = "") -> Iterator[tuple[str, str]]:

@@ -1,7 +1,8 @@
 """A typed line as words, with a place in it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from enum import IntEnum
 from functools import cache
@@ -108,6 +109,15 @@ class Line:
         end = len(self.source)
         words = self.words[self.at + steps : self.at + steps + 1]
         return words[0] if words else Word("", end, end, "")
+
+    @contextmanager
+    def peeking(self, steps: int = 0) -> Generator[None]:
+        """Look further along, and come back."""
+        start, self.at = self.at, self.at + steps
+        try:
+            yield
+        finally:
+            self.at = start
 
     def take(self) -> Word:
         word = self.word

@@ -14,7 +14,7 @@ from .known import Known
 from .line import Line
 from .several import Either, Many, Pairs
 from .slots import Slot
-from .terms import Anything, Choice, Flag, Number, Reference, Sides, Term, spaced
+from .terms import Anything, Choice, Flag, Measure, Number, Reference, Sides, Term, spaced
 from .text import Phrase, Prose
 
 LONGEST_NAME = 80
@@ -27,6 +27,8 @@ def term_of(shape: Shape, thing: str) -> Term:
             return Flag()
         case inspect.IntType():
             return Number()
+        case inspect.FloatType():
+            return Measure()
         case inspect.StrType() if shape.names:
             return Reference(shape.names, thing if shape.names == "thing" else shape.names)
         case inspect.StrType(max_length=most):

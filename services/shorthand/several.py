@@ -33,6 +33,8 @@ class Many(Term):
 
     def __init__(self, item: Term) -> None:
         self.item, self.free, self.wanted = item, item.free, item.wanted
+        self.of_numbers = isinstance(item, Number | Sides)
+        self._apart = " " if self.of_numbers else ", "
 
     def fits(self, line: Line) -> bool:
         return self.item.fits(line)
@@ -65,23 +67,21 @@ class Many(Term):
         if line.pull() or (line.lists > 1 and Reference("character", "").whole(line)):
             return False
         if line.word.is_bare:
-            check_spelling(line)
+            check_spelling(line, line.keywords())
         return True
 
     def _follows(self, line: Line) -> bool:
-        if isinstance(self.item, Number | Sides):
+        if self.of_numbers:
             return True
         if isinstance(self.item, Reference):
             return bool(self.item.whole(line)) and not line.pull()
         return not line.pull() and (line.word.quoted or not self.free)
 
     def write(self, value: Any, known: Known) -> str:
-        apart = " " if isinstance(self.item, Number | Sides) else ", "
-        return apart.join(self.item.write(item, known) for item in value)
+        return self._apart.join(self.item.write(item, known) for item in value)
 
     def usage(self, name: str) -> str:
-        apart = " " if isinstance(self.item, Number | Sides) else ", "
-        return f"{self.item.usage(name.removesuffix('s'))}{apart}…"
+        return f"{self.item.usage(name.removesuffix('s'))}{self._apart}…"
 
     def choices(self, line: Line) -> Iterable[str]:
         return self.item.choices(line)
@@ -115,12 +115,11 @@ class Pairs(Term):
 
     def begins(self, line: Line) -> bool:
         """Whether a key known on sight comes next, with its value."""
-        start = line.at
         if not (isinstance(self.key, Choice) and self.key.fits(line)):
             return False
-        self.key.read(line)
-        found, line.at = self.value.fits(line), start
-        return found
+        with line.peeking():
+            self.key.read(line)
+            return self.value.fits(line)
 
     def read(self, line: Line) -> Any:
         pairs: dict[Any, Any] = {}

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from ...domain.fields import Field
-from ...domain.values import plain
+from ...domain.values import Kind, plain
 from .known import Known
 from .line import fold
 from .several import Many, Pairs
-from .terms import Choice, Flag, Number, Sides, Term, spaced
+from .terms import Choice, Flag, Reference, Term, spaced
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +26,19 @@ class Slot:
         return None if self.field.required else plain(self.field.default)
 
     @property
+    def names(self) -> Kind | None:
+        """What it takes the name of, or the names."""
+        term = self.term.item if isinstance(self.term, Many) else self.term
+        return term.kind if isinstance(term, Reference) else None
+
+    @property
     def is_flag(self) -> bool:
         return isinstance(self.term, Flag)
 
     @property
     def repeats(self) -> bool:
         """Whether its keyword may come again, as in `bonus +2 bonus +1`."""
-        return isinstance(self.term, Many) and not isinstance(self.term.item, Number | Sides)
+        return isinstance(self.term, Many) and not self.term.of_numbers
 
     @property
     def keyword(self) -> str:

@@ -67,6 +67,21 @@ class Number(Term):
         return "N"
 
 
+class Measure(Number):
+    wanted = "a number"
+
+    def fits(self, line: Line) -> bool:
+        return super().fits(line) or bool(
+            re.fullmatch(r"[-+]?[0-9]{0,11}\.[0-9]+", line.word.figures)
+        )
+
+    def read(self, line: Line) -> Any:
+        return float(line.take().figures.lstrip("#"))
+
+    def write(self, value: Any, known: Known) -> str:
+        return str(value).removesuffix(".0")
+
+
 class Choice(Term):
     """One of a few words."""
 

@@ -1,6 +1,7 @@
 """Free text: a new name, a title, a reason. Without quotes, the hard part is where it ends."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from ...domain.refusals import Malformed
@@ -22,9 +23,9 @@ def _bound(line: Line) -> bool:
     return last.key in _BINDING or last.text == "a"
 
 
-def check_spelling(line: Line) -> None:
+def check_spelling(line: Line, keywords: Iterable[str]) -> None:
     """Refuse a misspelt keyword that text would otherwise swallow."""
-    near = line.nearest(line.keywords(), _A_SLIP)
+    near = line.nearest(keywords, _A_SLIP)
     if near and len(line.word.key) > 3:
         raise _in_doubt(line, f"{line.shown} is not clear here. Did you mean {near}?")
 
@@ -59,7 +60,7 @@ class Phrase(Term):
         if pull is Pull.DOUBTFUL:
             raise _in_doubt(line, f"{line.shown} could begin another field: move it earlier.")
         if pull is Pull.NONE:
-            check_spelling(line)
+            check_spelling(line, line.keywords())
             self._check_stray_field(line)
         return pull is Pull.NONE
 
@@ -67,9 +68,8 @@ class Phrase(Term):
         """`level 3`, in a command that has no level."""
         if not (line.word.text.isalpha() and line.word.text.islower() and line.keywords()):
             return
-        line.at += 1
-        stray = Number().fits(line) and line.pull() is Pull.NONE
-        line.at -= 1
+        with line.peeking(1):
+            stray = Number().fits(line) and line.pull() is Pull.NONE
         if stray:
             raise _in_doubt(line, f"There is no field {line.shown} here.")
 

@@ -29,6 +29,8 @@ def show_trace(trace: Json) -> None:
 
 
 def show_what_if(found: Json, names: Mapping[str, str], remedy: Callable[[Json], str]) -> None:
+    if found["inserted"]:
+        hang(Text("  new  ", "cyan"), text(found["inserted"], "green"))
     if not found["affected"]:
         out.print("No later entry would have gone otherwise.")
     for affected in found["affected"]:

@@ -4,18 +4,20 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.panel import Panel
 from rich.text import Text
 
 from ....domain.state import Identity
+from ....domain.values import without
 from ....projections.sheets import Overview
 from ..terminal import out
 from . import seln
 from .entries import when
 from .text import Json, facts, heading, inline, is_blank, label, table, text
 
-MOST_COLUMNS = 7
+WIDEST_TABLE = 58
 
 
 def show_sheet(sheet: Json, system: str) -> None:
@@ -81,21 +83,42 @@ def _named(value: Any, names: Mapping[str, str]) -> Any:
 
 
 def _drawn(value: Any) -> object:
-    """Records that are alike make a table if it would be small, and else a list each."""
-    items = cast("list[Any]", value if isinstance(value, list) else [value])
+    """Records make a table if it would be narrow, and else a few lines each."""
+    records = _by_title(value)
+    if not records:
+        nested = isinstance(value, dict) and any(map(_by_title, cast("Json", value).values()))
+        return facts(_rows(cast("Json", value), {})) if nested else inline(value)
+    columns = list(dict.fromkeys(k for _, r in records for k, v in r.items() if not is_blank(v)))
+    cells = [
+        [title, *("" if is_blank(record.get(c)) else inline(record[c]) for c in columns)]
+        for title, record in records
+    ]
+    titles = ["", *map(label, columns)]
+    width = sum(max(map(len, column)) + 3 for column in zip(titles, *cells, strict=True))
+    if columns and width <= WIDEST_TABLE:
+        return table(titles, cells)
+    return Group(*(part for title, record in records for part in _record(title, record)))
+
+
+def _by_title(value: Any) -> list[tuple[str, Json]]:
+    """The records in a list or a mapping of them, each under its key or its first field."""
     if isinstance(value, dict):
-        by_name = cast("Json", value)
-        if all(isinstance(item, dict) for item in by_name.values()):
-            items = [{"": name, **item} for name, item in by_name.items()]
-        elif any(isinstance(item, dict | list) for item in by_name.values()):
-            return facts(_rows(by_name, {}))
-        else:
-            return inline(value)
-    if not all(isinstance(item, dict) for item in items):
-        return inline(value)
-    columns = list(dict.fromkeys(k for item in items for k, v in item.items() if not is_blank(v)))
-    deep = any(isinstance(v, dict) or "{" in repr(v) for item in items for v in item.values())
-    if deep or len(columns) > MOST_COLUMNS:
-        return facts(row for item in items for row in _rows(item, {}))
-    rows = (["" if is_blank(i.get(c)) else inline(i[c]) for c in columns] for i in items)
-    return table(map(label, columns), rows)
+        pairs = list(cast("Json", value).items())
+        return pairs if all(isinstance(record, dict) for _, record in pairs) else []
+    items = cast("list[Any]", value if isinstance(value, list) else [])
+    return list(map(_titled, items)) if all(type(i) is dict and i != {} for i in items) else []
+
+
+def _titled(record: Json) -> tuple[str, Json]:
+    naming = [key for key in ("name", "character") if record.get(key)]
+    first = (naming or [key for key in record if not is_blank(record[key])] or [*record])[0]
+    return inline(record[first]), without(record, first)
+
+
+def _record(title: str, record: Json) -> Iterator[RenderableType]:
+    lists = {key: value for key, value in record.items() if _by_title(value)}
+    rest = inline(without(record, *lists))
+    yield text(title, "bold") + text("" if rest == "none" else f": {rest}")
+    for value in lists.values():
+        for name, inner in _by_title(value):
+            yield Padding(Group(*_record(name, inner)), (0, 0, 0, 2))

@@ -181,6 +181,7 @@ def test_a_players_own_character_is_the_default(text, meant):
         ("create Lin circle 2 ki air 3d8", "both 2 and 3"),
         ("boon Mei Inner Fire +1", "quotes"),
         ("inflict Mie Wounded 3", "Did you mean Mei?"),
+        ("inflict Old wound 3", "short for a name"),
         ("void 12 dependants keep", "Did you mean dependents?"),
         ("void 12 because a slip dependents keep", "quotes"),
         ("note privat Wen lies", "Did you mean private?"),
@@ -192,3 +193,27 @@ def test_what_is_unclear_is_refused_with_its_cause(text, cause):
     with pytest.raises(Refusal) as refusal:
         parse(text)
     assert cause in refusal.value.detail
+
+
+@pytest.mark.parametrize(
+    ("text", "attacker", "targets"),
+    [
+        ("attack Tao strength", "mei", ("tao",)),
+        ("attack Tao, Dan strength", "mei", ("tao", "dan")),
+        ("attack Mei Tao, Dan strength", "mei", ("tao", "dan")),
+        ("attack Tao Dan strength", "tao", ("dan",)),
+    ],
+)
+def test_a_player_may_name_only_their_targets(text, attacker, targets):
+    attack = grammar_of("open-tale").parse(text, replace(KNOWN, own="mei"))
+    assert (attack.character, attack.targets) == (attacker, targets)
+
+
+def test_a_measure_may_have_a_fraction():
+    attack = grammar_of("open-tale").parse("attack Mei Tao strength distance 3 5.5.", KNOWN)
+    assert attack.distances == (3, 5.5)
+
+
+def test_what_shorthand_cannot_say_is_written_as_json():
+    note = command("note", text="two\nlines")
+    assert grammar_of("seln").write(note, KNOWN).startswith("{")

@@ -1,0 +1,71 @@
+"""Stepping through the past."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ...domain.refusals import Malformed, Missing
+from . import paging
+from .app import JsonOption, command
+from .desk import Desk
+from .points import FORMS, end_of, point, start_of
+from .record import PANEL, print_entries
+from .terminal import out
+from .views.entries import Log
+from .views.sheets import show_table
+
+
+@command(rich_help_panel=PANEL)
+def replay(
+    desk: Desk,
+    part: Annotated[
+        str | None,
+        typer.Argument(help="A Session's number, a Scene such as 2.3, or a title or bookmark."),
+    ] = None,
+    start: Annotated[str | None, typer.Option("--from", help=f"Start at {FORMS}.")] = None,
+    end: Annotated[str | None, typer.Option("--to", help="Stop at such a point.")] = None,
+    pause: Annotated[bool, typer.Option(help="On a terminal, wait for Enter each time.")] = True,
+    as_json: JsonOption = False,
+) -> None:
+    """Step through a Session entry by entry, with what changed. By default, the latest."""
+    first, last = _span(desk, part, start, end)
+    found = paging.entries(desk, {"after": first - 1, "before": last + 1, "include": "changes"})
+    if as_json:
+        return print_entries(found)
+    shown, pause = Log(), pause and out.is_terminal and sys.stdin.isatty()
+    for entry in found:
+        shown.show(entry)
+        pause = pause and entry["number"] < last and _wait(desk, entry["number"])
+    return None
+
+
+def _span(desk: Desk, part: str | None, start: str | None, end: str | None) -> tuple[int, int]:
+    now = desk.call("get_campaign")
+    if not (part or start or end or now["session"]):
+        raise Missing("unknown_point", "No Session has started yet: try kiledger log --changes.")
+    if not (part or start):
+        part = str((end_of(desk, end) if end else now)["session"] or "") or None
+    part = f"session:{part}" if part and part.isdecimal() else part
+    first, last = start_of(desk, start or part or "1"), now["entry"]
+    if end:
+        last = end_of(desk, end)["entry"]
+    elif part and not point(desk, part).startswith("bookmark"):
+        last = min(last, end_of(desk, part)["entry"] + 1)  # with the entry that ended it
+    if first > last:
+        raise Malformed(f"That would start at entry {first} and stop earlier, at {last}.")
+    return first, last
+
+
+def _wait(desk: Desk, number: int) -> bool:
+    """Whether to wait again after the next entry."""
+    while True:
+        out.print("Enter: next · s: sheets · a: all the rest · q: quit ", style="dim", end="")
+        typed = sys.stdin.readline()
+        out.file.write("\x1b[A\x1b[2K" if typed else "\n")  # rub out the prompt
+        answer = typed.strip().lower()[:1]
+        if answer == "q" or not typed:
+            raise typer.Exit
+        if answer != "s":
+            return answer != "a"
+        show_table(desk.call("get_campaign", at=number))

@@ -1,0 +1,134 @@
+import shlex
+
+import pytest
+
+from tests.support.shell import Shell
+from tests.support.table import ADMIN
+
+
+def test_a_new_user_starts_a_campaign_and_rolls(tmp_path):
+    kiledger = Shell({"KILEDGER_STORE": str(tmp_path / "new.db")})
+    assert "boost Mei fire" in kiledger("commands")
+    assert "kiledger new" in kiledger.fails("do start session")
+
+    kiledger("new The Salt Road --rule trust_players=yes")
+    kiledger("do create Mei air 2d8 water 2d10 earth 2d8 fire 2d6")
+    kiledger("do start session")
+
+    assert "= 11 against 10. Success." in kiledger("do challenge Mei fire vs 10 dice 6 5")
+    assert kiledger.json("sheet")["rules"]["trust_players"] is True
+    assert "The Salt Road" in kiledger("campaigns")
+
+
+def test_a_campaign_started_on_a_server_comes_with_its_link(url):
+    started = Shell({"KILEDGER_SERVER": url, "KILEDGER_TOKEN": ADMIN})("new Vault --system blows")
+    link = next(word for word in started.split() if word.startswith(url))
+    assert Shell({"KILEDGER_SERVER": link}).json("sheet")["system"] == "blows"
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        ("challenge Mei fire bonus -2 dice 3 3", "= 6"),
+        ("-- challenge Mei fire bonus -1 dice 3 3", "= 7"),
+        ("challenge Mei fire to 'open gate 3' dice '3 3'", "(open gate 3)"),
+        ("'challenge Mei fire to \"open gate 3\" dice 3 3'", "(open gate 3)"),
+        ("""'{"type": "note", "text": "[bold]hi"}'""", "[bold]hi"),
+        ("-- note use --force", "use --force"),
+    ],
+)
+def test_a_line_survives_the_shell(local, words, told):
+    assert told in local(f"do {words}")
+
+
+def test_a_misspelt_option_is_not_recorded_as_text(local, seln):
+    before = seln.last
+    assert "--expct" in local.fails("do note hello --expct 3")
+    assert seln.last == before
+
+
+def test_a_refusal_names_its_cause_in_words_or_json(kiledger):
+    assert "Did you mean fire?" in kiledger.fails("do boost Mei fier")
+    assert "last entry is 4" in kiledger.fails("do boost Mei fire --expect 2")
+    assert '"code":"unknown_character"' in kiledger.run("sheet Nobody --json").stdout
+
+
+@pytest.mark.parametrize("line", ["do group --help", "do help group", "commands group"])
+def test_each_command_has_help(local, line):
+    shown = local(line)
+    assert "group earth vs 12 with Mei dice 4 4, Tao" in shown
+    assert "Spend the element's Bonus Ki" in shown
+
+
+def test_odds_are_shown_and_nothing_is_recorded(kiledger, seln):
+    shown = kiledger("odds challenge Mei fire vs 10")
+    assert "2d6 against 10" in shown
+    assert "41.7%" in shown  # 8 or more on 2d6
+    assert "9.0 on average" in kiledger("odds challenge Mei fire")
+    assert seln.last == 4
+
+
+def test_a_sheet_is_shown_now_or_as_it_stood(local):
+    local("do break Mei water")
+    local("do bookmark Before the lock")
+    local("do lock Mei water")
+    assert "1d8" in local("sheet mei")
+    assert "1 Break, d10 at rest, 1 Ki locked" in local("sheet")
+    assert "locked" not in local("sheet Mei --at 'before the lock'")
+    assert local.json("sheet Mei --at 4")["elements"]["water"]["strength"] == 10
+
+
+def test_the_table_and_a_player_see_no_secret(local, ana):
+    local("do note private Wen lies")
+    local("do foe Warden any 17 hidden defenses")
+    for view, secrets in (("", 3), ("--table", 0), ("--as Ana", 0)):
+        shown = local(f"log --changes {view}") + local(f"show 7 {view}"), local(f"sheet {view}")
+        assert ("Wen lies" in shown[0]) + ("Any 17" in shown[1]) + (
+            "note private" in shown[0]
+        ) == secrets
+
+
+def test_a_void_with_dependents_offers_both_choices(kiledger, seln):
+    kiledger("do boost Mei fire")
+    kiledger("do challenge Mei fire vs 10 dice 8 7")
+
+    *told, void_too, _, keep = kiledger.fails("do void 5 because a slip").splitlines()
+
+    assert told[1].split()[0] == "6"
+    assert void_too.strip() == "kiledger do void 5 dependents void because a slip"
+    assert "Entry 6 stays as played" in kiledger(shlex.split(keep)[1:])
+    assert "[voided by 7]" in kiledger("log")
+
+
+def test_a_remedy_can_be_sent_as_it_is_printed(kiledger):
+    kiledger("do challenge Mei water vs 10 dice 7 6")
+    kiledger("do flag 5 was it not Broken?")
+    assert "was it not Broken?" in kiledger("flags")
+
+    shown = kiledger("what-if --after 4 break Mei water")
+    remedy = shown.partition("remedies")[2].splitlines()[0]
+
+    assert "2d8, 14, success" in shown
+    assert "= 14 against 10" in kiledger(shlex.split(remedy)[1:])
+    assert "[mended by 7]" in kiledger("log --outcome success")
+    assert "Mei 14 success" in kiledger("show 5")
+
+
+def test_a_trace_names_causes_and_dependents(local):
+    local("do boost Mei fire")
+    local("do challenge Mei fire vs 10 dice 8 7")
+    assert "1 Boost" in local("trace 6")
+    assert "Mei challenges Fire" in local("trace 5").partition("Depend on it")[2]
+    assert local.json("what-if --without 5")["affected"][0]["entry"] == 6
+
+
+def test_members_are_invited_revoked_and_reissued(remote, seln, url):
+    def as_holder_of(invitation):
+        return Shell(remote.where | {"KILEDGER_TOKEN": invitation["token"]})
+
+    ana = as_holder_of(remote.json("invite Ana"))
+    ana("do create Lin air 8 water 8 earth 8 fire 8")
+    remote("revoke ana")
+    assert "token" in ana.fails("sheet")
+    assert "player, revoked   Lin" in remote("members")
+    assert "Lin advances" in as_holder_of(remote.json("reissue Ana"))("do advance")
