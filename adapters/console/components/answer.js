@@ -8,18 +8,21 @@ import { coalesced } from "../core/pace.js";
  */
 export function answer(ask, selector = "div.stack") {
   const node = h(selector);
+  let failed = false;
   const update = coalesced(async () => {
     node.ariaBusy = "true";
+    failed = false;
     try {
       fill(node, await ask());
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
+      failed = true;
       fill(node, h("p.refusal", error.message));
     } finally {
       node.ariaBusy = null;
     }
   });
-  return { node, update };
+  return { node, update, failed: () => failed };
 }
 
 /** The same, asked once and at once. */

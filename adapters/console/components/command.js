@@ -57,7 +57,15 @@ export function openCommand(seat, type, given = {}, options = {}) {
 function contextOf(seat) {
   const players = seat.members.filter((member) => member.role === "player");
   const choices = { character: seat.cast, member: players, thing: seat.things };
-  return { choices, reserved: seat.runsTable };
+  return { choices, known: (field) => onSheets(seat, `${field}s`), reserved: seat.runsTable };
+}
+
+/** The names that sheets list under a key: a field `skill` is offered their `skills`. */
+function onSheets(seat, key) {
+  const names = [...seat.cast, ...seat.things].flatMap(({ [key]: listed = {} }) =>
+    Array.isArray(listed) ? listed.map((item) => item.name ?? item) : Object.keys(listed ?? {}),
+  );
+  return [...new Set(names)];
 }
 
 const ownCharacter = (seat, schema) =>

@@ -76,7 +76,9 @@ export const canVoid = (seat, entry) =>
 /** `later` is enough of the entries since to tell whether it has been revealed. */
 export function canReveal(seat, entry, later) {
   const hides = entry.sealed || entry.commitments.length > 0 || gameOf(seat).hides(entry);
-  const opens = (other) => other.type === "reveal" && other.concerns.includes(entry.number);
+  const shares = (number) => number === entry.number || entry.concerns.includes(number);
+  const opens = (other) =>
+    other.type === "reveal" && other.number > entry.number && other.concerns.some(shares);
   return seat.can("reveal") && hides && !entry.voided_by && !later.some(opens);
 }
 

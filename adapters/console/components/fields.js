@@ -27,8 +27,8 @@ export function resolved(schema) {
 }
 
 /**
- * `context` has the `choices` for each kind of name, and whether to show the
- * Storyteller's `reserved` fields. `slot` has the field's `label`, `value` and `required`.
+ * `context` has the `choices` for each kind of name, what is `known` to fit a field, and whether to
+ * show the Storyteller's `reserved` fields. `slot` has its `name`, `label`, `value` and `required`.
  */
 export function field(declared, slot, context) {
   const schema = resolved(declared);
@@ -94,14 +94,14 @@ function tick(schema, slot) {
   };
 }
 
-function scalar(schema, slot) {
+function scalar(schema, slot, context) {
   const shared = { required: slot.required, value: slot.value, placeholder: schema.default };
   const isNumber = schema.type === "integer";
   const input = isNumber
     ? numberInput({ ...shared, min: schema.minimum, max: schema.maximum })
     : h("input", { ...shared, maxlength: schema.maxLength });
   const node = labelled(slot.label, input, help(schema));
-  const names = schema.options?.flatMap((option) => option.enum ?? []) ?? [];
+  const names = schema.options?.flatMap((o) => o.enum ?? []) ?? context.known?.(slot.name) ?? [];
   if (names.length) {
     input.setAttribute("list", freshId());
     node.append(
@@ -161,7 +161,7 @@ export function members(schema, slot, context) {
     const required = slot.required && schema.required?.includes(name);
     return [
       name,
-      field(declared, { label: words(name), value: slot.value?.[name], required }, context),
+      field(declared, { name, label: words(name), value: slot.value?.[name], required }, context),
     ];
   });
 }

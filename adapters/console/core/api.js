@@ -2,7 +2,9 @@
 
 import { sleep } from "./pace.js";
 
-const PATIENCE = 60_000;
+/** How long to wait for an answer that should be quick, before asking again. */
+export const patience = () => AbortSignal.timeout(20_000);
+
 const RETRY_DELAYS = [300, 1000, 2000];
 
 /** An RFC 9457 problem. Status 0 means that no answer came. */
@@ -31,7 +33,7 @@ export async function request(path, { method = "GET", token, query = {}, body, k
     method,
     headers,
     body: isJson ? JSON.stringify(body) : body,
-    signal: signal === undefined ? AbortSignal.timeout(PATIENCE) : signal,
+    signal,
   }).catch(() => Promise.reject(silence()));
   if (response.ok) return response;
   const unexplained = { status: response.status, detail: `The server said ${response.status}.` };
@@ -56,7 +58,7 @@ export async function record(path, options) {
   for (const delay of [0, ...RETRY_DELAYS]) {
     if (delay) await sleep(delay);
     try {
-      return await json(path, { ...options, method: "POST", key });
+      return await json(path, { ...options, method: "POST", key, signal: patience() });
     } catch (problem) {
       if (!problem.uncertain) throw problem;
     }

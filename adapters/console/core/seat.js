@@ -1,7 +1,7 @@
 // One member's place at a campaign: what they see of it now, kept live, and what they can send.
 
 import { href } from "./address.js";
-import { json, record, request } from "./api.js";
+import { json, patience, record, request } from "./api.js";
 import { coalesced } from "./pace.js";
 import { follow } from "./stream.js";
 
@@ -38,12 +38,13 @@ export class Seat extends EventTarget {
 
   // The log is read again rather than added to, since a void or a correction marks older entries.
   refresh = coalesced(async () => {
-    const state = await this.get("");
+    const get = (path, query) => json(...this.#call(path, { query, signal: patience() }));
+    const state = await get("");
     if (state.hash === this.state?.hash) return;
     const [me, { members }, { entries }] = await Promise.all([
-      this.get("/me"),
-      this.get("/members"),
-      this.get("/entries", { order: "desc", before: state.entry + 1, limit: LOG_LENGTH }),
+      get("/me"),
+      get("/members"),
+      get("/entries", { order: "desc", before: state.entry + 1, limit: LOG_LENGTH }),
     ]);
     Object.assign(this, { state, me, members, log: entries });
     this.dispatchEvent(new Event("change"));
@@ -72,7 +73,7 @@ export class Seat extends EventTarget {
   }
 
   download(path, query) {
-    return request(...this.#call(path, { query, signal: null }));
+    return request(...this.#call(path, { query }));
   }
 
   send(command, query) {

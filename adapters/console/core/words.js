@@ -42,19 +42,20 @@ export const isEmpty = (value) =>
   value === undefined ||
   (typeof value === "object" && !Object.keys(value).length);
 
-/** Any value from a sheet, on one line. */
-export function spoken(value) {
+/** Any value from a sheet, on one line. `named` spells out the ids in it. */
+export function spoken(value, named = String) {
+  const say = (part) => spoken(part, named);
   if (isEmpty(value)) return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "object") return String(value);
-  if (Array.isArray(value)) return value.map(spoken).join("; ");
+  if (typeof value !== "object") return String(named(value));
+  if (Array.isArray(value)) return value.map(say).join(", ");
   return Object.entries(value)
     .filter(([key, part]) => key !== "id" && part !== false && !isEmpty(part))
     .map(([key, part]) => {
       if (key === "name") return part;
-      return part === true ? words(key) : `${words(key)} ${spoken(part)}`;
+      return part === true ? words(key) : `${words(key)} ${say(part)}`;
     })
-    .join(", ");
+    .join(" · ");
 }
 
 export function moment({ session, scene }) {

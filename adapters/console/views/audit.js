@@ -14,6 +14,7 @@ const FILTERS = ["character", "by", "type", "outcome", "session", "scene"];
 export function auditView(seat) {
   let place;
   let shown = {};
+  let inspected;
   const bar = h("div");
   const total = h("p.eyebrow");
   const page = answer(() => history(seat, place), "section.card.history");
@@ -36,8 +37,16 @@ export function auditView(seat) {
     total.textContent = counted(seat.state.entry, "entry", "entries");
     node.classList.toggle("opened", Boolean(place.entry));
     patch(bar, [[[chosen, names], () => filterBar(seat, chosen)]]);
-    await Promise.all([page.update(), detail.update()]);
+    await Promise.all([page.update(), isStale() && detail.update()]);
     arrive(to);
+  }
+
+  /** Tracing an entry is costly, so it is read again only when something new concerns it. */
+  function isStale() {
+    const latest = seat.log.find(({ concerns }) => concerns.includes(Number(place.entry)));
+    const was = inspected;
+    inspected = JSON.stringify([place, latest?.number]);
+    return inspected !== was || detail.failed();
   }
 
   /** Bring into view whatever the address has newly opened, as following a link would. */

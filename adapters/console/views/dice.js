@@ -5,16 +5,18 @@ import { chart, chartKey } from "../components/chart.js";
 import { form, labelled, numberInput, select, submit } from "../components/controls.js";
 import { die } from "../components/die.js";
 import { icon } from "../components/icon.js";
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { counted, dotted, words } from "../core/words.js";
 
 const MOST_SIDES = 100;
+const LONG = 5000; // entries; more than this are read from end to end only on request
 const FROM = { server: "server", table: "typed" };
 
 export function diceView(seat) {
   const cast = seat.state.characters.map(({ id, name }) => [id, name]);
   const character = select([["", "Everyone"], ...cast]);
-  const session = numberInput({ min: 1, placeholder: "All" });
+  const isLong = seat.state.entry > LONG;
+  const session = numberInput({ min: 1, placeholder: "All", value: isLong && seat.state.session });
   const head = h("input", { spellcheck: "false" });
   const scope = () => ({ character: character.value, session: session.value });
   const charts = answer(
@@ -48,14 +50,16 @@ export function diceView(seat) {
             head,
             "Optional. It shows that nothing up to it was rewritten.",
           ),
-          h("div.actions", submit("Verify again")),
+          h("div.actions", submit("Verify")),
         ),
       ),
     ),
   );
-  // Verifying reads the whole record, so it is done once and then on request.
-  proof.update();
-  return { node, draw: charts.update };
+  if (isLong)
+    fill(proof.node, h("h2", "Not verified yet"), h("p", "A record this long takes a while."));
+  else proof.update();
+  const draw = () => (!isLong || session.value) && charts.update();
+  return { node, draw };
 }
 
 function statistics({ text, fairness, dice, rolls, without_odds, outcomes }) {

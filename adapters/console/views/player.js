@@ -19,14 +19,14 @@ export function playerView(seat) {
   function draw() {
     const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);
     const more = button("More", () => openPalette(seat), { label: "More commands" });
-    const calls = game.waiting(seat);
-    const roll = !calls.length && seat.log.find((entry) => isMyRoll(seat, entry));
+
+    const roll = seat.log.find((entry) => isMyRoll(seat, entry));
     fill(
       head,
       sceneHeading(seat.state),
       h("div.row", seat.state.running && game.buttons(seat), more),
     );
-    patch(waiting, calls);
+    patch(waiting, game.waiting(seat));
     patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
     patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
     log.draw();

@@ -119,11 +119,12 @@ export function replayView(seat) {
   );
 
   async function draw(place) {
-    const point = place.at ?? wanted ?? seat.state.entry;
-    if (String(point) !== String(wanted)) from = undefined;
-    wanted = point;
-    await story.update();
-    rested = at;
+    // New entries draw the view too, and must not snatch the slider from a hand that is on it.
+    if (!wanted || (place.at && place.at !== String(rested))) {
+      [wanted, from] = [place.at ?? seat.state.entry, undefined];
+      await story.update();
+      rested = at;
+    } else await story.update();
     await remark();
     if (at) moveTo(at);
   }

@@ -104,7 +104,7 @@ function campaignForm(systems) {
   });
 
   async function open(path, body) {
-    const opened = await json(path, { method: "POST", token: token.value, body, signal: null });
+    const opened = await json(path, { method: "POST", token: token.value, body });
     adminToken.set(token.value);
     enter(opened.id, opened.token, "party");
   }

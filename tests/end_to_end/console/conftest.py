@@ -11,6 +11,9 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Nobody sees these, and they take a third of the time.
+    "--disable-gpu",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
 ]
 
 
@@ -25,30 +28,49 @@ def browser():
         browser.close()
 
 
+@pytest.fixture(scope="module")
+def spare_pages():
+    """Pages that earlier tests have done with. A new one costs more than most tests do."""
+    return []
+
+
 @pytest.fixture
-def visit(browser, url):
+def visit(browser, spare_pages, url):
     """Open a member's link in a browser of their own. Any error on its console fails the test.
 
     Chromium logs every failed request, so a test that makes one fail says what it `expects`.
     """
-    contexts, errors = [], []
+    pages, errors, expected = [], [], []
+
+    def logged(message):
+        if message.type == "error" and not any(text in message.text for text in expected):
+            errors.append(f"{message.text} ({message.location['url']})")
+
+    def thrown(error):
+        errors.append(error.stack)
 
     def visit(table=None, *, viewport=DESK, expects=(), **place):
-        def logged(message):
-            if message.type == "error" and not any(text in message.text for text in expects):
-                errors.append(f"{message.text} ({message.location['url']})")
-
-        context = browser.new_context(viewport=viewport, base_url=url, reduced_motion="reduce")
-        contexts.append(context)
-        context.set_default_timeout(PATIENCE)
-        context.on("console", logged)
-        context.on("weberror", lambda error: errors.append(error.error.stack))
-        page = context.new_page()
-        page.goto(address(table, token=table.token, **place) if table else "/")
+        page = spare_pages.pop() if spare_pages else _new_page(browser)
+        pages.append(page)
+        expected.extend(expects)
+        page.on("console", logged)
+        page.on("pageerror", thrown)
+        page.set_viewport_size(viewport)
+        page.goto(url + address(table, token=table.token, **place) if table else url)
         return page
 
     yield visit
-    found = list(errors)
-    for context in contexts:
-        context.close()
-    assert found == []
+    for page in pages:
+        page.remove_listener("console", logged)
+        page.remove_listener("pageerror", thrown)
+        page.context.set_offline(False)
+        page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        page.goto("about:blank")
+        spare_pages.append(page)
+    assert errors == []
+
+
+def _new_page(browser):
+    context = browser.new_context(reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE)
+    return context.new_page()

@@ -10,7 +10,9 @@ from kiledger.adapters.http.console import FOLDER
 def test_the_page_may_load_and_call_nothing_but_its_own_server(http):
     page = http.get("/")
 
-    policy = dict(rule.split(" ", 1) for rule in page.headers["content-security-policy"].split("; "))
+    policy = dict(
+        rule.split(" ", 1) for rule in page.headers["content-security-policy"].split("; ")
+    )
     assert page.headers["content-type"].startswith("text/html")
     assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
     assert policy.pop("require-trusted-types-for") == "'script'"

@@ -52,6 +52,7 @@ def test_another_game_is_played_through_its_forms(visit, gateway):
     button(dialog(page), "Create opposition").click()
     button(page, "More for Ogre").click()
     dialog(page).get_by_role("button", name="Strike").first.click()
+    field(dialog(page), "Resistance").fill("Hide")
     field(dialog(page), "Severity").select_option("mean")
     expect(dialog(page)).to_contain_text("Overcome 31%")  # a 1 on either of 2d6
     field(dialog(page), "Dice").fill("1 4")

@@ -81,7 +81,9 @@ def test_a_replay_link_can_name_a_scene_and_stays_put_while_play_goes_on(visit, 
 
 
 def test_the_dice_are_charted_and_the_record_verified_against_a_noted_hash(visit, seln):
-    seln.call("send_batch", [ROLL | {"dice": [6, 6]}, ROLL | {"dice": [6, 1]}, ROLL | {"dice": [2, 3]}])
+    seln.call(
+        "send_batch", [ROLL | {"dice": [6, 6]}, ROLL | {"dice": [6, 1]}, ROLL | {"dice": [2, 3]}]
+    )
     page = visit(seln, view="dice")
 
     sixes = page.get_by_role("list", name="d6, typed").get_by_role("listitem").last
@@ -89,7 +91,7 @@ def test_the_dice_are_charted_and_the_record_verified_against_a_noted_hash(visit
     expect(page.get_by_role("heading", name="The record verifies")).to_be_visible()
 
     field(page, "A hash noted earlier").fill("0" * 16)
-    button(page, "Verify again").click()
+    button(page, "Verify").click()
     expect(page.get_by_role("heading", name="The record does not verify")).to_be_visible()
 
 

@@ -1,21 +1,24 @@
-// Any game, from its sheets and its command schemas alone. This is also what a drawing must have.
+// Any game, drawn from the shape of its sheets. A game's own drawing has the same parts.
 
 import { formButton } from "../../components/command.js";
 import { dice } from "../../components/die.js";
 import { h } from "../../core/dom.js";
 import { dotted, notation, words } from "../../core/words.js";
-import { sheet, things } from "./sheet.js";
+import { sheet } from "./sheet.js";
+import { things } from "./things.js";
 
-const MOST_BUTTONS = 4;
+// What is done most in each game. The rest is under More.
+const USUAL = {
+  blows: ["strike", "suffer_blow", "create_opposition"],
+  echelon: ["declare_challenge", "challenge"],
+  "open-tale": ["challenge", "attack", "call_challenge", "next_turn"],
+  alyria: ["challenge", "call_challenge", "answer_challenge", "trump"],
+};
 
-function rollButtons(seat) {
-  const rolls = seat.system.commands.filter((spec) => spec.rolls && seat.can(spec.type));
-  return rolls
-    .slice(0, MOST_BUTTONS)
-    .map(({ type }, index) =>
-      formButton(seat, words(type), { type }, { look: !index && "primary" }),
-    );
-}
+const buttons = (seat) =>
+  (USUAL[seat.state.system] ?? []).map((type, index) =>
+    formButton(seat, words(type), { type }, { look: !index && "primary" }),
+  );
 
 function arithmetic(_seat, entry) {
   return entry.throws.map(({ pool, dice: faces, dice_from, character }) => {
@@ -31,9 +34,9 @@ export const plain = {
   /** What else lies on the table, as parts for `patch`. */
   things,
   /** The buttons for what is done most during a Scene. */
-  buttons: rollButtons,
+  buttons,
   /** What waits for a player's own characters, as parts for `patch`. */
-  waiting: () => [],
+  waiting: (seat) => things(seat, seat.state, { live: true }),
   /** How an entry's rolls add up. */
   arithmetic,
   /** Whether an entry keeps something from the table, beyond what every game can. */

@@ -1,82 +1,68 @@
-// A sheet of any shape: numbers as tiles, and each group of values under its name.
+// A sheet of any shape: single values as tiles, and each group of values under its name.
 
 import { card, stat } from "../../components/card.js";
-import { changedOn } from "../../components/changes.js";
+import { die } from "../../components/die.js";
 import { h } from "../../core/dom.js";
 import { isEmpty, spoken, words } from "../../core/words.js";
 
-const IDENTITY = ["id", "name", "player", "npc", "hidden", "retired"];
-const OVERVIEW = [
-  ...["id", "name", "system", "entry", "hash", "archived", "characters", "flags", "rules"],
-  ...["session", "scene", "running", "session_title", "scene_title"],
-];
+export const IDENTITY = ["id", "name", "player", "npc", "hidden", "retired"];
+const LIMITS = ["max_", "full_"];
+const LONGEST_TILE = 14;
 
-const isGroup = (value) => typeof value === "object";
-const shown = (object, omitted = []) =>
+const isGroup = (value) => typeof value === "object" && value !== null;
+
+/** The `[key, value]` pairs that have something to say. */
+export const shown = (object, omitted = []) =>
   Object.entries(object).filter(([k, v]) => !omitted.includes(k) && v !== false && !isEmpty(v));
 
 export const sheet = (seat, character, { live, changed }) =>
   card(seat, "character", character, { live }, values(seat, shown(character, IDENTITY), changed));
 
-export function things(seat, state, { live, changes }) {
-  const changed = changedOn(null, changes);
-  const all = shown(state, OVERVIEW);
-  const lists = all.filter(([, value]) => Array.isArray(value) && value.every(isGroup));
-  const rest = all.filter((pair) => !lists.includes(pair));
-  const cards = lists.flatMap(([key, list]) =>
-    list.map((thing) => [[thing, changed], () => thingCard(seat, key, thing, live, changed)]),
+export function values(seat, pairs, changed) {
+  const say = (value) => spoken(value, (id) => seat.nameOf(id));
+  const groups = pairs.filter(([, value]) => isGroup(value));
+  const states = pairs.filter(([, value]) => value === true);
+  const singles = withLimits(pairs.filter(([, value]) => !isGroup(value) && value !== true));
+  const [long, short] = [true, false].map((is) =>
+    singles.filter(([, value]) => say(value).length > LONGEST_TILE === is),
   );
-  const table = () =>
-    card(seat, "thing", { name: "On the table" }, {}, values(seat, rest, changed));
-  return rest.length ? [...cards, [[rest, changed], table]] : cards;
-}
-
-function thingCard(seat, key, thing, live, changed) {
-  const [id] = Object.values(thing);
-  const kind = words(key).replace(/s$/, "");
-  const subject = { ...thing, name: thing.name ?? `${kind} ${id}` };
-  const body = values(seat, shown(thing, IDENTITY), (path) => changed(`${key}.${id}.${path}`));
-  return card(
-    seat,
-    "thing",
-    subject,
-    { live: live && thing.name, about: thing.name && kind },
-    body,
-  );
-}
-
-function values(seat, pairs, changed) {
-  const tile = (name, value, path) => {
-    if (value === true) return stat(name, "✓", changed(path));
-    return stat(
-      name,
-      typeof value === "string" ? seat.nameOf(value) : spoken(value),
-      changed(path),
-    );
-  };
-  const member = (key, name, value, isList) => {
-    if (!isList) return tile(words(seat.nameOf(name)), value, `${key}.${name}`);
-    if (!value.name) return tile("", value, key);
-    const { name: own, ...details } = value;
-    return tile(own, details, key);
-  };
-  const group = ([key, group]) =>
-    h(
-      "section",
-      h("h3", words(key)),
-      h(
-        "div.stats",
-        Object.entries(group).map(([name, value]) =>
-          member(key, name, value ?? "none", Array.isArray(group)),
-        ),
-      ),
-    );
-  const single = pairs.filter(([, value]) => !isGroup(value));
+  const tile = ([key, value]) => stat(words(key), say(value), changed(key));
+  const state = ([key]) => stat(null, words(key), changed(key));
   return [
-    h(
-      "div.stats.leading",
-      single.map(([key, value]) => tile(words(key), value, key)),
+    long.map(([key, value]) => h("section", h("h3", words(key)), h("p", say(value)))),
+    h("div.stats.leading", short.map(tile)),
+    h("div.stats", states.map(state)),
+    groups.map(([key, group]) =>
+      h("section", h("h3", words(key)), members(key, group, say, changed)),
     ),
-    pairs.filter(([, value]) => isGroup(value)).map(group),
   ];
+}
+
+/** `health` and `max_health` as one value, "9 / 13". */
+function withLimits(pairs) {
+  const all = new Map(pairs);
+  for (const [key, value] of pairs) {
+    const limit = LIMITS.map((prefix) => prefix + key).find((name) => all.has(name));
+    if (limit) all.set(key, `${value} / ${all.get(limit)}`).delete(limit);
+  }
+  return [...all];
+}
+
+function members(key, group, say, changed) {
+  const isList = Array.isArray(group);
+  const member = ([index, value]) => {
+    const isChanged = changed(isList ? key : `${key}.${index}`);
+    const name = !isList && words(index);
+    if (value.constructor !== Object) return stat(name, say(value), isChanged);
+    const { name: own, character, die: sides, ...details } = value;
+    const title = name || own || (character && say(character));
+    const content = [
+      sides && die(sides),
+      title && h("b", title),
+      " ",
+      h("small", !isEmpty(shown(details)) && say(details)),
+    ];
+    return h("p.row.record", { class: isChanged && "changed" }, content);
+  };
+  return h("div.stats", shown(group).map(member));
 }
