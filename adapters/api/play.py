@@ -112,7 +112,7 @@ def _pending(item: object) -> Pending:
     return command
 
 
-@route("POST", C + "/preview", Who.ACTOR, body=object, reply=Preview, lengthy=True)
+@route("POST", C + "/preview", Who.ACTOR, body=object, reply=Preview)
 def preview_roll(call: Call[Nothing, object]) -> object:
     """A roll's pool, bonuses and exact odds. Nothing is recorded, and no die is drawn."""
     return play.preview(call.seat, call.seat.book.codec.command(call.body), call.ledger.world)

@@ -29,7 +29,12 @@ def load() -> "Typer":
 
     for module in MODULES:
         import_module(f".{module}", __package__)
+    app.registered_commands.sort(key=lambda command: _place(command.callback))
     return app
+
+
+def _place(run: object) -> int:
+    return MODULES.index(run.__module__.rpartition(".")[2])
 
 
 def main() -> None:

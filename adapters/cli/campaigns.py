@@ -14,7 +14,7 @@ from .desk import Desk, RemoteDesk
 from .terminal import out, print_json
 from .views.text import Json, table, text
 
-PANEL = "Campaigns and members"
+PANEL = "Get started"
 
 Member = Annotated[str, typer.Argument(help="A member's name.")]
 

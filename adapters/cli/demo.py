@@ -13,6 +13,7 @@ from ...domain.games import SYSTEMS, game_of
 from ..demo import Cue, Performance
 from ..wiring import Settings, open_gateway
 from .app import command
+from .campaigns import PANEL
 from .desk import Desk, LocalDesk, Place
 from .mend import show_supposed, suppose
 from .play import preview_of
@@ -24,7 +25,7 @@ from .views.sheets import show_sheet, show_table
 from .views.text import hang, text
 
 
-@command(rich_help_panel="Play")
+@command(rich_help_panel=PANEL)
 def demo(
     system: Annotated[str, typer.Option(help=f"The game: {', '.join(SYSTEMS)}.")] = "seln",
     keep: Annotated[

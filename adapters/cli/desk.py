@@ -85,7 +85,7 @@ class LocalDesk(Desk):
         self._store, self._gateway = store, gateway
 
     def gateway(self, *, create: bool = False) -> Gateway:
-        if not (create or self._gateway or ":" in self._store or Path(self._store).exists()):
+        if not (create or ":" in self._store or Path(self._store).expanduser().exists()):
             advice = "Start one with kiledger new, or name another with --store or --server."
             raise WrongStore(f"There is no store at {self._store}. {advice}")
         settings = Settings(store=self._store, rate_limit=0)

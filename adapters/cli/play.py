@@ -16,12 +16,13 @@ from .desk import Desk
 from .lines import TakesShorthand, as_command, joined
 from .points import AtOption, point
 from .terminal import body_of, err, out, print_json
-from .views.entries import show_entry
+from .views.entries import INDENT, numbered, show_entry
 from .views.reasons import show_odds
 from .views.sheets import show_sheet, show_table
-from .views.text import Json, facts, text
+from .views.text import Json, facts, hang, text
 
 PANEL = "Play"
+MOST_DEPENDENTS = 10
 
 Words = Annotated[list[str], typer.Argument(help="A line of shorthand, or JSON.", metavar="LINE")]
 
@@ -60,8 +61,12 @@ def do(
 
 def _offer_choice(desk: Desk, line: str, problem: Json) -> None:
     err.print("Nothing was voided, because later entries depend on it:", style="red")
-    for dependent in problem["dependents"]:
-        err.print(text(f"{dependent['entry']:>5}  {dependent['text']}"), soft_wrap=True)
+    for dependent in problem["dependents"][:MOST_DEPENDENTS]:
+        told = desk.call("get_entry", path={"entry": dependent["entry"]})["text"]
+        hang(numbered(dependent["entry"]), text(told), err)
+        hang(INDENT, text(dependent["text"], "yellow"), err)
+    if (more := len(problem["dependents"]) - MOST_DEPENDENTS) > 0:
+        err.print(f"{INDENT}and {more} more.")
     void = desk.call("parse_shorthand", {"text": line})["command"]
     reason = f" because {void['reason']}" if void["reason"] else ""
     for choice, title in (("void", "To void them too"), ("keep", "To keep them as played")):

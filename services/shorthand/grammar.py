@@ -16,6 +16,7 @@ from .columns import Columns
 from .known import Known
 from .line import Line, fold
 from .record import Record, nested
+from .several import Pairs
 from .terms import spaced
 
 LONGEST_LINE = 4000
@@ -127,16 +128,16 @@ class Grammar:
 
 def _described(record: Record, indent: str = "") -> Iterator[tuple[str, str]]:
     for slot, bare in record.parts():
-        shape, inner = slot.field.shape, nested(slot)
-        facts = [shape.description.rstrip(".")]
-        facts += [slot.term.wanted.capitalize()] * (bare and not shape.description)
-        facts += [f"By default {spaced(str(slot.default))}"] * bool(
-            slot.default and not slot.is_flag
+        shape, inner, usage = slot.field.shape, nested(slot), slot.usage(bare=bare)
+        facts = (
+            shape.description.rstrip("."),
+            "" if "|" in usage else slot.term.legend().capitalize(),
+            f"By default {spaced(str(slot.default))}" if slot.default and not slot.is_flag else "",
+            "Storyteller only" * shape.reserved,
         )
-        facts += ["The Storyteller's"] * shape.reserved
-        yield indent + slot.usage(bare=bare), ". ".join(filter(None, facts))
-        if inner and "[…]" in inner.usage(slot.name):
-            yield from _described(inner, indent + "  ")
+        usage = f"{slot.keyword} …" if inner and not isinstance(slot.term, Pairs) else usage
+        yield indent + usage, ". ".join(filter(None, facts))
+        yield from _described(inner, indent + "  ") if inner else ()
 
 
 @cache

@@ -14,7 +14,7 @@ from .known import Known
 from .line import Line
 from .several import Either, Many, Pairs
 from .slots import Slot
-from .terms import Anything, Choice, Flag, Measure, Number, Reference, Sides, Term, spaced
+from .terms import Anything, Choice, Flag, Number, Reference, Sides, Term, spaced
 from .text import Phrase, Prose
 
 LONGEST_NAME = 80
@@ -27,8 +27,6 @@ def term_of(shape: Shape, thing: str) -> Term:
             return Flag()
         case inspect.IntType():
             return Number()
-        case inspect.FloatType():
-            return Measure()
         case inspect.StrType() if shape.names:
             return Reference(shape.names, thing if shape.names == "thing" else shape.names)
         case inspect.StrType(max_length=most):
@@ -134,12 +132,10 @@ class Record(Term):
             yield slot, slot in self.positional and not slot.field.shape.word
 
     def usage(self, name: str) -> str:
-        """What it needs and what goes bare; other fields are named only if they are few."""
-        parts = list(self.parts())
-        main = [(s, bare) for s, bare in parts if s.field.required or s in self.positional]
-        shown = parts if len(parts) - len(main) <= 2 and name else main
-        usages = [(s.usage(bare=bare), s.field.required) for s, bare in shown]
-        more = ["[…]"] * (len(shown) < len(parts))
+        """What it needs and what goes bare, with […] for the rest."""
+        main = [(s, bare) for s, bare in self.parts() if s.field.required or s in self.positional]
+        usages = [(slot.usage(bare=bare), slot.field.required) for slot, bare in main]
+        more = ["[…]"] * (len(main) < len(self.slots))
         return " ".join([*(usage if needed else f"[{usage}]" for usage, needed in usages), *more])
 
     def choices(self, line: Line) -> Iterable[str]:

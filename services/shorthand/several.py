@@ -27,6 +27,9 @@ class Either(Term):
     def write(self, value: Any, known: Known) -> str:
         return str(value) if isinstance(value, int) else self.options[-1].write(value, known)
 
+    def legend(self) -> str:
+        return self.wanted
+
 
 class Many(Term):
     """A list. Commas part its items; where they are known on sight, spaces or `and` will do."""
@@ -81,7 +84,10 @@ class Many(Term):
         return self._apart.join(self.item.write(item, known) for item in value)
 
     def usage(self, name: str) -> str:
-        return f"{self.item.usage(name.removesuffix('s'))}{self._apart}…"
+        return f"{self.item.usage('name' if self.free else name.removesuffix('s'))}{self._apart}…"
+
+    def legend(self) -> str:
+        return self.item.legend()
 
     def choices(self, line: Line) -> Iterable[str]:
         return self.item.choices(line)
@@ -164,6 +170,9 @@ class Pairs(Term):
 
     def usage(self, name: str) -> str:
         return f"{self.key.usage('name')} {self.value.usage('value')}{',' * self.free} …"
+
+    def legend(self) -> str:
+        return self.key.legend()
 
     def choices(self, line: Line) -> Iterable[str]:
         return self.key.choices(line)

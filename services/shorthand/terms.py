@@ -12,6 +12,7 @@ from ...domain.values import Kind
 from .known import Known
 from .line import Line, fold
 
+WIDEST_USAGE = 20  # of choices that are spelt out
 TRUTH = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
@@ -42,6 +43,10 @@ class Term:
     def usage(self, name: str) -> str:
         return name.upper()
 
+    def legend(self) -> str:
+        """What help should add to its usage."""
+        return ""
+
     def misfit(self, line: Line, what: str) -> Refusal:
         """Why the next word will not do."""
         instead = "" if line.done or line.word.is_comma else f", not {line.shown}"
@@ -65,21 +70,6 @@ class Number(Term):
 
     def usage(self, name: str) -> str:
         return "N"
-
-
-class Measure(Number):
-    wanted = "a number"
-
-    def fits(self, line: Line) -> bool:
-        return super().fits(line) or bool(
-            re.fullmatch(r"[-+]?[0-9]{0,11}\.[0-9]+", line.word.figures)
-        )
-
-    def read(self, line: Line) -> Any:
-        return float(line.take().figures.lstrip("#"))
-
-    def write(self, value: Any, known: Known) -> str:
-        return str(value).removesuffix(".0")
 
 
 class Choice(Term):
@@ -107,7 +97,11 @@ class Choice(Term):
         return spaced(value)
 
     def usage(self, name: str) -> str:
-        return "|".join(map(spaced, self.values.values()))
+        choices = "|".join(map(spaced, self.values.values()))
+        return choices if len(choices) <= WIDEST_USAGE else name.upper()
+
+    def legend(self) -> str:
+        return self.wanted
 
     def choices(self, line: Line) -> Iterable[str]:
         return map(spaced, self.values.values())
@@ -128,6 +122,9 @@ class Flag(Choice):
 
     def usage(self, name: str) -> str:
         return "yes|no"
+
+    def legend(self) -> str:
+        return ""
 
 
 class Sides(Term):

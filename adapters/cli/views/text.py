@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from rich import box
+from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
@@ -44,13 +45,13 @@ def inline(value: Any, *, nested: bool = False) -> str:
     return "none" if value is None else str(value)
 
 
-def hang(lead: Text | str, body: Text) -> None:
+def hang(lead: Text | str, body: Text, console: Console = out) -> None:
     """A paragraph that wraps beside its lead on a terminal, and stays on one line in a pipe."""
     lead = Text(lead) if isinstance(lead, str) else lead
-    room = max(20, out.width - lead.cell_len)
-    for line in body.wrap(out, room) if out.is_terminal else body.split("\n"):
+    room = max(20, console.width - lead.cell_len)
+    for line in body.wrap(console, room) if console.is_terminal else body.split("\n"):
         line.rstrip()
-        out.print(Text.assemble(lead, line), soft_wrap=True)
+        console.print(Text.assemble(lead, line), soft_wrap=True)
         lead = Text(" " * lead.cell_len)
 
 
@@ -69,5 +70,5 @@ def facts(pairs: Iterable[tuple[str, object]], style: str = "dim") -> Table:
     drawn.add_column(style=style, overflow="fold", max_width=40)
     drawn.add_column(overflow="fold")
     for name, value in pairs:
-        drawn.add_row(text(name), value if isinstance(value, Text | Table) else text(value))
+        drawn.add_row(text(name), value if isinstance(value, Text | Table | Group) else text(value))
     return drawn

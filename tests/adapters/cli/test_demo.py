@@ -1,3 +1,4 @@
+import re
 from importlib.resources import files
 
 import pytest
@@ -13,6 +14,15 @@ SCRIPTS = sorted(
 )
 
 
+def words_in(value):
+    """Every word of text on a sheet, however deep."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from words_in(item)
+    elif isinstance(value, str):
+        yield from re.findall(r"\w+", value.lower())
+
+
 @pytest.mark.parametrize("system", SCRIPTS)
 def test_a_demo_leaves_a_scene_running_and_a_record_that_can_be_read(system, tmp_path):
     store = str(tmp_path / "demo.db")
@@ -23,7 +33,9 @@ def test_a_demo_leaves_a_scene_running_and_a_record_that_can_be_read(system, tmp
     state, entries = kiledger.json("sheet"), kiledger.json("log")["entries"]
     assert (state["system"], state["running"]) == (system, True)
     assert entries[-1]["text"] in shown
-    assert all(sheet["name"] in kiledger("sheet") for sheet in state["characters"][:1])
+    assert set(words_in(state["characters"][0])) <= set(
+        re.findall(r"\w+", kiledger("sheet").lower())
+    )
     assert entries[-1]["text"] in kiledger("replay --from 1")
 
 

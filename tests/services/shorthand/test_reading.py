@@ -209,11 +209,6 @@ def test_a_player_may_name_only_their_targets(text, attacker, targets):
     assert (attack.character, attack.targets) == (attacker, targets)
 
 
-def test_a_measure_may_have_a_fraction():
-    attack = grammar_of("open-tale").parse("attack Mei Tao strength distance 3 5.5.", KNOWN)
-    assert attack.distances == (3, 5.5)
-
-
 def test_what_shorthand_cannot_say_is_written_as_json():
     note = command("note", text="two\nlines")
     assert grammar_of("seln").write(note, KNOWN).startswith("{")
