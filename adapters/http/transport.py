@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from tempfile import TemporaryFile
 from typing import Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 import litestar
 from litestar.exceptions import HTTPException
@@ -13,13 +13,12 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from ...domain.refusals import Malformed
 from ...services.codec import encode
-from ...services.seats import Caller
 from ..api import problems
 from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
 from ..api.routes import Download, Request, Route
+from ..api.wire import caller_of, query_of
 
 HttpRequest = litestar.Request[Any, Any, Any]
 HttpResponse = litestar.Response[Any]
@@ -72,26 +71,9 @@ def keeping_slashes(app: ASGIApp) -> ASGIApp:
 def request_of(request: HttpRequest) -> Request:
     """All but the body."""
     headers = request.headers
-    scheme, _, token = headers.get("authorization", "").partition(" ")
-    for_whom = headers.get("on-behalf-of")
-    caller = Caller(
-        token.strip() if scheme.lower() == "bearer" else None, for_whom and _text(for_whom)
-    )
-    pairs = parse_qsl(
-        request.scope["query_string"].decode(errors="replace"), keep_blank_values=True
-    )
-    if len(query := dict(pairs)) < len(pairs):
-        raise Malformed("A query parameter is given twice.")
     path = {name: unquote(part) for name, part in request.path_params.items()}
-    return Request(caller, path, query, key=headers.get("idempotency-key"))
-
-
-def _text(header: str) -> str:
-    """A name in a header may come as UTF-8, as Latin-1, or percent-encoded."""
-    try:
-        return unquote(header.encode("latin-1").decode())
-    except UnicodeError:
-        return unquote(header)
+    query = query_of(request.scope["query_string"].decode(errors="replace"))
+    return Request(caller_of(headers), path, query, key=headers.get("idempotency-key"))
 
 
 async def _chunks(route: Route, request: HttpRequest) -> AsyncIterator[bytes]:
