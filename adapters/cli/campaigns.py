@@ -1,11 +1,13 @@
 """Commands that start a campaign, and say who is at its table."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 
 from ...domain.games import SYSTEMS, game_of
 from ...domain.refusals import Malformed
+from ...domain.words import listed
 from ...services.shorthand import Known
 from ...services.shorthand.line import Line
 from ...services.shorthand.terms import Anything
@@ -31,7 +33,8 @@ def new(
     as_json: JsonOption = False,
 ) -> None:
     """Start a campaign. On a server this takes the admin token."""
-    game, rules = game_of(system), dict(map(_house_rule, rule or ()))
+    game = game_of(system)
+    rules = dict(_house_rule(given, game.table().rules.__struct_fields__) for given in rule or ())
     body = {"name": " ".join(name), "system": system, "rules": rules, "storyteller": storyteller}
     opened = desk.call("create_campaign", body)
     if as_json:
@@ -41,12 +44,14 @@ def new(
     return out.print("Next, make a character: kiledger commands create shows how.")
 
 
-def _house_rule(given: str) -> tuple[str, Any]:
+def _house_rule(given: str, known: Sequence[str]) -> tuple[str, Any]:
     name, has_value, value = given.partition("=")
     line = Line(value if has_value else "yes", Known())
     if len(line.words) != 1:
         raise Malformed(f"Give a house rule as NAME=VALUE, not {given}.")
-    return name.strip().replace("-", "_"), Anything().read(line)
+    if (name := name.strip().replace("-", "_")) not in known:
+        raise Malformed(f"There is no house rule {name}. This game has {listed(known)}.")
+    return name, Anything().read(line)
 
 
 def _show_token(desk: Desk, campaign: str, member: str, token: str) -> None:

@@ -15,6 +15,8 @@ from .terminal import out
 from .views.entries import Log
 from .views.sheets import show_table
 
+KEYS = "Enter shows the next entry. Or type s for the sheets, a for all the rest, q to quit."
+
 
 @command(rich_help_panel=PANEL)
 def replay(
@@ -34,6 +36,8 @@ def replay(
     if as_json:
         return print_entries(found)
     shown, pause = Log(), pause and out.is_terminal and sys.stdin.isatty()
+    if pause:
+        out.print(KEYS, style="dim")
     for entry in found:
         shown.show(entry)
         pause = pause and entry["number"] < last and _wait(desk, entry["number"])
@@ -60,12 +64,11 @@ def _span(desk: Desk, part: str | None, start: str | None, end: str | None) -> t
 def _wait(desk: Desk, number: int) -> bool:
     """Whether to wait again after the next entry."""
     while True:
-        out.print("Enter: next · s: sheets · a: all the rest · q: quit ", style="dim", end="")
         typed = sys.stdin.readline()
-        out.file.write("\x1b[A\x1b[2K" if typed else "\n")  # rub out the prompt
         answer = typed.strip().lower()[:1]
         if answer == "q" or not typed:
             raise typer.Exit
         if answer != "s":
             return answer != "a"
         show_table(desk.call("get_campaign", at=number))
+        out.print(KEYS, style="dim")

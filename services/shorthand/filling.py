@@ -136,6 +136,7 @@ class Filling(Claims):
 
     def _read(self, claim: Claim) -> None:
         line, slot = self.line, claim.slot
+        line.count_part()
         line.at += claim.skip
         if claim.value is not UNSET:
             self.values[slot.name] = claim.value

@@ -1,11 +1,13 @@
 """A typed line as words, with a place in it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 from enum import IntEnum
 from functools import cache
+from itertools import accumulate, takewhile
 from typing import NamedTuple, Protocol, TypeVar
 
 from ...domain import names
@@ -16,6 +18,7 @@ from .known import Known
 T = TypeVar("T")
 
 LONGEST_PHRASE = 12
+MOST_PARTS = 300  # values and unquoted words, so that no line keeps other tables waiting
 DOUBLE_QUOTES = '"“”„‟«»＂'
 _SINGLE_QUOTES = "'‘’‚"
 _WORD = re.compile(
@@ -92,10 +95,23 @@ class Line:
         self.scopes: list[Scope] = []
         self.counts: set[int] = set()
         self.lists = 0  # how many are open
-        self.keys = cache(self._keys)
+        self._sorted_keys = cache(self._keys)
+        self._runs = cache(self._runs_at)
+        self._parts = 0
 
-    def _keys(self, kind: Kind) -> set[str]:
-        return {fold(name) for name in self.known.of(kind).values()}
+    def _keys(self, kind: Kind) -> list[str]:
+        return sorted(fold(name) for name in self.known.of(kind).values())
+
+    def name_from(self, start: str, kind: Kind) -> str | None:
+        """The key of the first name in play that starts so."""
+        keys = self._sorted_keys(kind)
+        at = bisect_left(keys, start)
+        return keys[at] if start and at < len(keys) and keys[at].startswith(start) else None
+
+    def count_part(self) -> None:
+        self._parts += 1
+        if self._parts > MOST_PARTS:
+            raise Malformed("That line has too many parts: put long text in quotes, or send JSON.")
 
     @property
     def done(self) -> bool:
@@ -124,12 +140,13 @@ class Line:
         self.at += 1
         return word
 
-    def runs(self) -> Iterator[tuple[str, int]]:
+    def runs(self) -> list[tuple[str, int]]:
         """The keys of the next bare words joined up, with how many they are, longest first."""
-        keys: list[str] = []
-        while len(keys) < LONGEST_PHRASE and self.ahead(len(keys)).is_bare:
-            keys.append(self.ahead(len(keys)).key)
-        return (("".join(keys[:length]), length) for length in range(len(keys), 0, -1))
+        return self._runs(self.at)
+
+    def _runs_at(self, at: int) -> list[tuple[str, int]]:
+        bare = takewhile(lambda word: word.is_bare, self.words[at : at + LONGEST_PHRASE])
+        return [(key, n) for n, key in enumerate(accumulate(word.key for word in bare), 1)][::-1]
 
     def phrase(self, phrases: Mapping[str, T]) -> tuple[T, int] | None:
         """The meaning of the longest of these that comes next, and its length in words."""

@@ -51,6 +51,7 @@ class Many(Term):
         return items
 
     def _read_item(self, line: Line) -> list[Any]:
+        line.count_part()
         return self.item.read_all(line) if isinstance(self.item, Sides) else [self.item.read(line)]
 
     def _goes_on(self, line: Line) -> bool:
@@ -146,6 +147,7 @@ class Pairs(Term):
             yield self._pair(line)
 
     def _pair(self, line: Line) -> tuple[Any, Any]:
+        line.count_part()
         line.lists += 1
         line.scopes.append(_ValueNext(line, self.value))
         key = self.key.read(line)

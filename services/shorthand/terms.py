@@ -170,16 +170,15 @@ class Reference(Term):
 
     def whole(self, line: Line) -> int:
         """The length in words of the whole name or id that comes next, or 0."""
-        keys = line.keys(self.kind)
-        runs = [(line.word.key, 1)] if line.word.quoted else line.runs()
-        is_id = line.word.text.rstrip(".!?") in line.known.of(self.kind)
-        return next((n for key, n in runs if key in keys), int(is_id))
+        wholes = (n for key, n in self._runs(line) if line.name_from(key, self.kind) == key)
+        return next(wholes, int(line.word.text.rstrip(".!?") in line.known.of(self.kind)))
 
     def _length(self, line: Line) -> int:
-        word, keys = line.word, line.keys(self.kind)
-        runs = [(word.key, 1)] if word.quoted else line.runs()
-        starts = (n for run, n in runs if run and any(key.startswith(run) for key in keys))
-        return self.whole(line) or (0 if word.figures.lstrip("+-#").isdigit() else next(starts, 0))
+        starts = (n for key, n in self._runs(line) if line.name_from(key, self.kind))
+        return self.whole(line) or (0 if Number().fits(line) else next(starts, 0))
+
+    def _runs(self, line: Line) -> list[tuple[str, int]]:
+        return [(line.word.key, 1)] if line.word.quoted else line.runs()
 
     def fits(self, line: Line) -> bool:
         return self._length(line) > 0

@@ -44,6 +44,7 @@ class Phrase(Term):
         first = line.at
         line.take()
         while self._goes_on(line):
+            line.count_part()
             line.take()
         end = line.word.start if line.done else line.ahead(-1).end
         text = line.source[line.words[first].start : end].strip()

@@ -2,6 +2,7 @@ import shlex
 
 import pytest
 
+from tests.support import processes
 from tests.support.shell import Shell
 from tests.support.table import ADMIN
 
@@ -11,6 +12,7 @@ def test_a_new_user_starts_a_campaign_and_rolls(tmp_path):
     assert "boost Mei fire" in kiledger("commands")
     assert "kiledger new" in kiledger.fails("do start session")
 
+    assert "trust_players" in kiledger.fails("new The Salt Road --rule trust=yes")
     kiledger("new The Salt Road --rule trust_players=yes")
     kiledger("do create Mei air 2d8 water 2d10 earth 2d8 fire 2d6")
     kiledger("do start session")
@@ -132,3 +134,9 @@ def test_members_are_invited_revoked_and_reissued(remote, seln, url):
     assert "token" in ana.fails("sheet")
     assert "player, revoked   Lin" in remote("members")
     assert "Lin advances" in as_holder_of(remote.json("reissue Ana"))("do advance")
+
+
+def test_a_terminal_that_cannot_spell_a_name_still_gets_the_sheet(seln, settings):
+    seln.do("rename_character", character="Mei", name="Zoë")
+    shown = processes.kiledger("sheet", "--store", settings.store, PYTHONIOENCODING="ascii")
+    assert (shown.returncode, "Zo?" in shown.stdout) == (0, True)

@@ -101,7 +101,7 @@ def running(*arguments, terminal=False, **variables):
 def test_on_a_terminal_a_replay_waits_for_enter(played, settings):
     with running("replay", "1", terminal=True, KILEDGER_STORE=settings.store) as started:
         process, type, shown = started
-        wait_until(lambda: "Enter" in shown(), "the first prompt")
+        wait_until(lambda: "Session 1 begins" in shown(), "the first entry")
         assert "Boosted" not in shown()
         type(b"\ns\n")
         wait_until(lambda: "1 Boost, d6 at rest" in shown(), "the sheets after the Boost")

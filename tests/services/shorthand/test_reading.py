@@ -187,6 +187,7 @@ def test_a_players_own_character_is_the_default(text, meant):
         ("note privat Wen lies", "Did you mean private?"),
         ("note Wen lies private", "quotes"),
         ("adjust order [1,", "JSON"),
+        pytest.param("group fire 3 " + "Mei " * 900, "too many parts", id="a very long line"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(text, cause):
