@@ -13,8 +13,8 @@ Kind = Literal["character", "member", "thing", "entry"]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-class Value(Struct, frozen=True, forbid_unknown_fields=True):
-    """Immutable, and strict about the fields it is decoded from."""
+class Value(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    """Immutable, and so never part of a cycle; strict about the fields it is decoded from."""
 
 
 def doc(

@@ -55,6 +55,10 @@ class Private(Value, Generic[E], omit_defaults=True):
     secrets: tuple[Secret, ...] = ()
 
 
+class _JustEvents(Value, Generic[E], forbid_unknown_fields=False):
+    events: tuple[E, ...] = ()
+
+
 class Codec:
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -67,6 +71,7 @@ class Codec:
         self._event = self._decoder(self.any_event)
         self._public = self._decoder(Public[self.any_event])
         self._private = self._decoder(Private[self.any_event])
+        self._events = self._decoder(_JustEvents[self.any_event])
 
     def command(self, document: Any) -> Command:
         """A command as a caller sent it."""
@@ -119,8 +124,8 @@ class Codec:
 
     def events_of(self, stored: StoredEntry) -> tuple[Event, ...]:
         """All that a replay needs, without the cost of the rest."""
-        withheld = self._private(stored.private).events
-        return self._public(stored.public).events if withheld is None else withheld
+        withheld = b'"events":' in stored.private and self._events(stored.private).events
+        return withheld or self._events(stored.public).events
 
     def event(self, data: bytes) -> Event:
         return self._event(data)

@@ -41,7 +41,7 @@ class ChallengeCalled(TableEvent[Table], tag="challenge_called"):
         call = self.call
         kind = f"{'mandatory ' * call.mandatory}{'Group ' * call.group}Challenge"
         who = listed(names[id] for id in call.characters) or "anyone"
-        at = f"Difficulty {call.difficulty}" if call.difficulty else "a hidden Difficulty"
+        at = f"{'a hidden ' * (call.secrecy != 'open')}Difficulty {call.difficulty or ''}".rstrip()
         what = aside(call.label or (call.assess and f"Assess {names[call.assess]}"))
         return f"A {kind} in {call.elements[0].title()}{what} for {who}, at {at}{aside(call.hint)}."
 

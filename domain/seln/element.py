@@ -19,7 +19,8 @@ class ElementEvent(CharacterEvent[Character], Open):
         return {}
 
     def evolve(self, character: Character) -> Character:
-        return character.change(self.element, **self.alter(character.elements[self.element]))
+        changes = self.alter(character.elements[self.element])
+        return character.change(self.element, **changes) if changes else character
 
     def whose(self, names: Names) -> str:
         return f"{names[self.character]}'s {self.element.title()}"

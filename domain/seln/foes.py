@@ -41,7 +41,9 @@ class FoeCreated(TableEvent[Table], tag="foe_created"):
         foe = self.sheet
         told = f"A foe {'lurks' if foe.hidden else 'appears'}: {foe.name}"
         told += f", who takes {counted(foe.hits, 'hit')}."
-        return f"{told} Defenses: {_told(foe.defenses) or 'hidden'}."
+        if foe.defenses is None:
+            return f"{told} Its Defenses are hidden."
+        return f"{told} {'Hidden ' * foe.hidden_defenses}Defenses: {_told(foe.defenses)}."
 
 
 class FoeEvent(TableEvent[Table]):

@@ -1,6 +1,7 @@
 """The record of a Challenge: the roll, and what later grades, corrects or reveals it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from ..values import CharacterRef, EntryRef, Value
 from ..words import added, aside
 from .factors import factors
 from .grades import OUTCOMES, Outcome, Showing, Veil, announce, grade, seen, showing
-from .state import Character, Element
+from .state import Character, Element, Memo
 
 _SENSES = {"strong": "A strong showing", "good": "A good attempt", "struggling": "A struggle"}
 
@@ -71,7 +72,9 @@ class Figures(CharacterEvent[Character], kw_only=True):
         else:
             terms = added(self.bonus) + added(self.aid, "Aid") + added(self.shift, "corrected")
             dice = f"{self._dice()}{terms} = {self.result}"
-        return dice if self.difficulty is None else f"{dice} against {self.difficulty}"
+        if self.difficulty is None:
+            return dice
+        return f"{dice} against {'a hidden ' * (self.secrecy != 'open')}{self.difficulty}"
 
     def _dice(self) -> str:
         if self.dice_from == "standard":
@@ -112,9 +115,12 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
 
     def evolve(self, character: Character) -> Character:
         # Here, so that a roll which a void keeps also uses up what it was not made with.
-        eased = {} if self.dice_from == "standard" else {"boosts": 0, "breaks": 0}
-        character = character.change(self.element, aid=0, **eased)
-        return replace(character, memo=replace(character.memo, latest_roll=self.roll))
+        ki = character.elements[self.element]
+        if (ki.boosts or ki.breaks) and self.dice_from != "standard":
+            character = character.change(self.element, boosts=0, breaks=0)
+        if ki.aid:
+            character = character.change(self.element, aid=0)
+        return replace(character, memo=Memo(self.roll, character.memo.charged_by))
 
     def for_table(self) -> Self:
         public = super().for_table()
@@ -135,7 +141,8 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
     def odds(self) -> odds.Odds[str] | None:
         if self.difficulty is None:
             return None
-        return odds.graded(self.results(), lambda result: str(self.outcome_of(result)), OUTCOMES)
+        names = ("pool", "dice_from", "bonus", "aid", "difficulty")
+        return _odds(replace(_ANY_ROLL, **{name: getattr(self, name) for name in names}))
 
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
         counted = {bonus.source for bonus in self.bonuses if bonus.counts}
@@ -153,6 +160,14 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
             told += f" against a hidden Difficulty{aside(self.hint)}"
         sense = f" {_SENSES[self.showing]}." if self.secrecy == "hidden_outcome" else ""
         return f"{told}.{announce(self.outcome)}{sense}"
+
+
+_ANY_ROLL = ChallengeRolled("", roll=0, element="air", strength=0, pool=())
+
+
+@lru_cache(maxsize=4096)  # statistics ask this of every roll, and most rolls are alike
+def _odds(roll: ChallengeRolled) -> odds.Odds[str]:
+    return odds.graded(roll.results(), lambda result: str(roll.outcome_of(result)), OUTCOMES)
 
 
 class Regraded(Figures):
