@@ -4,6 +4,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
 from kiledger.adapters.wiring import Settings, open_gateway
+from tests.support.nats import Broker, running
 from tests.support.servers import serving
 from tests.support.table import ADMIN, SeededWorld, Table
 
@@ -60,3 +61,9 @@ def url(gateway, settings):
 def http(url):
     with httpx.Client(base_url=url, trust_env=False, timeout=30) as client:
         yield client
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with running(Broker(tmp_path)) as started:
+        yield started

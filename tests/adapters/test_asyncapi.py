@@ -9,8 +9,9 @@ import pytest
 from kiledger.adapters.documents.asyncapi import asyncapi
 from kiledger.adapters.documents.outlines import references
 from kiledger.adapters.nats.subjects import REQUESTS, STREAMS
+from kiledger.domain.games import SYSTEMS
 from tests.support import nats
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.servers import serving
 
 broker = nats.broker
@@ -45,7 +46,7 @@ def test_it_is_served_and_holds_together(http, document):
 
 
 async def test_real_messages_of_every_game_fit_it(document, gateway, settings, broker):
-    for system in PLAYABLE:
+    for system in SYSTEMS:
         Troupe(gateway, system, seed=3).play(15)
 
     with serving(gateway, replace(settings, nats=broker.url)):

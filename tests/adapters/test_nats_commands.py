@@ -1,5 +1,4 @@
 """Requests over a real NATS, which must answer as HTTP does."""
-# ruff: noqa: F811
 
 import asyncio
 import json
@@ -13,7 +12,7 @@ import pytest
 
 from kiledger.adapters.nats import connection
 from kiledger.adapters.wiring import open_gateway
-from tests.support.nats import answering, ask, broker  # noqa: F401
+from tests.support.nats import answering, ask
 from tests.support.servers import serving
 
 BOOST = {"type": "boost", "character": "Mei", "element": "fire"}

@@ -9,8 +9,9 @@ import schemathesis
 from kiledger.adapters.api import ROUTES
 from kiledger.adapters.documents.openapi import openapi
 from kiledger.adapters.documents.outlines import references
+from kiledger.domain.games import SYSTEMS
 from kiledger.services.codec import codec_of
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.servers import serving
 
 C = "/v1/campaigns/{campaign}"
@@ -85,7 +86,7 @@ def test_a_parameter_is_offered_only_where_it_is_heeded(document, parameter, rou
     assert offered == routes
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_every_command_and_event_has_a_schema_of_its_own(document, system):
     schemas, codec = document["components"]["schemas"], codec_of(system)
 
@@ -95,7 +96,7 @@ def test_every_command_and_event_has_a_schema_of_its_own(document, system):
         assert fields == {t: ["type", *k.__struct_encode_fields__] for t, k in kinds.items()}
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_real_play_fits_its_games_schemas_in_both_views(document, gateway, system):
     troupe = Troupe(gateway, system, seed=2)
     troupe.play(60)

@@ -1,5 +1,4 @@
 """The relay, from a real store to a real JetStream."""
-# ruff: noqa: F811
 
 import json
 import shutil
@@ -20,7 +19,7 @@ from kiledger.adapters.nats.subjects import STREAMS
 from kiledger.adapters.wiring import open_gateway
 from kiledger.services import trust
 from kiledger.services.history import Past
-from tests.support.nats import Broker, broker, logged, running  # noqa: F401
+from tests.support.nats import Broker, logged, running
 from tests.support.postgres import new_location
 from tests.support.servers import serving, wait_until
 from tests.support.table import Table

@@ -1,5 +1,4 @@
 """`kiledger serve` and `kiledger relay`, as an operator runs them."""
-# ruff: noqa: F811
 
 import dataclasses
 import json
@@ -14,7 +13,6 @@ from kiledger.adapters.cli import load
 from kiledger.adapters.cli.example import open_example
 from kiledger.adapters.wiring import Settings
 from kiledger.services.errors import Unauthenticated
-from tests.support.nats import broker  # noqa: F401
 from tests.support.processes import Server
 from tests.support.shell import Shell
 from tests.support.table import Table

@@ -11,6 +11,7 @@ import pytest
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.domain.commands import Access, Command
 from kiledger.domain.events import Event, evolve
+from kiledger.domain.games import SYSTEMS
 from kiledger.domain.names import Names
 from kiledger.domain.refusals import Refusal
 from kiledger.domain.rerun import Rerun
@@ -19,11 +20,11 @@ from kiledger.services.codec import codec_of
 from kiledger.services.history import Past
 from kiledger.services.ledger import Ledger
 from kiledger.services.seats import Caller, seat
-from tests.support.moves import MENDING, PLAYABLE, Troupe
+from tests.support.moves import MENDING, Troupe
 from tests.support.pin import kinds, pinned
 from tests.support.table import ADMIN, SeededWorld
 
-pytestmark = pytest.mark.parametrize("system", PLAYABLE)
+pytestmark = pytest.mark.parametrize("system", SYSTEMS)
 
 ADDED_BY_NATS = {"campaign", "entry", "hash", "by", "session", "scene", "index", "count", "text"}
 

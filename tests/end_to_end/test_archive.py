@@ -15,15 +15,16 @@ import pytest
 from markdown_it import MarkdownIt
 
 from kiledger.adapters.wiring import Settings, open_gateway
+from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Refusal
 from tests.support.exports import Forgery, forked, imported, verified
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.table import ADMIN, SeededWorld
 
 FORMAT = Path(__file__).parents[2] / "docs" / "format.md"
 
 
-@pytest.fixture(scope="module", params=PLAYABLE)
+@pytest.fixture(scope="module", params=SYSTEMS)
 def troupe(request, tmp_path_factory):
     """A campaign past its first checkpoint, with its seeds and what secrets it can revealed."""
     settings = Settings(str(tmp_path_factory.mktemp("played") / "store.db"), admin_token=ADMIN)
@@ -164,7 +165,7 @@ def test_a_spoilt_import_is_refused_or_makes_a_campaign_that_reads(troupe, gatew
         forgery = Forgery(export)
         parts = [forgery.header, *forgery.public.values(), *forgery.public.values()]
         part = rng.choice([*parts, *forgery.private.values()])
-        spoil(part["events"] if "events" in part and rng.random() < 0.6 else part, rng)
+        spoil(part["events"] if part.get("events") and rng.random() < 0.6 else part, rng)
         with suppress(Refusal):
             copy = imported(gateway, forgery.signed())
             kept += 1

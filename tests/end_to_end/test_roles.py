@@ -8,9 +8,10 @@ import pytest
 from kiledger.adapters.api import ROUTES
 from kiledger.domain.commands import Access
 from kiledger.domain.fields import fields_of
+from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Forbidden, Refusal
 from kiledger.services.codec import codec_of
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.table import ADMIN, Table
 
 MEMBERS = {"storyteller", "player", "bot for a player", "bot", "spectator"}
@@ -97,7 +98,7 @@ def refusal(place, command):
     return raised.value
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_every_command_is_closed_to_all_whose_it_is_not(gateway, system):
     troupe = Troupe(gateway, system, 0)
     troupe.play(30)

@@ -18,7 +18,8 @@ from schemathesis.specs.openapi import checks
 
 from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.routes import Who
-from tests.support.moves import PLAYABLE, Troupe
+from kiledger.domain.games import SYSTEMS
+from tests.support.moves import Troupe
 from tests.support.table import ADMIN
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 2)), int(os.environ.get("FUZZ_SEED", 0))
@@ -30,7 +31,7 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 # A short run has time to try the unsound, and the routes that know no game, for only one game.
-THOROUGH = PLAYABLE if "FUZZ_EXAMPLES" in os.environ else ["seln"]
+THOROUGH = SYSTEMS if "FUZZ_EXAMPLES" in os.environ else ["seln"]
 OF_THE_GAME = ("send_command", "say", "preview_roll", "ask_what_if")
 OF_THE_GAME += ("get_campaign", "get_sheet", "get_entry", "get_system")
 LEFT_OUT = ("campaign", "On-Behalf-Of", "expect")  # a wrong one would hide all behind it
@@ -131,7 +132,7 @@ def as_lines(_, value):
     return str(value).encode(errors="replace")
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_no_request_gets_a_fault_or_a_reply_outside_the_schema(gateway, url, http, system):
     troupe = Troupe(gateway, system, SEED)
     troupe.play(10 * min(EXAMPLES, 10))

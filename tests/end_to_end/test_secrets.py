@@ -12,11 +12,12 @@ from kiledger.adapters.api.routes import Who
 from kiledger.adapters.nats.outbox import Outbox, Place
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.domain.entries import Voiding
+from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Refusal
 from kiledger.services import play
 from kiledger.services.ledger import Draft
 from kiledger.services.seats import Caller, seat
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.table import ADMIN, START, SeededWorld
 
 
@@ -140,7 +141,7 @@ def play_alike(pair):
 
 
 @pytest.mark.parametrize(
-    ("system", "seed"), [(s, n) for s in PLAYABLE for n in range(4 if s == "seln" else 2)]
+    ("system", "seed"), [(s, n) for s in SYSTEMS for n in range(4 if s == "seln" else 2)]
 )
 def test_secrets_stay_secret(system, seed, tmp_path):
     pair = list(twins(tmp_path, system, seed))

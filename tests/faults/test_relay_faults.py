@@ -1,5 +1,4 @@
 """The broker, the service and a second relay are killed at random while commands come in."""
-# ruff: noqa: F811
 
 import os
 import random
@@ -13,7 +12,6 @@ import pytest
 from nats.js.errors import NotFoundError
 
 from kiledger.adapters.nats.subjects import STREAMS
-from tests.support.nats import broker  # noqa: F401
 from tests.support.postgres import KINDS, new_location
 from tests.support.processes import Server
 from tests.support.servers import wait_until

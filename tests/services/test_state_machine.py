@@ -14,12 +14,13 @@ from hypothesis.stateful import (
 )
 
 from kiledger.adapters.wiring import Settings, open_gateway
+from kiledger.domain.games import SYSTEMS
 from kiledger.services import snapshots
 from kiledger.services.book import Book
 from kiledger.services.history import Past
 from kiledger.services.ledger import Ledger
 from kiledger.services.rebuild import rebuild, replay
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.table import ADMIN, SeededWorld
 
 
@@ -65,7 +66,7 @@ class Campaign(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_live_state_state_from_nothing_and_state_from_a_snapshot_agree(system, monkeypatch):
     monkeypatch.setattr(snapshots, "EVERY", 8)
     examples = 10 if system == "seln" else 3

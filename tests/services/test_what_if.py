@@ -1,7 +1,8 @@
 import pytest
 
+from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Refusal
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.table import event, holds
 
 FIRE = {"character": "Mei", "element": "fire"}
@@ -110,7 +111,7 @@ def test_a_question_that_cannot_be_answered_says_why(seln, body, cause):
         seln.what_if(**body)
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_any_entry_of_any_game_can_be_traced_and_supposed_away(gateway, system):
     troupe = Troupe(gateway, system, 5, without=("void", "undo"))
     table, played = troupe.table, troupe.play(50)

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 
 import nats
-import pytest
 from nats.js.api import ConsumerConfig
 from nats.js.errors import NotFoundError
 
@@ -135,9 +134,3 @@ def running(broker):
         yield broker
     finally:
         broker.kill()
-
-
-@pytest.fixture
-def broker(tmp_path):
-    with running(Broker(tmp_path)) as started:
-        yield started

@@ -1,18 +1,22 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.shell import Shell
 
-PAGE = (Path(__file__).parents[3] / "docs" / "command-line.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[3]
 REFUSED = ("do boost Mei fier", "do void 9")
 
 
-def test_the_page_runs_in_order_and_prints_what_it_shows(tmp_path, monkeypatch):
+@pytest.mark.parametrize("path", ["README.md", "docs/storyteller.md", "docs/command-line.md"])
+def test_a_page_runs_in_order_and_prints_what_it_shows(path, tmp_path, monkeypatch):
+    page = (ROOT / path).read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    for name, content in re.findall(r"this `(\S+)`:\n\n```\w+\n(.*?)```", PAGE, re.S):
+    for name, content in re.findall(r"this `(\S+)`:\n\n```\w+\n(.*?)```", page, re.S):
         Path(name).write_text(content, encoding="utf-8")
-    steps = re.findall(r"^\$ kiledger (.*)\n((?:[^$`].*\n)*)", PAGE, re.M)
-    assert len(steps) == PAGE.count("$ kiledger")
+    steps = re.findall(r"^\$ kiledger (.*)\n((?:[^$`].*\n)*)", page, re.M)
+    assert len(steps) == page.count("$ kiledger")
 
     for line, shown in steps:
         result = Shell({"KILEDGER_STORE": None}).run(line)

@@ -8,13 +8,14 @@ import pytest
 
 from kiledger.adapters.api import ROUTES
 from kiledger.adapters.client import Client, Problem, UnknownEvent, connect
+from kiledger.domain.games import SYSTEMS
 from kiledger.domain.seln.challenges import Challenge
 from kiledger.domain.seln.rolls import ChallengeRolled
 from kiledger.domain.seln.state import Sheet
 from kiledger.domain.values import plain
 from kiledger.services.codec import codec_of
 from kiledger.services.history import Past
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.table import ADMIN
 
 ROLL = Challenge(character="Mei", element="fire", difficulty=10, dice=(6, 6))
@@ -97,7 +98,7 @@ async def test_a_command_is_a_struct_its_json_or_shorthand(campaign, command):
     assert (roll.character, roll.dice, roll.result) == ("mei", (6, 6), 14)
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 async def test_replies_are_the_games_own_structs(client, gateway, system):
     troupe = Troupe(gateway, system, seed=1)
     troupe.play(40)

@@ -5,8 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from kiledger.domain.games import SYSTEMS
 from kiledger.services.codec import codec_of
-from tests.support.moves import PLAYABLE, Troupe
+from tests.support.moves import Troupe
 from tests.support.table import Table
 
 from .pages import PHONE, button, card, dialog, field, log, scrolls_sideways
@@ -21,7 +22,7 @@ THROUGH_FORMS = """async ([system, commands]) => {
 }"""
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_every_game_has_sheets_and_its_forms_can_say_all_that_was_played(visit, gateway, system):
     troupe = Troupe(gateway, system, seed=1)
     troupe.play(60)

@@ -6,7 +6,6 @@ Each game has a module here with its house `RULES` to try, the fields of a new `
 
 import random
 from importlib import import_module
-from importlib.util import find_spec
 
 from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Refusal
@@ -15,7 +14,6 @@ from tests.support.table import Table
 from . import common
 from .moment import NAMES, Moment
 
-PLAYABLE = [system for system, module in SYSTEMS.items() if find_spec(module, __package__)]
 MENDING = ("void", "undo")
 
 
