@@ -2,27 +2,29 @@ import { Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { coalesced } from "../core/pace.js";
 
+const RETRY = 3000;
+
 /**
  * A part of the page that shows the server's answer, or its refusal. `update` asks again, and the
- * old answer stays until the new one comes.
+ * old answer stays until the new one comes. If none comes, it asks again by itself.
  */
 export function answer(ask, selector = "div.stack") {
   const node = h(selector);
-  let failed = false;
+
   const update = coalesced(async () => {
     node.ariaBusy = "true";
-    failed = false;
+
     try {
       fill(node, await ask());
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      failed = true;
+      if (error.uncertain) setTimeout(() => node.isConnected && update(), RETRY);
       fill(node, h("p.refusal", error.message));
     } finally {
       node.ariaBusy = null;
     }
   });
-  return { node, update, failed: () => failed };
+  return { node, update };
 }
 
 /** The same, asked once and at once. */

@@ -1,6 +1,6 @@
 // The table as it stands, now or at some point of a replay.
 
-import { h, patch } from "../core/dom.js";
+import { fill, h, patch } from "../core/dom.js";
 import { moment } from "../core/words.js";
 import { gameOf } from "../games/index.js";
 import { changedOn } from "./changes.js";
@@ -26,6 +26,20 @@ export function board(seat) {
   }
 
   return { node: [cast, things], draw };
+}
+
+/** The Scene's heading and its buttons. A button that is still wanted stays, and keeps the focus. */
+export function sceneBar(seat, buttons) {
+  const [heading, row] = [h("div"), h("div.row")];
+  function draw() {
+    const wanted = [buttons()].flat(Infinity).filter(Boolean);
+    fill(heading, sceneHeading(seat.state));
+    patch(
+      row,
+      wanted.map((button) => [button.textContent, () => button]),
+    );
+  }
+  return { node: h("header.view-head", heading, row), draw };
 }
 
 /** The Session and the Scene, with their titles. */

@@ -25,7 +25,8 @@ export function completions(seat, line) {
     .flatMap((spec) => {
       const word = verbsOf(spec).find((verb) => begins(verb, typed) && verb.length > typed.length);
       return word ? [{ line: `${word} `, word, hint: spec.summary }] : [];
-    });
+    })
+    .sort((a, b) => a.word.length - b.word.length);
   const spec = commandOf(seat, line);
   const [, before, last] = line.match(/^(.*\s)(\S+)$/) ?? [];
   if (!spec || !last) return verbs;

@@ -10,5 +10,9 @@ export function openDialog(title, draw) {
   dialog.append(h("header", h("h2", { id }, title), iconButton("close", "Close", close)), body);
   document.body.append(dialog);
   dialog.showModal();
-  body.querySelector("[autofocus], input:not([type=radio]), :checked, select, textarea")?.focus();
+  const first = (selector) => body.querySelector(selector);
+  (
+    first(":is(input, select):invalid:not(details *)") ??
+    first("input:not([type=radio]), input:checked, select")
+  )?.focus();
 }

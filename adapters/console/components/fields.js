@@ -61,8 +61,9 @@ function optionsOf(schema, context) {
 
 const keysOf = (schema) => resolved(schema.propertyNames ?? {}).enum;
 
-// A name's description says how to type one, which a menu makes needless.
-const help = (schema) => (/by name or id/.test(schema.description) ? null : schema.description);
+// A reference's stock description says only how to type one.
+const help = ({ description }) =>
+  /by name or id|^An entry's number/.test(description) ? null : description;
 
 const fieldset = (slot, schema, ...children) =>
   h("fieldset.group", h("legend", slot.label), help(schema) && h("small", help(schema)), children);

@@ -76,7 +76,7 @@ export function shell(seat, reseat) {
   showConnection();
   const who = h("span.who", seat.me.name);
   const head = masthead(seat.state.name, tabs, [status, who, shareSwitch(seat, reseat)]);
-  return { node: h("div", head, warning, main), show };
+  return { node: h("div", { class: seat.shared && "shared" }, head, warning, main), show };
 }
 
 function shareSwitch(seat, reseat) {

@@ -4,8 +4,8 @@ import { fill, h, patch } from "../core/dom.js";
 import { dotted } from "../core/words.js";
 import { select } from "./controls.js";
 
-// How many of each fit along the track. Any more would fall on top of one another.
-const ROOM = { session: 16, scene: 80, bookmark: 30 };
+// The pixels that a mark needs. One that would fall on top of the last is left out.
+const ROOM = { session: 56, scene: 14, bookmark: 20 };
 const MOST_CHIPS = 24;
 
 /** `drag` is called as the thumb moves, and `jump` when it is let go or a mark is chosen. */
@@ -23,6 +23,7 @@ export function timeline({ drag, jump }) {
 
   function mark(timeline) {
     marks = timeline.marks;
+    const width = ticks.clientWidth;
     const along = ({ entry }) => (entry - 1) / Math.max(1, timeline.entry - 1);
     const tick = (one) =>
       h(
@@ -33,7 +34,7 @@ export function timeline({ drag, jump }) {
     const spacedOut = (kind) => {
       let last = -1;
       return marks.filter((one) => {
-        const fits = one.kind === kind && along(one) - last >= 1 / ROOM[kind];
+        const fits = one.kind === kind && (along(one) - last) * width >= ROOM[kind];
         if (fits) last = along(one);
         return fits;
       });
@@ -48,8 +49,8 @@ export function timeline({ drag, jump }) {
     const [session, scene] = [passed("session"), passed("scene")];
     patch(places, [[[session, scene, marks.length, marks.at(-1)], () => within(session, scene)]]);
     const chip = places.querySelector("[aria-current]");
-    if (chip)
-      chip.parentNode.scrollLeft = chip.offsetLeft + chip.offsetWidth - places.offsetWidth * 0.8;
+    const row = chip?.parentNode;
+    row?.scrollTo(chip.offsetLeft - (row.offsetWidth - chip.offsetWidth) / 2, 0);
   }
 
   /** A menu of the Sessions, and a chip for each Scene and bookmark of the one being shown. */
@@ -71,7 +72,7 @@ export function timeline({ drag, jump }) {
         { type: "button", "aria-current": one === scene && "true", onclick: () => jump(one.entry) },
         one.kind === "scene" ? dotted(`Scene ${one.scene}`, one.title) : `◆ ${one.title}`,
       );
-    return h("div.places", menu, own.slice(start, start + MOST_CHIPS).map(chip));
+    return h("div.places", menu, h("div.scenes", own.slice(start, start + MOST_CHIPS).map(chip)));
   }
 
   return { node: [h("div.track", ticks, slider), places], mark, move };

@@ -46,7 +46,7 @@ export function auditView(seat) {
     const latest = seat.log.find(({ concerns }) => concerns.includes(Number(place.entry)));
     const was = inspected;
     inspected = JSON.stringify([place, latest?.number]);
-    return inspected !== was || detail.failed();
+    return inspected !== was;
   }
 
   /** Bring into view whatever the address has newly opened, as following a link would. */

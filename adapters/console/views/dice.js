@@ -63,7 +63,7 @@ export function diceView(seat) {
 }
 
 function statistics({ text, fairness, dice, rolls, without_odds, outcomes }) {
-  if (!dice.length && !rolls) return h("p.empty", "No dice have been thrown yet.");
+  if (!dice.length && !rolls) return h("p.empty", "No dice have been thrown here yet.");
   const columns = outcomes.map((one) => ({ ...one, label: words(one.outcome) }));
   const left = without_odds > 0 && `${without_odds} more have no odds to show`;
   return [

@@ -1,16 +1,17 @@
 // A player's own seat, made for a phone: what waits for me, how it went, and my sheet.
 
-import { sceneHeading, sheets } from "../components/board.js";
+import { sceneBar, sheets } from "../components/board.js";
 import { formButton, openPalette } from "../components/command.js";
 import { button } from "../components/controls.js";
 import { entryLink, marks } from "../components/entry.js";
 import { runningLog } from "../components/log.js";
-import { fill, h, patch } from "../core/dom.js";
+import { h, patch } from "../core/dom.js";
 import { gameOf } from "../games/index.js";
 
 export function playerView(seat) {
   const game = gameOf(seat);
-  const head = h("header.view-head");
+  const more = button("More", () => openPalette(seat), { label: "More commands" });
+  const head = sceneBar(seat, () => [seat.state.running && game.buttons(seat), more]);
   const waiting = h("section.stack", { "aria-label": "Waiting for me", "aria-live": "polite" });
   const latest = h("div.stack");
   const mine = h("section.stack", { "aria-label": "My characters" });
@@ -18,21 +19,16 @@ export function playerView(seat) {
 
   function draw() {
     const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);
-    const more = button("More", () => openPalette(seat), { label: "More commands" });
 
     const roll = seat.log.find((entry) => isMyRoll(seat, entry));
-    fill(
-      head,
-      sceneHeading(seat.state),
-      h("div.row", seat.state.running && game.buttons(seat), more),
-    );
+    head.draw();
     patch(waiting, game.waiting(seat));
     patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
     patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
     log.draw();
   }
 
-  const column = h("div.stack.roomy", head, waiting, latest, mine);
+  const column = h("div.stack.roomy", head.node, waiting, latest, mine);
   return { node: h("div.with-log.narrow", column, log.node), draw };
 }
 
@@ -43,6 +39,8 @@ const isMyRoll = (seat, entry) =>
 
 function lastRoll(seat, entry) {
   const game = gameOf(seat);
+  const stands = (later) => entry.followed_by.includes(later.number) && !later.voided_by;
+  const sequels = seat.log.filter(stands).reverse();
   const flag = formButton(
     seat,
     "Flag it",
@@ -54,7 +52,8 @@ function lastRoll(seat, entry) {
     { "aria-label": "My last roll" },
     h("header", h("h2", "My last roll"), entryLink(seat, entry.number)),
     h("p", entry.text),
-    game.arithmetic(seat, entry),
+    !entry.mended_by.length && game.arithmetic(seat, entry),
+    sequels.map(({ text }) => h("p.outlook", text)),
     h("div.row.small", marks(seat, entry), game.remedies(seat, entry), flag),
   );
 }

@@ -1,6 +1,6 @@
 // The Table: every sheet, live, with the running log beside it.
 
-import { board, sceneHeading } from "../components/board.js";
+import { board, sceneBar } from "../components/board.js";
 import { formButton, openPalette, sendButton } from "../components/command.js";
 import { button } from "../components/controls.js";
 import { entryLink } from "../components/entry.js";
@@ -10,19 +10,22 @@ import { fill, h } from "../core/dom.js";
 import { gameOf } from "../games/index.js";
 
 export function tableView(seat) {
-  const head = h("header.view-head");
+  const head = sceneBar(seat, () => buttons(seat));
   const flags = h("div.stack");
   const table = board(seat);
   const log = runningLog(seat);
 
   function draw() {
-    fill(head, sceneHeading(seat.state), h("div.row", buttons(seat)));
+    head.draw();
     fill(flags, seat.runsTable && seat.state.flags.map((flag) => flagRow(seat, flag)));
     table.draw(seat.state, { live: true });
     log.draw();
   }
 
-  return { node: h("div.with-log", h("div.stack.roomy", head, flags, table.node), log.node), draw };
+  return {
+    node: h("div.with-log", h("div.stack.roomy", head.node, flags, table.node), log.node),
+    draw,
+  };
 }
 
 function buttons(seat) {

@@ -61,22 +61,23 @@ def test_a_revoked_member_is_told_so(visit, seln, ana):
     seln.call("revoke_token", path={"member": "Ana"})
 
     expect(page.get_by_role("alert")).to_contain_text("revoked")
-    page.reload()
+    link(page, "All campaigns").click()
+    button(page, "Test Ana · player").click()
     expect(page.get_by_role("heading", name="That link does not work")).to_be_visible()
 
 
 def test_a_token_is_in_no_url_and_trying_anothers_link_keeps_ones_own_seat(visit, url, seln, ana):
     page, asked = visit(), []
-    page.context.on("request", lambda request: asked.append(request.url))
+    page.on("request", lambda request: asked.append(request.url))
     page.goto(url + address(seln, token=seln.token))
     expect(card(page, "Mei")).to_be_visible()
 
-    tab = page.context.new_page()
-    tab.goto(url + address(ana, token=ana.token))
-    expect(link(tab, "My seat")).to_be_visible()
-    page.reload()
+    page.goto(url + address(ana, token=ana.token))
+    expect(link(page, "My seat")).to_be_visible()
+    assert "kil_" not in page.url
+    link(page, "All campaigns").click()
+    button(page, "Test Storyteller").click()
 
     expect(link(page, "Party")).to_be_visible()
     assert any("/stream" in one for one in asked)
-    assert not [one for one in (*asked, page.url, tab.url) if "kil_" in one]
-    tab.close()
+    assert not [one for one in asked if "kil_" in one]

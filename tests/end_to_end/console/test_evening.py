@@ -21,6 +21,7 @@ def test_a_hidden_challenge_is_rolled_corrected_and_replayed(visit):
     answer_it_with_typed_dice(player)
     correct_it_for_a_forgotten_break(storyteller)
     expect(card(player, "My last roll")).to_contain_text("now Failure")
+    expect(card(player, "My last roll")).to_contain_text("- 2 corrected = 10")
     assert "Difficulty 11" not in player.content()
     assert "against 11" not in player.content()
 

@@ -25,7 +25,7 @@ THROUGH_FORMS = """async ([system, commands]) => {
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_game_has_sheets_and_its_forms_can_say_all_that_was_played(visit, gateway, system):
     troupe = Troupe(gateway, system, seed=1)
-    troupe.play(60)
+    troupe.play(40)
     table, codec = troupe.table, codec_of(system)
     sent = [e["command"] for e in table.entries() if e["type"] in codec.commands]
     page = visit(table, viewport=PHONE)

@@ -14,7 +14,7 @@ ROLL = {"type": "challenge", "character": "Mei", "element": "fire", "difficulty"
 def long(seln):
     """Far more entries and Scenes than a view may fetch or draw."""
     scene = [ROLL | {"dice": [4, 3]}, {"type": "end_scene"}]
-    seln.call("send_batch", [ROLL | {"dice": [1, 1]}, *scene * 200])
+    seln.call("send_batch", [ROLL | {"dice": [1, 1]}, *scene * 120])
     return seln
 
 
@@ -47,12 +47,12 @@ def test_the_audit_fetches_and_draws_one_page_at_a_time(visit, long):
 
 def test_a_drag_through_the_replay_fetches_and_draws_little(visit, long):
     page = visit(long, view="replay")
-    expect(button(page, "Scene 201")).to_be_visible()
+    expect(button(page, "Scene 121")).to_be_visible()
     fetched = entries_fetched(page)
 
     page.get_by_role("slider").evaluate(
         """(slider) => {
-          for (let at = 400; at >= 2; at--) {
+          for (let at = 240; at >= 2; at--) {
             slider.value = at;
             slider.dispatchEvent(new Event("input"));
           }

@@ -7,7 +7,7 @@ from tests.support.table import event, holds
 from .pages import PHONE, button, card, dialog, dice, field, ki, link, log
 
 
-def test_each_effect_is_one_click_and_shows_on_the_sheet(visit, seln):
+def test_each_effect_is_one_click_or_key_and_shows_on_the_sheet(visit, seln):
     page = visit(seln)
     fire = ki(page, "Mei", "Fire")
 
@@ -22,15 +22,9 @@ def test_each_effect_is_one_click_and_shows_on_the_sheet(visit, seln):
     expect(dice(fire, "d6")).to_have_count(2)
     expect(fire.get_by_role("group", name="Charge 1 of 1")).to_be_visible()
 
-
-def test_the_keyboard_keeps_its_place_when_a_sheet_is_redrawn(visit, seln):
-    page = visit(seln)
-    boost = button(page, "Boost Mei’s Fire")
-
-    boost.press("Enter")
-
-    expect(dice(ki(page, "Mei", "Fire"), "d8")).to_have_count(2)
-    expect(boost).to_be_focused()
+    button(fire, "Boost Mei’s Fire").press("Enter")
+    expect(dice(fire, "d8")).to_have_count(2)
+    expect(button(fire, "Boost Mei’s Fire")).to_be_focused()
 
 
 def test_shorthand_completes_verbs_and_names_and_explains_a_refusal(visit, seln):

@@ -63,7 +63,7 @@ function kiRow(row) {
     pool(ki, act),
     charge(ki, act),
     h("span.tools", row.tools.map(tool)),
-    states(ki, act, character.compensation_ki),
+    states(ki, act),
   );
 }
 
@@ -94,7 +94,7 @@ function pool(ki, act) {
   );
 }
 
-function states(ki, act, compensation) {
+function states(ki, act) {
   const tag = (kind, ...content) => h("span.tag", { class: kind }, content);
   const times = (count) => (count > 1 ? ` ×${count}` : "");
   const broken = () => tag("bad", icon("break"), `Break${times(ki.breaks)}`);
@@ -114,13 +114,6 @@ function states(ki, act, compensation) {
     ki.aid > 0 && tag("good", `Aid ${signed(ki.aid)}`),
     ki.aspect && tag(null, capital(ki.aspect)),
     ki.chakra.map(chakra),
-    compensation > 0 &&
-      !ki.bonus_ki &&
-      act(
-        tag("offer", icon("bonus"), "Convert"),
-        "convert_compensation_ki",
-        "Convert a Compensation Ki for",
-      ),
   );
 }
 
@@ -163,7 +156,8 @@ function counters(seat, character, live, changed) {
   return h(
     "footer.stats",
     Object.entries(character.counters).map(counter),
-    owed > 0 && tile("Compensation Ki", owed, "compensation_ki", { type: "grant_compensation_ki" }),
+    owed > 0 &&
+      tile("Compensation Ki", owed, "compensation_ki", { type: "convert_compensation_ki" }),
     Object.entries(character.boons).map(boon),
     Object.entries(character.conditions).map(condition),
   );
