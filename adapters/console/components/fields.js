@@ -96,7 +96,9 @@ function tick(schema, slot) {
 }
 
 function scalar(schema, slot, context) {
-  const shared = { required: slot.required, value: slot.value, placeholder: schema.default };
+  const isAny = !schema.type && !schema.options;
+  const value = isAny && typeof slot.value !== "string" ? JSON.stringify(slot.value) : slot.value;
+  const shared = { required: slot.required, value, placeholder: schema.default };
   const isNumber = schema.type === "integer";
   const input = isNumber
     ? numberInput({ ...shared, min: schema.minimum, max: schema.maximum })
@@ -118,9 +120,10 @@ function scalar(schema, slot, context) {
   return { node, read: () => (input.value.trim() ? parse(input.value.trim()) : undefined) };
 }
 
-/** A value of no stated type: a number or a truth if it looks like one, and else text. */
+/** A value of no stated type: a number, yes, no or none if it looks like one, and else text. */
 function guess(text) {
   if (/^[+-]?\d+$/.test(text)) return Number(text);
+  if (/^none$/i.test(text)) return null;
   if (/^(yes|no)$/i.test(text)) return text.toLowerCase() === "yes";
   try {
     return JSON.parse(text);
