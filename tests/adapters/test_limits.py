@@ -16,12 +16,9 @@ from kiledger.services.errors import TooFast
 from kiledger.services.ledger import Ledger
 from kiledger.services.pace import SECOND, Pace
 from kiledger.services.seats import Caller
-from tests.support import nats
 from tests.support.nats import answering, ask
 from tests.support.servers import serving
 from tests.support.table import Table
-
-broker = nats.broker
 
 NOTE = {"type": "note", "text": "x"}
 KI = dict.fromkeys(("air", "water", "earth", "fire"), 8)
