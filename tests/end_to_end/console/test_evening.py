@@ -22,8 +22,7 @@ def test_a_hidden_challenge_is_rolled_corrected_and_replayed(visit):
     correct_it_for_a_forgotten_break(storyteller)
     expect(card(player, "My last roll")).to_contain_text("now Failure")
     expect(card(player, "My last roll")).to_contain_text("- 2 corrected = 10")
-    assert "Difficulty 11" not in player.content()
-    assert "against 11" not in player.content()
+    expect(player.get_by_role("main")).not_to_contain_text("11")
 
     button(opened(storyteller), "Reveal").click()
     expect(log(player).first).to_contain_text("was against 11. Failure.")
@@ -93,7 +92,7 @@ def answer_it_with_typed_dice(page):
 
 
 def correct_it_for_a_forgotten_break(page):
-    expect(log(page).first).to_contain_text("= 12 against 11. Success.")
+    expect(log(page).first).to_contain_text("= 12 against a hidden 11. Success.")
     link(log(page).first, "#7").click()
     expect(page.get_by_role("region", name="Causes")).to_contain_text("Fire is Boosted to d8")
     button(page, "What if something was forgotten?").click()
@@ -104,7 +103,7 @@ def correct_it_for_a_forgotten_break(page):
         ["2d8 · 12 · Success", "2d6 · 10 · Failure"]
     )
     dialog(page).get_by_role("button", name="Correct:").click()
-    expect(dialog(page)).to_contain_text("= 10 against 11. Failure.")
+    expect(dialog(page)).to_contain_text("= 10 against a hidden 11. Failure.")
     button(dialog(page), "Apply").click()
 
     link(opened(page).get_by_text("corrected by"), "#8").click()

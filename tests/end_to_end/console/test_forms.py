@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from kiledger.domain.games import SYSTEMS
@@ -10,7 +9,7 @@ from kiledger.services.codec import codec_of
 from tests.support.moves import Troupe
 from tests.support.table import Table
 
-from .pages import PHONE, button, card, dialog, field, log, scrolls_sideways
+from .pages import PHONE, address, button, card, dialog, field, log, scrolls_sideways
 
 THROUGH_FORMS = """async ([system, commands]) => {
   const { members, readAll } = await import("/console/components/fields.js");
@@ -22,19 +21,26 @@ THROUGH_FORMS = """async ([system, commands]) => {
 }"""
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_every_game_has_sheets_and_its_forms_can_say_all_that_was_played(visit, gateway, system):
-    troupe = Troupe(gateway, system, seed=1)
-    troupe.play(40)
-    table, codec = troupe.table, codec_of(system)
-    sent = [e["command"] for e in table.entries() if e["type"] in codec.commands]
-    page = visit(table, viewport=PHONE)
+def test_every_game_has_sheets_and_its_forms_can_say_all_that_was_played(visit, url, gateway):
+    page = visit(viewport=PHONE)
+    for system in SYSTEMS:
+        troupe = Troupe(gateway, system, seed=1)
+        troupe.play(40)
+        table = troupe.table
 
-    playing = [c["name"] for c in table.state()["characters"] if not c["retired"]]
-    sheets = page.get_by_role("region", name="Characters").get_by_role("heading", level=2)
-    expect(sheets).to_have_text(playing)
-    assert not scrolls_sideways(page)
+        page.goto(url + address(table, token=table.token))
 
+        expect(log(page).first).to_contain_text(table.entry(table.last)["text"])
+        playing = [c["name"] for c in table.state()["characters"] if not c["retired"]]
+        sheets = page.get_by_role("region", name="Characters").get_by_role("heading", level=2)
+        expect(sheets).to_have_text(playing)
+        assert not scrolls_sideways(page), system
+        check_that_forms_give_back_each_command(page, table, system)
+
+
+def check_that_forms_give_back_each_command(page, table, system):
+    codec = codec_of(system)
+    sent = [entry["command"] for entry in table.entries() if entry["type"] in codec.commands]
     described = table.call("get_system", path={"system": system})
     said = page.evaluate(THROUGH_FORMS, [described, sent])
     assert [codec.command(json.loads(text)) for text in said] == list(map(codec.command, sent))

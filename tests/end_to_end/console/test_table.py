@@ -74,7 +74,7 @@ def test_the_tables_view_holds_no_secret_even_after_a_reload(visit, seln):
 
     expect(page.get_by_text("Hidden Difficulty", exact=True)).to_be_visible()
     assert "Lurker" not in page.content()
-    assert "Difficulty 23" not in page.content()
+    expect(page.get_by_role("main")).not_to_contain_text("23")
     expect(page.get_by_role("main").get_by_role("button")).to_have_count(0)
 
 
