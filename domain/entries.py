@@ -50,6 +50,7 @@ class Entry(Value):
     sealed: bool = False
     command: Command | None = None
     secrets: tuple[Secret, ...] = ()
+    unseen: tuple[str, ...] = ()  # those among `names` that the table was not told of
 
     def first(self, kind: "type[E]") -> E | None:
         return next((event for event in self.events if isinstance(event, kind)), None)
@@ -102,15 +103,24 @@ class Record(Value):
     def verdicts(self) -> list[Verdict]:
         """How its rolls stand after every correction."""
         number, own = self.entry.number, {id(event) for event in self.entry.events}
-        standing: dict[str | None, Verdict] = {}
+        stand = {None, number, *(sequel.number for sequel in self.sequels)}
+        verdicts: dict[str | None, Verdict] = {}
         for event in self.events(Event):
             verdict = event.verdict()
-            if verdict and (verdict.of == number or (not verdict.of and id(event) in own)):
-                known = standing.get(verdict.character)
+            if not verdict or verdict.as_of not in stand:
+                continue
+            if verdict.of == number or (not verdict.of and id(event) in own):
+                known = verdicts.get(verdict.character)
                 # A reveal only fills in what a view did not know.
                 if not (event.permanent and known and known.outcome):
-                    standing[verdict.character] = verdict
-        return list(standing.values())
+                    verdicts[verdict.character] = verdict
+        return list(verdicts.values())
+
+    def last_graded(self) -> int:
+        """The last standing entry to give it a verdict."""
+        number = self.entry.number
+        later = (e.number for e in self.sequels if any(v.of == number for v in e.verdicts()))
+        return max(later, default=number)
 
 
 def voided_by(number: int, about: Sequence[Entry]) -> int | None:

@@ -14,13 +14,19 @@ from .values import Value
 
 
 class Verdict(Value):
-    """How a roll came out. `of` names the roll's entry when a later one grades it again."""
+    """How a roll came out. `of` names the roll's entry when a later one grades it again.
+
+    `basis` is any other figures that a correction would build on: were they to differ, so would
+    the roll. A reveal's verdict holds only while entry `as_of`, the last to grade it, stands.
+    """
 
     character: str | None
     pool: Pool
     result: int | None
     outcome: str | None
     of: int | None = None
+    basis: tuple[object, ...] = ()
+    as_of: int | None = None
 
 
 class Factor(Value):

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from .refusals import Malformed, Missing, Refusal, suggest
+from .refusals import Malformed, Misnamed, Refusal, suggest
+from .values import LONGEST_NAME
 
 _APOSTROPHES = dict.fromkeys(map(ord, "'`´ʹʻʼ‘’‛′"))
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
@@ -23,7 +24,10 @@ def tidy(name: str) -> str:
     """A new name as it is kept."""
     if not key(name):
         raise Malformed("A name cannot be blank.")
-    return " ".join(unicodedata.normalize("NFC", name).split())
+    kept = " ".join(unicodedata.normalize("NFC", name).split())
+    if len(kept) > LONGEST_NAME:  # normalising can lengthen it
+        raise Malformed(f"A name has {LONGEST_NAME} characters at most.")
+    return kept
 
 
 def slug(name: str) -> str:
@@ -46,7 +50,7 @@ def match(text: str, names: Mapping[str, str], noun: str) -> str:
     found = found or [id for id, name in names.items() if wanted and key(name).startswith(wanted)]
     if not found:
         detail = f"There is no {noun} called {text}.{suggest(text, names.values())}"
-        raise Missing(f"unknown_{noun.lower().replace(' ', '_')}", detail)
+        raise Misnamed(f"unknown_{noun.lower().replace(' ', '_')}", detail)
     if len(found) > 1:
         options = " or ".join(
             names[id] if id == names[id] else f"{names[id]} ({id})" for id in found

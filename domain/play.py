@@ -82,6 +82,9 @@ class Play(Generic[C, T]):
         entry = self.history.entry(number)
         if entry.sealed and not self.sees_all:
             raise Missing("unknown_entry", f"Entry {number} is sealed.")
+        if not self.sees_all:
+            seen = (event for event in entry.events if event.subject() not in entry.unseen)
+            entry = replace(entry, events=tuple(seen))
         record = recall(self.history, entry)
         if record.voided_by:
             raise Gone("voided", f"Entry {number} was voided by entry {record.voided_by}.")

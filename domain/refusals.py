@@ -40,6 +40,10 @@ class Missing(Gone):
     """What it is about is unknown, or hidden from the one who asks."""
 
 
+class Misnamed(Missing):
+    """Nothing goes by that name."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, to append to a detail; or nothing."""
     by_key = {choice.casefold(): choice for choice in choices}

@@ -17,7 +17,7 @@ from .entries import Entry, History, Voiding
 from .events import Event, Verdict, evolve
 from .game import Game
 from .play import Play
-from .refusals import Gone, Refusal
+from .refusals import Gone, Misnamed, Refusal
 from .state import Campaign, Member
 
 REACH = 10_000
@@ -57,15 +57,27 @@ class Dependent:
     verdicts: list[Verdict]
     again: Callable[[], Play[Any, Any]]  # the table just before it; good only during the rerun
 
+    @property
+    def keepable(self) -> bool:
+        """It can stand as it was played, unless a character, call or entry of its own is gone."""
+        return not isinstance(self.refusal, Gone) or isinstance(self.refusal, Misnamed)
+
+    def difference(self) -> object:
+        return self.refusal and self.refusal.args, self.verdicts
+
     def explain(self) -> str:
         if isinstance(self.refusal, PoolChanged):
             return self.refusal.detail
         if self.refusal:
             return f"It would have been refused: {self.refusal.detail}"
-        told = (
-            " ".join(str(x) for x in (v.result, v.outcome) if x is not None) for v in self.verdicts
-        )
-        return f"It would have come out otherwise: {'; '.join(told) or 'with no roll'}."
+        if _told(self.verdicts) == _told(self.entry.verdicts()):
+            return "It would have come out the same, but from other figures."
+        return f"It would have come out otherwise: {_told(self.verdicts) or 'with no roll'}."
+
+
+def _told(verdicts: list[Verdict]) -> str:
+    parts = ((verdict.result, verdict.outcome) for verdict in verdicts)
+    return "; ".join(" ".join(str(x) for x in part if x is not None) for part in parts)
 
 
 class Rerun:
@@ -112,20 +124,20 @@ class Rerun:
         accepted = self._accepted()
 
         def judge(dependent: Dependent) -> bool:
-            return accepted.get(dependent.entry.number) == dependent.explain() or keep(dependent)
+            return accepted.get(dependent.entry.number) == dependent.difference() or keep(dependent)
 
         return self._play(self.struck(without), judge, insert)
 
-    def _accepted(self) -> dict[int, str]:
+    def _accepted(self) -> dict[int, object]:
         """How the entries that earlier voids kept are off already. That much is no news."""
         struck = self.struck()
         kept = {n for number, void in self._voids() if number not in struck for n in void.kept}
-        accepted: dict[int, str] = {}
+        accepted: dict[int, object] = {}
 
         def note(dependent: Dependent) -> bool:
             if dependent.entry.number in kept:
-                accepted[dependent.entry.number] = dependent.explain()
-            return not isinstance(dependent.refusal, Gone)
+                accepted[dependent.entry.number] = dependent.difference()
+            return dependent.keepable
 
         if kept:
             self._play(struck, note, None)

@@ -38,9 +38,12 @@ def doc(
 
 # Control and text-direction characters would let a name rewrite a terminal or a log.
 _UNPRINTABLE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
+LONGEST_NAME = 80
 END = r"$(?!\n)"  # Python's $ alone lets a last line break through
 
-Name = Annotated[str, Meta(min_length=1, max_length=80, pattern=rf"^[^\t\n{_UNPRINTABLE}]*{END}")]
+Name = Annotated[
+    str, Meta(min_length=1, max_length=LONGEST_NAME, pattern=rf"^[^\t\n{_UNPRINTABLE}]*{END}")
+]
 Text = Annotated[str, Meta(min_length=1, max_length=2000, pattern=rf"^[^{_UNPRINTABLE}]*$")]
 Count = Annotated[int, Meta(ge=1, le=100)]
 Amount = Annotated[int, Meta(ge=0, le=10_000)]

@@ -23,7 +23,8 @@ def split(
         # Whatever is sealed, the table must see the very same thing.
         header = entry.number, "sealed", entry.time, entry.by, entry.session, entry.scene
         sealed = Entry(*header, (Sealed(),), sealed=True)
-        return replace(entry, names=names, commitments=(), secrets=(), sealed=True), sealed
+        whole = replace(entry, names=names, unseen=tuple(names), sealed=True)
+        return replace(whole, commitments=(), secrets=()), sealed
     mentioned = set(_mentions(events))
     things = {id for id in mentioned if id not in characters}
     if things:
@@ -36,7 +37,8 @@ def split(
         command=None,
         secrets=(),
     )
-    return replace(entry, names=names), public
+    unseen = tuple(id for id in names if id not in public.names)
+    return replace(entry, names=names, unseen=unseen), public
 
 
 def _mentions(events: Iterable[Event]) -> Iterable[str]:

@@ -120,10 +120,12 @@ class Codec:
             names=seen.names if private.names is None else private.names,
             throws=seen.throws if private.throws is None else private.throws,
             secrets=private.secrets,
+            unseen=tuple(id for id in private.names or () if id not in seen.names),
         )
 
     def events_of(self, stored: StoredEntry) -> tuple[Event, ...]:
         """All that a replay needs, without the cost of the rest."""
+        # Most entries withhold no event, and a search is cheaper than a decode.
         withheld = b'"events":' in stored.private and self._events(stored.private).events
         return withheld or self._events(stored.public).events
 

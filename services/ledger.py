@@ -20,6 +20,7 @@ Job = Callable[["Draft"], T]
 
 OPEN_BOOKS = 256
 TRIES = 60
+AGAIN = object()
 
 
 class Slow(Exception):
@@ -46,6 +47,16 @@ class Draft:
     def add(self, book: Book, write: Write) -> None:
         self.books[book.id] = book
         self.writes.append(write)
+
+    def attempt(self, job: Job[Any]) -> Any:
+        """A job's result or exception, or `AGAIN`. One that fails leaves nothing in the draft."""
+        books, written = dict(self.books), len(self.writes)
+        try:
+            result = job(self)
+        except Exception as error:
+            self.books, self.writes = books, self.writes[:written]
+            return AGAIN if isinstance(error, Refusal) else error
+        return result if len(self.writes) > written else AGAIN
 
     def take_time(self) -> None:
         if self._shared:
@@ -112,27 +123,19 @@ class Ledger:
     def write_together(self, jobs: Sequence[Job[Any]]) -> list[Any]:
         """Run jobs in one commit, giving each one's result or exception.
 
-        Any that cannot simply share it, by being refused or by clashing, then runs by itself.
+        One that records nothing, or whose commit clashes, then runs by itself: what it saw may
+        have been stale, or never have been kept.
         """
-        draft, results = Draft(self, shared=True), dict[int, Any]()
-        for i, job in enumerate(jobs):
-            books, written = dict(draft.books), len(draft.writes)
-            try:
-                result = job(draft)
-                if len(draft.writes) > written:
-                    results[i] = result
-            except Exception as error:
-                draft.books, draft.writes = books, draft.writes[:written]
-                if not isinstance(error, Refusal):
-                    results[i] = error
+        draft = Draft(self, shared=True)
+        results = [draft.attempt(job) for job in jobs]
         try:
             if draft.writes:
                 self._commit(draft)
         except Clash:
-            results = {i: result for i, result in results.items() if isinstance(result, Slow)}
+            results = [result if isinstance(result, Slow) else AGAIN for result in results]
         except Exception as error:
             return [error] * len(jobs)
-        return [results[i] if i in results else self._alone(job) for i, job in enumerate(jobs)]
+        return [self._alone(job) if r is AGAIN else r for job, r in zip(jobs, results, strict=True)]
 
     def _alone(self, job: Job[Any]) -> Any:
         try:

@@ -152,5 +152,14 @@ def _fit_to_show(seat: Seat, command: Command, refusal: Refusal) -> Refusal:
     except Refusal as public:
         if public.code != "typed_dice_only":
             return public
-    refusal.detail, refusal.extras = "Refused: the Storyteller's own view says why.", {}
-    return refusal
+    return masked(refusal)
+
+
+def masked(refusal: Refusal) -> Refusal:
+    """Its code too could tell a secret. A conflict keeps its own, so that it can be resolved."""
+    detail = "Refused: the Storyteller's own view says why."
+    return (
+        Conflict(refusal.code, detail)
+        if isinstance(refusal, Conflict)
+        else Refusal("refused", detail)
+    )

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from datetime import UTC, datetime
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ..domain import names
 from ..domain.common.clock import SceneStarted, SceneTitled, SessionStarted
 from ..domain.common.notes import Bookmarked
@@ -43,9 +45,9 @@ def timeline(seat: Seat) -> list[Mark]:
             elif isinstance(event, Bookmarked):
                 marks.append(Mark("bookmark", *at, entry.scene, event.title))
             elif isinstance(event, SceneTitled):
-                last = max(i for i, mark in enumerate(marks) if mark.kind == "scene")
-                old = marks[last]
-                marks[last] = Mark("scene", old.entry, old.session, old.scene, event.title)
+                scenes = [i for i, mark in enumerate(marks) if mark.kind == "scene"]
+                for last in scenes[-1:]:  # none, if a void took the Session and kept the title
+                    marks[last] = replace(marks[last], title=event.title)
     return marks
 
 

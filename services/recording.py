@@ -14,6 +14,7 @@ from ..domain.play import Play
 from ..domain.refusals import Refusal
 from ..projections.table_view import split
 from . import trust
+from .codec import Unreadable
 from .history import Past
 from .journal import Line
 from .ledger import Draft
@@ -49,6 +50,10 @@ def record(
     if max(len(stored.public), len(stored.private)) > LARGEST_ENTRY:
         detail = f"That would make an entry of over {LARGEST_ENTRY:,} bytes: do it in parts."
         raise Refusal("entry_too_large", detail)
+    try:  # structs are checked only when decoded, and an unreadable entry would shut the campaign
+        book.codec.events_of(stored)
+    except Unreadable as error:
+        raise Refusal("bad_value", f"That would record a value out of bounds: {error}.") from None
     line = Line(stored, replace(whole, hash=stored.hash), replace(seen, hash=stored.hash))
     book = book.after(line, play.campaign)
     write = book.write()

@@ -10,16 +10,17 @@ from ..domain.dice import Faces, Pool
 from ..domain.entries import Entry
 from ..domain.play import Play
 from ..domain.references import resolve
-from ..domain.refusals import Gone, Malformed, Refusal
+from ..domain.refusals import Malformed, Refusal
 from ..domain.rerun import Dependent, PoolChanged, Rerun
 from ..domain.state import Campaign
-from ..domain.values import Value, doc
+from ..domain.values import Value, doc, plain
+from ..domain.values import without as without_keys
 from ..projections import sheets
 from ..projections.audit import narrate
 from ..projections.sheets import SheetChange
 from ..projections.table_view import split
 from .history import Past
-from .play import lookup
+from .play import lookup, masked
 from .seats import Seat
 
 
@@ -82,11 +83,14 @@ def what_if(
 
     def keep(dependent: Dependent) -> bool:
         found.append((dependent, _reconsider(dependent)))
-        return not isinstance(dependent.refusal, Gone)
+        return dependent.keepable
 
     first = min(filter(None, (*without, after)))
     rerun = Rerun(book.game, past, first, book.number)
-    now = rerun.play(keep, without, insertion)
+    try:
+        now = rerun.play(keep, without, insertion)
+    except Refusal as refusal:
+        raise refusal if seat.sees_all else masked(refusal) from None
     affected = [a for dependent, ways in found for a in _affected(seat, past, dependent, ways)]
     changes = sheets.changes(seat.campaign, now if seat.sees_all else now.conceal(), seat.members)
     return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted))
@@ -136,16 +140,24 @@ def _affected(
 ) -> Iterator[Affected]:
     entry = dependent.entry
     seen = seat.past.entry(entry.number)
-    if seen.events != entry.events:
-        return  # the table's view leaves out whatever holds a secret
+    refused = dependent.refusal and not isinstance(dependent.refusal, PoolChanged)
+    if not seat.sees_all and (seen.events != entry.events or refused):
+        return  # the table's view leaves out whatever may hold a secret
     amends = [*seat.book.game.amends(entry.number)]
     fallback = [] if amends else [Void(entry.number, "keep")]
-    mended_by = [e.number for e in past.record(entry).sequels if any(x.mends for x in e.events)]
+    mendings = [e for e in past.record(entry).sequels if any(event.mends for event in e.events)]
+    mended_by, applied = [e.number for e in mendings], [_gist(e.command) for e in mendings]
     for way in ways:
-        remedies = [c for c in (*way.remedies, *amends, *fallback) if _accepted(seat, c)]
+        due = (command for command in way.remedies if _gist(command) not in applied)
+        remedies = [c for c in (*due, *amends, *fallback) if _accepted(seat, c)]
         was, text = _was(entry, way.would_be.character), narrate(seen, seat.members)
         why = dependent.explain()
         yield Affected(entry.number, text, why, was, way.would_be, remedies, mended_by)
+
+
+def _gist(command: Command | None) -> object:
+    """What tells whether a remedy has been applied already."""
+    return command and without_keys(plain(command), "reason", "dice")
 
 
 def _was(entry: Entry, character: str | None) -> Was:

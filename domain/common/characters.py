@@ -81,7 +81,8 @@ def _free_name(play: Play[Any, Any], name: str, *, hidden: bool, own: str = "") 
 
 
 def _check_player(play: Play[Any, Any], player: str | None, *, hidden: bool) -> None:
-    if player and play.campaign.facts.members[player].role not in ("player", "storyteller"):
+    member = play.campaign.facts.members.get(player or "")
+    if player and not (member and member.role in ("player", "storyteller")):
         raise Refusal("not_a_player", "Only a player or a Storyteller can have a character.")
     if player and hidden:
         raise Refusal("hidden_character", "A hidden character cannot have a player.")

@@ -119,22 +119,29 @@ class Adjust(Command, tag="adjust"):
         except msgspec.ValidationError as error:
             cause = str(error).partition(" - at ")[0].replace("`", "")
             raise Refusal("bad_value", f"{self.path} cannot be that. {cause}.") from None
-        (after.characters[self.character] if self.character else after.table).check()
+        try:
+            (after.characters[self.character] if self.character else after.table).check()
+        except Refusal as refusal:  # as `Gone`, so that no void can keep a value out of bounds
+            raise Gone(refusal.code, refusal.detail) from None
         for event in restate(before, after):
             yield replace(event, reason=self.reason)
 
     def _find(self, document: Any) -> tuple[str, ...]:
-        barred = Identity.__struct_fields__ if self.character else ("clock",)
-        paths = {".".join(p): p for p in _paths(document) if p[0] not in barred and "memo" not in p}
+        paths = {".".join(path): path for path in _paths(document) if self._may_set(path)}
         found = [name for name, p in paths.items() if same(self.path, _endings(p))]
         if len(found) > 1 and self.path not in found:
             raise Refusal("ambiguous_name", f"{self.path} could be {' or '.join(found[:8])}.")
         if not found:
-            detail = (
-                f"{self.path} is not a stored value; those worked out from others cannot be set."
-            )
+            detail = f"{self.path} is not a stored value that can be set by hand."
             raise Refusal("unknown_path", detail + suggest(self.path, paths))
         return paths[self.path if self.path in found else found[0]]
+
+    def _may_set(self, path: tuple[str, ...]) -> bool:
+        if self.character:
+            return path[0] not in Identity.__struct_fields__ and "memo" not in path
+        # What is kept under an entry's number, such as a call, is that entry's: void it instead.
+        pending = len(path) > 2 and path[2].isdecimal()
+        return path[0] == "table" and not pending and not {"memo", "id", "hidden"} & {*path}
 
 
 def _paths(document: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:

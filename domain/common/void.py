@@ -10,7 +10,7 @@ from ..entries import Entry, voided_by
 from ..events import Events
 from ..names import Names
 from ..play import Play
-from ..refusals import Conflict, Gone, Refusal
+from ..refusals import Conflict, Refusal
 from ..rerun import REACH, Dependent, Rerun, Strikes
 from ..values import EntryRef, Reason, doc
 from ..words import aside, listed
@@ -66,8 +66,8 @@ def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: st
 
     def keep(dependent: Dependent) -> bool:
         found.append(dependent)
-        if choice == "keep" and isinstance(dependent.refusal, Gone):
-            detail = f"Entry {dependent.entry.number} cannot be kept. {dependent.refusal.detail}"
+        if choice == "keep" and not dependent.keepable:
+            detail = f"Entry {dependent.entry.number} cannot be kept. {dependent.explain()}"
             raise Refusal("cannot_keep", detail)
         return choice == "keep"
 

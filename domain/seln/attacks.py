@@ -12,6 +12,7 @@ from ..refusals import Malformed, Refusal
 from ..values import Amount, CharacterRef, Name, doc
 from ..words import added
 from .attempts import Hint, Label, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from .chakra import check_chosen
 from .consequences import follow
 from .counters import damage
 from .foes import FoeEnraged
@@ -150,6 +151,7 @@ class FoeAttack(Command, tag="foe_attack"):
 
     def decide(self, play: Play) -> Events:
         foe, target, attack = self._attack(play)
+        check_chosen(target, self.element)
         dice = play.roll(attack.pool(), self.dice, secret=target.hidden)
         result, defense = attack.result(dice) + foe.fury, target.defense(self.element)
         yield FoeAttacked(

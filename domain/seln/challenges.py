@@ -17,7 +17,8 @@ def _measure(play: Play, against: Against, element: Element) -> tuple[int, bool]
     """The Defense or the Result to meet, and whether it is a secret."""
     if against.entry:
         record = play.recall(against.entry)
-        return roll_in(record, against.character).result, record.entry.sealed
+        roll = roll_in(record, against.character)
+        return roll.result, roll.character in record.entry.unseen
     if not against.character:
         raise Malformed("against needs a character or an entry.")
     rival = play.character(against.character)

@@ -11,6 +11,7 @@ from ..names import Names
 from ..refusals import Refusal
 from ..values import CharacterRef, Count, Name, doc
 from ..words import aside
+from .chakra import check_chosen
 from .element import ElementEffect, ElementEvent, Source
 from .state import Character, Element, Ki
 from .table import Play
@@ -176,6 +177,7 @@ class Aid(Command, tag="aid"):
     def decide(self, play: Play) -> Events:
         helper, target = play.character(self.character), play.character(self.target)
         element, title = self.element, self.element.title()
+        check_chosen(helper, element)
         if helper is target:
             raise Refusal("own_aid", f"{helper.name} needs an ally to Aid.")
         if target.elements[element].aid:

@@ -141,7 +141,7 @@ class Complicate(Command, tag="complicate"):
     def decide(self, play: Play) -> Events:
         record = play.recall(self.entry)
         roll = roll_in(record, self.character)
-        judged = group_in(record, roll) or roll
+        judged = group_in(play, record, roll) or roll
         if judged.outcome != "disaster":
             raise Refusal("not_a_disaster", f"The roll in entry {self.entry} is no Disaster.")
         secret = seen(judged.outcome, judged.secrecy) is None

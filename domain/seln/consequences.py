@@ -1,8 +1,9 @@
 """What follows from an outcome, whether it is new, graded late, corrected or revealed."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Self
 
-from ..events import Events, Open
+from ..events import Event, Events
 from ..names import Names
 from .charge import flourish, unflourish
 from .foes import FoeAssessed, FoeHit
@@ -12,10 +13,14 @@ from .state import Element
 from .table import Play
 
 
-class TooLate(Open, tag="too_late"):
+class TooLate(Event, tag="too_late"):
     """Something that a changed outcome can no longer do or undo."""
 
     what: str
+    secret: bool
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
 
     def narrate(self, names: Names) -> str:
         return self.what
@@ -31,17 +36,18 @@ def follow(
     yield from follow_charge(play, rollers, roll.element, was, roll.outcome, in_time=in_time)
     if succeeds(roll.outcome) == succeeds(was):
         return
+    secret = play.character(roll.character, even_retired=True).hidden
     if roll.foe:
-        yield from _follow_hit(play, roll.foe, hit=succeeds(roll.outcome))
+        yield from _follow_hit(play, roll.foe, hit=succeeds(roll.outcome), secret=secret)
     if roll.assess and not succeeds(roll.outcome):
-        yield TooLate("What the Assess showed stays known.")
+        yield TooLate("What the Assess showed stays known.", secret)
     elif roll.assess and (foe := play.table.foes.get(roll.assess)) and not foe.hidden:
         yield FoeAssessed(foe.id, foe.stance(), foe.needs())
 
 
 def follow_charge(
     play: Play,
-    rollers: Iterable[tuple[str, int]],
+    rollers: Sequence[tuple[str, int]],
     element: Element,
     was: Outcome | None,
     now: Outcome | None,
@@ -52,19 +58,20 @@ def follow_charge(
     if (was == "flourish") == (now == "flourish"):
         return
     if not in_time:
-        yield TooLate("That Scene is over, so Charge stays as it is.")
+        secret = any(play.character(id, even_retired=True).hidden for id, _ in rollers)
+        yield TooLate("That Scene is over, so Charge stays as it is.", secret)
         return
     change = flourish if now == "flourish" else unflourish
     for id, roll in rollers:
         yield from change(play.character(id, even_retired=True), element, roll)
 
 
-def _follow_hit(play: Play, id: str, *, hit: bool) -> Events:
+def _follow_hit(play: Play, id: str, *, hit: bool, secret: bool) -> Events:
     foe = play.table.foes.get(id)
     if foe is None:
-        yield TooLate("The foe has left the table, so its hits stay as they were.")
+        yield TooLate("The foe has left the table, so its hits stay as they were.", secret)
     elif hit and foe.defeated:
-        yield TooLate("The foe has fallen since.")
+        yield TooLate("The foe has fallen since.", secret or foe.hidden)
     else:
         hits = 1 if hit else -1
         yield FoeHit(id, hits, defeated=foe.taken + hits >= foe.hits, secret=foe.hidden)

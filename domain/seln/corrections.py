@@ -78,12 +78,12 @@ class CorrectRoll(Command, tag="correct_roll"):
         if not play.clock.in_this_session(self.entry):
             detail = f"Entry {self.entry} is from an earlier Session: shrug, and move on."
             raise Refusal("earlier_session", detail)
-        if self.mistake == "wrong_difficulty" and (group := group_in(record)):
+        if self.mistake == "wrong_difficulty" and (group := group_in(play, record)):
             yield from regrade(play, group, difficulty=self._difficulty())
             return
         was = roll_in(record, self.character)
         roll = yield from self.mend(play, was)
-        if group := group_in(record, roll):
+        if group := group_in(play, record, roll):
             yield from regrade(play, group, results={**group.results, roll.character: roll.result})
         yield from follow(play, roll, was.outcome, in_time=play.clock.in_this_scene(self.entry))
 
@@ -145,11 +145,10 @@ class CorrectRoll(Command, tag="correct_roll"):
 def corrections(play: Play, made: ChallengeRolled, right: ChallengeRolled) -> list[CorrectRoll]:
     """The corrections that take a roll as it was made to what it should have been."""
     base = play.character(made.character).elements[made.element].base
-    found = [
-        CorrectRoll(made.roll, mistake, count, value=right.strength if adds else None)
-        for mistake, count in remedies.mistakes(made, right, base)
-        for adds in [mistake == "overpaid_penalty"]
-    ]
+    found: list[CorrectRoll] = []
+    for mistake, count in remedies.mistakes(made, right, base):
+        sides = right.strength if mistake == "overpaid_penalty" else None
+        found.append(CorrectRoll(made.roll, mistake, count, value=sides))
     if right.pool and made.bonus + made.aid != right.bonus + right.aid:
         found.append(
             CorrectRoll(made.roll, "wrong_bonus", value=right.bonus + right.aid - made.aid)

@@ -49,7 +49,7 @@ class Group(Event, kw_only=True):
         return (self.roll, self.call, *self.parts.values())
 
     def verdict(self) -> Verdict:
-        return Verdict(None, (), None, self.outcome, self.roll)
+        return Verdict(None, (), None, self.outcome, self.roll, (self.results, self.difficulty))
 
     def arithmetic(self) -> str:
         mean = f"{float(Fraction(self.mean)):.2f}".rstrip("0").rstrip(".")
@@ -62,7 +62,7 @@ class Group(Event, kw_only=True):
     def follow(self, play: Play, was: Outcome | None = None, *, in_time: bool = True) -> Events:
         """Only the group's outcome counts: on a Flourish each of them gains Charge."""
         if self.secrecy != "hidden_outcome":
-            parts = self.parts.items()
+            parts = list(self.parts.items())
             yield from follow_charge(play, parts, self.element, was, self.outcome, in_time=in_time)
 
 
@@ -84,9 +84,11 @@ def regrade(play: Play, group: Group, **changes: Any) -> Events:
     yield from regraded.follow(play, group.outcome, in_time=play.clock.in_this_scene(group.roll))
 
 
-def group_in(record: Record, part: ChallengeRolled | None = None) -> Group | None:
-    """The resolved group that an entry called, closed or took part in, as it stands now."""
+def group_in(play: Play, record: Record, part: ChallengeRolled | None = None) -> Group | None:
+    """The resolved group that an entry called, closed, mended or took part in, as it stands now."""
     group = record.last(Group) if part is None or part.group else None
-    if group and any(reveal.roll == group.roll for reveal in record.events(RollRevealed)):
-        return replace(group, secrecy="open")
-    return group
+    if group is None:
+        return None
+    record = play.recall(group.roll)
+    group = record.last(Group) or group
+    return replace(group, secrecy="open") if record.last(RollRevealed) else group

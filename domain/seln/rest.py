@@ -53,9 +53,8 @@ class CompensationKiExpired(CharacterEvent[Character], Open, tag="compensation_k
         return replace(character, compensation_ki=left, compensation_ki_carried=left)
 
     def narrate(self, names: Names) -> str:
-        told = [f"loses {self.ki}"] * bool(self.ki) + [f"carries over {self.carried}"] * bool(
-            self.carried
-        )
+        fates = {"loses": self.ki, "carries over": self.carried}
+        told = (f"{fate} {count}" for fate, count in fates.items() if count)
         return f"{names[self.character]} {listed(told)} Compensation Ki."
 
 

@@ -20,7 +20,7 @@ def reveal(play: Play, record: Record) -> Events:
         foe = play.table.foe(created.sheet.id)
         if foe.hidden:
             yield FoeRevealed(foe.id)
-    elif group := group_in(record):
+    elif group := group_in(play, record):
         yield from _reveal_group(play, group)
     elif graded := entry.first(RollGraded):
         yield from reveal(play, play.recall(graded.roll))
@@ -38,9 +38,8 @@ def reveal(play: Play, record: Record) -> Events:
 def _reveal_roll(play: Play, record: Record, roll: ChallengeRolled) -> Events:
     if roll.secrecy == "open":
         return
-    yield RollRevealed(
-        roll.roll, roll.character, roll.pool, roll.result, roll.difficulty, roll.outcome
-    )
+    figures = roll.pool, roll.result, roll.difficulty, roll.outcome
+    yield RollRevealed(roll.roll, roll.character, *figures, record.last_graded())
     if roll.secrecy == "hidden_outcome":
         yield from follow(play, replace(roll, secrecy="open"))
     grades = (sequel.number for sequel in record.sequels if sequel.first(RollGraded))
@@ -51,10 +50,9 @@ def _reveal_roll(play: Play, record: Record, roll: ChallengeRolled) -> Events:
 def _reveal_group(play: Play, group: Group) -> Events:
     if group.secrecy == "open":
         return
-    parts = tuple(filter(None, {group.call, *group.parts.values()}))
-    yield RollRevealed(
-        group.roll, None, (), None, group.difficulty, group.outcome, tuple(sorted(parts))
-    )
+    parts = tuple(sorted(filter(None, {group.call, *group.parts.values()})))
+    as_of = play.recall(group.roll).last_graded()
+    yield RollRevealed(group.roll, None, (), None, group.difficulty, group.outcome, as_of, parts)
     if group.secrecy == "hidden_outcome":
         yield from replace(group, secrecy="open").follow(play)
     yield from open_secrets(play, play.recall(group.call or group.roll))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from .. import odds
 from ..dice import Faces, Pool, notation, shown
 from ..entries import Record
-from ..events import CharacterEvent, Factor, Open, Verdict
+from ..events import CharacterEvent, Event, Factor, Open, Verdict
 from ..names import Names
 from ..refusals import Refusal
 from ..state import Campaign
@@ -59,7 +59,8 @@ class Figures(CharacterEvent[Character], kw_only=True):
         return max(0, total + self.bonus + self.aid + self.shift) if self.pool else 0
 
     def verdict(self) -> Verdict:
-        return Verdict(self.character, self.pool, self.result, self.outcome, self.roll)
+        basis = self.total, self.bonus, self.aid, self.shift, self.difficulty
+        return Verdict(self.character, self.pool, self.result, self.outcome, self.roll, basis)
 
     def for_table(self) -> Self:
         if self.secrecy == "open":
@@ -195,6 +196,7 @@ class RollRevealed(Open, tag="roll_revealed"):
     result: int | None
     difficulty: int | None
     outcome: Outcome | None
+    as_of: int
     parts: tuple[int, ...] = ()
 
     def involves(self) -> Iterable[str | None]:
@@ -204,7 +206,9 @@ class RollRevealed(Open, tag="roll_revealed"):
         return (self.roll, *self.parts)
 
     def verdict(self) -> Verdict:
-        return Verdict(self.rolled_by, self.pool, self.result, self.outcome, self.roll)
+        return Verdict(
+            self.rolled_by, self.pool, self.result, self.outcome, self.roll, as_of=self.as_of
+        )
 
     def narrate(self, names: Names) -> str:
         whose = f"{names[self.rolled_by]}'s {self.result}" if self.rolled_by else "The group's roll"
@@ -215,11 +219,12 @@ class RollRevealed(Open, tag="roll_revealed"):
 def rolls_in(record: Record) -> list[ChallengeRolled]:
     """The Challenges rolled in an entry, as they stand after all that has followed."""
     rolls = {e.character: e for e in record.entry.events if isinstance(e, ChallengeRolled)}
-    for later in record.events(Regraded):
-        if later.roll == record.entry.number:
+    number = record.entry.number
+    for later in record.events(Event):
+        if isinstance(later, RollRevealed):
+            rolls = {id: replace(roll, secrecy="open") for id, roll in rolls.items()}
+        elif isinstance(later, Regraded) and later.roll == number and later.character in rolls:
             rolls[later.character] = rolls[later.character].judged(**later.figures())
-    if record.last(RollRevealed):
-        return [replace(roll, secrecy="open") for roll in rolls.values()]
     return list(rolls.values())
 
 

@@ -15,6 +15,7 @@ from kiledger.domain.games import SYSTEMS
 from kiledger.domain.names import Names
 from kiledger.domain.refusals import Refusal
 from kiledger.domain.rerun import Rerun
+from kiledger.domain.values import plain
 from kiledger.services import play, recording
 from kiledger.services.codec import codec_of
 from kiledger.services.history import Past
@@ -218,3 +219,29 @@ def test_odds_sum_to_one_and_match_brute_force(system, gateway):
                 pass
             troupe.send(sender, command)
     assert compared.total() >= 2
+
+
+def leaves(document, path=()):
+    if not isinstance(document, dict):
+        yield ".".join(path)
+    for key, value in document.items() if isinstance(document, dict) else ():
+        yield from leaves(value, (*path, key))
+
+
+def test_whatever_an_adjustment_is_allowed_to_set_play_goes_on(system, gateway):
+    troupe = Troupe(gateway, system, 1, without=(*MENDING, "end_scene", "end_session"))
+    troupe.play(40)
+    campaign, rng, accepted = troupe.table.book.campaign, troupe.rng, 0
+    character = campaign.cast()[0]
+    places = [(None, path) for path in leaves(plain({"table": campaign.table}))]
+    places += [(character.id, path) for path in leaves(plain(character))]
+
+    for id, path in rng.sample(places, min(40, len(places))):
+        for value in (1, *rng.sample([0, -1, 10**12, "ox", None, [], [1], ["ox"], {}, True], 3)):
+            adjust = {"type": "adjust", "character": id, "path": path, "value": value}
+            if not isinstance(troupe.send(troupe.table, adjust), Refusal):
+                accepted += 1
+                troupe.play(2)
+
+    assert accepted
+    assert troupe.ana.entries(include="changes")[-1]["number"] == troupe.table.last

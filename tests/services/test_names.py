@@ -87,3 +87,14 @@ def test_a_retired_character_keeps_a_sheet_and_takes_no_part(seln):
 
     assert seln.sheet("Tao")["retired"]
     assert seln.refused("boost", character="Tao", element="air")["code"] == "retired"
+
+
+def test_a_name_that_normalising_makes_too_long_is_refused(seln):
+    assert "80 characters" in seln.refused("create_character", name="\u095b" * 80, ki=KI)["detail"]
+
+
+def test_an_entry_that_could_not_be_read_back_is_never_stored(seln, monkeypatch):
+    monkeypatch.setattr("kiledger.domain.seln.chakra.tidy", lambda name: name * 2)
+    sync = {"character": "Mei", "element": "air", "category": "art", "name": "a" * 80}
+
+    assert seln.refused("sync", **sync)["code"] == "bad_value"

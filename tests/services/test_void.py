@@ -182,3 +182,45 @@ def test_an_adjustment_shows_who_when_before_after_and_why(seln, ana):
 )
 def test_an_adjustment_keeps_the_sheet_whole(seln, path, value, cause):
     assert cause in seln.refused("adjust", character="Mei", path=path, value=value)["detail"]
+
+
+def test_a_roll_depends_on_its_difficulty_even_where_its_outcome_would_be_the_same(seln):
+    seln.do("create_foe", name="Warden", defenses={"earth": 10})
+    lowered = seln.do("change_defense", foe="Warden", amount=-2)["number"]
+    seln.do("attack", character="Mei", foe="Warden", element="earth", dice=[5, 5])
+
+    (dependent,) = seln.refused("void", entry=lowered)["dependents"]
+
+    assert dependent["text"] == "It would have come out the same, but from other figures."
+
+
+def test_a_cure_can_be_kept_though_its_condition_is_voided(seln):
+    inflicted = seln.do("inflict_condition", character="Mei", name="Burnt")["number"]
+    cure = seln.do("end_condition", character="Mei", name="Burnt")["number"]
+
+    void = seln.do("void", entry=inflicted, dependents="keep")
+
+    assert event(void, "entry_voided")["kept"] == [cure]
+
+
+def test_an_adjustment_cannot_be_kept_out_of_its_bounds(seln):
+    limit = seln.do("adjust", character="Mei", path="fire.charge_limit", value=5)["number"]
+    seln.do("adjust", character="Mei", path="fire.charge", value=5)
+
+    assert seln.refused("void", entry=limit, dependents="keep")["code"] == "cannot_keep"
+
+
+def test_the_timeline_outlasts_a_title_kept_without_its_session(seln):
+    seln.do("title_scene", title="The ferry")
+
+    seln.do("void", entry=4, dependents="keep")
+
+    assert seln.call("get_timeline")["marks"] == []
+
+
+@pytest.mark.parametrize("path", ["warden_5.id", "calls.6.difficulty", "calls.6.elements"])
+def test_an_id_or_a_call_is_not_set_by_hand(seln, path):
+    seln.do("create_foe", name="Warden", defenses={"earth": 10})
+    seln.do("call_challenge", element="air", difficulty=8, secrecy="hidden_difficulty")
+
+    assert seln.refused("adjust", path=path, value=1)["code"] == "unknown_path"

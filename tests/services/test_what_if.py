@@ -127,3 +127,20 @@ def test_any_entry_of_any_game_can_be_traced_and_supposed_away(gateway, system):
 
     assert affected
     assert table.last == played[-1]["number"]
+
+
+def test_a_remedy_that_has_been_applied_is_not_offered_again(seln):
+    seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])
+    question = {"insert": {"type": "break", **EARTH}, "after": 4}
+    remedy = seln.what_if(**question)["affected"][0]["remedies"][0]
+
+    mending = seln.call("send_command", remedy | {"reason": "it was Broken"})["number"]
+
+    again = seln.what_if(**question)["affected"][0]
+    assert again["mended_by"] == [mending]
+    assert remedy not in again["remedies"]
+
+
+def test_a_command_cannot_be_inserted_for_a_member_who_had_not_joined(seln, ana):
+    with pytest.raises(Refusal, match="Only a player"):
+        seln.what_if(insert={"type": "hand_over", "character": "Tao", "player": "Ana"}, after=3)

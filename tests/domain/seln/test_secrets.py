@@ -1,5 +1,8 @@
 import hashlib
 
+import pytest
+
+from kiledger.domain.refusals import Refusal
 from tests.support.table import event, types
 
 KI = {"air": 8, "water": 8, "earth": 8, "fire": 8}
@@ -97,3 +100,65 @@ def test_dissonance_is_the_storytellers_alone(seln, ana, roll):
     seln.do("settle_mistake", entry=roll()["number"], fault="player", size="small", dice=[4])
 
     assert (seln.state()["dissonance"], ana.state()["dissonance"]) == (4, None)
+
+
+def test_a_hidden_characters_roll_stays_hidden_in_an_entry_that_is_partly_public(seln, ana, roll):
+    seln.do("create_character", name="Shade", ki=KI, hidden=True)
+    seln.do("create_foe", name="Imp", defenses={"any": 1})
+    number = seln.do("attack", character="Shade", foe="Imp", element="air")["number"]
+    against = {"character": "Mei", "element": "air", "against": {"entry": number}}
+
+    assert ana.refused("challenge", **against)["code"] == "not_a_roll"
+    assert ana.refused("correct_roll", entry=number, mistake="wrong_dice")["code"] == "not_a_roll"
+    assert event(seln.shared.do("challenge", **against), "challenge_rolled")["difficulty"] is None
+
+
+def test_correcting_a_hidden_characters_old_flourish_is_sealed(seln):
+    seln.do("create_character", name="Shade", ki=KI, hidden=True)
+    number = seln.do("challenge", character="Shade", element="air", difficulty=1)["number"]
+    seln.do("end_scene")
+
+    assert seln.do("correct_roll", entry=number, mistake="too_many_dice", count=2)["sealed"]
+
+
+def test_a_group_is_revealed_once_whichever_of_its_entries_is_named(seln):
+    parts = [{"character": "Mei"}, {"character": "Tao"}]
+    fields = {"element": "air", "difficulty": 2, "secrecy": "hidden_outcome"}
+    roll = seln.do("group_challenge", participants=parts, **fields)["number"]
+    mending = seln.do("correct_roll", entry=roll, mistake="missed_boost", character="Mei")
+
+    seln.do("reveal", entry=roll)
+
+    assert seln.refused("reveal", entry=mending["number"])["code"] == "nothing_hidden"
+
+
+def test_a_reveal_does_not_speak_for_a_roll_whose_correction_was_voided_since(seln, ana, roll):
+    number = roll(difficulty=8, secrecy="hidden_outcome", dice=[4, 4])["number"]
+    correction = seln.do("correct_roll", entry=number, mistake="missed_boost")["number"]
+    seln.do("reveal", entry=number)
+
+    seln.do("void", entry=correction)
+
+    assert ana.entry(number)["rolls"] == [{"character": "mei", "result": 10, "outcome": None}]
+
+
+def test_a_roll_graded_again_in_secret_is_secret_again(seln, roll, ki):
+    number = roll(dice=[4, 4])["number"]
+    grade = seln.do("grade", entry=number, difficulty=9, secrecy="hidden_outcome")["number"]
+    seln.do("reveal", entry=number)
+    seln.do("void", entry=grade)
+
+    seln.do("grade", entry=number, difficulty=4, secrecy="hidden_outcome")
+    seln.do("reveal", entry=number)
+
+    assert ki("Mei", "fire")["charge"] == 1
+
+
+def test_a_refusal_in_the_tables_view_tells_no_secret_by_its_code_or_its_words(seln, roll):
+    number = roll(difficulty=1, secrecy="hidden_outcome")["number"]
+
+    problem = seln.shared.refused("complicate", entry=number, complication="The rope snaps")
+
+    assert problem["code"] == "refused"
+    with pytest.raises(Refusal, match="own view says why"):
+        seln.shared.what_if(insert={"type": "spend_dissonance", "amount": 9}, after=number)
