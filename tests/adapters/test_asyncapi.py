@@ -14,7 +14,6 @@ from tests.support import nats
 from tests.support.moves import Troupe
 from tests.support.servers import serving
 
-broker = nats.broker
 ROLL = {"type": "challenge", "character": "Mei", "element": "fire"}
 
 
