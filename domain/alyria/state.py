@@ -21,6 +21,8 @@ MOST_TRAITS = 20  # of characteristics, and of descriptors
 Intensity = Annotated[int, Meta(ge=1, le=MOST_INTENSE)]
 Stats = Annotated[tuple[Stat, ...], Meta(max_length=len(STATS))]
 Descriptors = Annotated[tuple[Name, ...], Meta(max_length=MOST_TRAITS)]
+# As they are kept: tidying a name can make it longer than a `Name` may be.
+KeptDescriptors = Annotated[tuple[str, ...], Meta(max_length=MOST_TRAITS)]
 Difficulty = Annotated[int, Meta(ge=1, le=10)]
 
 
@@ -57,8 +59,8 @@ class Against(Value):
     difficulty: Difficulty | None = None
     opponent: str | None = None
     stat: Stat | None = None
-    helping: Descriptors = ()
-    hindering: Descriptors = ()
+    helping: KeptDescriptors = ()
+    hindering: KeptDescriptors = ()
 
 
 class Call(Value):
@@ -66,7 +68,7 @@ class Call(Value):
 
     call: int
     stat: Stat
-    hindering: Descriptors
+    hindering: KeptDescriptors
     label: str | None
     against: Against | None
     secret: bool
@@ -83,7 +85,7 @@ class Memo(Value):
 
 class Character(state.Character):
     characteristics: dict[str, Characteristic]
-    descriptors: Descriptors
+    descriptors: KeptDescriptors
     trump_spent: bool = False
     call: Call | None = None
     memo: Memo = Memo()

@@ -1,6 +1,11 @@
 """Stats, and the characteristics and descriptors that they come from."""
 
+import unicodedata
+
+import msgspec
 import pytest
+
+from kiledger.domain.alyria.state import Against, Call, Character
 
 from .kit import CRUEL
 
@@ -85,3 +90,12 @@ def test_a_sheet_has_room_for_twenty_descriptors(alyria):
 
 def test_a_change_of_nature_needs_the_narrators_approval(ana):
     assert ana.refused("add_descriptor", character="Vane", name="Winged")["status"] == 403
+
+
+def test_a_descriptor_that_grows_as_it_is_tidied_can_be_read_back():
+    grown = unicodedata.normalize("NFC", "\N{DEVANAGARI LETTER QA}" * 50)
+    call = Call(1, "force", (grown,), None, Against(helping=(grown,), hindering=(grown,)), False)
+    character = Character({}, (grown,), call=call, id="vane", name="Vane")
+
+    assert len(grown) > 80
+    assert msgspec.json.decode(msgspec.json.encode(character), type=Character) == character
