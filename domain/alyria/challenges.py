@@ -57,7 +57,7 @@ class Challenge(Terms, tag="challenge", kw_only=True):
             call=None if self.sets_terms() else call.call,
         )
         if opposing.character:
-            yield ContestOpposed(opposing.character, play.entry)
+            yield ContestOpposed(opposing.character, play.entry, call.secret)
         yield from spend(play, hand, self.how)
         yield from spend(play, opposing, None)
 

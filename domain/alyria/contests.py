@@ -6,7 +6,7 @@ from typing import Any, Self
 from msgspec.structs import asdict, replace
 
 from ..dice import DiceFrom, Faces, Pool
-from ..events import CharacterEvent, Factor, Open, Verdict
+from ..events import CharacterEvent, Factor, Verdict
 from ..names import Names
 from ..odds import Odds
 from ..state import Campaign
@@ -108,13 +108,17 @@ class ContestResolved(Contest, tag="contest_resolved", kw_only=True):
         return self.tell(names, self.label)
 
 
-class ContestOpposed(CharacterEvent[Character], Open, tag="contest_opposed"):
+class ContestOpposed(CharacterEvent[Character], tag="contest_opposed"):
     """The opponent's part in a contest. It is their latest roll too, so they can trump it."""
 
     roll: int
+    secret: bool
 
     def evolve(self, character: Character) -> Character:
         return replace(character, memo=Memo(self.roll))
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
 
     def narrate(self, names: Names) -> str:
         return ""

@@ -80,3 +80,13 @@ def test_a_sealed_roll_cannot_be_trumped_in_the_open(alyria, shade):
     assert (
         alyria.refused("trump", character="Shade", characteristic="Cruel")["code"] == "sealed_roll"
     )
+
+
+def test_a_secret_call_does_not_name_an_opponent_who_has_since_come_into_view(alyria, ana, shade):
+    alyria.do("create_character", name="Imp", hidden=True)
+    for character in ("Vane", "Imp"):
+        alyria.do("call_challenge", character=character, stat="force", opponent="Shade")
+    alyria.do("reveal", character="Shade")
+
+    assert types(ana.do("challenge", character="Vane")) == ["contest_resolved"]
+    assert alyria.do("challenge", character="Imp")["sealed"]
