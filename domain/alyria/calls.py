@@ -151,7 +151,7 @@ class CallChallenge(Terms, tag="call_challenge"):
         yield ChallengeCalled(self.character, call)
 
 
-class WithdrawCall(Command, tag="withdraw_call"):
+class WithdrawChallenge(Command, tag="withdraw_challenge"):
     """Take back a call. Those still open are withdrawn when the Scene ends."""
 
     access = Access.STORYTELLER

@@ -109,9 +109,9 @@ def test_a_call_outlasts_another_roll_until_it_is_withdrawn(alyria):
     alyria.do("call_challenge", **FORCE, difficulty=3)
     roll(alyria, [1, 1], [1])
 
-    alyria.do("withdraw_call", character="Vane")
+    alyria.do("withdraw_challenge", character="Vane")
 
-    assert alyria.refused("withdraw_call", character="Vane")["code"] == "no_call"
+    assert alyria.refused("withdraw_challenge", character="Vane")["code"] == "no_call"
 
 
 def test_a_call_ends_with_its_scene(alyria):

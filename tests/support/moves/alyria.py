@@ -64,7 +64,7 @@ MOVES = {
     "add_descriptor": (3, named(*DESCRIPTORS)),
     "remove_descriptor": (1, named(*DESCRIPTORS)),
     "call_challenge": (10, terms),
-    "withdraw_call": (1.5, called),
+    "withdraw_challenge": (1.5, called),
     "challenge": (30, challenge),
     "trump": (8, lambda m: {"character": m.who(), "characteristic": m.pick(*CHARACTERISTICS)}),
     "adjust": (3, adjust),
