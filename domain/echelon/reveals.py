@@ -1,12 +1,12 @@
 """Opening hidden tiers and Skills. The reasons for circumstances stay the Storyteller's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from ..commands import Access, Command
 from ..common.reveal import open_secrets
-from ..entries import Record
+from ..entries import Entry, Record
 from ..events import CharacterEvent, Events, Open
 from ..names import Names
 from ..refusals import Refusal
@@ -55,13 +55,12 @@ class TiersRevealed(Open, tag="tiers_revealed"):
 
 
 def reveal(play: Play, record: Record) -> Events:
-    """A roll opens the steps that led to it too, which shows when each tier was fixed."""
+    """A roll also opens the step that fixed each of its tiers, which shows when that was."""
     entry = record.entry
     if contest := entry.first(ContestResolved):
         yield from _reveal_tiers(play, record, contest.parts)
-        for step in contest.steps:
-            earlier = play.history.entry(step)
-            yield from open_secrets(play, Record(earlier, tuple(play.history.about(step))))
+        for fixing in _fixings(play, contest):
+            yield from open_secrets(play, Record(fixing, tuple(play.history.about(fixing.number))))
     elif step := entry.first(PartEvent):
         yield from _reveal_tiers(
             play, record, (replace(step.part, tier=s.value) for s in entry.secrets)
@@ -70,6 +69,16 @@ def reveal(play: Play, record: Record) -> Events:
         character = play.character(created.character, even_retired=True)
         if character.secretive:
             yield SkillsRevealed(character.id, character.skills)
+
+
+def _fixings(play: Play, contest: ContestResolved) -> Iterator[Entry]:
+    """The last step to set each part. A tier that was replaced or withdrawn stays secret."""
+    numbers = (n for n in (contest.challenge, *contest.steps) if n != contest.roll)
+    steps = [
+        (e, step.part) for e in map(play.history.entry, numbers) if (step := e.first(PartEvent))
+    ]
+    for part in contest.parts:
+        yield from [entry for entry, set_then in steps if set_then.stands_for(part)][-1:]
 
 
 def _reveal_tiers(play: Play, record: Record, parts: Iterable[Part]) -> Events:

@@ -82,3 +82,26 @@ def test_a_players_character_has_no_hidden_tiers(gm, ana):
 
     assert problem["code"] == "hidden_tiers"
     assert "Vigilance" in ana.sheet("Warden")["skills"]
+
+
+def opened_by(gm, roll):
+    events = gm.shared.do("reveal", entry=roll["number"])["events"]
+    return [(e["of"], e["value"]) for e in events if e["type"] == "secret_revealed"]
+
+
+def test_a_reveal_opens_no_tier_that_was_withdrawn_or_replaced(gm, gate):
+    gm.do("oppose", challenge=gate, character="Warden", skill="Vigilance")
+    gm.do("leave_challenge", challenge=gate, character="Warden")
+    gm.do("set_difficulty", challenge=gate, tier=6, hidden=True)
+    step = gm.do("set_difficulty", challenge=gate, tier=2, hidden=True)
+    roll = gm.do("roll_challenge", challenge=gate)
+
+    assert opened_by(gm, roll) == [(step["number"], 2), (roll["number"], 2)]
+
+
+def test_a_reveal_opens_the_tier_that_the_initiator_declared_with(gm):
+    n = gm.do("declare_challenge", character="Warden", goal="Spot her", skill="Vigilance")["number"]
+    gm.do("oppose", challenge=n, character="Ira")
+    roll = gm.do("roll_challenge", challenge=n)
+
+    assert opened_by(gm, roll) == [(n, 4), (roll["number"], 4)]
