@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..commands import Access, Command
 from ..events import Events
 from ..names import Names
-from ..refusals import Malformed, Refusal
+from ..refusals import Forbidden, Malformed, Refusal
 from ..values import CharacterRef, Name, doc
 from ..words import aside
 from .parts import MOST_PARTS, Action, Difficulty, Hidden, Participant, SkillName, skill_for
@@ -176,6 +176,16 @@ class LeaveChallenge(OwnPart, tag="leave_challenge"):
 
     aliases = ("leave",)
     example = "leave 12 Jun"
+
+    def permit(self, play: Play) -> None:
+        challenge, part = self.taken(play)
+        joined_by = [
+            entry.by
+            for entry in play.recall(challenge.challenge).sequels
+            if (joined := entry.first(ChallengeJoined)) and joined.part.stands_for(part)
+        ]
+        if part.side == "targets" and joined_by[-1:] != [play.sender.id]:
+            raise Forbidden("Only the Storyteller releases someone whom they made a Target.")
 
     def decide(self, play: Play) -> Events:
         challenge, part = self.taken(play)

@@ -174,3 +174,14 @@ def test_voiding_a_roll_opens_the_challenge_again(gm, gate):
     gm.do("assist", challenge=gate, character="Jun")
 
     assert gm.preview("roll_challenge", challenge=gate)["pool"] == [8, 4, 10]
+
+
+def test_a_player_takes_back_an_assist_but_cannot_walk_out_of_a_trap(gm, ana, ben):
+    trap = gm.do("declare_challenge", goal="Pin her to the wall")["number"]
+    gm.do("oppose", challenge=trap, character="Ira")
+    ben.do("assist", challenge=trap, character="Jun", side="targets")
+
+    ben.do("leave_challenge", challenge=trap, character="Jun")
+
+    assert ana.refused("leave_challenge", challenge=trap, character="Ira")["code"] == "forbidden"
+    assert types(gm.do("leave_challenge", challenge=trap, character="Ira")) == ["challenge_left"]
