@@ -69,7 +69,7 @@ class Call(Value):
     call: int
     stat: Stat
     hindering: KeptDescriptors
-    label: str | None
+    label: Name | None
     against: Against | None
     secret: bool
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from .. import play, state
 from ..names import Names
 from ..refusals import Gone, Refusal
-from ..values import Reason, Signed, Value, doc
+from ..values import Reason, Signed, Text, Value, doc
 from .state import Character
 from .tiers import SIDES, Side, Tier
 
@@ -57,10 +57,10 @@ class Challenge(Value):
     """
 
     challenge: int
-    goal: str
+    goal: Text
     initiator: str | None
     kind: Kind | None
-    stakes: str | None = None
+    stakes: Text | None = None
     parts: tuple[Part, ...] = ()
     bonuses: dict[Side, int] = {}
     circumstances: tuple[Circumstance, ...] | None = ()
@@ -113,6 +113,12 @@ class Table(state.Table):
 
     def conceal(self) -> Self:
         return replace(self, challenges={n: c.conceal() for n, c in self.challenges.items()})
+
+    def check(self) -> None:
+        if any(number != each.challenge for number, each in self.challenges.items()):
+            raise Refusal(
+                "bad_value", "A Challenge keeps the number of the entry that declared it."
+            )
 
     def sheet(self) -> "TableSheet":
         return TableSheet(self.rules, tuple(self.in_order()))

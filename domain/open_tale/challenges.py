@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from .. import odds
@@ -14,7 +13,7 @@ from ..values import Name, doc
 from ..words import aside
 from .rolls import PASS_OR_FAIL, Roll, Rolled, beats
 from .state import Attribute
-from .table import Play
+from .table import DifficultyClass, Play
 
 # Each name holds from its DC up to the next.
 DIFFICULTIES = {
@@ -36,7 +35,7 @@ EXAMPLES: dict[Attribute, tuple[str, ...]] = {
     "intelligence": ("gather clues", "recall", "anticipate"),
 }
 
-Dc = Annotated[int, Meta(ge=1, le=100), doc("The score to beat", word="vs", reserved=True)]
+Dc = Annotated[DifficultyClass, doc("The score to beat", word="vs", reserved=True)]
 HiddenDc = Annotated[bool, doc("The table sees the outcome, but not the DC", reserved=True)]
 RollFor = Annotated[Attribute | None, doc("Can be left out for one of the book's examples")]
 Label = Annotated[Name | None, doc("What is being attempted", word="to")]

@@ -1,13 +1,16 @@
 """What lies on an Open Tale table: called challenges, and the order of a combat."""
 
-from typing import Self
+from typing import Annotated, Self
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from .. import play, state
 from ..refusals import Gone, Refusal
-from ..values import Natural, Value
+from ..values import Name, Natural, Value
 from .state import Attribute, Character
+
+DifficultyClass = Annotated[int, Meta(ge=1, le=100)]
 
 
 class Call(Value):
@@ -15,9 +18,9 @@ class Call(Value):
 
     call: int
     attribute: Attribute
-    dc: int | None
+    dc: DifficultyClass | None
     hidden_dc: bool
-    label: str | None
+    label: Name | None
     characters: tuple[str, ...]
     answered: tuple[str, ...] = ()
 
@@ -71,6 +74,10 @@ class Table(state.Table):
 
     def conceal(self) -> Self:
         return replace(self, calls={number: call.conceal() for number, call in self.calls.items()})
+
+    def check(self) -> None:
+        if any(number != each.call for number, each in self.calls.items()):
+            raise Refusal("bad_value", "A call keeps the number of the entry that made it.")
 
     def sheet(self) -> "TableSheet":
         calls = tuple(self.calls[number] for number in sorted(self.calls))

@@ -172,3 +172,7 @@ def test_an_established_blow_depends_on_those_that_let_it_overcome(blows):
     (affected,) = table.what_if(without=[first])["affected"]
 
     assert (affected["was"]["outcome"], affected["would_be"]["outcome"]) == ("overcome", "damaged")
+
+
+def test_an_oppositions_id_cannot_be_adjusted(blows):
+    assert blows().refused("adjust", path="id", value="vault")["code"] == "bad_value"
