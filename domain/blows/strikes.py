@@ -1,4 +1,4 @@
-"""A character strikes a Blow against a Resistance."""
+"""The characters' Blows, and what each does to the Resistance that it hits."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Self

@@ -1,4 +1,4 @@
-"""The GM strikes a Blow against a character."""
+"""The GM's Blows, and the Hold that they cost."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -58,7 +58,7 @@ class BlowSuffered(BlowEvent, Open, tag="blow_suffered", kw_only=True):
 
 
 class SufferBlow(Command, tag="suffer_blow"):
-    """The GM strikes a Blow against a character. Under `resist`, their player may roll it."""
+    """Have a character face one of the GM's Blows. Under `resist`, their player may roll it."""
 
     access = Access.OWNER
     rolls = True

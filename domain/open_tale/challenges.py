@@ -100,7 +100,7 @@ class AgainstDc(Roll[ChallengeRolled]):
 
 
 class Challenge(AgainstDc, tag="challenge", kw_only=True):
-    """Roll for an attribute. The score must be greater than the DC, if there is one."""
+    """Roll for an attribute. With a DC, beat it to succeed: matching it fails."""
 
     positional = "character attribute dc"
     aliases = ("roll",)

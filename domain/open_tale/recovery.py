@@ -96,7 +96,7 @@ class DrinkPotion(Roll[PotionDrunk], tag="drink_potion", kw_only=True):
 
 
 class OvercomeMark(Roll[MarkFought], tag="overcome_mark", kw_only=True):
-    """Roll for Volition to remove a mark. A failure puts the next roll at Disadvantage."""
+    """Roll for Volition to remove a mark. Fail, and the next roll has Disadvantage."""
 
     positional = "character mark"
     aliases = ("overcome",)

@@ -144,7 +144,7 @@ class Roll(Command, Generic[R], kw_only=True):
     positional = "character"
 
     character: CharacterRef
-    modifier: Annotated[Modifier | None, doc("Roll twice, and keep the higher or lower")] = None
+    modifier: Annotated[Modifier | None, doc("The better or the worse of two throws counts")] = None
     badge: Annotated[bool, doc("Spend a Heroic Badge for a d4")] = False
     dice: Annotated[TypedDice, doc("The 2d6, then any second 2d6, then any d4")] = None
 
