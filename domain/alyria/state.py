@@ -21,8 +21,6 @@ MOST_TRAITS = 20  # of characteristics, and of descriptors
 Intensity = Annotated[int, Meta(ge=1, le=MOST_INTENSE)]
 Stats = Annotated[tuple[Stat, ...], Meta(max_length=len(STATS))]
 Descriptors = Annotated[tuple[Name, ...], Meta(max_length=MOST_TRAITS)]
-# As they are kept: tidying a name can make it longer than a `Name` may be.
-KeptDescriptors = Annotated[tuple[str, ...], Meta(max_length=MOST_TRAITS)]
 Difficulty = Annotated[int, Meta(ge=1, le=10)]
 
 
@@ -59,8 +57,8 @@ class Against(Value):
     difficulty: Difficulty | None = None
     opponent: str | None = None
     stat: Stat | None = None
-    helping: KeptDescriptors = ()
-    hindering: KeptDescriptors = ()
+    helping: Descriptors = ()
+    hindering: Descriptors = ()
 
 
 class Call(Value):
@@ -68,7 +66,7 @@ class Call(Value):
 
     call: int
     stat: Stat
-    hindering: KeptDescriptors
+    hindering: Descriptors
     label: Name | None
     against: Against | None
     secret: bool
@@ -85,7 +83,7 @@ class Memo(Value):
 
 class Character(state.Character):
     characteristics: dict[str, Characteristic]
-    descriptors: KeptDescriptors
+    descriptors: Descriptors
     trump_spent: bool = False
     call: Call | None = None
     memo: Memo = Memo()

@@ -1,11 +1,6 @@
 """Stats, and the characteristics and descriptors that they come from."""
 
-import unicodedata
-
-import msgspec
 import pytest
-
-from kiledger.domain.alyria.state import Against, Call, Character
 
 from .kit import CRUEL
 
@@ -92,10 +87,8 @@ def test_a_change_of_nature_needs_the_narrators_approval(ana):
     assert ana.refused("add_descriptor", character="Vane", name="Winged")["status"] == 403
 
 
-def test_a_descriptor_that_grows_as_it_is_tidied_can_be_read_back():
-    grown = unicodedata.normalize("NFC", "\N{DEVANAGARI LETTER QA}" * 50)
-    call = Call(1, "force", (grown,), None, Against(helping=(grown,), hindering=(grown,)), False)
-    character = Character({}, (grown,), call=call, id="vane", name="Vane")
+def test_a_descriptor_that_tidying_would_make_too_long_to_read_back_is_refused(alyria):
+    grows = "\N{DEVANAGARI LETTER QA}" * 50
 
-    assert len(grown) > 80
-    assert msgspec.json.decode(msgspec.json.encode(character), type=Character) == character
+    assert alyria.refused("create_character", name="Kit", descriptors=[grows])["status"] == 400
+    assert alyria.refused("add_descriptor", character="Vane", name=grows)["status"] == 400
