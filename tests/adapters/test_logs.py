@@ -43,7 +43,7 @@ def test_a_record_is_one_line_of_json_with_its_extras(written):
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        (f"from {World().token()}.", "from ***."),
+        pytest.param(f"from {World().token()}.", "from ***.", id="a token"),
         ("Authorization: Bearer abc.def", "Authorization: Bearer ***"),
         ("postgresql://ki:p@ss@db:5432/ki", "postgresql://***@db:5432/ki"),
         ("postgresql://db/ki?password=pw&x=1", "postgresql://db/ki?password=***&x=1"),
