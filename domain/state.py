@@ -63,9 +63,6 @@ class Table(Value, kw_only=True):
         """The names, by id, of what commands can refer to here, such as foes."""
         return {}
 
-    def check(self) -> None:
-        """Refuse values set by hand that break a rule which their types cannot state."""
-
 
 class Marks(Value):
     """The entries at which the latest Session started and the latest Scene ended."""

@@ -77,10 +77,6 @@ class Table(state.Table):
     def things(self) -> Mapping[str, str]:
         return {id: opposition.name for id, opposition in self.oppositions.items()}
 
-    def check(self) -> None:
-        if any(id != opposition.id for id, opposition in self.oppositions.items()):
-            raise Refusal("bad_value", "An Opposition keeps its id.")
-
     def conceal(self) -> Self:
         return replace(
             self, oppositions={i: o for i, o in self.oppositions.items() if not o.hidden}

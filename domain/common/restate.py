@@ -115,12 +115,15 @@ class Adjust(Command, tag="adjust"):
             play.character(self.character, even_retired=True)
         path = self._find(_aggregate(before, self.character))
         try:
+            if isinstance(self.value, str):
+                msgspec.convert(self.value, Text)
             after = Restated(self.character, (Change(path, after=self.value),)).apply(before)
         except msgspec.ValidationError as error:
             cause = str(error).partition(" - at ")[0].replace("`", "")
             raise Refusal("bad_value", f"{self.path} cannot be that. {cause}.") from None
         try:
-            (after.characters[self.character] if self.character else after.table).check()
+            if self.character:
+                after.characters[self.character].check()
         except Refusal as refusal:  # as `Gone`, so that no void can keep a value out of bounds
             raise Gone(refusal.code, refusal.detail) from None
         for event in restate(before, after):
@@ -140,7 +143,7 @@ class Adjust(Command, tag="adjust"):
         if self.character:
             return path[0] not in Identity.__struct_fields__ and "memo" not in path
         # What is kept under an entry's number, such as a call, is that entry's: void it instead.
-        pending = len(path) > 2 and path[2].isdecimal()
+        pending = any(key.isdecimal() for key in path[2:3])
         return path[0] == "table" and not pending and not {"memo", "id", "hidden"} & {*path}
 
 

@@ -114,12 +114,6 @@ class Table(state.Table):
     def conceal(self) -> Self:
         return replace(self, challenges={n: c.conceal() for n, c in self.challenges.items()})
 
-    def check(self) -> None:
-        if any(number != each.challenge for number, each in self.challenges.items()):
-            raise Refusal(
-                "bad_value", "A Challenge keeps the number of the entry that declared it."
-            )
-
     def sheet(self) -> "TableSheet":
         return TableSheet(self.rules, tuple(self.in_order()))
 

@@ -75,10 +75,6 @@ class Table(state.Table):
     def conceal(self) -> Self:
         return replace(self, calls={number: call.conceal() for number, call in self.calls.items()})
 
-    def check(self) -> None:
-        if any(number != each.call for number, each in self.calls.items()):
-            raise Refusal("bad_value", "A call keeps the number of the entry that made it.")
-
     def sheet(self) -> "TableSheet":
         calls = tuple(self.calls[number] for number in sorted(self.calls))
         return TableSheet(self.rules, calls, self.combat)

@@ -224,3 +224,9 @@ def test_an_id_or_a_call_is_not_set_by_hand(seln, path):
     seln.do("call_challenge", element="air", difficulty=8, secrecy="hidden_difficulty")
 
     assert seln.refused("adjust", path=path, value=1)["code"] == "unknown_path"
+
+
+def test_a_name_set_by_hand_is_printable_too(seln):
+    seln.do("create_foe", name="Warden", defenses={"earth": 10})
+
+    assert seln.refused("adjust", path="warden_5.name", value="\x1b[2J")["code"] == "bad_value"

@@ -175,4 +175,4 @@ def test_an_established_blow_depends_on_those_that_let_it_overcome(blows):
 
 
 def test_an_oppositions_id_cannot_be_adjusted(blows):
-    assert blows().refused("adjust", path="id", value="vault")["code"] == "bad_value"
+    assert blows().refused("adjust", path="id", value="vault")["code"] == "unknown_path"

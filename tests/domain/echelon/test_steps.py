@@ -187,6 +187,6 @@ def test_a_player_takes_back_an_assist_but_cannot_walk_out_of_a_trap(gm, ana, be
     assert types(gm.do("leave_challenge", challenge=trap, character="Ira")) == ["challenge_left"]
 
 
-def test_a_challenge_cannot_be_adjusted_to_what_no_command_would_take(gm, gate):
+def test_a_challenge_cannot_be_adjusted(gm, gate):
     for path, value in (("challenge", 1), ("goal", "\x1b[2J"), ("stakes", "")):
-        assert gm.refused("adjust", path=f"{gate}.{path}", value=value)["code"] == "bad_value"
+        assert gm.refused("adjust", path=f"{gate}.{path}", value=value)["code"] == "unknown_path"

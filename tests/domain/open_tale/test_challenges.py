@@ -156,8 +156,8 @@ def test_a_hidden_dc_shows_only_the_outcome_until_it_is_revealed(gm, ana):
     assert gm.refused("reveal", entry=call)["code"] == "nothing_hidden"
 
 
-def test_a_call_cannot_be_adjusted_to_what_no_command_would_take(gm):
+def test_a_call_cannot_be_adjusted(gm):
     call = gm.do("call_challenge", attribute="strength", dc=9)["number"]
 
     for path, value in (("call", 1), ("dc", -5), ("label", "\x1b[2J")):
-        assert gm.refused("adjust", path=f"{call}.{path}", value=value)["code"] == "bad_value"
+        assert gm.refused("adjust", path=f"{call}.{path}", value=value)["code"] == "unknown_path"
