@@ -57,7 +57,7 @@ class Entry(Value):
 
     def concerns(self) -> set[int]:
         """The earlier entries that it follows from."""
-        return {n for event in self.events for n in event.concerns() if n and n != self.number}
+        return {n for event in self.events for n in event.concerns() if n and 0 < n < self.number}
 
     def verdicts(self) -> list[Verdict]:
         return [verdict for event in self.events if (verdict := event.verdict())]
@@ -102,6 +102,8 @@ class Record(Value):
 
     def verdicts(self) -> list[Verdict]:
         """How its rolls stand after every correction."""
+        if not self.sequels and len(found := self.entry.verdicts()) < 2:  # nearly always
+            return [verdict for verdict in found if verdict.of in (None, self.entry.number)]
         number, own = self.entry.number, {id(event) for event in self.entry.events}
         stand = {None, number, *(sequel.number for sequel in self.sequels)}
         verdicts: dict[str | None, Verdict] = {}

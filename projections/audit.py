@@ -49,7 +49,7 @@ class AuditEntry(Value):
 
 def narrate(entry: Entry, members: Mapping[str, str]) -> str:
     names = Names({**members, **entry.names})
-    return " ".join(filter(None, (event.narrate(names) for event in entry.events))) or "No change."
+    return " ".join(filter(None, [event.narrate(names) for event in entry.events])) or "No change."
 
 
 def audit_entry(record: Record, about: Sequence[Entry], members: Mapping[str, str]) -> AuditEntry:

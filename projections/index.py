@@ -1,6 +1,8 @@
 """The terms under which an entry can be found, and sets of entries as the bits of an int."""
 
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from ..domain.entries import Entry
 
@@ -9,26 +11,27 @@ CONCERNED = "concerned"  # the entries that some later one is about
 Posting = tuple[str, int]
 
 
-def postings(entry: Entry) -> set[Posting]:
+def postings(entry: Entry) -> list[Posting]:
     """Each term that this entry adds, with the entry that it adds it to.
 
     An outcome is posted to the roll that it grades and never taken back, so an `outcome` term
     finds every entry that has ever had it.
     """
-    number = entry.number
-    terms = {EVERY, f"by:{entry.by}", f"type:{entry.type}"}
-    terms |= {f"session:{entry.session}", f"scene:{entry.scene}"}
-    terms.update(f"character:{id}" for id in entry.names)
-    found: set[Posting] = set()
-    for event in entry.events:
-        terms.add(f"event:{event.type()}")
-        if (verdict := event.verdict()) and verdict.outcome:
-            found.add((f"outcome:{verdict.outcome}", verdict.of or number))
-    for earlier in entry.concerns():
-        terms.add(f"about:{earlier}")
-        found.add((CONCERNED, earlier))
-    found.update((term, number) for term in terms)
-    return found
+    number, concerns = entry.number, entry.concerns()
+    terms = [EVERY, f"by:{entry.by}", f"type:{entry.type}"]
+    terms += f"session:{entry.session}", f"scene:{entry.scene}"
+    terms += [f"character:{id}" for id in entry.names]
+    terms += [f"event:{event.type()}" for event in entry.events]
+    terms += [f"about:{earlier}" for earlier in concerns]
+    outcomes = [(f"outcome:{v.outcome}", v.of or number) for v in entry.verdicts() if v.outcome]
+    return [(t, number) for t in terms] + [(CONCERNED, n) for n in concerns] + outcomes
+
+
+def bitmaps(postings: Iterable[list[Posting]]) -> dict[str, int]:
+    found = defaultdict[str, set[int]](set)
+    for term, number in chain.from_iterable(postings):
+        found[term].add(number)
+    return {term: _bits(numbers) for term, numbers in found.items()}
 
 
 def between(after: int, before: int) -> int:
@@ -43,7 +46,7 @@ def numbers(bits: int, *, descending: bool = False) -> Iterator[int]:
         bits ^= 1 << number
 
 
-def bits(numbers: Collection[int]) -> int:
+def _bits(numbers: set[int]) -> int:
     # Shifted once at the end, so that the cost does not grow with the campaign.
-    least = min(numbers, default=0)
-    return sum(1 << (number - least) for number in set(numbers)) << least
+    least = min(numbers)
+    return sum([1 << (number - least) for number in numbers]) << least

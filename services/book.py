@@ -1,6 +1,5 @@
 """A campaign, open at its latest entry."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -72,6 +71,11 @@ class Book:
     @cached_property
     def aggregates(self) -> Aggregates:
         return Aggregates(self.journal.store, self.codec, self.id)
+
+    @cached_property
+    def recent_postings(self) -> list[dict[str, int]]:
+        """The index of the recent entries: the table's, then the Storyteller's."""
+        return _bitmaps(self.recent)
 
     @classmethod
     def blank(cls, journal: Journal) -> Self:
@@ -145,12 +149,15 @@ class Book:
             return None
         lines = self.recent[-snapshots.EVERY :]
         changed = {id for line in lines for event in line.whole.events if (id := event.subject())}
-        return Checkpoint(snapshots.take(self.campaign, sorted(changed)), _bits(lines))
+        return Checkpoint(snapshots.take(self.campaign, sorted(changed)), _terms(lines))
 
 
-def _bits(lines: Sequence[Line]) -> dict[str, int]:
-    found = defaultdict[str, list[int]](list)
-    for line in lines:
-        for name, number in line.postings:
-            found[name].append(number)
-    return {name: index.bits(numbers) for name, numbers in found.items()}
+def _bitmaps(lines: Sequence[Line]) -> list[dict[str, int]]:
+    seen, whole = ([line.postings[sees_all] for line in lines] for sees_all in (False, True))
+    bitmaps = index.bitmaps(whole)
+    return [bitmaps if seen == whole else index.bitmaps(seen), bitmaps]
+
+
+def _terms(lines: Sequence[Line]) -> dict[str, int]:
+    views = zip((False, True), _bitmaps(lines), strict=True)
+    return {term(n, sees_all=view): bits for view, found in views for n, bits in found.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from typing import Any, Generic, TypeVar, Union, cast
 
 import msgspec
@@ -55,6 +56,9 @@ class Private(Value, Generic[E], omit_defaults=True):
     secrets: tuple[Secret, ...] = ()
 
 
+_public_fields = attrgetter(*Public.__struct_fields__)
+
+
 class _JustEvents(Value, Generic[E], forbid_unknown_fields=False):
     events: tuple[E, ...] = ()
 
@@ -86,7 +90,7 @@ class Codec:
     def store(self, entry: Entry, seen: Entry, previous: str, salt: str) -> StoredEntry:
         """An entry's bytes, from the Storyteller's view of it and the table's."""
         assert entry.command is not None
-        public = encode(Public(*(getattr(seen, name) for name in Public.__struct_fields__)))
+        public = encode(Public(*_public_fields(seen)))
         private = encode(
             Private(
                 salt,

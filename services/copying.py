@@ -135,13 +135,14 @@ def _unfit(line: Line, previous_time: str) -> str | None:
     if entry.time < previous_time:
         return "it is dated before the entry that it follows"
     for view in (entry, line.seen):
-        named = (*view.concerns(), *(verdict.of for verdict in view.verdicts() if verdict.of))
+        named = [number for event in view.events for number in event.concerns() if number]
+        named += [verdict.of for verdict in view.verdicts() if verdict.of]
         if not all(1 <= number <= entry.number for number in named):
             return "it refers to an entry that is not before it"
         ids = (view.by, *(id for event in view.events if (id := event.subject()) is not None))
         if not all(re.fullmatch("[a-z0-9_-]{1,80}", id) for id in ids):
             return "it holds an id that kiledger would not make"
-    if any("\0" in term for term, _ in line.postings):
+    if any("\0" in term for view in line.postings for term, _ in view):
         return "it holds a null character"
     return None
 

@@ -28,9 +28,10 @@ class Past:
 
     def entries(self, after: int, upto: int) -> Iterator[Entry]:
         book = self._book
-        for stored in book.journal.stored(after, min(upto, book.checkpoint)):
-            yield book.journal.entry(stored, sees_all=self._sees_all)
-        for line in book.recent[max(0, after - book.checkpoint) : max(0, upto - book.checkpoint)]:
+        if after < (checkpoint := book.checkpoint):
+            for stored in book.journal.stored(after, min(upto, checkpoint)):
+                yield book.journal.entry(stored, sees_all=self._sees_all)
+        for line in book.recent[max(0, after - checkpoint) : max(0, upto - checkpoint)]:
             yield line.whole if self._sees_all else line.seen
 
     def find(self, *names: str) -> list[int]:
@@ -38,13 +39,10 @@ class Past:
         book, terms = self._book, [term(name, sees_all=self._sees_all) for name in names]
         read = partial(book.journal.store.postings, book.id, terms)
         stored = mending(book.journal, read) if book.checkpoint else {}
-        recent: dict[str, list[int]] = {name: [] for name in terms}
-        for line in book.recent:
-            for name, number in line.postings:
-                if name in recent:
-                    recent[name].append(number)
+        recent = book.recent_postings[self._sees_all]
         known = index.between(0, book.number + 1)
-        return [(stored.get(name, 0) | index.bits(recent[name])) & known for name in terms]
+        pairs = zip(terms, names, strict=True)
+        return [(stored.get(term, 0) | recent.get(name, 0)) & known for term, name in pairs]
 
     @cached_property
     def _concerned(self) -> int:

@@ -29,11 +29,11 @@ class Line:
     seen: Entry
 
     @cached_property
-    def postings(self) -> list[index.Posting]:
+    def postings(self) -> tuple[list[index.Posting], list[index.Posting]]:
+        """The table's, then the Storyteller's: `sees_all` picks between them."""
         whole = index.postings(self.whole)
-        alike = self.whole.events == self.seen.events and self.whole.names == self.seen.names
-        seen = whole if alike else index.postings(self.seen)
-        return [(f"s/{name}", n) for name, n in whole] + [(f"t/{name}", n) for name, n in seen]
+        alike = self.whole.events == self.seen.events and not self.whole.unseen
+        return whole if alike else index.postings(self.seen), whole
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Draft:
         self.books: dict[str, Book] = {}
         self.read_at: dict[str, int] = {}
         self.writes: list[Write] = []
-        self._shared = shared
+        self.shared = shared
 
     def book(self, campaign: str) -> Book:
         """The campaign as this draft leaves it. It may be behind the store; a commit finds out."""
@@ -59,7 +59,7 @@ class Draft:
         return result if len(self.writes) > written else AGAIN
 
     def take_time(self) -> None:
-        if self._shared:
+        if self.shared:
             raise Slow
 
 

@@ -88,7 +88,10 @@ def _once(
     draft: Draft, seat: Seat, request: object, terms: Terms, act: Callable[[], Seat]
 ) -> list[AuditEntry]:
     book, asked = seat.book, trust.digest(encode((seat.member.id, request)))[:16]
-    receipt = draft.ledger.store.receipt(book.id, seat.holder.id, terms.key)
+    # In a shared draft a used key ends in a clash or a refusal, and the job then runs by itself.
+    receipt = (
+        None if draft.shared else draft.ledger.store.receipt(book.id, seat.holder.id, terms.key)
+    )
     if receipt and receipt.request != asked:
         raise Refusal("key_reused", "That Idempotency-Key was used for another command.")
     if receipt and receipt.last > book.number:

@@ -96,7 +96,7 @@ def _entry(seat: Seat, play: Play[Any, Any], command: Command, world: World) -> 
         number=play.entry,
         type=command.type(),
         # Never before the last, so that a point can be found by its time.
-        time=max(world.now().strftime("%Y-%m-%dT%H:%M:%SZ"), seat.book.time),
+        time=max(world.now().isoformat()[:19] + "Z", seat.book.time),
         by=seat.member.id,
         via=seat.via and seat.via.id,
         session=clock.session,

@@ -31,9 +31,12 @@ def secret_commitment(secret: Secret) -> str:
 def seeded_face(seed: str, entry: int, index: int, sides: int) -> int:
     """The face of an entry's `index`th seeded die, counting from 0."""
     fair = 65536 - 65536 % sides  # draws from here up would favour the low faces
-    messages = (f"{entry}:{index}:{attempt}".encode() for attempt in count())
-    draws = (int.from_bytes(hmac.digest(bytes.fromhex(seed), m, "sha256")[:2]) for m in messages)
-    return next(draw for draw in draws if draw < fair) % sides + 1
+    key, attempt = bytes.fromhex(seed), 0
+    while True:
+        message = b"%d:%d:%d" % (entry, index, attempt)
+        if (draw := int.from_bytes(hmac.digest(key, message, "sha256")[:2])) < fair:
+            return draw % sides + 1
+        attempt += 1
 
 
 class ServerDice:

@@ -17,7 +17,7 @@ def caller_of(headers: Mapping[str, str]) -> Caller:
 
 
 def query_of(text: str) -> dict[str, str]:
-    pairs = parse_qsl(text, keep_blank_values=True)
+    pairs = parse_qsl(text, keep_blank_values=True) if text else []
     if len(query := dict(pairs)) < len(pairs):
         raise Malformed("A query parameter is given twice.")
     return query

@@ -24,11 +24,16 @@ MODULES = (
 )
 
 
-def load() -> "Typer":
+def load(wanted: str | None = None) -> "Typer":
+    """The application; with just the command that is `wanted`, if there is one, to start sooner."""
     from .app import app
 
-    for module in MODULES:
+    for module in ("play", *MODULES):
         import_module(f".{module}", __package__)
+        if found := [command for command in app.registered_commands if command.name == wanted]:
+            app.registered_commands = found
+            app.callback()(lambda: None)  # or Typer would take its one command for the program
+            return app
     app.registered_commands.sort(key=lambda command: _place(command.callback))
     return app
 
@@ -40,4 +45,4 @@ def _place(run: object) -> int:
 def main() -> None:
     # A terminal that cannot spell a name is no reason to stop.
     cast("TextIOWrapper", sys.stdout).reconfigure(errors="replace")
-    load()(prog_name="kiledger")
+    load(sys.argv[1] if sys.argv[1:] else None)(prog_name="kiledger")

@@ -86,6 +86,6 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callable[...,
         parameters = [*own.values(), *where.values()]
         guarded.__signature__ = inspect.Signature(parameters)  # pyright: ignore[reportAttributeAccessIssue]
         guarded.__annotations__ = {p.name: p.annotation for p in parameters}
-        app.command(name, **settings)(guarded)
+        app.command(name or run.__name__.replace("_", "-"), **settings)(guarded)
 
     return declare

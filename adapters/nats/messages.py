@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple, Self
 
-from msgspec import to_builtins
-
 from ...domain.entries import Entry
 from ...domain.values import Value, doc
 from ...projections.audit import narrate
@@ -38,7 +36,7 @@ class MessageId(NamedTuple):
     hash: str
 
     def __str__(self) -> str:
-        return "/".join(map(str, self))
+        return f"{self.campaign}/{self.entry}/{self.event}/{self.hash}"
 
     @classmethod
     def parse(cls, text: str) -> Self | None:
@@ -74,6 +72,6 @@ def messages(view: View, campaign: str, entry: Entry, members: Mapping[str, str]
             "content-type": "application/json",
         }
         envelope = Envelope(*about, index, len(entry.events), text)
-        body = encode(to_builtins(event) | to_builtins(envelope))
+        body = encode(event)[:-1] + b"," + encode(envelope)[1:]  # two objects as one
         made.append(Message(id, subject, headers, body))
     return made

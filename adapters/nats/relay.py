@@ -22,7 +22,7 @@ from ...services.errors import Unavailable
 from ...services.ports import Store
 from ..watch import within
 from .messages import Message, MessageId
-from .outbox import Halted, Outbox, Place
+from .outbox import Batch, Halted, Outbox, Place
 from .subjects import STREAMS, View, all_events
 
 IDLE = 2.0  # seconds between looks at a quiet stream, to notice that it was wiped
@@ -102,15 +102,19 @@ class Relay:
         """Publish a page of the log, and say whether there is more."""
         js = _jetstream(client)
         place, self._place = self._place, None  # after any failure, ask the stream again
-        info = await self._look(js)
-        if place is None or (info.state.last_seq, info.state.messages) != self._extent:
+        # Read while the stream is being asked, since it is nearly always where it was left.
+        info, batch = await asyncio.gather(self._look(js), self._read(place))
+        if batch is None or (info.state.last_seq, info.state.messages) != self._extent:
             place = await self._locate(js, info)
             self._extent = info.state.last_seq, info.state.messages
-        batch = await asyncio.to_thread(self.outbox.read, place)
+            batch = await asyncio.to_thread(self.outbox.read, place)
         for start in range(0, len(batch.messages), IN_FLIGHT):
             await self._publish(js, batch.messages[start : start + IN_FLIGHT], client.max_payload)
         self._place = batch.end
         return batch.more
+
+    async def _read(self, place: Place | None) -> Batch | None:
+        return place and await asyncio.to_thread(self.outbox.read, place)
 
     async def _look(self, js: JetStreamContext) -> StreamInfo:
         try:

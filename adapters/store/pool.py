@@ -4,10 +4,10 @@ psycopg's pool connects in the background, backs off for minutes and reports onl
 eventsourcing's keeps its writer's lock for ever if that writer could not connect.
 """
 
-import threading
 from collections import deque
-from collections.abc import Callable, Generator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import Generic, Protocol, TypeVar
 
 from eventsourcing.persistence import PersistenceError
@@ -22,42 +22,48 @@ class Closes(Protocol):
 C = TypeVar("C", bound=Closes)
 
 
-@contextmanager
-def turn_at(lock: threading.Semaphore) -> Generator[None]:
-    if not lock.acquire(timeout=PATIENCE):
-        raise PersistenceError(f"it has been busy for {PATIENCE} seconds")
-    try:
-        yield
-    finally:
-        lock.release()
+def busy() -> PersistenceError:
+    return PersistenceError(f"it has been busy for {PATIENCE} seconds")
 
 
 class Pool(Generic[C]):
+    """Every command passes through here twice, so it is plain calls and no context manager."""
+
     def __init__(self, connect: Callable[[], C], usable: Callable[[C], bool], size: int) -> None:
         self._connect, self._usable = connect, usable
-        self._room = threading.Semaphore(size)
+        self._room = SimpleQueue[None]()  # a semaphore, but in C
+        for _ in range(size):
+            self._room.put(None)
         self._idle = deque[C]()
         self._closed = False
 
-    @contextmanager
-    def connection(self) -> Generator[C]:
+    def take(self) -> C:
+        """A connection, which must be given back."""
         if self._closed:
             raise PersistenceError("it is closed")
-        with turn_at(self._room):
-            connection = self._take()
-            try:
-                yield connection
-            finally:
-                self._idle.append(connection)
-                if self._closed:
-                    self.close()
+        try:
+            self._room.get(timeout=PATIENCE)
+        except Empty:
+            raise busy() from None
+        try:
+            return self._reuse() or self._connect()
+        except BaseException:
+            self._room.put(None)
+            raise
 
-    def _take(self) -> C:
-        with suppress(IndexError):
+    def give_back(self, connection: C) -> None:
+        self._idle.append(connection)
+        self._room.put(None)
+        if self._closed:
+            self.close()
+
+    def _reuse(self) -> C | None:
+        try:
             while not self._usable(connection := self._idle.pop()):
                 connection.close()
-            return connection
-        return self._connect()
+        except IndexError:
+            return None
+        return connection
 
     def close(self) -> None:
         self._closed = True

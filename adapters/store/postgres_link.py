@@ -112,18 +112,22 @@ class Datastore(PostgresDatastore):
         """
         if time.monotonic() < self._timed_out + REST:
             raise PersistenceError(self._why)
+        connection = None
         try:
-            with self._pool.connection() as connection:
-                for info in self.psycopg_type_adapters.values():
-                    if not connection.adapters.types.get(info.oid):
-                        register_composite(info, connection)
-                yield connection
+            connection = self._pool.take()
+            for info in self.psycopg_type_adapters.values():
+                if not connection.adapters.types.get(info.oid):
+                    register_composite(info, connection)
+            yield connection
         except psycopg.errors.UniqueViolation as error:
             raise IntegrityError(cause(error)) from error
         except psycopg.Error as error:
             if isinstance(error, psycopg.errors.ConnectionTimeout):
                 self._timed_out, self._why = time.monotonic(), cause(error)
             raise PersistenceError(cause(error)) from error
+        finally:
+            if connection:
+                self._pool.give_back(connection)
 
     def close(self) -> None:
         self._pool.close()

@@ -3,7 +3,8 @@
 Filters combine by `&`, so any mix of them costs the same however long the campaign.
 
 A lost row would look like a term that no entry has. So each term's checksum is in one of a few
-manifests, rows that every campaign has from its start, and is checked at every read.
+manifests, rows that every campaign has from its start, and is checked at every read. Terms that
+end in a high number, of which there is no end, get a further manifest for each run of numbers.
 """
 
 import zlib
@@ -18,6 +19,7 @@ from .database import PAGE, Row, Sql
 
 BLOCK = 4096  # entries
 MANIFESTS = [f"#{n}" for n in range(8)]
+RUN = 512
 
 _UPSERT = (
     "INSERT INTO postings VALUES (?, ?, ?, ?)"
@@ -28,8 +30,9 @@ _decode_manifest = msgspec.json.Decoder(dict[str, int]).decode
 
 def read(sql: Sql, campaign: str, terms: Collection[str]) -> dict[str, int]:
     # In one statement, so that the rows and their manifests are of the same moment.
-    rows = _select(sql, campaign, {*terms, *map(_manifest_of, terms)})
-    manifests = _manifests(rows)
+    names = set(map(_manifest_of, terms))
+    rows = _select(sql, campaign, {*terms, *names})
+    manifests = _manifests(names, rows)
     found: dict[str, int] = {}
     for term in terms:
         blocks = [(block, data) for name, block, data in rows if name == term]
@@ -43,7 +46,8 @@ def read(sql: Sql, campaign: str, terms: Collection[str]) -> dict[str, int]:
 
 def add(sql: Sql, campaign: str, postings: Mapping[str, int]) -> None:
     """Checksums move by differences, so damage that is written over still shows at a read."""
-    manifests = _manifests(_select(sql, campaign, MANIFESTS))
+    names = set(map(_manifest_of, postings))
+    manifests = _manifests(names, _select(sql, campaign, names))
     blocks = defaultdict[int, dict[str, int]](dict)
     for term, bits in postings.items():
         for block, part in _cut(bits):
@@ -81,14 +85,17 @@ def _block(sql: Sql, campaign: str, terms: list[str], block: int) -> dict[str, b
 
 
 def _manifest_of(term: str) -> str:
+    kind, _, number = term.rpartition(":")
+    if number.isdecimal() and int(number) >= RUN:
+        return f"#{kind}:{int(number) // RUN}"
     return MANIFESTS[zlib.crc32(term.encode()) % len(MANIFESTS)]
 
 
-def _manifests(rows: list[Row]) -> dict[str, dict[str, int]]:
-    """Those that can be read."""
-    found: dict[str, dict[str, int]] = {}
+def _manifests(names: set[str], rows: list[Row]) -> dict[str, dict[str, int]]:
+    """Those that can be read. A run's is empty until its first term is posted."""
+    found: dict[str, dict[str, int]] = {name: {} for name in names if name not in MANIFESTS}
     for name, block, data in rows:
-        if name in MANIFESTS and block == 0:
+        if name in names and block == 0:
             try:
                 found[name] = _decode_manifest(data)
             except (msgspec.DecodeError, UnicodeError):

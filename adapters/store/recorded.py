@@ -32,6 +32,10 @@ T = TypeVar("T")
 PLAYED, COPIED = "entry", "copied_entry"  # a journal record's topic
 _STREAMS = "originator_id = ? OR (originator_id > ? AND originator_id < ?)"
 _LAST = "SELECT MAX(originator_version) FROM events WHERE originator_id = ?"
+_JOURNAL = (
+    "SELECT originator_version, state FROM events"
+    " WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version LIMIT ?"
+)
 
 
 def translated(method: Callable[P, T]) -> Callable[P, T]:
@@ -57,13 +61,15 @@ def _streams(campaign: str) -> tuple[str, str, str]:
 
 def _parts(state: Any, count: int) -> list[bytes]:
     """A record is lines, since compact JSON has no line break. Damage leaves some empty."""
-    data = state.encode() if isinstance(state, str) else bytes(state or b"")
-    return [*data.split(b"\n", count - 1), b"", b""][:count]
+    if type(state) is not bytes:
+        state = state.encode() if isinstance(state, str) else b""
+    parts = state.split(b"\n", count - 1)
+    return parts if len(parts) == count else [*parts, b"", b""][:count]
 
 
-def _entry(record: StoredEvent) -> StoredEntry:
-    hash, public, private = _parts(record.state, 3)
-    return StoredEntry(record.originator_version, hash.decode(errors="replace"), public, private)
+def _entry(number: int, state: Any) -> StoredEntry:
+    hash, public, private = _parts(state, 3)
+    return StoredEntry(number, hash.decode(errors="replace"), public, private)
 
 
 def _records(write: Write) -> Iterator[StoredEvent]:
@@ -137,11 +143,9 @@ class RecordedStore:
     def last(self, campaign: str) -> int:
         return self._rows(_LAST, campaign)[0][0] or 0
 
-    @translated
     def entries(self, campaign: str, after: int, limit: int) -> list[StoredEntry]:
-        return [
-            _entry(r) for r in self.database.events.select_events(campaign, gt=after, limit=limit)
-        ]
+        # Not through the recorder, whose objects would cost a replay a quarter of its time.
+        return [_entry(*row) for row in self._rows(_JOURNAL, campaign, after, limit)]
 
     @translated
     def stream(self, campaign: str, character: str, after: int, limit: int) -> list[StreamEvent]:
@@ -185,7 +189,14 @@ class RecordedStore:
     @translated
     def log(self, after: int, limit: int) -> list[Logged]:
         notices = self.database.events.select_notifications(after + 1, limit, topics=[PLAYED])
-        return [Logged(notice.id, str(notice.originator_id), _entry(notice)) for notice in notices]
+        return [
+            Logged(
+                notice.id,
+                str(notice.originator_id),
+                _entry(notice.originator_version, notice.state),
+            )
+            for notice in notices
+        ]
 
     @translated
     def log_end(self) -> int:

@@ -4,9 +4,9 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import (
@@ -18,9 +18,12 @@ from eventsourcing.sqlite import (
 
 from ...services.errors import Unavailable
 from .database import FORMAT, PAGE, TABLES, Row, Sql, WrongStore, check_format
-from .pool import PATIENCE, Pool, turn_at
+from .pool import PATIENCE, Pool, busy
+
+T = TypeVar("T")
 
 CONNECTIONS = 40
+WRITE = "BEGIN IMMEDIATE"  # one that reads before it writes would fail if another wrote between
 
 
 class _Datastore(SQLiteDatastore):
@@ -29,7 +32,7 @@ class _Datastore(SQLiteDatastore):
     def __init__(self, path: Path) -> None:
         self._path = path
         self._pool = Pool(self.connect, lambda idle: not idle.in_transaction, CONNECTIONS)
-        self._writer = threading.Semaphore()  # fairer than SQLite's sleeping and trying again
+        self._writer = threading.Lock()  # fairer than SQLite's sleeping and trying again
         super().__init__(str(path), originator_id_type="text")
 
     def connect(self) -> sqlite3.Connection:
@@ -50,36 +53,39 @@ class _Datastore(SQLiteDatastore):
         return connection
 
     @contextmanager
-    def cursor(self, *, begin: str | None) -> Generator[SQLiteCursor]:
+    def cursor(self, begin: str | None, wrap: Callable[[sqlite3.Cursor], T]) -> Generator[T]:
+        if begin == WRITE and not self._writer.acquire(timeout=PATIENCE):
+            raise busy()
+        connection = None
         try:
-            with self._pool.connection() as held, held, closing(held.cursor()) as cursor:
+            with (connection := self._pool.take()), closing(connection.cursor()) as cursor:
                 if begin:
                     cursor.execute(begin)
-                yield SQLiteCursor(cursor)
+                yield wrap(cursor)
         except sqlite3.IntegrityError as error:
             raise IntegrityError(error) from error
         except sqlite3.Error as error:
             raise PersistenceError(error) from error
+        finally:
+            if connection:
+                self._pool.give_back(connection)
+            if begin == WRITE:
+                self._writer.release()
 
-    @contextmanager
-    def transaction(self, *, commit: bool) -> Generator[SQLiteCursor]:
-        # Immediate, because one that reads before it writes fails if another wrote between.
-        with (
-            turn_at(self._writer) if commit else nullcontext(),
-            self.cursor(begin="BEGIN IMMEDIATE" if commit else None) as cursor,
-        ):
-            yield cursor
+    def transaction(self, *, commit: bool) -> Any:
+        return self.cursor(WRITE if commit else None, SQLiteCursor)
 
     def close(self) -> None:
         self._pool.close()
 
 
 class _Statements:
-    def __init__(self, cursor: SQLiteCursor) -> None:
-        self._cursor = cursor.sqlite_cursor
+    def __init__(self, cursor: sqlite3.Cursor) -> None:
+        self._cursor = cursor
+        cursor.row_factory = None  # plain tuples; only the recorders read columns by name
 
     def rows(self, statement: str, *parameters: object) -> list[Row]:
-        return [tuple(row) for row in self._cursor.execute(statement, parameters).fetchall()]
+        return self._cursor.execute(statement, parameters).fetchall()
 
     def many(self, statement: str, parameters: Sequence[Sequence[object]]) -> None:
         self._cursor.executemany(statement, parameters)
@@ -87,13 +93,7 @@ class _Statements:
     def pages(self, statement: str) -> Iterator[list[Row]]:
         self._cursor.execute(statement)
         while page := self._cursor.fetchmany(PAGE):
-            yield [tuple(row) for row in page]
-
-
-@contextmanager
-def _statements(opened: AbstractContextManager[SQLiteCursor]) -> Generator[Sql]:
-    with opened as cursor:
-        yield _Statements(cursor)
+            yield page
 
 
 class _Recorder(SQLiteApplicationRecorder):
@@ -101,7 +101,7 @@ class _Recorder(SQLiteApplicationRecorder):
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **extras: Any
     ) -> Sequence[int] | None:
         positions = super()._insert_events(c, stored_events)
-        extras["beside"](_Statements(c))
+        extras["beside"](_Statements(c.sqlite_cursor))
         return positions
 
 
@@ -118,10 +118,10 @@ class SqliteDatabase:
         self.events.insert_events(events, beside=beside)
 
     def writing(self) -> AbstractContextManager[Sql]:
-        return _statements(self._datastore.transaction(commit=True))
+        return self._datastore.cursor(WRITE, _Statements)
 
     def reading(self, *, frozen: bool = False) -> AbstractContextManager[Sql]:
-        return _statements(self._datastore.cursor(begin="BEGIN" if frozen else None))
+        return self._datastore.cursor("BEGIN" if frozen else None, _Statements)
 
     def continue_log(self, sql: Sql) -> None:
         """SQLite goes on from the highest rowid by itself."""
@@ -139,7 +139,7 @@ class SqliteDatabase:
             return _settings(connection)
 
     def _create(self, connection: sqlite3.Connection) -> None:
-        connection.execute("BEGIN IMMEDIATE")
+        connection.execute(WRITE)
         for recorder in (self.events, self.snapshots):
             for statement in recorder.create_table_statements:
                 connection.execute(statement)

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from itertools import combinations
 
 import pytest
@@ -21,6 +23,7 @@ FILTERS = {
 
 def test_the_index_finds_what_reading_every_entry_finds(gateway, monkeypatch):
     monkeypatch.setattr(postings, "BLOCK", 48)
+    monkeypatch.setattr(postings, "RUN", 16)
     troupe = Troupe(gateway, "seln", 3)
     troupe.play(200)
 
@@ -109,3 +112,18 @@ def test_a_private_note_is_sealed_until_it_is_revealed(seln, ana):
 
     assert ana.entry(reveal)["text"].endswith("The ferryman is the spy")
     assert ana.entry(number)["events"] == [{"type": "sealed", "version": 1}]
+
+
+@pytest.mark.parametrize("lost", ["s/about:20", "#s/about:1"])
+def test_a_lost_index_row_of_a_late_entry_is_noticed_and_made_again(
+    seln, settings, monkeypatch, lost
+):
+    monkeypatch.setattr(postings, "RUN", 16)
+    notes = [{"type": "note", "text": "Hello"}] * 40
+    seln.call("send_batch", [*notes, {"type": "void", "entry": 20}, *notes])
+
+    with closing(sqlite3.connect(settings.store)) as database, database:
+        assert database.execute("DELETE FROM postings WHERE term = ?", [lost]).rowcount == 1
+
+    assert seln.entry(20)["voided_by"] == 45
+    assert seln.gateway.ledger.store.postings(seln.id, ["s/about:20"]) == {"s/about:20": 1 << 45}
