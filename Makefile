@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+unexport PYTHONDONTWRITEBYTECODE # the tests start many processes, and each would compile everything
 BIOME := cd adapters/console && npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run test soak lint format
+.PHONY: run test soak bench lint format
 
 run: .venv/.serves
 	$(BIN)/kiledger serve --example
@@ -12,6 +13,9 @@ test: .venv/.tests
 
 soak: .venv/.tests
 	KILEDGER_SOAK=1 $(BIN)/pytest tests/faults -q
+
+bench: .venv/.tests
+	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 lint: .venv/.lints
 	$(BIN)/ruff check

@@ -31,7 +31,9 @@ def _program(name):
 
 
 class Cluster:
-    def __init__(self):
+    def __init__(self, *, durable=False):
+        # No test cuts the power, so what the kernel has taken is as good as on disk.
+        self._fsync = "on" if durable else "off"
         initdb = _program("initdb")
         # PostgreSQL refuses to run as root.
         self._user = {"user": "nobody"} if os.geteuid() == 0 else {}
@@ -54,8 +56,8 @@ class Cluster:
         """Start it, unless it is running."""
         if self.process and self.process.poll() is None:
             return
-        # No test cuts the power, so what the kernel has taken is as good as on disk.
-        options = f"-D data -h 127.0.0.1 -p {self.port} -F -c unix_socket_directories="
+        options = f"-D data -h 127.0.0.1 -p {self.port} -c fsync={self._fsync}"
+        options += " -c unix_socket_directories="
         with (self.folder / "log").open("w") as log:
             command = [_program("postgres"), *options.split()]
             self.process = subprocess.Popen(command, cwd=self.folder, stderr=log, **self._user)

@@ -28,7 +28,7 @@ def kiledger(*arguments, **variables):
 class Server:
     """`kiledger serve` on a free loopback port, which it keeps when it is started again."""
 
-    def __init__(self, store, folder, arguments=("serve",), **variables):
+    def __init__(self, store, folder, arguments=("serve",), program=(KILEDGER,), **variables):
         port = free_port()
         self.url, self.log = f"http://127.0.0.1:{port}", folder / f"server-{port}.log"
         self.variables = {
@@ -41,7 +41,7 @@ class Server:
         }
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
         self.process = None
-        self._command = [KILEDGER, *arguments]
+        self._command = [*program, *arguments]
 
     def launch(self):
         with self.log.open("a") as log:
