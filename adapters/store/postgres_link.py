@@ -1,5 +1,6 @@
 """Reaching PostgreSQL, and giving up on it in seconds when it cannot be reached."""
 
+import math
 import time
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -91,7 +92,7 @@ class Datastore(PostgresDatastore):
     def __init__(self, url: str) -> None:
         self._pool = Pool(self._connect, _Connection.usable, CONNECTIONS)
         self._options: dict[str, Any] = _DEFAULTS | _options(url) | {"client_encoding": "utf8"}
-        self._timed_out, self._why = -REST, ""
+        self._timed_out, self._why = -math.inf, ""
         super().__init__("", "", "", "", "", lock_timeout=PATIENCE, originator_id_type="text")
 
     @property
