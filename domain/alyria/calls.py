@@ -1,7 +1,7 @@
 """The Narrator's side of a roll, and calling for one that a player then makes."""
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
@@ -42,8 +42,9 @@ class ChallengeCalled(CharacterEvent[Character], tag="challenge_called"):
         return f"The Narrator calls for {whose} against {against}{hindered}."
 
 
-class CallWithdrawn(CharacterEvent[Character], Open, tag="call_withdrawn"):
+class CallClosed(CharacterEvent[Character], Open, tag="call_closed"):
     call: int
+    why: Literal["withdrawn", "lapsed"]
 
     def evolve(self, character: Character) -> Character:
         return replace(character, call=None)
@@ -55,14 +56,10 @@ class CallWithdrawn(CharacterEvent[Character], Open, tag="call_withdrawn"):
         return f"{names[self.character]} is no longer called to roll."
 
 
-def _withdraw(character: Character) -> Events:
-    if character.call:
-        yield CallWithdrawn(character.id, character.call.call)
-
-
 def end_scene(play: Play) -> Events:
     for character in play.characters():
-        yield from _withdraw(character)
+        if character.call:
+            yield CallClosed(character.id, character.call.call, "lapsed")
 
 
 def opposing_hand(play: Play, against: Against) -> Hand:
@@ -152,7 +149,7 @@ class CallChallenge(Terms, tag="call_challenge"):
 
 
 class WithdrawChallenge(Command, tag="withdraw_challenge"):
-    """Take back a call. Those still open are withdrawn when the Scene ends."""
+    """Take back a call. Those still open lapse when the Scene ends."""
 
     access = Access.STORYTELLER
     positional = "character"
@@ -165,4 +162,4 @@ class WithdrawChallenge(Command, tag="withdraw_challenge"):
         character = play.character(self.character)
         if not character.call:
             raise Refusal("no_call", f"{character.name} has not been called to roll.")
-        yield from _withdraw(character)
+        yield CallClosed(character.id, character.call.call, "withdrawn")

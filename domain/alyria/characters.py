@@ -16,6 +16,8 @@ from ..words import listed
 from .state import MOST_TRAITS, Character, Characteristic, Descriptors, Intensity, Stat, Stats
 from .table import Play
 
+CharacteristicName = Annotated[Name, doc("A moral trait, such as Cruel")]
+DescriptorName = Annotated[Name, doc("A talent, a flaw or a piece of gear")]
 SetIntensity = Annotated[Intensity, doc("How far it moves each stat that it affects")]
 GoodFor = Annotated[Stats, doc("The stats that it lowers", word="good")]
 BadFor = Annotated[Stats, doc("The stats that it raises", word="bad")]
@@ -137,16 +139,16 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
 class AddCharacteristic(Effect, tag="add_characteristic"):
     """Give a character another moral characteristic. Their stats follow."""
 
-    positional = "character name intensity"
+    positional = "character characteristic intensity"
     example = "add characteristic Vane Fatherly 1 good for determination virtue"
 
-    name: Name
+    characteristic: CharacteristicName
     intensity: SetIntensity = 1
     good_for: GoodFor = ()
     bad_for: BadFor = ()
 
     def affect(self, play: Play, character: Character) -> Events:
-        name = _new_name(self.name, character.characteristics, "characteristics")
+        name = _new_name(self.characteristic, character.characteristics, "characteristics")
         terms = self.intensity, self.good_for, self.bad_for
         Characteristic(*terms).check(name)
         yield CharacteristicAdded(character.id, *terms, characteristic=name).upon(character)
@@ -155,37 +157,39 @@ class AddCharacteristic(Effect, tag="add_characteristic"):
 class RemoveCharacteristic(Effect, tag="remove_characteristic"):
     """Take a characteristic away, with its development. The stats follow."""
 
-    positional = "character name"
+    positional = "character characteristic"
     example = "remove characteristic Vane Cruel"
 
-    name: Name
+    characteristic: CharacteristicName
 
     def affect(self, play: Play, character: Character) -> Events:
-        name = pick(self.name, character.characteristics, "characteristic")
+        name = pick(self.characteristic, character.characteristics, "characteristic")
         yield CharacteristicRemoved(character.id, characteristic=name).upon(character)
 
 
 class AddDescriptor(Effect, tag="add_descriptor"):
     """Give a character a descriptor: a talent, a flaw, or a piece of gear."""
 
-    positional = "character name"
+    positional = "character descriptor"
     example = 'add descriptor Vane "Adept with a Bow"'
 
-    name: Name
+    descriptor: DescriptorName
 
     def affect(self, play: Play, character: Character) -> Events:
         yield DescriptorAdded(
-            character.id, _new_name(self.name, character.descriptors, "descriptors")
+            character.id, _new_name(self.descriptor, character.descriptors, "descriptors")
         )
 
 
 class RemoveDescriptor(Effect, tag="remove_descriptor"):
     """Take a descriptor away."""
 
-    positional = "character name"
+    positional = "character descriptor"
     example = "remove descriptor Vane Armed"
 
-    name: Name
+    descriptor: DescriptorName
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield DescriptorRemoved(character.id, pick(self.name, character.descriptors, "descriptor"))
+        yield DescriptorRemoved(
+            character.id, pick(self.descriptor, character.descriptors, "descriptor")
+        )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..commands import Access, Command
 from ..entries import Record
-from ..events import Events, TableEvent
+from ..events import Events, Open, TableEvent
 from ..names import Names, fresh, numbered_id
 from ..refusals import Refusal
 from ..values import Count, Name, Value, doc, without
@@ -47,6 +47,23 @@ class OppositionCreated(TableEvent[Table], tag="opposition_created"):
         return " ".join((f"{self.sheet.name} {act}, with {resistances}.", *self.warnings))
 
 
+class OppositionRevealed(TableEvent[Table], Open, tag="opposition_revealed"):
+    permanent = True
+
+    opposition: str
+    resistances: tuple[str, ...]
+
+    def evolve(self, table: Table) -> Table:
+        opposition = table.oppositions.get(self.opposition)
+        return table.with_opposition(replace(opposition, hidden=False)) if opposition else table
+
+    def involves(self) -> Iterable[str]:
+        return (self.opposition,)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.opposition]} comes into view, with {listed(self.resistances)}."
+
+
 class OppositionEvent(TableEvent[Table], kw_only=True):
     """It is `secret` while the Opposition is hidden."""
 
@@ -58,19 +75,6 @@ class OppositionEvent(TableEvent[Table], kw_only=True):
 
     def involves(self) -> Iterable[str]:
         return (self.opposition,)
-
-
-class OppositionRevealed(OppositionEvent, tag="opposition_revealed"):
-    permanent = True
-
-    resistances: tuple[str, ...]
-
-    def evolve(self, table: Table) -> Table:
-        opposition = table.oppositions.get(self.opposition)
-        return table.with_opposition(replace(opposition, hidden=False)) if opposition else table
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.opposition]} comes into view, with {listed(self.resistances)}."
 
 
 class OppositionDismissed(OppositionEvent, tag="opposition_dismissed"):
@@ -88,7 +92,7 @@ def _free_name(table: Table, name: str, *, hidden: bool) -> str:
 
 def _show(table: Table, opposition: Opposition) -> OppositionRevealed:
     _free_name(table, opposition.name, hidden=False)
-    return OppositionRevealed(tuple(opposition.resistances), opposition=opposition.id)
+    return OppositionRevealed(opposition.id, tuple(opposition.resistances))
 
 
 def reveal(play: Play, record: Record) -> Events:

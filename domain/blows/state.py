@@ -12,9 +12,9 @@ Hold = Annotated[int, Meta(ge=1, le=10_000)]
 
 
 class Spill(Value):
-    """The 1 damage of the double 6 in entry `blow`, until its striker says where it goes."""
+    """The 1 damage of the double 6 in entry `roll`, until its striker says where it goes."""
 
-    blow: int
+    roll: int
     opposition: str
 
 

@@ -94,18 +94,18 @@ class BlowStruck(BlowEvent, tag="blow_struck", kw_only=True):
 
 
 class SpillEarned(CharacterEvent[Character], Open, tag="spill_earned"):
-    blow: int
+    roll: int
     opposition: str
 
     def evolve(self, character: Character) -> Character:
-        return replace(character, spill=Spill(self.blow, self.opposition))
+        return replace(character, spill=Spill(self.roll, self.opposition))
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} may spill 1 damage onto another Resistance."
 
 
 class SpillDealt(CharacterEvent[Character], Open, tag="spill_dealt"):
-    blow: int
+    roll: int
     opposition: str
     resistance: str
 
@@ -116,14 +116,14 @@ class SpillDealt(CharacterEvent[Character], Open, tag="spill_dealt"):
         return (self.opposition,)
 
     def concerns(self) -> Iterable[int]:
-        return (self.blow,)
+        return (self.roll,)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]}'s double 6 spills onto {self.resistance}."
 
 
 def _spill(play: Play, character: str, spill: Spill, name: str) -> Events:
-    yield SpillDealt(character, spill.blow, spill.opposition, name)
+    yield SpillDealt(character, spill.roll, spill.opposition, name)
     yield from take_points(play, spill.opposition, name, 1)
 
 

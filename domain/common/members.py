@@ -28,7 +28,7 @@ class MemberAdmitted(MemberEvent, tag="member_admitted"):
         return f"{names[self.member]} joins as a {self.role}."
 
 
-class TokenIssued(MemberEvent, tag="token_issued"):
+class TokenReissued(MemberEvent, tag="token_reissued"):
     def narrate(self, names: Names) -> str:
         return f"{names[self.member]} is given a new token."
 
@@ -49,7 +49,7 @@ class ReissueToken(Housekeeping, tag="reissue_token"):
     member: str
 
     def decide(self, play: Play[Any, Any]) -> Events:
-        yield TokenIssued(self.member)
+        yield TokenReissued(self.member)
 
 
 class RevokeToken(Housekeeping, tag="revoke_token"):

@@ -29,7 +29,7 @@ class SecretRevealed(Fact, tag="secret_revealed"):
         return ""
 
 
-class EntryDisclosed(Fact, tag="entry_disclosed"):
+class EntryRevealed(Fact, tag="entry_revealed"):
     """An account of the events that the table saw nothing of."""
 
     of: int
@@ -46,8 +46,8 @@ def _disclose(play: Play[Any, Any], record: Record) -> Events:
     entry = record.entry
     withheld = [event for event in entry.events if entry.sealed or event.for_table() is None]
     told = [event.narrate(Names(entry.names)) for event in withheld if not event.introduces]
-    if any(told) and not record.last(EntryDisclosed):
-        yield EntryDisclosed(entry.number, " ".join(filter(None, told)))
+    if any(told) and not record.last(EntryRevealed):
+        yield EntryRevealed(entry.number, " ".join(filter(None, told)))
     for id in (event.subject() for event in withheld if event.introduces):
         if id and play.character(id, even_retired=True).hidden:
             yield from reveal_character(play, id)

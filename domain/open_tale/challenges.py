@@ -16,7 +16,7 @@ from .state import Attribute
 from .table import DifficultyClass, Play
 
 # Each name holds from its DC up to the next.
-DIFFICULTIES = {
+DC_NAMES = {
     0: "Piece of cake",
     8: "Everyday",
     10: "Somewhat easy",
@@ -41,12 +41,12 @@ RollFor = Annotated[Attribute | None, doc("Can be left out for one of the book's
 Label = Annotated[Name | None, doc("What is being attempted", word="to")]
 
 
-def difficulty(dc: int) -> str:
-    return DIFFICULTIES[max(least for least in DIFFICULTIES if least <= dc)]
+def name_of(dc: int) -> str:
+    return DC_NAMES[max(least for least in DC_NAMES if least <= dc)]
 
 
 def written(dc: int | None) -> str:
-    return "a hidden DC" if dc is None else f"DC {dc} ({difficulty(dc)})"
+    return "a hidden DC" if dc is None else f"DC {dc} ({name_of(dc)})"
 
 
 def attribute_for(attribute: Attribute | None, label: str | None) -> Attribute:
@@ -59,7 +59,7 @@ def attribute_for(attribute: Attribute | None, label: str | None) -> Attribute:
 
 
 class ChallengeRolled(Rolled, tag="challenge_rolled", kw_only=True):
-    """`difficulty` is the DC's name. With no DC, it is a score for the Storyteller to read."""
+    """With no DC, it is a score for the Storyteller to read."""
 
     outcomes = PASS_OR_FAIL
 
@@ -67,16 +67,16 @@ class ChallengeRolled(Rolled, tag="challenge_rolled", kw_only=True):
     hidden_dc: bool
     label: str | None
     call: int | None = None
-    difficulty: str | None = None
+    dc_name: str | None = None
 
     def outcome_of(self, score: int) -> str | None:
         return None if self.dc is None else beats(score, self.dc)
 
     def scored(self, score: int) -> Self:
-        return replace(super().scored(score), difficulty=self.dc and difficulty(self.dc))
+        return replace(super().scored(score), dc_name=self.dc and name_of(self.dc))
 
     def for_table(self) -> Self:
-        return replace(self, dc=None, difficulty=None) if self.hidden_dc else self
+        return replace(self, dc=None, dc_name=None) if self.hidden_dc else self
 
     def concerns(self) -> Iterable[int | None]:
         return (self.call,)

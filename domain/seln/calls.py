@@ -70,7 +70,7 @@ class PartRolled(CallEvent, tag="part_rolled"):
         return ""
 
 
-class ChallengeDeclined(CallEvent, tag="challenge_declined"):
+class CallDeclined(CallEvent, tag="call_declined"):
     declined_by: str
 
     def amend(self, call: Call) -> Call:
@@ -258,7 +258,7 @@ class DeclineChallenge(Command, tag="decline_challenge"):
     def decide(self, play: Play) -> Events:
         if _open_call(play, self.call, self.character).mandatory:
             raise Refusal("mandatory", "That Challenge is mandatory.")
-        yield ChallengeDeclined(self.call, self.character)
+        yield CallDeclined(self.call, self.character)
         call = play.table.call(self.call)
         if call.characters and not call.awaited():
             yield from _close(play, call)

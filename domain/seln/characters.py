@@ -17,6 +17,8 @@ from .table import Play
 
 MOST_BOONS = 50
 
+BoonName = Annotated[Name, doc("The Boon's name")]
+
 
 class CharacterCreated(Created[Character], tag="character_created"):
     def narrate(self, names: Names) -> str:
@@ -48,27 +50,27 @@ class ElementMarked(CharacterEvent[Character], Open, tag="element_marked"):
 
 
 class BoonGranted(CharacterEvent[Character], Open, tag="boon_granted"):
-    name: str
+    boon: str
     bonus: int
     element: Element | None
 
     def evolve(self, character: Character) -> Character:
-        boons = {**character.boons, self.name: Boon(self.bonus, self.element)}
+        boons = {**character.boons, self.boon: Boon(self.bonus, self.element)}
         return replace(character, boons=boons)
 
     def narrate(self, names: Names) -> str:
         where = self.element.title() if self.element else "every element"
-        return f"{names[self.character]} gains the Boon {self.name}: {self.bonus:+} in {where}."
+        return f"{names[self.character]} gains the Boon {self.boon}: {self.bonus:+} in {where}."
 
 
 class BoonRemoved(CharacterEvent[Character], Open, tag="boon_removed"):
-    name: str
+    boon: str
 
     def evolve(self, character: Character) -> Character:
-        return replace(character, boons=without(character.boons, self.name))
+        return replace(character, boons=without(character.boons, self.boon))
 
     def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} loses the Boon {self.name}."
+        return f"{names[self.character]} loses the Boon {self.boon}."
 
 
 class Create(CreateCharacter, tag="create_character", kw_only=True):
@@ -143,27 +145,27 @@ class MarkElement(Command, tag="mark_element"):
 class GrantBoon(Effect, tag="grant_boon"):
     """Give a lasting bonus, in one element or in all."""
 
-    positional = "character name bonus element"
+    positional = "character boon bonus element"
     aliases = ("boon",)
     example = 'boon Mei "Ember Heart" +1 fire'
 
-    name: Name
+    boon: BoonName
     bonus: Signed
     element: Element | None = None
 
     def affect(self, play: Play, character: Character) -> Events:
         if len(character.boons) >= MOST_BOONS:
             raise Refusal("too_many_boons", f"A character has {MOST_BOONS} Boons at most.")
-        yield BoonGranted(character.id, fresh(self.name, character.boons), self.bonus, self.element)
+        yield BoonGranted(character.id, fresh(self.boon, character.boons), self.bonus, self.element)
 
 
 class RemoveBoon(Effect, tag="remove_boon"):
     """Take a Boon away."""
 
-    positional = "character name"
+    positional = "character boon"
     example = 'remove boon Mei "Ember Heart"'
 
-    name: Name
+    boon: BoonName
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield BoonRemoved(character.id, pick(self.name, character.boons, "Boon"))
+        yield BoonRemoved(character.id, pick(self.boon, character.boons, "Boon"))

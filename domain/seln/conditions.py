@@ -20,37 +20,40 @@ from .table import Play
 
 MOST_CONDITIONS = 50
 
+ConditionName = Annotated[Name, doc("The Condition's name")]
 KiLocks = Annotated[dict[Element, Count], doc("Ki that it locks, by element", word="locks")]
 ChakraLocks = Annotated[dict[Element, Count], doc("Chakra that it locks, by element")]
 Breaks = Annotated[dict[Element, Count], doc("Breaks that it holds, by element")]
 
 
 class ConditionInflicted(CharacterEvent[Character], Open, tag="condition_inflicted"):
-    name: str
-    condition: Condition
+    condition: str
+    severity: int
+    ki_locks: dict[Element, int]
+    breaks: dict[Element, int]
 
     def evolve(self, character: Character) -> Character:
-        return replace(character, conditions={**character.conditions, self.name: self.condition})
+        condition = Condition(self.severity, self.ki_locks, self.breaks)
+        return replace(character, conditions={**character.conditions, self.condition: condition})
 
     def narrate(self, names: Names) -> str:
-        condition = self.condition
-        terms = [f"Severity {condition.severity}"] if condition.severity else []
-        terms += [f"{n} {element.title()} Ki locked" for element, n in condition.ki_locks.items()]
-        terms += [f"{element.title()} Broken by {n}" for element, n in condition.breaks.items()]
-        return f"{names[self.character]} suffers {self.name}{aside(', '.join(terms))}."
+        terms = [f"Severity {self.severity}"] if self.severity else []
+        terms += [f"{n} {element.title()} Ki locked" for element, n in self.ki_locks.items()]
+        terms += [f"{element.title()} Broken by {n}" for element, n in self.breaks.items()]
+        return f"{names[self.character]} suffers {self.condition}{aside(', '.join(terms))}."
 
 
 class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
-    name: str
+    condition: str
 
     def evolve(self, character: Character) -> Character:
         for element, ki in character.elements.items():
-            locks = tuple(lock for lock in ki.chakra_locks if lock.condition != self.name)
+            locks = tuple(lock for lock in ki.chakra_locks if lock.condition != self.condition)
             character = character.change(element, chakra_locks=locks)
-        return replace(character, conditions=without(character.conditions, self.name))
+        return replace(character, conditions=without(character.conditions, self.condition))
 
     def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} is free of {self.name}."
+        return f"{names[self.character]} is free of {self.condition}."
 
 
 class ComplicationAdded(CharacterEvent[Character], tag="complication_added"):
@@ -88,8 +91,7 @@ class Affliction(Value):
                 detail = f"{character.name}'s {element.title()} has {unlocked} Ki left to lock."
                 raise Refusal("no_ki", detail)
         name = fresh(self.name, character.conditions)
-        condition = Condition(self.severity, self.ki_locks, self.breaks)
-        yield ConditionInflicted(character.id, name, condition)
+        yield ConditionInflicted(character.id, name, self.severity, self.ki_locks, self.breaks)
         for element, count in self.chakra_locks.items():
             for _ in range(count):
                 yield from chakra.lock(play, character.id, element, condition=name)
@@ -98,32 +100,32 @@ class Affliction(Value):
 class InflictCondition(Effect, tag="inflict_condition"):
     """Inflict a Condition. Its locks and Breaks last until it ends."""
 
-    positional = "character name severity"
+    positional = "character condition severity"
     aliases = ("inflict",)
     example = "inflict Mei Wounded 3 locks earth 1 breaks fire 1"
 
-    name: Name
+    condition: ConditionName
     severity: Amount = 0
     ki_locks: KiLocks = {}
     chakra_locks: ChakraLocks = {}
     breaks: Breaks = {}
 
     def affect(self, play: Play, character: Character) -> Events:
-        terms = self.name, self.severity, self.ki_locks, self.chakra_locks, self.breaks
+        terms = self.condition, self.severity, self.ki_locks, self.chakra_locks, self.breaks
         yield from Affliction(*terms).inflict(play, character)
 
 
 class EndCondition(Effect, tag="end_condition"):
     """End a Condition, and free all that it held."""
 
-    positional = "character name"
+    positional = "character condition"
     aliases = ("cure",)
     example = "cure Mei Wounded"
 
-    name: Name
+    condition: ConditionName
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield ConditionEnded(character.id, pick(self.name, character.conditions, "Condition"))
+        yield ConditionEnded(character.id, pick(self.condition, character.conditions, "Condition"))
 
 
 class Complicate(Command, tag="complicate"):

@@ -38,16 +38,16 @@ class CounterChanged(CharacterEvent[Character], Open, tag="counter_changed"):
 
 class DamageTaken(CharacterEvent[Character], Open, tag="damage_taken"):
     amount: int
-    aura: int
-    health: int
+    from_aura: int
+    from_health: int
     source: str | None
 
     def evolve(self, character: Character) -> Character:
-        return _add(_add(character, "aura", -self.aura), "health", -self.health)
+        return _add(_add(character, "aura", -self.from_aura), "health", -self.from_health)
 
     def narrate(self, names: Names) -> str:
         taken = f"{names[self.character]} takes {self.amount} damage{aside(self.source)}"
-        return f"{taken}: {self.aura} from Aura and {self.health} from Health."
+        return f"{taken}: {self.from_aura} from Aura and {self.from_health} from Health."
 
 
 def damage(character: Character, amount: int, source: str | None) -> DamageTaken:

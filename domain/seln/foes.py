@@ -72,16 +72,16 @@ class SecretFoeEvent(FoeEvent, kw_only=True):
 
 
 class FoeHit(SecretFoeEvent, tag="foe_hit"):
-    """`hits` is -1 when a correction takes a hit back."""
+    """`amount` is -1 when a correction takes a hit back."""
 
-    hits: int
+    amount: int
     defeated: bool
 
     def amend(self, foe: Foe) -> Foe:
-        return replace(foe, taken=max(0, min(foe.hits, foe.taken + self.hits)))
+        return replace(foe, taken=max(0, min(foe.hits, foe.taken + self.amount)))
 
     def narrate(self, names: Names) -> str:
-        if self.hits < 0:
+        if self.amount < 0:
             return f"{names[self.foe]} was not hit after all."
         return f"{names[self.foe]} {'falls' if self.defeated else 'takes a hit'}."
 

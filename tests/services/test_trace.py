@@ -18,7 +18,7 @@ def test_a_roll_is_traced_to_the_entry_behind_each_die_step_and_bonus(seln):
         "+3 Aid": [("aid", {"character": "Tao", "target": "Mei", "element": "fire"})],
         "+2 from Staff": [("sync", FIRE | {"category": "equipment", "name": "Staff", "bonus": 2})],
         "the Condition Chill": [
-            ("inflict_condition", {"character": "Mei", "name": "Chill", "breaks": {"fire": 1}})
+            ("inflict_condition", {"character": "Mei", "condition": "Chill", "breaks": {"fire": 1}})
         ],
         "it follows from this": [("call_challenge", {"element": "fire", "difficulty": 9})],
     }

@@ -195,8 +195,8 @@ def test_a_roll_depends_on_its_difficulty_even_where_its_outcome_would_be_the_sa
 
 
 def test_a_cure_can_be_kept_though_its_condition_is_voided(seln):
-    inflicted = seln.do("inflict_condition", character="Mei", name="Burnt")["number"]
-    cure = seln.do("end_condition", character="Mei", name="Burnt")["number"]
+    inflicted = seln.do("inflict_condition", character="Mei", condition="Burnt")["number"]
+    cure = seln.do("end_condition", character="Mei", condition="Burnt")["number"]
 
     void = seln.do("void", entry=inflicted, dependents="keep")
 

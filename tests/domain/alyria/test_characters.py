@@ -2,6 +2,8 @@
 
 import pytest
 
+from kiledger.domain.values import without
+
 from .kit import CRUEL
 
 
@@ -50,14 +52,17 @@ def test_four_characteristics_are_no_limit(alyria):
 )
 def test_a_characteristic_is_new_and_moves_some_stat_one_way(alyria, characteristic, code):
     new = {"name": "Lydecker", "characteristics": [CRUEL, characteristic]}
+    added = {"characteristic": characteristic["name"], **without(characteristic, "name")}
 
     assert alyria.refused("create_character", **new)["code"] == code
-    assert alyria.refused("add_characteristic", character="Vane", **characteristic)["code"] == code
+    assert alyria.refused("add_characteristic", character="Vane", **added)["code"] == code
 
 
 def test_stats_follow_a_characteristic_gained_or_lost(alyria):
-    gained = alyria.do("add_characteristic", character="Vane", name="Rash", bad_for=["insight"])
-    lost = alyria.do("remove_characteristic", character="Vane", name="cruel")
+    gained = alyria.do(
+        "add_characteristic", character="Vane", characteristic="Rash", bad_for=["insight"]
+    )
+    lost = alyria.do("remove_characteristic", character="Vane", characteristic="cruel")
 
     assert gained["text"] == "Vane becomes Rash, at Intensity 1: now Insight 7."
     assert lost["text"] == "Vane is no longer Cruel: now Force 6 and Virtue 5."
@@ -65,11 +70,11 @@ def test_stats_follow_a_characteristic_gained_or_lost(alyria):
 
 
 def test_a_descriptor_is_gained_once_and_can_be_lost(alyria):
-    alyria.do("add_descriptor", character="Brute", name="Beautiful Cloak")
-    alyria.do("remove_descriptor", character="Brute", name="claws")
+    alyria.do("add_descriptor", character="Brute", descriptor="Beautiful Cloak")
+    alyria.do("remove_descriptor", character="Brute", descriptor="claws")
 
     assert alyria.sheet("Brute")["descriptors"] == ["Beautiful Cloak"]
-    again = {"character": "Brute", "name": "beautiful cloak"}
+    again = {"character": "Brute", "descriptor": "beautiful cloak"}
     assert alyria.refused("add_descriptor", **again)["code"] == "name_taken"
     twice = {"name": "Belois", "descriptors": ["Tall", "tall"]}
     assert alyria.refused("create_character", **twice)["code"] == "name_taken"
@@ -78,17 +83,17 @@ def test_a_descriptor_is_gained_once_and_can_be_lost(alyria):
 def test_a_sheet_has_room_for_twenty_descriptors(alyria):
     alyria.do("create_character", name="Belois", descriptors=[f"Skill {n}" for n in range(20)])
 
-    refusal = alyria.refused("add_descriptor", character="Belois", name="Tall")
+    refusal = alyria.refused("add_descriptor", character="Belois", descriptor="Tall")
 
     assert refusal["code"] == "too_many_descriptors"
 
 
 def test_a_change_of_nature_needs_the_narrators_approval(ana):
-    assert ana.refused("add_descriptor", character="Vane", name="Winged")["status"] == 403
+    assert ana.refused("add_descriptor", character="Vane", descriptor="Winged")["status"] == 403
 
 
 def test_a_descriptor_that_tidying_would_make_too_long_to_read_back_is_refused(alyria):
     grows = "\N{DEVANAGARI LETTER QA}" * 50
 
     assert alyria.refused("create_character", name="Kit", descriptors=[grows])["status"] == 400
-    assert alyria.refused("add_descriptor", character="Vane", name=grows)["status"] == 400
+    assert alyria.refused("add_descriptor", character="Vane", descriptor=grows)["status"] == 400

@@ -123,9 +123,11 @@ def test_a_call_ends_with_its_scene(alyria):
 
 
 def test_a_trace_leads_to_what_set_the_stat_and_the_pool_on_both_sides(alyria):
-    bold = alyria.do("add_characteristic", character="Vane", name="Bold", good_for=["force"])
-    alyria.do("add_characteristic", character="Vane", name="Sly", good_for=["insight"])
-    horns = alyria.do("add_descriptor", character="Brute", name="Horns")
+    bold = alyria.do(
+        "add_characteristic", character="Vane", characteristic="Bold", good_for=["force"]
+    )
+    alyria.do("add_characteristic", character="Vane", characteristic="Sly", good_for=["insight"])
+    horns = alyria.do("add_descriptor", character="Brute", descriptor="Horns")
 
     entry = roll(alyria, opponent="Brute", opposing_helping=["Horns"])
 

@@ -134,7 +134,7 @@ def test_a_kept_trump_earns_no_rise_once_the_points_before_it_are_voided(alyria)
     alyria.do("adjust", character="Vane", path="Cruel.development", value=8)
     first = roll(alyria, None, [1], trump="Cruel")["number"]
     next_session(alyria)
-    angry = alyria.do("add_descriptor", character="Vane", name="Angry")["number"]
+    angry = alyria.do("add_descriptor", character="Vane", descriptor="Angry")["number"]
     roll(alyria, None, [1], trump="Cruel", helping=["Angry"])
     alyria.do("void", entry=angry, dependents="keep")
 

@@ -60,7 +60,7 @@ def test_a_dc_between_two_names_takes_the_lower(gm):
         "Legendary": (18, 30),
     }
     for name, dcs in names.items():
-        assert {roll(gm, dc=dc)["difficulty"] for dc in dcs} == {name}
+        assert {roll(gm, dc=dc)["dc_name"] for dc in dcs} == {name}
 
 
 def test_the_books_examples_know_their_attribute(gm):

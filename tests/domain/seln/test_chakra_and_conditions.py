@@ -61,7 +61,7 @@ def test_a_lock_with_no_choice_left_falls_by_itself(seln, ki):
 def test_a_conditions_locks_and_breaks_outlast_challenges_and_scenes_until_it_ends(seln, ki):
     before = ki("Lin", "fire")
     holds = {"ki_locks": {"fire": 1}, "breaks": {"fire": 1}, "chakra_locks": {"fire": 2}}
-    seln.do("inflict_condition", character="Lin", name="Burnt", severity=3, **holds)
+    seln.do("inflict_condition", character="Lin", condition="Burnt", severity=3, **holds)
 
     seln.do("challenge", **FIRE)
     seln.do("end_scene")
@@ -69,7 +69,7 @@ def test_a_conditions_locks_and_breaks_outlast_challenges_and_scenes_until_it_en
     assert ki("Lin", "fire")["defense"] == 3
     for type in ("heal_break", "unlock_ki", "unlock_chakra"):
         assert "until" in seln.refused(type, **FIRE)["detail"]
-    seln.do("end_condition", character="Lin", name="burnt")
+    seln.do("end_condition", character="Lin", condition="burnt")
     assert ki("Lin", "fire") == before
 
 

@@ -43,18 +43,19 @@ def test_light_and_dark_come_at_the_third_circle_and_change_no_dice(seln, ki):
 
 
 def test_only_the_highest_boon_counts_until_it_is_removed(seln, ki):
-    seln.do("grant_boon", character="Mei", name="Ember Heart", bonus=3, element="fire")
-    seln.do("grant_boon", character="Mei", name="Calm", bonus=1)
+    seln.do("grant_boon", character="Mei", boon="Ember Heart", bonus=3, element="fire")
+    seln.do("grant_boon", character="Mei", boon="Calm", bonus=1)
     assert (ki("Mei", "fire")["defense"], ki("Mei", "air")["defense"]) == (11, 9)
 
-    seln.do("remove_boon", character="Mei", name="ember")
+    seln.do("remove_boon", character="Mei", boon="ember")
 
     assert ki("Mei", "fire")["defense"] == 9
 
 
 def test_damage_comes_off_aura_then_health_and_only_aura_refills(seln):
     entry = seln.do("damage", character="Mei", amount=6)
-    assert (event(entry, "damage_taken")["aura"], event(entry, "damage_taken")["health"]) == (5, 1)
+    taken = event(entry, "damage_taken")
+    assert (taken["from_aura"], taken["from_health"]) == (5, 1)
 
     seln.do("end_scene")
 

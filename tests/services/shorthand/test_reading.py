@@ -94,7 +94,7 @@ READINGS = {
     ),
     "attack Mei stone fire": command("attack", **MEI_FIRE, foe="warden_9"),
     "boon Mei Heart of Fire +1": command(
-        "grant_boon", character="mei", name="Heart of Fire", bonus=1
+        "grant_boon", character="mei", boon="Heart of Fire", bonus=1
     ),
     "roll 2d6 + 1 Mei": command("roll", expression="2d6 + 1", character="mei"),
     "note private Wen lies; “trust me”, he said.": command(

@@ -44,12 +44,14 @@ def challenge(m):
     return roll | trump | m.maybe(0.3, helping=["Armed"]) | m.maybe(0.1, dice=[m.number(1, 10), 7])
 
 
-def named(*names):
-    return lambda m: {"character": m.who(), "name": m.pick(*names)}
+def named(field, names):
+    return lambda m: {"character": m.who(), field: m.pick(*names)}
 
 
 def add_characteristic(m):
-    return named(*CHARACTERISTICS)(m) | {m.pick("good_for", "bad_for"): [m.pick(*STATS)]}
+    return named("characteristic", CHARACTERISTICS)(m) | {
+        m.pick("good_for", "bad_for"): [m.pick(*STATS)]
+    }
 
 
 def adjust(m):
@@ -60,9 +62,9 @@ def adjust(m):
 
 MOVES = {
     "add_characteristic": (3, add_characteristic),
-    "remove_characteristic": (1, named(*CHARACTERISTICS)),
-    "add_descriptor": (3, named(*DESCRIPTORS)),
-    "remove_descriptor": (1, named(*DESCRIPTORS)),
+    "remove_characteristic": (1, named("characteristic", CHARACTERISTICS)),
+    "add_descriptor": (3, named("descriptor", DESCRIPTORS)),
+    "remove_descriptor": (1, named("descriptor", DESCRIPTORS)),
     "call_challenge": (10, terms),
     "withdraw_challenge": (1.5, called),
     "challenge": (30, challenge),

@@ -89,9 +89,9 @@ def correct_roll(m):
     )
 
 
-def condition(m):
+def condition(m, named_by="name"):
     holds = m.pick("ki_locks", "breaks", "chakra_locks")
-    return {"name": m.pick("Wounded", "Dazed"), "severity": 2, holds: {element(m): 1}}
+    return {named_by: m.pick("Wounded", "Dazed"), "severity": 2, holds: {element(m): 1}}
 
 
 def group_challenge(m):
@@ -120,8 +120,8 @@ def sync(m):
 MOVES = {
     "advance": (0.4, lambda m: {"character": m.who()}),
     "mark_element": (0.4, lambda m: on(m, aspect=m.pick("light", "dark", None))),
-    "grant_boon": (0.6, lambda m: on(m, name="Ember Heart", bonus=1)),
-    "remove_boon": (0.6, lambda m: {"character": m.who(), "name": "Ember Heart"}),
+    "grant_boon": (0.6, lambda m: on(m, boon="Ember Heart", bonus=1)),
+    "remove_boon": (0.6, lambda m: {"character": m.who(), "boon": "Ember Heart"}),
     "boost": (5, lambda m: on(m, steps=m.number(1, 3), **m.maybe(0.2, characters=[m.who()]))),
     "break": (4, lambda m: on(m, steps=m.pick(1, 1, 2, 5))),
     "heal_break": (2, on),
@@ -138,8 +138,8 @@ MOVES = {
     "lock_chakra": (0.7, on),
     "choose_chakra": (4, lambda m: on(m, element="fire", chakra=m.number(1, 2))),
     "unlock_chakra": (1.5, on),
-    "inflict_condition": (1, lambda m: {"character": m.who(), **condition(m)}),
-    "end_condition": (2, lambda m: {"character": m.who(), "name": m.pick("Wounded", "Dazed")}),
+    "inflict_condition": (1, lambda m: {"character": m.who(), **condition(m, "condition")}),
+    "end_condition": (2, lambda m: {"character": m.who(), "condition": m.pick("Wounded", "Dazed")}),
     "complicate": (
         2,
         lambda m: {

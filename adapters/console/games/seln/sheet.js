@@ -145,12 +145,15 @@ function counters(seat, character, live, changed) {
   const boon = ([name, { bonus, element }]) =>
     tile(name, dotted(signed(bonus), element && capital(element)), `boons.${name}`, {
       type: "remove_boon",
-      name,
+      boon: name,
     });
   const condition = ([name, { severity }]) =>
     h(
       "span.condition",
-      tile(name, `Severity ${severity}`, `conditions.${name}`, { type: "end_condition", name }),
+      tile(name, `Severity ${severity}`, `conditions.${name}`, {
+        type: "end_condition",
+        condition: name,
+      }),
     );
   const { compensation_ki: owed } = character;
   return h(
