@@ -11,10 +11,10 @@ from litestar import Litestar
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
 
-from .api import ROUTES
 from .api.dispatcher import Dispatcher
 from .api.gateway import Gateway
 from .api.live import follow_entries
+from .api.table import ROUTES
 from .http.console import console
 from .http.documents import documents
 from .http.feeds import Feeds

@@ -1,6 +1,4 @@
-"""The public API as one table of routes, which HTTP, NATS and the command line all serve."""
+"""The public API, which HTTP, NATS and the command line all serve. `table` has every route.
 
-from . import archive, audit, campaigns, live, members, play, systems
-from .routes import ROUTES
-
-__all__ = ["ROUTES", "archive", "audit", "campaigns", "live", "members", "play", "systems"]
+Nothing is imported here, so that the command line loads only the routes that it calls.
+"""

@@ -15,10 +15,10 @@ from ...domain.refusals import Malformed, Missing
 from ...domain.values import plain
 from ...services.errors import Unavailable
 from ...services.seats import Caller
-from ..api import ROUTES
 from ..api.gateway import Gateway
 from ..api.problems import Problem, problem
 from ..api.routes import Download, Request, Route, Who
+from ..api.table import ROUTES
 from ..store.database import WrongStore
 from ..wiring import Settings, open_gateway
 

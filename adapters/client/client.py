@@ -9,9 +9,9 @@ import httpx
 
 from ...services.codec import encode
 from ...services.members import OpenedCampaign
-from ..api import ROUTES
 from ..api.campaigns import Campaigns, Listed
 from ..api.systems import System, Systems, SystemTitle
+from ..api.table import ROUTES
 from .campaign import Campaign
 from .replies import Reader
 from .wire import Ask, Patience, Wire

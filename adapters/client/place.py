@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 from uuid import uuid4
 
 from ...services.codec import encode
-from ..api import ROUTES
+from ..api.table import ROUTES
 from .replies import Reader, State
 from .wire import Ask, Wire
 

@@ -26,9 +26,9 @@ from ...domain.values import plain
 from ...services.codec import encode
 from ...services.seats import Caller
 from ...services.shorthand.labels import Labels
-from ..api import ROUTES
 from ..api.gateway import Gateway
 from ..api.routes import Request
+from ..api.table import ROUTES
 
 STORYTELLER = "Storyteller"
 

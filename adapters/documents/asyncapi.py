@@ -4,9 +4,9 @@ from typing import Any, cast
 
 from ...domain.events import Event
 from ...domain.values import without
-from ..api import ROUTES
 from ..api.problems import MEDIA_TYPE
 from ..api.routes import Nothing, Route
+from ..api.table import ROUTES
 from ..nats.commands import WhichSheet
 from ..nats.messages import Envelope
 from ..nats.subjects import EVENT_SUBJECT, NO_CHARACTER, REQUEST_SUBJECT, REQUESTS, SERVICE, STREAMS

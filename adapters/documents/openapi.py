@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from http import HTTPStatus
 
 from ...domain.values import without
-from ..api import ROUTES
 from ..api.problems import MEDIA_TYPE
 from ..api.routes import C, Nothing, Route, Who
+from ..api.table import ROUTES
 from .catalogue import Catalogue
 from .outlines import Json, definition
 from .shared import JSON, STREAM, Problem, body_of, headers_of, info

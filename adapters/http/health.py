@@ -12,7 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ...services.errors import Unavailable
 from ...services.ports import Store
-from ..api import ROUTES
+from ..api.table import ROUTES
 from ..metrics import Metrics
 from .transport import litestar_path
 

@@ -17,10 +17,11 @@ from ...domain.values import Name, Value
 from ...services.codec import encode
 from ...services.errors import TooLarge
 from ...services.reading import parse_json, read
-from ..api import ROUTES, problems
+from ..api import problems
 from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
 from ..api.routes import Request, Route
+from ..api.table import ROUTES
 from ..api.wire import caller_of, query_of
 from .relay import HEADER_ROOM
 from .subjects import REQUEST_SUBJECT, REQUESTS, SERVICE

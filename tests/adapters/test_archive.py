@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from typer.testing import CliRunner
 
-from kiledger.adapters.api import ROUTES
+from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.cli import archive, files
 from kiledger.adapters.cli.app import app
 from kiledger.services.errors import Unavailable

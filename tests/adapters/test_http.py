@@ -1,6 +1,6 @@
 import pytest
 
-from kiledger.adapters.api import ROUTES
+from kiledger.adapters.api.table import ROUTES
 
 FIRE = {"character": "Mei", "element": "fire"}
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.dispatcher import READERS, SHARE, THINKERS, Dispatcher
 from kiledger.adapters.api.routes import Request
+from kiledger.adapters.api.table import ROUTES
 from kiledger.services.seats import Caller
 from tests.support.table import Table
 

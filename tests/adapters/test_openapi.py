@@ -6,7 +6,7 @@ import jsonschema_rs
 import pytest
 import schemathesis
 
-from kiledger.adapters.api import ROUTES
+from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.documents.openapi import openapi
 from kiledger.adapters.documents.outlines import references
 from kiledger.domain.games import SYSTEMS

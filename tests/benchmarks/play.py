@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.routes import Request
+from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.services.seats import Caller
 from tests.support.table import ADMIN, Table

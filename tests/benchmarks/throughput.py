@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.dispatcher import Dispatcher
+from kiledger.adapters.api.table import ROUTES
 from kiledger.services.codec import encode
 from kiledger.services.rebuild import replay as replay_journal
 from tests.support.postgres import Cluster

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.routes import C
+from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.client import AuditEntry, Campaign, Client
 from tests.adapters import test_nats_accounts as accounts
 from tests.support.cutter import Fate, cutting

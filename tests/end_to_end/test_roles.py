@@ -5,7 +5,7 @@ The rules are written out again here, so that a new route or command fails until
 
 import pytest
 
-from kiledger.adapters.api import ROUTES
+from kiledger.adapters.api.table import ROUTES
 from kiledger.domain.commands import Access
 from kiledger.domain.fields import fields_of
 from kiledger.domain.games import SYSTEMS

@@ -16,8 +16,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.routes import Who
+from kiledger.adapters.api.table import ROUTES
 from kiledger.domain.games import SYSTEMS
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN

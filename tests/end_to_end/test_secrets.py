@@ -6,9 +6,9 @@ from contextlib import closing, suppress
 import msgspec
 import pytest
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.problems import problem_of
 from kiledger.adapters.api.routes import Who
+from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.nats.outbox import Outbox, Place
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.domain.entries import Voiding

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.routes import Request
+from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.wiring import open_gateway
 from kiledger.domain.refusals import Refusal
 from kiledger.services.ledger import Slow

@@ -8,10 +8,10 @@ from datetime import UTC, datetime, timedelta
 import msgspec
 import pytest
 
-from kiledger.adapters.api import ROUTES
 from kiledger.adapters.api.gateway import Gateway
 from kiledger.adapters.api.problems import problem_of
 from kiledger.adapters.api.routes import Download, Request
+from kiledger.adapters.api.table import ROUTES
 from kiledger.domain.refusals import Refusal
 from kiledger.domain.values import plain
 from kiledger.services.ports import World

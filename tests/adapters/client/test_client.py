@@ -6,7 +6,7 @@ from datetime import datetime
 import httpx
 import pytest
 
-from kiledger.adapters.api import ROUTES
+from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.client import Client, Problem, UnknownEvent, connect
 from kiledger.domain.games import SYSTEMS
 from kiledger.domain.seln.challenges import Challenge
