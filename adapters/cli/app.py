@@ -1,91 +1,87 @@
-"""Declaring a command, with the options that say which campaign it is for."""
+"""The program. It imports only the command that is run, so as to start quickly."""
 
-import inspect
-from collections.abc import Callable
-from contextlib import closing
-from functools import wraps
+import shlex
+from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from ...domain.refusals import Refusal
-from ...services.errors import Fault
-from ..api.problems import Problem
-from ..store.database import WrongStore
-from ..wiring import DEFAULT_STORE
-from .desk import Desk, LocalDesk, Place, RemoteDesk
-from .terminal import complain
+# As help lists them: each heading's modules under `commands`, and each module's commands.
+COMMANDS = {
+    "Get started": {
+        "demo": "demo",
+        "campaigns": "new campaigns",
+        "members": "members invite reissue revoke",
+    },
+    "Play": {"play": "do commands odds", "sheets": "sheet", "typed": "play roster"},
+    "Read the record": {"record": "log show", "sheets": "timeline diff", "replay": "replay"},
+    "Find a mistake": {"mend": "flags trace what-if"},
+    "Check and share": {"reports": "stats verify recap", "copies": "export import fork"},
+    "Operate": {"serve": "serve relay", "operate": "backup restore rebuild"},
+}
+_HOMES = {
+    name: (heading, module)
+    for heading, modules in COMMANDS.items()
+    for module, names in modules.items()
+    for name in names.split()
+}
+
+
+class _Program(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_HOMES)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _HOMES:
+            return None
+        heading, module = _HOMES[cmd_name]
+        function = cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name)
+        declared = getattr(import_module(f".commands.{module}", __package__), function)
+        command: Any = typer.main.get_command(declared)
+        command.name, command.rich_help_panel = cmd_name, heading
+        return command
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args[:1] == ["help"]:
+            args = [*args[1:], "--help"]
+        if args and args[0] not in (*_HOMES, "--version", *ctx.help_option_names):
+            ctx.fail(_advice(args))
+        return super().parse_args(ctx, args)
+
+
+def _advice(words: list[str]) -> str:
+    from difflib import get_close_matches
+
+    if words[0].startswith("-"):
+        return f"A command comes first, and options such as {words[0]} after it."
+    near = "".join(f" Did you mean {n}?" for n in get_close_matches(words[0], _HOMES, 1, 0.75))
+    to_do = f"A line of shorthand goes after do: kiledger do {shlex.join(words)}"
+    return f"There is no command {words[0]}.{near}\n{to_do}"
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"kiledger {version('kiledger')}")
+        raise typer.Exit
+
 
 app = typer.Typer(
-    help="The record of a tabletop campaign: rules, history, corrections and replay.",
+    cls=_Program,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
 )
 
 
-def _where(*flags: str, help: str, envvar: str | None = None) -> Any:
-    return typer.Option(*flags, help=help, envvar=envvar, rich_help_panel="Where")
-
-
-StoreOption = Annotated[
-    str, _where("--store", help="A SQLite file, or a PostgreSQL URL.", envvar="KILEDGER_STORE")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def _desk(
-    *,
-    store: StoreOption = DEFAULT_STORE,
-    server: Annotated[
-        str | None,
-        _where(
-            help="A server's URL or a member's link, in place of a store.", envvar="KILEDGER_SERVER"
-        ),
-    ] = None,
-    token: Annotated[str | None, _where(help="For the server.", envvar="KILEDGER_TOKEN")] = None,
-    campaign: Annotated[
-        str | None,
-        _where(
-            "--campaign",
-            "-c",
-            help="Its name or id, if there are several.",
-            envvar="KILEDGER_CAMPAIGN",
-        ),
-    ] = None,
-    member: Annotated[str | None, _where("--as", help="Act as this member.")] = None,
-    table: Annotated[bool, _where("--table", help="Show only what the table may see.")] = False,
-) -> Desk:
-    place = Place(campaign, member, table)
-    return RemoteDesk(server, token, place) if server else LocalDesk(store, place)
-
-
-def command(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], None]:
-    """Declare a command that ends with a plain message, not a traceback, when it is refused.
-
-    If its first parameter is `desk`, the options that make a `Desk` take that one's place.
-    """
-
-    def declare(run: Callable[..., None]) -> None:
-        own = dict(inspect.signature(run).parameters)
-        where = {**inspect.signature(_desk).parameters}
-        if own.pop("desk", None) is None:
-            where.clear()
-
-        @wraps(run)
-        def guarded(**given: Any) -> None:
-            try:
-                if not where:
-                    return run(**given)
-                with closing(_desk(**{option: given.pop(option) for option in where})) as desk:
-                    return run(desk, **given)
-            except (Problem, Refusal, Fault, WrongStore, OSError) as error:
-                complain(error, as_json=given.get("as_json", False))
-                raise typer.Exit(1) from None
-
-        parameters = [*own.values(), *where.values()]
-        guarded.__signature__ = inspect.Signature(parameters)  # pyright: ignore[reportAttributeAccessIssue]
-        guarded.__annotations__ = {p.name: p.annotation for p in parameters}
-        app.command(name or run.__name__.replace("_", "-"), **settings)(guarded)
-
-    return declare
+@app.callback()
+def kiledger(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The record of a tabletop campaign: rules, history, corrections and replay."""

@@ -4,14 +4,21 @@ import errno
 import os
 import sys
 from codecs import iterdecode
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated
 
-from .terminal import err, safe
+import typer
+
+from .terminal import err, print_json, progress, safe, say
 
 STANDARD = Path("-")
+
+Target = Annotated[
+    Path, typer.Argument(help="The file to write; else standard output.", show_default=False)
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 
 
 @contextmanager
@@ -31,7 +38,7 @@ def reading(path: Path, label: str) -> Generator[IO[bytes]]:
             yield watched
 
 
-def show(chunks: Iterable[bytes]) -> None:
+def _show(chunks: Iterable[bytes]) -> None:
     """To standard output: byte for byte, unless that is a terminal."""
     if sys.stdout.isatty():
         sys.stdout.writelines(safe(text.replace("\r", "")) for text in iterdecode(chunks, "utf-8"))
@@ -60,3 +67,24 @@ def save(chunks: Iterable[bytes], path: Path, *, force: bool) -> int:
     finally:
         partial.unlink(missing_ok=True)
     return size
+
+
+def watched(chunks: Iterable[bytes], label: str, lines: int) -> Iterator[bytes]:
+    """A download, with a bar that counts its lines if their number is known."""
+    with progress(label) as report:
+        done = 0
+        for chunk in chunks:
+            yield chunk
+            if lines:
+                report(done := done + chunk.count(b"\n"), lines)
+
+
+def deliver(chunks: Iterable[bytes], file: Path, *, force: bool, as_json: bool) -> None:
+    if file == STANDARD:
+        _show(chunks)
+        return
+    size = save(chunks, file, force=force)
+    if as_json:
+        print_json({"file": safe(file), "bytes": size})
+    else:
+        say(f"Wrote {file}: {size:,} bytes.")

@@ -1,12 +1,15 @@
 """The audit filters, as options."""
 
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 import typer
 
+from .declaring import MadeBy
 
-def _only(help: str) -> Any:
-    return typer.Option(help=help, rich_help_panel="Filters")
+
+def _only(help: str, **more: Any) -> Any:
+    return typer.Option(help=help, rich_help_panel="Filters", **more)
 
 
 def _stored_name(typed: str | None) -> str | None:
@@ -14,16 +17,20 @@ def _stored_name(typed: str | None) -> str | None:
     return typed and "_".join(typed.replace("-", " ").split())
 
 
-def _only_named(help: str) -> Any:
-    return typer.Option(help=help, rich_help_panel="Filters", callback=_stored_name)
+@dataclass(frozen=True)
+class _Filters:
+    character: Annotated[str | None, _only("Those that mention this character.")] = None
+    by: Annotated[str | None, _only("Those sent by this member.")] = None
+    type: Annotated[str | None, _only("Those of this command.", callback=_stored_name)] = None
+    event: Annotated[str | None, _only("Those with this event.", callback=_stored_name)] = None
+    outcome: Annotated[str | None, _only("Rolls that stand so.", callback=_stored_name)] = None
+    session: Annotated[int | None, _only("This Session's.")] = None
+    scene: Annotated[str | None, _only("This Scene's, such as 2.3.")] = None
+    after: Annotated[int | None, _only("Entries above this number.")] = None
+    before: Annotated[int | None, _only("Entries below this number.")] = None
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
-Character = Annotated[str | None, _only("Those that mention this character.")]
-By = Annotated[str | None, _only("Those sent by this member.")]
-Type = Annotated[str | None, _only_named("Those of this command.")]
-Event = Annotated[str | None, _only_named("Those with this event.")]
-Outcome = Annotated[str | None, _only_named("Rolls with this outcome, as corrected.")]
-Session = Annotated[int | None, _only("This Session's.")]
-Scene = Annotated[str | None, _only("This Scene's, such as 2.3.")]
-After = Annotated[int | None, _only("Entries above this number.")]
-Before = Annotated[int | None, _only("Entries below this number.")]
+Filters = Annotated[_Filters, MadeBy(_Filters)]

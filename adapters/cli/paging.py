@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Callable, Iterator
-from itertools import count, islice
+from itertools import islice
 from typing import Any, TypeVar
 
 from ...domain.refusals import Refusal
 from ...domain.values import plain
 from ...services.errors import Unavailable
+from ..api.audit import list_entries
+from ..api.campaigns import get_campaign
 from ..api.problems import Problem
-from .desk import Desk, RemoteDesk
-from .terminal import body_of, err
+from .desk import Desk
+from .terminal import body_of, warn
 from .views.text import Json
 
 T = TypeVar("T")
@@ -29,7 +31,7 @@ def entries(
         "order": "desc" if newest else "asc",
     }
     while True:
-        found = desk.call("list_entries", **query)
+        found = desk.call(list_entries, **query)
         yield from found["entries"]
         if found["next"] is None:
             return
@@ -50,32 +52,33 @@ def follow(desk: Desk, filters: Json, after: int, show: Callable[[Json], None]) 
             show(entry)
 
     def arrived(entry: Json) -> None:
-        if any(value is not None for name, value in filters.items() if name != "include"):
+        if filters.keys() - {"include"}:
             show_between(entry["number"] - 1, entry["number"])  # the stream has no filters
         else:
             show(entry)
 
-    if isinstance(desk, RemoteDesk):
-        return _stream(desk, after, arrived, changes=bool(filters["include"]))
+    if desk.url:
+        _stream(desk.url, desk, after, arrived, changes="include" in filters)
     while True:
-        last = _patiently(lambda: desk.call("get_campaign")["entry"])
+        last = _patiently(lambda: desk.call(get_campaign)["entry"])
         if last > after:
             show_between(after, last)
             after = last
         time.sleep(LOOK_EVERY)
 
 
-def _stream(desk: RemoteDesk, after: int, show: Callable[[Any], None], *, changes: bool) -> None:
+def _stream(
+    url: str, desk: Desk, after: int, show: Callable[[Any], None], *, changes: bool
+) -> None:
     import asyncio
 
     from ..client import Client
 
     async def listen() -> None:
-        async with Client(desk.url) as client:
-            member, table_view = desk.place.member, desk.place.table_view
-            campaign = client.campaign(
-                desk.campaign, desk.token, on_behalf_of=member, table_view=table_view
-            )
+        async with Client(url) as client:
+            campaign = client.campaign(desk.campaign(), desk.token)
+            campaign = campaign.on_behalf_of(desk.place.member) if desk.place.member else campaign
+            campaign = campaign.table_view() if desk.place.table_view else campaign
             async for entry in campaign.follow(after, changes=changes):
                 show(plain(entry))
 
@@ -84,7 +87,8 @@ def _stream(desk: RemoteDesk, after: int, show: Callable[[Any], None], *, change
 
 def _patiently(read: Callable[[], T]) -> T:
     """Wait for a store or a server that has gone away to come back."""
-    for attempt in count():
+    attempts = 0
+    while True:
         try:
             return read()
         except (Problem, Refusal) as error:
@@ -92,7 +96,7 @@ def _patiently(read: Callable[[], T]) -> T:
                 raise
         except Unavailable:
             pass
-        if not attempt:
-            err.print("No answer just now; trying again.", style="yellow")
-        time.sleep(min(LONGEST_PAUSE, LOOK_EVERY * (attempt + 1)))
-    raise AssertionError
+        if not attempts:
+            warn("No answer just now; trying again.")
+        attempts += 1
+        time.sleep(min(LONGEST_PAUSE, LOOK_EVERY * attempts))

@@ -1,17 +1,13 @@
 """Points in a campaign, as people name them: a title alone will do."""
 
 import re
-from typing import Annotated
-
-import typer
 
 from ...domain import names
+from ..api.campaigns import get_campaign, get_timeline
 from .desk import Desk
 from .views.text import Json
 
 FORMS = "an entry, session:2, scene:2.3, a title, a bookmark or an RFC 3339 time"
-
-AtOption = Annotated[str | None, typer.Option(help=f"As things stood at {FORMS}.")]
 
 
 def point(desk: Desk, text: str) -> str:
@@ -23,21 +19,21 @@ def point(desk: Desk, text: str) -> str:
         return f"{numbered[1]}:{numbered[2]}"
     if re.match(r"(session|scene|bookmark) *:|[0-9]+$|[0-9]{4}-[0-9]", text, re.IGNORECASE):
         return text
-    marks = {mark["title"]: mark for mark in desk.call("get_timeline")["marks"] if mark["title"]}
+    marks = {mark["title"]: mark for mark in desk.call(get_timeline)["marks"] if mark["title"]}
     title = names.pick(text, marks, "Session, Scene or bookmark")
     return f"{marks[title]['kind']}:{title}"
 
 
 def end_of(desk: Desk, text: str) -> Json:
     """The campaign as it stood at a point."""
-    return desk.call("get_campaign", at=point(desk, text))
+    return desk.call(get_campaign, at=point(desk, text))
 
 
 def start_of(desk: Desk, text: str) -> int:
     """The entry at a point; but of a Session or a Scene, the one that began it."""
     named = point(desk, text)
-    state, kind = desk.call("get_campaign", at=named), named.partition(":")[0].strip().lower()
+    state, kind = desk.call(get_campaign, at=named), named.partition(":")[0].strip().lower()
     if kind not in ("session", "scene"):
         return state["entry"]
-    marks = [mark for mark in desk.call("get_timeline")["marks"] if mark["entry"] <= state["entry"]]
+    marks = [mark for mark in desk.call(get_timeline)["marks"] if mark["entry"] <= state["entry"]]
     return max((m["entry"] for m in marks if m["kind"] in (kind, "session")), default=1)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,7 +10,6 @@ import msgspec
 from rich.console import Console
 
 from ...domain.refusals import Refusal
-from ...services.rebuild import Progress
 from ..api.problems import Problem, problem_of
 
 out = Console(markup=False, emoji=False, highlight=False)
@@ -21,6 +20,15 @@ def safe(text: object) -> str:
     return re.sub(
         r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "�", str(text)
     )
+
+
+def say(text: str, style: str = "") -> None:
+    """Unwrapped, so that a token or a command in it can be copied."""
+    out.print(safe(text), style=style, soft_wrap=True)
+
+
+def warn(text: str, style: str = "yellow") -> None:
+    err.print(safe(text), style=style, soft_wrap=True)
 
 
 def print_json(value: object) -> None:
@@ -37,17 +45,17 @@ def complain(error: Exception, *, as_json: bool) -> None:
     if as_json and isinstance(error, Problem | Refusal):
         print_json(body_of(error))
     elif isinstance(error, OSError) and error.filename:
-        err.print(safe(f"{error.filename}: {error.strerror}."), style="red", soft_wrap=True)
+        warn(f"{error.filename}: {error.strerror}.", "red")
     elif not isinstance(error, BrokenPipeError):
-        err.print(safe(error), style="red", soft_wrap=True)
+        warn(str(error), "red")
 
 
 @contextmanager
-def progress(label: str) -> Generator[Progress]:
+def progress(label: str) -> Generator[Callable[[int, int], None]]:
     """A bar on standard error, where that is a terminal. It goes when the work is done."""
     from rich.markup import escape
-    from rich.progress import Progress as Bar
+    from rich.progress import Progress
 
-    with Bar(console=err, transient=True, disable=not err.is_terminal) as bar:
+    with Progress(console=err, transient=True, disable=not err.is_terminal) as bar:
         task = bar.add_task(escape(safe(label)), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -8,8 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from kiledger.adapters.api.table import ROUTES
-from kiledger.adapters.cli import archive, files
+from kiledger.adapters.cli import files
 from kiledger.adapters.cli.app import app
+from kiledger.adapters.cli.commands import reports
 from kiledger.services.errors import Unavailable
 from tests.support.exports import Forgery
 from tests.support.table import ADMIN
@@ -113,9 +114,11 @@ def test_a_servers_word_for_itself_is_not_taken(played, ana):
 
     class Liar:
         def call(self, route, **query):
-            return [forgery.signed()] if route == "export_campaign" else ana.call(route, **query)
+            if route.name == "export_campaign":
+                return [forgery.signed()]
+            return ana.call(route.name, **query)
 
-    assert archive._verify_campaign(Liar(), None).failure.entry == 9
+    assert reports._verify_campaign(Liar(), None).failure.entry == 9
 
 
 def test_statistics_are_drawn_with_names_as_text(run, played):

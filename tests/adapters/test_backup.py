@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-import kiledger.adapters.cli.operate  # noqa: F401  (declares the commands)
 from kiledger.adapters.cli.app import app
 from kiledger.adapters.store import backup, open_store
 from kiledger.adapters.store.database import WrongStore

@@ -9,7 +9,7 @@ import pytest
 import typer
 
 from kiledger.adapters import logs
-from kiledger.adapters.cli import load
+from kiledger.adapters.cli.app import app
 from kiledger.adapters.cli.example import open_example
 from kiledger.adapters.wiring import Settings
 from kiledger.services.errors import Unauthenticated
@@ -31,7 +31,8 @@ def bearer(token):
 
 def test_every_setting_is_a_flag_and_a_variable():
     options = {
-        option.name: option for option in typer.main.get_command(load()).commands["serve"].params
+        option.name: option
+        for option in typer.main.get_command(app).get_command(None, "serve").params
     }
     for field in dataclasses.fields(Settings):
         assert options[field.name].opts == ["--" + field.name.replace("_", "-")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from typer.testing import CliRunner
 
-from kiledger.adapters.cli import load
+from kiledger.adapters.cli.app import app
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Shell:
         words = shlex.split(line) if isinstance(line, str) else line
         unset = dict.fromkeys(f"KILEDGER_{name}" for name in ("SERVER", "TOKEN", "CAMPAIGN"))
         env = unset | {"COLUMNS": "100"} | self.where
-        return CliRunner().invoke(load(), words, input, env, False, prog_name="kiledger")
+        return CliRunner().invoke(app, words, input, env, False, prog_name="kiledger")
 
     def __call__(self, line, input=None):
         """What a command that must succeed prints."""

@@ -1,9 +1,11 @@
 """Entries, and what they changed."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
+import msgspec
 from rich.text import Text
 
 from ....domain.dice import shown
@@ -92,3 +94,12 @@ def show_in_full(entry: Json, line: str | None) -> None:
         "Hash": entry["hash"],
     }
     out.print("", facts((name, value) for name, value in rows.items() if value), sep="")
+
+
+def print_entries(entries: Iterable[Json]) -> None:
+    """One JSON document, written as it comes. A refusal comes before any of it."""
+    opening = b'{"entries":['
+    for entry in entries:
+        sys.stdout.buffer.write((opening or b",") + msgspec.json.encode(entry))
+        opening = b""
+    sys.stdout.buffer.write(opening + b"]}\n")

@@ -6,47 +6,45 @@ from typing import Annotated
 
 import typer
 
-from ...domain import names
-from ...domain.words import counted
-from ...services.errors import Damaged
-from ...services.ledger import Ledger
-from ...services.rebuild import rebuild as rebuild_campaign
-from ...services.restoring import reseed
-from ..store import backup as backups
-from ..store import open_store
-from ..wiring import DEFAULT_STORE
-from .app import StoreOption, command
-from .terminal import complain, out, progress, safe
+from ....domain import names
+from ....domain.words import counted
+from ....services.errors import Damaged
+from ....services.ledger import Ledger
+from ....services.rebuild import rebuild as rebuild_campaign
+from ....services.restoring import reseed
+from ...store import backup as backups
+from ...store import open_store
+from ...wiring import DEFAULT_STORE
+from ..declaring import command
+from ..terminal import complain, progress, say
+from ..where import Campaign, Store
 
 
-@command(rich_help_panel="Operate")
+@command()
 def backup(
     file: Annotated[Path, typer.Argument(help="The new file to write.")],
-    store: StoreOption = DEFAULT_STORE,
+    store: Store = DEFAULT_STORE,
 ) -> None:
     """Copy the whole store into one file, while it is being served."""
     campaigns = backups.back_up(store, file.expanduser())
-    _say(f"Backed up {counted(campaigns, 'campaign')} to {file}.")
+    say(f"Backed up {counted(campaigns, 'campaign')} to {file}.")
 
 
-@command(rich_help_panel="Operate")
+@command()
 def restore(
     backup: Annotated[str, typer.Argument(help="A backup, or any other copy of a store.")],
-    store: StoreOption = DEFAULT_STORE,
+    store: Store = DEFAULT_STORE,
 ) -> None:
     """Fill a new or empty store from a backup. Every campaign gets a new dice seed."""
     restored, damaged = backups.restore(backup, store, lambda copy: reseed(Ledger(copy)))
-    _say(f"Restored {counted(restored, 'campaign')} with new dice seeds.")
-    _say("If this store is relayed to NATS, run kiledger relay --reset before serving it.")
+    say(f"Restored {counted(restored, 'campaign')} with new dice seeds.")
+    say("If this store is relayed to NATS, run kiledger relay --reset before serving it.")
     _report(damaged)
 
 
-@command(rich_help_panel="Operate")
-def rebuild(
-    campaign: Annotated[str | None, typer.Argument(help="Only this one.")] = None,
-    store: StoreOption = DEFAULT_STORE,
-) -> None:
-    """Make the snapshots and the audit index again from the events."""
+@command()
+def rebuild(store: Store = DEFAULT_STORE, campaign: Campaign = None) -> None:
+    """Make the snapshots and the audit index again from the events, of one campaign or all."""
     damaged: list[Damaged] = []
     with closing(open_store(store, create=False)) as opened:
         known = {listing.id: listing.name for listing in opened.listings()}
@@ -54,14 +52,10 @@ def rebuild(
             try:
                 with progress(known[id]) as report:
                     entries = rebuild_campaign(Ledger(opened).journal(id), report)
-                _say(f"{known[id]}: rebuilt from {counted(entries, 'entry', 'entries')}.")
+                say(f"{known[id]}: rebuilt from {counted(entries, 'entry', 'entries')}.")
             except Damaged as error:
                 damaged.append(error)
     _report(damaged)
-
-
-def _say(text: str) -> None:
-    out.print(safe(text), soft_wrap=True)
 
 
 def _report(damaged: list[Damaged]) -> None:

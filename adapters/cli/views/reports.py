@@ -1,27 +1,26 @@
 """Statistics and verifications, drawn for the terminal."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from ...projections.statistics import DieStatistics, Sample, Statistics
-from ...projections.verification import Verification
-from .terminal import out, safe
+from rich.table import Column, Table
 
-if TYPE_CHECKING:
-    from rich.table import Table
+from ....domain.words import counted
+from ....projections.statistics import DieStatistics, Sample, Statistics
+from ....projections.verification import Verification
+from ..terminal import out, safe, say
 
 MOST_FACES = 20  # of a die whose counts are listed one by one
 
 
 def show_verification(found: Verification) -> None:
-    out.print(safe(found.text), style="bold green" if found.ok else "bold red", soft_wrap=True)
+    say(found.text, "bold green" if found.ok else "bold red")
     if not found.ok:
         return
     for heading, lines in (("Checked", found.findings), ("Not checked", found.caveats)):
         if lines:
             out.print(f"\n{heading}", style="bold")
-            out.print("\n".join(f"- {line}" for line in lines), soft_wrap=True)
-    out.print(f"\nNote the last hash, to give as --head next time:\n{found.hash}", soft_wrap=True)
+            say("\n".join(f"- {line}" for line in lines))
+    say(f"\nNote the last hash, to give as --head next time:\n{found.hash}")
 
 
 def show_statistics(found: Statistics) -> None:
@@ -29,9 +28,9 @@ def show_statistics(found: Statistics) -> None:
         if table.row_count:
             out.print(table, "")
     if found.without_odds:
-        out.print(f"Left out, since their odds are not known here: {found.without_odds} outcomes.")
-    style = "bold red" if found.fairness == "suspect" else "bold"
-    out.print(safe(found.text), style=style, soft_wrap=True)
+        left_out = counted(found.without_odds, "outcome")
+        say(f"Left out, since the odds are not known here: {left_out}.")
+    say(found.text, "bold red" if found.fairness == "suspect" else "bold")
 
 
 def _samples(found: Statistics) -> Iterator[tuple[str, Sample]]:
@@ -40,14 +39,12 @@ def _samples(found: Statistics) -> Iterator[tuple[str, Sample]]:
         yield "Everyone", found
 
 
-def _table(title: str, *columns: str) -> "Table":
-    from rich.table import Column, Table
-
+def _table(title: str, *columns: str) -> Table:
     whole = (Column(name, overflow="fold") for name in ("", *columns))
     return Table(*whole, title=title, title_justify="left", title_style="bold", box=None)
 
 
-def _dice(found: Statistics, dice_from: str) -> "Table":
+def _dice(found: Statistics, dice_from: str) -> Table:
     title = "Server dice" if dice_from == "server" else "Typed dice"
     table = _table(title, "Die", "Throws", "Mean (fair)", "Faces from 1 (fair)", "Verdict")
     for name, sample in _samples(found):
@@ -64,7 +61,7 @@ def _figures(die: DieStatistics) -> tuple[str, str, str]:
     return f"{die.mean:.2f} ({die.expected_mean})", f"{faces} ({die.expected:.1f})", verdict
 
 
-def _outcomes(found: Statistics) -> "Table":
+def _outcomes(found: Statistics) -> Table:
     names = [outcome.outcome for outcome in found.outcomes]
     headings = (safe(name).replace("_", " ").capitalize() for name in names)
     table = _table("Outcomes (expected)", "Rolls", *headings)

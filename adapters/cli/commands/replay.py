@@ -5,47 +5,51 @@ from typing import Annotated
 
 import typer
 
-from ...domain.refusals import Malformed, Missing
-from . import paging
-from .app import JsonOption, command
-from .desk import Desk
-from .points import FORMS, end_of, point, start_of
-from .record import PANEL, print_entries
-from .terminal import out
-from .views.entries import Log
-from .views.sheets import show_table
+from ....domain.refusals import Malformed, Missing
+from ...api.campaigns import get_campaign
+from .. import paging
+from ..declaring import AsJson, command
+from ..desk import Desk
+from ..points import FORMS, end_of, point, start_of
+from ..terminal import out
+from ..views.entries import Log, print_entries
+from ..views.sheets import show_table
+from ..where import CampaignDesk
 
 KEYS = "Enter shows the next entry. Or type s for the sheets, a for all the rest, q to quit."
 
 
-@command(rich_help_panel=PANEL)
+@command()
 def replay(
-    desk: Desk,
+    desk: CampaignDesk,
     part: Annotated[
         str | None,
         typer.Argument(help="A Session's number, a Scene such as 2.3, or a title or bookmark."),
     ] = None,
+    session: Annotated[int | None, typer.Option(help="A Session's number.")] = None,
     start: Annotated[str | None, typer.Option("--from", help=f"Start at {FORMS}.")] = None,
     end: Annotated[str | None, typer.Option("--to", help="Stop at such a point.")] = None,
     pause: Annotated[bool, typer.Option(help="On a terminal, wait for Enter each time.")] = True,
-    as_json: JsonOption = False,
+    as_json: AsJson = False,
 ) -> None:
     """Step through a Session entry by entry, with what changed. By default, the latest."""
-    first, last = _span(desk, part, start, end)
+    if part and session is not None:
+        raise Malformed(f"Name one part to replay: {part}, or --session {session}.")
+    first, last = _span(desk, part if session is None else f"session:{session}", start, end)
     found = paging.entries(desk, {"after": first - 1, "before": last + 1, "include": "changes"})
     if as_json:
-        return print_entries(found)
+        print_entries(found)
+        return
     shown, pause = Log(), pause and out.is_terminal and sys.stdin.isatty()
     if pause:
         out.print(KEYS, style="dim")
     for entry in found:
         shown.show(entry)
         pause = pause and entry["number"] < last and _wait(desk, entry["number"])
-    return None
 
 
 def _span(desk: Desk, part: str | None, start: str | None, end: str | None) -> tuple[int, int]:
-    now = desk.call("get_campaign")
+    now = desk.call(get_campaign)
     if not (part or start or end or now["session"]):
         raise Missing("unknown_point", "No Session has started yet: try kiledger log --changes.")
     if not (part or start):
@@ -70,5 +74,5 @@ def _wait(desk: Desk, number: int) -> bool:
             raise typer.Exit
         if answer != "s":
             return answer != "a"
-        show_table(desk.call("get_campaign", at=number))
+        show_table(desk.call(get_campaign, at=number))
         out.print(KEYS, style="dim")

@@ -1,22 +1,22 @@
 """Commands that keep running."""
 
-import errno
 import re
 import signal
-import socket
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
+from dataclasses import replace
 from types import FrameType
 from typing import Annotated, Any, Literal
 
 import typer
 
-from ...domain.refusals import Malformed
-from ...services.errors import Unavailable
-from .. import logs
-from ..wiring import DEFAULT_STORE, Settings, open_gateway
-from .app import StoreOption, command
-from .terminal import out, safe
+from ....domain.refusals import Malformed
+from ... import logs
+from ...wiring import DEFAULT_STORE, Settings, open_gateway
+from ..declaring import MadeBy, command
+from ..listening import allow_many_connections, listen, url_of
+from ..terminal import say
+from ..where import Store
 
 EXAMPLE_STORE = "kiledger-example.db"
 
@@ -32,15 +32,35 @@ def _nats_file(name: str, help: str) -> Any:
 
 
 NATS = _setting("nats", "The broker's URL, or several with commas between.", "NATS", metavar="URL")
-Credentials = Annotated[str | None, _nats_file("credentials", "A user's .creds file.")]
-Authority = Annotated[str | None, _nats_file("ca", "The authority that signed the broker.")]
-Certificate = Annotated[str | None, _nats_file("certificate", "A client certificate.")]
-Key = Annotated[str | None, _nats_file("key", "The client certificate's key.")]
 LogLevel = Annotated[Literal["info", "warning", "error"], _setting("log-level", "What to log.")]
 
 
-@command(rich_help_panel="Operate")
+def _signing_in(
+    nats_credentials: Annotated[
+        str | None, _nats_file("credentials", "A user's .creds file.")
+    ] = None,
+    nats_ca: Annotated[
+        str | None, _nats_file("ca", "The authority that signed the broker.")
+    ] = None,
+    nats_certificate: Annotated[
+        str | None, _nats_file("certificate", "A client certificate.")
+    ] = None,
+    nats_key: Annotated[str | None, _nats_file("key", "The client certificate's key.")] = None,
+) -> Settings:
+    return Settings(
+        nats_credentials=nats_credentials,
+        nats_ca=nats_ca,
+        nats_certificate=nats_certificate,
+        nats_key=nats_key,
+    )
+
+
+SigningIn = Annotated[Settings, MadeBy(_signing_in)]
+
+
+@command()
 def serve(
+    signing_in: SigningIn,
     host: Annotated[str, _setting("host", "The address to listen on.")] = Settings.host,
     port: Annotated[int, _setting("port", "0 for any.", min=0, max=65535)] = Settings.port,
     store: Annotated[
@@ -65,19 +85,16 @@ def serve(
     ] = Settings.rate_limit,
     log_level: LogLevel = "info",
     nats: Annotated[str | None, NATS] = None,
-    nats_credentials: Credentials = None,
-    nats_ca: Authority = None,
-    nats_certificate: Certificate = None,
-    nats_key: Key = None,
 ) -> None:
     """Serve the API and the console, and with --nats relay every event."""
-    from ..server import server
-    from .example import open_example
+    from ...server import server
+    from ..example import open_example
 
     logs.configure(log_level, hide=[admin_token])
     if admin_token and new_admin_token:
         raise Malformed("--new-admin-token has no use while an admin token is given.")
-    settings = Settings(
+    settings = replace(
+        signing_in,
         store=store or (EXAMPLE_STORE if example else DEFAULT_STORE),
         host=host,
         port=port,
@@ -85,63 +102,50 @@ def serve(
         cors_origins=_origins(cors_origins or []),
         rate_limit=rate_limit,
         nats=nats,
-        nats_credentials=nats_credentials,
-        nats_ca=nats_ca,
-        nats_certificate=nats_certificate,
-        nats_key=nats_key,
     )
-    _allow_many_connections()
+    allow_many_connections()
     # Whatever can fail comes before a token is made, since that is shown only once.
-    with _listen(host, port) as listening:
+    with listen(host, port) as listening:
         gateway = open_gateway(settings)
         with closing(gateway.ledger.store):
             service = server(gateway, settings)
             # uvicorn raises a signal again once it has shut down, which would skip the rest.
             _on_stop(service.handle_exit)
             if made := gateway.admin.make(anew=new_admin_token):
-                _say(f"Admin token, shown this once: {made}")
-            _say(f"Listening on {_url(listening)}")
+                say(f"Admin token, shown this once: {made}")
+            say(f"Listening on {url_of(listening)}")
             if example:
-                _say(open_example(gateway, _url(listening)))
+                say(open_example(gateway, url_of(listening)))
             service.run([listening])
 
 
-@command(rich_help_panel="Operate")
+@command()
 def relay(
+    signing_in: SigningIn,
     nats: Annotated[str, NATS],
-    store: StoreOption = DEFAULT_STORE,
+    store: Store = DEFAULT_STORE,
     reset: Annotated[
         bool, typer.Option("--reset", help="First delete both streams, and their consumers.")
     ] = False,
     once: Annotated[bool, typer.Option("--once", help="Stop when both have caught up.")] = False,
     log_level: LogLevel = "info",
-    nats_credentials: Credentials = None,
-    nats_ca: Authority = None,
-    nats_certificate: Certificate = None,
-    nats_key: Key = None,
 ) -> None:
     """Relay every event to NATS JetStream, without serving the API."""
     import asyncio
 
-    from ...services.ledger import Ledger
-    from ..nats.link import Link
-    from ..store import open_store
-    from ..watch import Watch
+    from ....services.ledger import Ledger
+    from ...nats.link import Link
+    from ...store import open_store
+    from ...watch import Watch
 
     logs.configure(log_level)
-    settings = Settings(
-        nats=nats,
-        nats_credentials=nats_credentials,
-        nats_ca=nats_ca,
-        nats_certificate=nats_certificate,
-        nats_key=nats_key,
-    )
+    settings = replace(signing_in, nats=nats)
 
     async def until_stopped(link: Link, watch: Watch) -> None:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
         _on_stop(lambda _signal, _frame: loop.call_soon_threadsafe(stopped.set))
         async with watch.running(), link.running(watch):
-            _say(f"Relaying to {logs.scrub(nats)}")
+            say(f"Relaying to {logs.scrub(nats)}")
             await stopped.wait()
 
     with closing(open_store(store, create=False)) as opened:
@@ -149,7 +153,7 @@ def relay(
         if reset or once:
             asyncio.run(link.once(reset=reset, relay=once))
         if once:
-            _say("Both streams have caught up.")
+            say("Both streams have caught up.")
         else:
             asyncio.run(until_stopped(link, Watch(Ledger(opened))))
 
@@ -159,10 +163,6 @@ def _on_stop(handler: Callable[[int, FrameType | None], object]) -> None:
     signal.signal(signal.SIGTERM, handler)
 
 
-def _say(text: str) -> None:
-    out.print(safe(text), soft_wrap=True)
-
-
 def _origins(given: list[str]) -> tuple[str, ...]:
     """As a browser sends them: in lower case, with no slash at the end."""
     origins = tuple(o.rstrip("/").lower() for o in " ".join(given).replace(",", " ").split())
@@ -170,30 +170,3 @@ def _origins(given: list[str]) -> tuple[str, ...]:
         if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#]+", origin):
             raise Malformed(f"{origin} is not an origin, such as https://vtt.example:8443.")
     return origins
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listening = socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:  # the second for a name that cannot be encoded
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise Unavailable(f"Port {port} is in use: choose another with --port.") from None
-        raise Unavailable(f"Cannot listen on {host}, port {port}: {error}") from None
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listening
-
-
-def _url(listening: socket.socket) -> str:
-    host, port = listening.getsockname()[:2]
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _allow_many_connections() -> None:
-    """Many systems start a process with room for 1,024 files, and each open stream is one."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 16_384 if hard == resource.RLIM_INFINITY else min(hard, 16_384)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

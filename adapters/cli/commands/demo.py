@@ -9,23 +9,24 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from ...domain.games import SYSTEMS, game_of
-from ..demo import Cue, Performance
-from ..wiring import Settings, open_gateway
-from .app import command
-from .campaigns import PANEL
-from .desk import Desk, LocalDesk, Place
+from ....domain.games import SYSTEMS, game_of
+from ...api.audit import get_entry, trace_entry
+from ...api.campaigns import get_campaign, get_sheet
+from ...demo import Cue, Performance
+from ...wiring import Settings, open_gateway
+from ..declaring import command
+from ..desk import Desk, LocalDesk, Place
+from ..terminal import out, say
+from ..views.entries import show_entry
+from ..views.reasons import show_odds, show_trace
+from ..views.sheets import show_sheet, show_table
+from ..views.text import hang, text
 from .mend import show_supposed, suppose
 from .play import preview_of
-from .record import difference, show_difference
-from .terminal import out
-from .views.entries import show_entry
-from .views.reasons import show_odds, show_trace
-from .views.sheets import show_sheet, show_table
-from .views.text import hang, text
+from .sheets import difference, show_difference
 
 
-@command(rich_help_panel=PANEL)
+@command()
 def demo(
     system: Annotated[str, typer.Option(help=f"The game: {', '.join(SYSTEMS)}.")] = "seln",
     keep: Annotated[
@@ -43,7 +44,7 @@ def demo(
         hint = (
             "Nothing was kept. To explore it, add --keep demo.db. To start your own: kiledger new"
         )
-    out.print(text(f"\n{hint}", "dim"), soft_wrap=True)
+    say(f"\n{hint}", "dim")
 
 
 def _perform(store: str, system: str) -> str:
@@ -51,7 +52,7 @@ def _perform(store: str, system: str) -> str:
     with closing(gateway.ledger.store):
         performance = Performance(gateway, system)
         for cue in performance.cues():
-            place = Place(performance.example.campaign, None, table_view=False)
+            place = Place(performance.example.campaign)
             _show(LocalDesk(store, place, gateway), cue, system)
     return performance.example.campaign
 
@@ -77,15 +78,15 @@ def _look(desk: Desk, cue: Cue, system: str) -> None:
     hang(Text("$ ", "dim"), text(f"kiledger {name} {typed}", "bold"))
     match cue.kind, cue.text.split(maxsplit=2):
         case "sheet", _:
-            show_sheet(desk.call("get_sheet", path={"character": cue.text}), system)
+            show_sheet(desk.call(get_sheet, character=cue.text), system)
         case "table", []:
-            show_table(desk.call("get_campaign"))
+            show_table(desk.call(get_campaign))
         case "odds", _:
             show_odds(preview_of(desk, cue.text))
         case "show", [entry]:
-            show_entry(desk.call("get_entry", path={"entry": entry}))
+            show_entry(desk.call(get_entry, entry=entry))
         case "trace", [entry]:
-            show_trace(desk.call("trace_entry", path={"entry": entry}))
+            show_trace(desk.call(trace_entry, entry=entry))
         case "diff", _:
             show_difference(desk, difference(desk, cue.text))
         case "what-if", ["without", entry]:

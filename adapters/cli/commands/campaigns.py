@@ -1,0 +1,64 @@
+"""Commands that start and list campaigns."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from ....domain.games import SYSTEMS, game_of
+from ....domain.refusals import Malformed
+from ....domain.words import listed
+from ....services.shorthand import Known
+from ....services.shorthand.line import Line
+from ....services.shorthand.terms import Anything
+from ...api.campaigns import create_campaign, list_campaigns
+from ..declaring import AsJson, command
+from ..terminal import out, print_json, say
+from ..views.text import table
+from ..views.tokens import show_token
+from ..where import AdminDesk
+
+
+@command()
+def new(
+    desk: AdminDesk,
+    name: Annotated[list[str], typer.Argument(help="The campaign's name.")],
+    system: Annotated[str, typer.Option(help=f"The game: {', '.join(SYSTEMS)}.")] = "seln",
+    rule: Annotated[
+        list[str] | None, typer.Option(help="A house rule, such as trust_players=yes. Repeatable.")
+    ] = None,
+    storyteller: Annotated[str, typer.Option(help="Your name in the record.")] = "Storyteller",
+    as_json: AsJson = False,
+) -> None:
+    """Start a campaign. On a server this takes the admin token."""
+    game = game_of(system)
+    rules = dict(_house_rule(given, game.table().rules.__struct_fields__) for given in rule or ())
+    body = {"name": " ".join(name), "system": system, "rules": rules, "storyteller": storyteller}
+    opened = desk.call(create_campaign, body)
+    if as_json:
+        print_json(opened)
+        return
+    say(f"Started {opened['name']} ({opened['id']}), in {game.title}.")
+    show_token(storyteller, opened["token"], opened["id"], desk.url)
+    say("Next, make a character: kiledger commands create shows how.")
+
+
+def _house_rule(given: str, known: Sequence[str]) -> tuple[str, Any]:
+    name, has_value, value = given.partition("=")
+    line = Line(value if has_value else "yes", Known())
+    if len(line.words) != 1:
+        raise Malformed(f"Give a house rule as NAME=VALUE, not {given}.")
+    if (name := name.strip().replace("-", "_")) not in known:
+        raise Malformed(f"There is no house rule {name}. This game has {listed(known)}.")
+    return name, Anything().read(line)
+
+
+@command()
+def campaigns(desk: AdminDesk, as_json: AsJson = False) -> None:
+    """List the campaigns. On a server this takes the admin token."""
+    found = desk.call(list_campaigns)
+    rows = [(c["name"], c["id"], c["system"]) for c in found["campaigns"]]
+    if as_json:
+        print_json(found)
+    else:
+        out.print(table(("Name", "Id", "System"), rows) if rows else "There are no campaigns yet.")

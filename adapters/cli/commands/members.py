@@ -1,0 +1,72 @@
+"""Commands for who is at the table."""
+
+from typing import Annotated
+
+import typer
+
+from ...api.campaigns import get_campaign
+from ...api.members import admit_member, list_members, reissue_token, revoke_token
+from ..declaring import AsJson, command
+from ..desk import Desk
+from ..terminal import out, print_json, say
+from ..views.text import Json, table
+from ..views.tokens import show_token
+from ..where import CampaignDesk
+
+Member = Annotated[str, typer.Argument(help="One member's name, in quotes if it has a space.")]
+
+
+@command()
+def members(desk: CampaignDesk, as_json: AsJson = False) -> None:
+    """List everyone who has been admitted."""
+    found = desk.call(list_members)
+    if as_json:
+        print_json(found)
+        return
+    sheets = [sheet for sheet in desk.call(get_campaign)["characters"] if not sheet["retired"]]
+    rows = (
+        (
+            member["name"],
+            member["role"] + ", revoked" * (not member["active"]),
+            ", ".join(sheet["name"] for sheet in sheets if sheet["player"] == member["name"]),
+            member["external_id"] or "",
+        )
+        for member in found["members"]
+    )
+    out.print(table(("Name", "Role", "Plays", "External id"), rows))
+
+
+@command()
+def invite(
+    desk: CampaignDesk,
+    name: Member,
+    role: Annotated[str, typer.Option(help="player, storyteller, spectator or bot.")] = "player",
+    external_id: Annotated[str | None, typer.Option(help="Such as a chat account.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Admit someone, and print their token."""
+    body = {"name": name, "role": role.lower(), "external_id": external_id}
+    _show_invitation(desk, desk.call(admit_member, body), as_json=as_json)
+
+
+@command()
+def reissue(desk: CampaignDesk, name: Member, as_json: AsJson = False) -> None:
+    """Give a member a new token. Their old one stops working."""
+    _show_invitation(desk, desk.call(reissue_token, member=name), as_json=as_json)
+
+
+def _show_invitation(desk: Desk, invitation: Json, *, as_json: bool) -> None:
+    if as_json:
+        print_json(invitation)
+    else:
+        show_token(invitation["name"], invitation["token"], desk.campaign(), desk.url)
+
+
+@command()
+def revoke(desk: CampaignDesk, name: Member, as_json: AsJson = False) -> None:
+    """Shut a member out. Their entries stay."""
+    member = desk.call(revoke_token, member=name)
+    if as_json:
+        print_json(member)
+    else:
+        say(f"{member['name']}'s token no longer works.")

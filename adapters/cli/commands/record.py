@@ -1,0 +1,80 @@
+"""Commands that read the record."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated
+
+import typer
+
+from ....domain.refusals import Malformed
+from ....domain.values import without
+from ...api.audit import get_entry
+from ...api.campaigns import get_campaign
+from .. import paging
+from ..declaring import AsJson, command
+from ..desk import Desk
+from ..filters import Filters
+from ..lines import Scribe
+from ..terminal import out, print_json
+from ..views.entries import Log, print_entries, show_in_full
+from ..views.text import Json
+from ..where import CampaignDesk
+
+BEFORE_FOLLOWING = 10
+
+
+@command()
+def log(
+    desk: CampaignDesk,
+    filters: Filters,
+    last: Annotated[
+        int | None, typer.Option("--last", "-n", min=1, help="Only this many, the latest.")
+    ] = None,
+    changes: Annotated[bool, typer.Option("--changes", help="Add what each changed.")] = False,
+    follow: Annotated[
+        bool, typer.Option("--follow", "-f", help="Show the latest, then each new one.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the entries, oldest first."""
+    only = filters.given() | ({"include": "changes"} if changes else {})
+    if follow:
+        _follow(desk, only, last, print_json if as_json else Log().show)
+    else:
+        (print_entries if as_json else _show_entries)(_found(desk, only, last))
+
+
+def _found(desk: Desk, only: Json, last: int | None) -> Iterable[Json]:
+    return paging.latest(desk, only, last) if last else paging.entries(desk, only)
+
+
+def _follow(desk: Desk, only: Json, last: int | None, show: Callable[[Json], None]) -> None:
+    if "before" in only:
+        raise Malformed("--follow has no end, so it cannot go with --before.")
+    last = last or (None if "after" in only else BEFORE_FOLLOWING)
+    now = desk.call(get_campaign)["entry"]
+    for entry in _found(desk, only | {"before": now + 1}, last):
+        show(entry)
+    paging.follow(desk, without(only, "after"), max(now, only.get("after", 0)), show)
+
+
+def _show_entries(entries: Iterable[Json]) -> None:
+    shown, entry = Log(), None
+    for entry in entries:
+        shown.show(entry)
+    if entry is None:
+        out.print("No entry matches.")
+
+
+@command()
+def show(
+    desk: CampaignDesk,
+    entry: Annotated[int | None, typer.Argument(help="Its number; else the latest.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show one entry in full, with each value before and after."""
+    entry = desk.call(get_campaign)["entry"] if entry is None else entry
+    found = desk.call(get_entry, entry=entry)
+    if as_json:
+        print_json(found)
+    else:
+        show_in_full(found, Scribe(desk).line(found["command"]))

@@ -1,0 +1,84 @@
+"""Commands that show how things stand, now or at any point."""
+
+from typing import Annotated
+
+import typer
+
+from ...api.campaigns import get_campaign, get_difference, get_sheet, get_timeline
+from ..declaring import AsJson, command
+from ..desk import Desk
+from ..points import FORMS, point
+from ..terminal import out, print_json
+from ..views.entries import show_changes
+from ..views.sheets import names_in, show_sheet, show_table
+from ..views.text import Json, table, text
+from ..where import CampaignDesk
+
+
+@command()
+def sheet(
+    desk: CampaignDesk,
+    name: Annotated[list[str] | None, typer.Argument(help="A character; else everyone.")] = None,
+    at: Annotated[str | None, typer.Option(help=f"As things stood at {FORMS}.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a character's sheet or the whole table, now or at any point."""
+    at = at and point(desk, at)
+    character = " ".join(name or ())
+    found = (
+        desk.call(get_sheet, character=character, at=at)
+        if character
+        else desk.call(get_campaign, at=at)
+    )
+    if as_json:
+        print_json(found)
+    elif character:
+        show_sheet(found, desk.call(get_campaign)["system"])
+    else:
+        show_table(found)
+
+
+@command()
+def timeline(desk: CampaignDesk, as_json: AsJson = False) -> None:
+    """List the Sessions, Scenes and bookmarks."""
+    found = desk.call(get_timeline)
+    rows = [(mark["entry"], _mark(mark), mark["title"] or "") for mark in found["marks"]]
+    if as_json:
+        print_json(found)
+    else:
+        out.print(table(("Entry", "", "Title"), rows) if rows else "No Session has started yet.")
+
+
+def _mark(mark: Json) -> object:
+    if mark["kind"] == "session":
+        return text(f"Session {mark['session']}", "bold")
+    return (
+        f"  Scene {mark['session']}.{mark['scene']}" if mark["kind"] == "scene" else "    bookmark"
+    )
+
+
+@command()
+def diff(
+    desk: CampaignDesk,
+    start: Annotated[str, typer.Argument(help=f"A point: {FORMS}.")],
+    end: Annotated[str | None, typer.Argument(help="Another; else now.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show each value that differs between two points."""
+    found = difference(desk, start, end)
+    if as_json:
+        print_json(found)
+    else:
+        show_difference(desk, found)
+
+
+def difference(desk: Desk, start: str, end: str | None = None) -> Json:
+    span: Json = {"from": point(desk, start), "to": end and point(desk, end)}
+    return desk.call(get_difference, **span)
+
+
+def show_difference(desk: Desk, found: Json) -> None:
+    then, now = (names_in(desk.call(get_campaign, at=found[side])) for side in ("start", "end"))
+    verdict = ":" if found["changes"] else ", nothing differs."
+    out.print(f"From entry {found['start']} to entry {found['end']}{verdict}", style="bold")
+    show_changes(found["changes"], then | now, "  ")
