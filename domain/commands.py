@@ -12,7 +12,6 @@ from .dice import Pool
 from .events import Events, Message
 from .odds import Preview
 from .refusals import Malformed, Refusal
-from .state import C
 from .values import CharacterRef, Value, doc
 
 if TYPE_CHECKING:
@@ -105,9 +104,6 @@ class Effect(Command, kw_only=True):
             raise Malformed(f"Say who: {self.type()} needs a character.")
         return ids
 
-    def targets(self, play: Play[C, Any]) -> list[C]:
-        return [play.character(id) for id in self.actors()]
-
     def decide(self, play: Play[Any, Any]) -> Events:
-        for character in self.targets(play):
+        for character in [play.character(id) for id in self.actors()]:
             yield from self.affect(play, character)

@@ -67,6 +67,16 @@ class Play(Generic[C, T]):
             raise Refusal("retired", f"{character.name} has retired.")
         return character
 
+    def in_view(self, id: str) -> C:
+        """A character whom the table is about to be told of, and who so cannot be hidden."""
+        character = self.character(id)
+        if character.hidden:
+            raise Refusal("hidden_character", f"{character.name} is hidden: reveal them first.")
+        return character
+
+    def is_hidden(self, id: str) -> bool:
+        return self.character(id, even_retired=True).hidden
+
     def characters(self) -> list[C]:
         """All who are still in play, oldest first."""
         return [character for character in self.campaign.cast() if not character.retired]

@@ -49,3 +49,10 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     by_key = {choice.casefold(): choice for choice in choices}
     nearest = get_close_matches(word.casefold()[:80], by_key, n=1)
     return f" Did you mean {by_key[nearest[0]]}?" if nearest else ""
+
+
+def check_limit(count: int, most: int, nouns: str, holder: str, advice: str = "") -> None:
+    """Refuse what would make `count` of something. The code is `too_many_` and the `nouns`."""
+    if count > most:
+        detail = f"{holder} has {most} {nouns} at most{advice and ': '}{advice}."
+        raise Refusal(f"too_many_{nouns.lower()}", detail)

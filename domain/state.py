@@ -6,7 +6,8 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from msgspec import field
 from msgspec.structs import replace
 
-from .values import Value, doc, without
+from .names import fresh
+from .values import V, Value, doc, without
 
 Role = Literal["storyteller", "player", "spectator", "bot"]
 
@@ -62,6 +63,15 @@ class Table(Value, kw_only=True):
     def things(self) -> Mapping[str, str]:
         """The names, by id, of what commands can refer to here, such as foes."""
         return {}
+
+    def free_name(self, name: str, *, hidden: bool) -> str:
+        """A thing's name. A hidden one clashes with none, or the clash would give it away."""
+        return fresh(name, () if hidden else self.conceal().things().values())
+
+
+def oldest_first(things: Mapping[str, V]) -> list[V]:
+    """By the entry in each one's id, since a thing that a void brings back is put in last."""
+    return [things[id] for id in sorted(things, key=lambda id: int(id.rpartition("_")[2]))]
 
 
 class Marks(Value):

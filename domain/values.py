@@ -54,6 +54,7 @@ CharacterRef = Annotated[Name, doc("A character, by name or id", names="characte
 MemberRef = Annotated[Name, doc("A member, by name or id", names="member")]
 EntryRef = Annotated[int, Meta(ge=1, le=2**31), doc("An entry's number", names="entry")]
 Reason = Annotated[Text | None, doc("Why, for the record", word="because")]
+Label = Annotated[Name | None, doc("What is being attempted", word="to")]
 
 
 def plain(value: object) -> Any:

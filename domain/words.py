@@ -20,3 +20,18 @@ def added(value: int, label: str = "") -> str:
 
 def aside(text: str | None) -> str:
     return f" ({text})" if text else ""
+
+
+def capitalised(text: str) -> str:
+    """For the start of a sentence. The rest of a name is left as it is written."""
+    return text[:1].upper() + text[1:]
+
+
+def sentence(words: str) -> str:
+    """Someone's own words, with a full stop unless they end in one."""
+    return words if words.rstrip("\"'”’)").endswith((".", "!", "?", "…")) else f"{words}."
+
+
+def moved(amount: int) -> str:
+    """`up by 2`, `down by 1`."""
+    return f"{'down' if amount < 0 else 'up'} by {abs(amount)}"

@@ -8,14 +8,32 @@ from ..events import Events
 from ..odds import Modifier, Preview, written
 from ..refusals import Gone, Malformed, Refusal
 from ..values import Name, doc
-from .calls import Terms, commit, opposing_hand
-from .contests import ContestOpposed, ContestResolved
 from .hands import Hand, applicable, contest_odds, hand_of, narrators_hand
-from .state import Call, Descriptors, Stat
+from .rolls import ContestOpposed, ContestResolved
+from .state import HARDEST, Call, Descriptors, Stat
 from .table import Play
+from .terms import Terms, commit, opposing_hand
 from .trumps import How, spend, trump_of
 
-DIFFICULTIES = range(1, 11)
+
+def _declare(play: Play, hand: Hand, characteristic: str | None) -> Hand:
+    if characteristic is None:
+        return hand
+    if hand.character is None:
+        raise Refusal("no_opponent", "Only a character can trump, and this roll has no opponent.")
+    return hand.trumped(trump_of(play.character(hand.character), characteristic))
+
+
+def _throw(play: Play, hand: Hand, typed: Faces | None, *, secret: bool) -> Hand:
+    """A trump needs no dice, but any that were thrown go on record."""
+    if hand.trump and typed is None:
+        return hand
+    return hand.thrown(play.roll(hand.pool, typed, hand.character, secret=secret), origin(typed))
+
+
+def _by_difficulty(hand: Hand) -> dict[int, dict[str, str]]:
+    difficulties = range(1, HARDEST + 1)
+    return {dice: written(contest_odds(hand, narrators_hand(dice))) for dice in difficulties}
 
 
 class Challenge(Terms, tag="challenge", kw_only=True):
@@ -79,9 +97,9 @@ class Challenge(Terms, tag="challenge", kw_only=True):
     def _call(self, play: Play) -> Call:
         """The terms that this command sets, or else those of the character's open call."""
         character = play.character(self.character)
-        if self.sets_terms() and not self.stat:
-            raise Malformed(f"Say which stat {character.name} rolls against.")
-        if self.sets_terms() and self.stat:
+        if self.sets_terms():
+            if not self.stat:
+                raise Malformed(f"Say which stat {character.name} rolls against.")
             return self.terms(play, self.stat)
         if not character.call:
             detail = f"{character.name} has not been called to roll"
@@ -101,22 +119,3 @@ class Challenge(Terms, tag="challenge", kw_only=True):
         hand = hand_of(character, call.stat, *descriptors)
         opposing = opposing_hand(play, call.against)
         return call, _declare(play, hand, self.trump), _declare(play, opposing, self.opposing_trump)
-
-
-def _declare(play: Play, hand: Hand, characteristic: str | None) -> Hand:
-    if characteristic is None:
-        return hand
-    if hand.character is None:
-        raise Refusal("no_opponent", "Only a character can trump, and this roll has no opponent.")
-    return hand.trumped(trump_of(play.character(hand.character), characteristic))
-
-
-def _throw(play: Play, hand: Hand, typed: Faces | None, *, secret: bool) -> Hand:
-    """A trump needs no dice, but any that were thrown go on record."""
-    if hand.trump and typed is None:
-        return hand
-    return hand.thrown(play.roll(hand.pool, typed, hand.character, secret=secret), origin(typed))
-
-
-def _by_difficulty(hand: Hand) -> dict[int, dict[str, str]]:
-    return {dice: written(contest_odds(hand, narrators_hand(dice))) for dice in DIFFICULTIES}

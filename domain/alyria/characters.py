@@ -10,7 +10,7 @@ from ..commands import Effect
 from ..common.characters import CreateCharacter, Created
 from ..events import CharacterEvent, Events, Open
 from ..names import Names, fresh, pick, tidy
-from ..refusals import Refusal
+from ..refusals import check_limit
 from ..values import Name, Value, doc, without
 from ..words import listed
 from .state import MOST_TRAITS, Character, Characteristic, Descriptors, Intensity, Stat, Stats
@@ -99,8 +99,7 @@ class DescriptorRemoved(CharacterEvent[Character], Open, tag="descriptor_removed
 
 
 def _new_name(name: str, taken: Collection[str], nouns: str) -> str:
-    if len(taken) >= MOST_TRAITS:
-        raise Refusal(f"too_many_{nouns}", f"A character has {MOST_TRAITS} {nouns} at most.")
+    check_limit(len(taken) + 1, MOST_TRAITS, nouns, "A character")
     return fresh(name, taken)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
-from typing import Literal, Self, get_args
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -14,10 +14,8 @@ from ..odds import Odds, die, exact, graded, paired
 from ..refusals import Missing, Refusal, suggest
 from ..values import Value
 from ..words import counted
+from .outcomes import OUTCOMES, outcome_of
 from .state import Character, Stat
-
-Outcome = Literal["failure", "tie", "success"]
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 SIDES = 10
 STARTING_DICE = 2
@@ -128,12 +126,6 @@ def _descriptor(character: Character, text: str) -> str:
         # Not `Missing`, so that a void of the descriptor can still keep a roll that used it.
         detail = f"{character.name} has no descriptor {text}.{suggest(text, character.descriptors)}"
         raise Refusal("no_descriptor", detail) from None
-
-
-def outcome_of(successes: int, opposing: int) -> Outcome:
-    if successes == opposing:
-        return "tie"
-    return "success" if successes > opposing else "failure"
 
 
 def contest_odds(hand: Hand, opposing: Hand) -> Odds[str]:

@@ -10,8 +10,9 @@ from ..entries import Record
 from ..events import CharacterEvent, Events, Open
 from ..names import Names
 from .calls import ChallengeCalled, tell_against
-from .contests import Contest, ContestResolved, ContestTrumped, announce, told
-from .hands import Hand, Outcome
+from .hands import Hand
+from .outcomes import Outcome, announce
+from .rolls import Contest, ContestResolved, ContestTrumped, told
 from .state import Against, Character
 from .table import Play
 
@@ -93,5 +94,5 @@ def _reveal_contest(play: Play, contest: Contest) -> Events:
 
 def _show(play: Play, opponent: str | None) -> Events:
     """To reveal an opponent's hand is to reveal the opponent."""
-    if opponent and play.character(opponent, even_retired=True).hidden:
+    if opponent and play.is_hidden(opponent):
         yield from reveal_character(play, opponent)

@@ -15,13 +15,14 @@ STATS: tuple[Stat, ...] = get_args(Stat)
 
 BEST, STARTING, WORST = 1, 6, 10  # a stat is the face to meet, so lower is better
 POINTS_PER_INTENSITY = 5
+HARDEST = 10  # dice in the Narrator's pool
 MOST_INTENSE = 100
 MOST_TRAITS = 20  # of characteristics, and of descriptors
 
 Intensity = Annotated[int, Meta(ge=1, le=MOST_INTENSE)]
 Stats = Annotated[tuple[Stat, ...], Meta(max_length=len(STATS))]
 Descriptors = Annotated[tuple[Name, ...], Meta(max_length=MOST_TRAITS)]
-Difficulty = Annotated[int, Meta(ge=1, le=10)]
+Difficulty = Annotated[int, Meta(ge=1, le=HARDEST)]
 
 
 class Characteristic(Value):

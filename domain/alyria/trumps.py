@@ -12,9 +12,9 @@ from ..refusals import Gone, Refusal
 from ..values import CharacterRef, Name, Text, doc
 from ..words import aside
 from .characters import NatureChanged, stats_moved
-from .contests import Contest, ContestTrumped
 from .hands import Hand, Trump
 from .reveals import is_secret
+from .rolls import Contest, ContestTrumped
 from .state import Character
 from .table import Play
 
@@ -33,14 +33,6 @@ class TrumpSpent(CharacterEvent[Character], Open, tag="trump_spent"):
         return (
             f"{who} has spent this Session's trump on being {self.characteristic}{aside(self.how)}."
         )
-
-
-class TrumpRenewed(CharacterEvent[Character], Open, tag="trump_renewed"):
-    def evolve(self, character: Character) -> Character:
-        return replace(character, trump_spent=False)
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} can trump again."
 
 
 class DevelopmentGained(CharacterEvent[Character], Open, tag="development_gained"):
@@ -66,10 +58,6 @@ class IntensityRose(NatureChanged, tag="intensity_rose"):
         return f"{whose} rises to Intensity {self.intensity}{self.moved()}"
 
 
-def start_session(play: Play) -> Events:
-    yield from (TrumpRenewed(each.id) for each in play.characters() if each.trump_spent)
-
-
 def trump_of(character: Character, characteristic: str) -> Trump:
     """The trump that a character would play, if they still can."""
     name = pick(characteristic, character.characteristics, "characteristic")
@@ -90,6 +78,19 @@ def spend(play: Play, hand: Hand, how: str | None) -> Events:
     if (intensity := was.developed().intensity) > was.intensity:
         stats = stats_moved(before, play.character(id))
         yield IntensityRose(id, intensity, characteristic=name, stats=stats)
+
+
+def _just_made(play: Play, character: Character) -> tuple[Record, Contest]:
+    """A character's latest roll as it stands, if it was in this Scene."""
+    number = character.memo.latest_roll
+    record = play.recall(number) if play.clock.in_this_scene(number) else None
+    contest = record.last(Contest) if record else None
+    ids = [hand.character for hand in contest.hands()] if contest else []
+    if not (record and contest and character.id in ids):
+        raise Gone("no_roll", f"{character.name} has made no roll in this Scene to trump.")
+    if record.entry.sealed and not all(play.character(id).hidden for id in ids if id):
+        raise Refusal("sealed_roll", f"Entry {number} is sealed, and a trump would give it away.")
+    return record, contest
 
 
 class TrumpRoll(Command, tag="trump"):
@@ -115,16 +116,3 @@ class TrumpRoll(Command, tag="trump"):
         hands[own] = hands[own].trumped(trump)
         yield ContestTrumped.between(*hands, roll=contest.roll, secret=is_secret(record))
         yield from spend(play, hands[own], self.how)
-
-
-def _just_made(play: Play, character: Character) -> tuple[Record, Contest]:
-    """A character's latest roll as it stands, if it was in this Scene."""
-    number = character.memo.latest_roll
-    record = play.recall(number) if play.clock.in_this_scene(number) else None
-    contest = record.last(Contest) if record else None
-    ids = [hand.character for hand in contest.hands()] if contest else []
-    if not (record and contest and character.id in ids):
-        raise Gone("no_roll", f"{character.name} has made no roll in this Scene to trump.")
-    if record.entry.sealed and not all(play.character(id).hidden for id in ids if id):
-        raise Refusal("sealed_roll", f"Entry {number} is sealed, and a trump would give it away.")
-    return record, contest

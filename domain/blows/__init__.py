@@ -2,21 +2,21 @@
 
 from ..common import COMMON
 from ..game import Game
-from . import characters, oppositions, resistances, strikes, suffering
-from .methods import OUTCOMES
+from . import challenges, characters, clock, oppositions, resistances, reveals, rolls, spills
+from .outcomes import OUTCOMES
 from .state import Character, Sheet
 from .table import Table, TableSheet
 
 GAME = Game(
     system="blows",
     title="Blows",
-    modules=(characters, oppositions, resistances, strikes, suffering, *COMMON),
+    modules=(characters, oppositions, reveals, resistances, rolls, challenges, spills, *COMMON),
     character=Character,
     sheet=Sheet,
     table=Table,
     table_sheet=TableSheet,
-    outcomes=(*OUTCOMES, *suffering.OUTCOMES),
+    outcomes=OUTCOMES,
     thing="Opposition",
-    on_scene_end=oppositions.end_scene,
-    on_reveal=oppositions.reveal,
+    on_scene_end=clock.end_scene,
+    on_reveal=reveals.reveal,
 )

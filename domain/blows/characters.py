@@ -50,6 +50,8 @@ class HoldRegained(SheetEvent, tag="hold_regained"):
         return replace(character, hold=min(character.full_hold, character.hold + self.amount))
 
     def tell(self) -> str:
+        if not self.amount:
+            return "has full Hold already"
         return f"regains {self.amount} Hold, and has {self.hold}"
 
 

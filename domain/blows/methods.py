@@ -2,17 +2,16 @@
 
 from fractions import Fraction
 from functools import cache
-from typing import ClassVar, Literal, get_args
+from typing import ClassVar, Literal
 
 from ..dice import Faces, Pool
 from ..odds import Odds, die, exact, graded
 from ..values import Value
+from .outcomes import Outcome
 
 Method = Literal["resist", "active", "established", "feelings", "deodatus"]
 Severity = Literal["lesser", "mean", "hard"]
-Outcome = Literal["damaged", "overcome", "hard_counter", "soft_counter", "beaten", "destroyed"]
 
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 WEIGHTS: dict[Severity, int] = {"lesser": 1, "mean": 2, "hard": 3}
 TELLING_FACE: dict[Method, int] = {"resist": 1, "active": 6}  # where one such die decides
 
@@ -21,6 +20,11 @@ TELLING_FACE: dict[Method, int] = {"resist": 1, "active": 6}  # where one such d
 def showings(face: int, dice: int) -> Odds[int]:
     """The odds of each number of d6 showing one face."""
     return exact(dice @ (die(6) == face).if_else(1, 0))
+
+
+def telling_dice(method: Method, pool: Pool) -> Odds[int]:
+    """The odds of each number of dice in the GM's Blow that would cost Hold."""
+    return showings(TELLING_FACE[method], len(pool))
 
 
 @cache

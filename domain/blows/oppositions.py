@@ -7,10 +7,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ..commands import Access, Command
-from ..entries import Record
-from ..events import Events, Open, TableEvent
+from ..events import Events, TableEvent
 from ..names import Names, fresh, numbered_id
-from ..refusals import Refusal
+from ..refusals import Refusal, check_limit
 from ..values import Count, Name, Value, doc, without
 from ..words import aside, counted, listed
 from .methods import METHODS, Method
@@ -47,23 +46,6 @@ class OppositionCreated(TableEvent[Table], tag="opposition_created"):
         return " ".join((f"{self.sheet.name} {act}, with {resistances}.", *self.warnings))
 
 
-class OppositionRevealed(TableEvent[Table], Open, tag="opposition_revealed"):
-    permanent = True
-
-    opposition: str
-    resistances: tuple[str, ...]
-
-    def evolve(self, table: Table) -> Table:
-        opposition = table.oppositions.get(self.opposition)
-        return table.with_opposition(replace(opposition, hidden=False)) if opposition else table
-
-    def involves(self) -> Iterable[str]:
-        return (self.opposition,)
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.opposition]} comes into view, with {listed(self.resistances)}."
-
-
 class OppositionEvent(TableEvent[Table], kw_only=True):
     """It is `secret` while the Opposition is hidden."""
 
@@ -83,29 +65,6 @@ class OppositionDismissed(OppositionEvent, tag="opposition_dismissed"):
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.opposition]} leaves the table."
-
-
-def _free_name(table: Table, name: str, *, hidden: bool) -> str:
-    """A hidden Opposition clashes with no name, or the clash would give it away."""
-    return fresh(name, () if hidden else table.conceal().things().values())
-
-
-def _show(table: Table, opposition: Opposition) -> OppositionRevealed:
-    _free_name(table, opposition.name, hidden=False)
-    return OppositionRevealed(opposition.id, tuple(opposition.resistances))
-
-
-def reveal(play: Play, record: Record) -> Events:
-    created = record.entry.first(OppositionCreated)
-    if created and (opposition := play.table.opposition(created.sheet.id)).hidden:
-        yield _show(play.table, opposition)
-
-
-def end_scene(play: Play) -> Events:
-    """An Opposition leaves if it has nothing left, not even a beaten Resistance to heal."""
-    for opposition in play.table.oldest_first():
-        if all(r.status in ("overcome", "destroyed") for r in opposition.resistances.values()):
-            yield OppositionDismissed(opposition=opposition.id, secret=opposition.hidden)
 
 
 class NewResistance(Value):
@@ -133,10 +92,9 @@ class CreateOpposition(Command, tag="create_opposition"):
     hidden: Annotated[bool, doc("The table does not know that it is there")] = False
 
     def decide(self, play: Play) -> Events:
-        if len(play.table.oppositions) >= MOST_OPPOSITIONS:
-            detail = f"{MOST_OPPOSITIONS} Oppositions are on the table: dismiss some."
-            raise Refusal("too_many_oppositions", detail)
-        name = _free_name(play.table, self.name, hidden=self.hidden)
+        count = len(play.table.oppositions) + 1
+        check_limit(count, MOST_OPPOSITIONS, "Oppositions", "The table", "dismiss some")
+        name = play.table.free_name(self.name, hidden=self.hidden)
         id = numbered_id(name, play.entry, hidden=self.hidden)
         opposition = Opposition(id, name, self._resistances(play), self.hidden)
         yield OppositionCreated(opposition, tuple(self._warnings(play.table.rules.method)))
@@ -166,19 +124,6 @@ class OnOpposition(Command):
     positional = "opposition"
 
     opposition: OppositionRef
-
-
-class RevealOpposition(OnOpposition, tag="reveal_opposition"):
-    """Show the table a hidden Opposition."""
-
-    voidable = False
-    example = "reveal opposition Vault"
-
-    def decide(self, play: Play) -> Events:
-        opposition = play.table.opposition(self.opposition)
-        if not opposition.hidden:
-            raise Refusal("nothing_hidden", f"{opposition.name} is not hidden.")
-        yield _show(play.table, opposition)
 
 
 class DismissOpposition(OnOpposition, tag="dismiss_opposition"):

@@ -71,19 +71,16 @@ class Table(state.Table):
     def with_opposition(self, opposition: Opposition) -> Self:
         return replace(self, oppositions={**self.oppositions, opposition.id: opposition})
 
-    def oldest_first(self) -> list[Opposition]:
-        return sorted(self.oppositions.values(), key=lambda o: int(o.id.rpartition("_")[2]))
-
     def things(self) -> Mapping[str, str]:
         return {id: opposition.name for id, opposition in self.oppositions.items()}
 
     def conceal(self) -> Self:
-        return replace(
-            self, oppositions={i: o for i, o in self.oppositions.items() if not o.hidden}
-        )
+        seen = {id: each for id, each in self.oppositions.items() if not each.hidden}
+        return replace(self, oppositions=seen)
 
     def sheet(self) -> "TableSheet":
-        return TableSheet(self.rules, tuple(each.sheet() for each in self.oldest_first()))
+        oppositions = state.oldest_first(self.oppositions)
+        return TableSheet(self.rules, tuple(each.sheet() for each in oppositions))
 
 
 class ResistanceSheet(Value):

@@ -1,4 +1,4 @@
-"""The commands and events that every game has."""
+"""The commands and events that every game has; and `calls`, for those that want it."""
 
 from . import characters, clock, ledger, members, notes, restate, reveal, void
 

@@ -9,7 +9,7 @@ from ..commands import Access, Command
 from ..events import CharacterEvent, Events, Open
 from ..names import Names
 from ..play import Play
-from ..refusals import Forbidden, Refusal
+from ..refusals import Forbidden, Refusal, check_limit
 from ..state import C, Character
 from ..values import CharacterRef, MemberRef, Name, doc
 
@@ -115,9 +115,8 @@ class CreateCharacter(Command, kw_only=True):
     def identity(self, play: Play[Any, Any]) -> dict[str, Any]:
         """The new character's `Identity` fields."""
         # Counted apart, so that hitting the limit tells a player nothing of the hidden.
-        if sum(c.hidden == self.hidden for c in play.campaign.cast()) >= MOST_CHARACTERS:
-            detail = f"A campaign has {MOST_CHARACTERS} characters at most."
-            raise Refusal("too_many_characters", detail)
+        alike = sum(c.hidden == self.hidden for c in play.campaign.cast())
+        check_limit(alike + 1, MOST_CHARACTERS, "characters", "A campaign")
         name = _free_name(play, self.name, hidden=self.hidden)
         player = play.sender.id if play.sender.role == "player" else self.player
         _check_player(play, player, hidden=self.hidden)

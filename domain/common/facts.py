@@ -14,12 +14,12 @@ class Fact(Open):
 
     permanent = True
 
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         """The facts that it changes."""
         return {}
 
     def apply(self, campaign: Campaign[Any, Any]) -> Campaign[Any, Any]:
-        return replace(campaign, facts=replace(campaign.facts, **self.amend(campaign)))
+        return replace(campaign, facts=replace(campaign.facts, **self.alter(campaign)))
 
 
 class Housekeeping(Command):

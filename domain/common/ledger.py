@@ -35,7 +35,7 @@ class CampaignCreated(Open, tag="campaign_created"):
 class SeedCommitted(Fact, tag="seed_committed"):
     commitment: str
 
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         return {"commitment": self.commitment}
 
     def narrate(self, names: Names) -> str:
@@ -54,7 +54,7 @@ class Reopened(Fact):
 
     name: str
 
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         return {"name": self.name}
 
     def narrate(self, names: Names) -> str:
@@ -66,7 +66,7 @@ class Imported(Reopened, tag="imported"):
 
 
 class Forked(Reopened, tag="forked"):
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         return {"name": self.name, "archived": False}
 
 
@@ -78,7 +78,7 @@ class Restored(Reopened, tag="restored"):
 class CampaignArchived(Fact, tag="campaign_archived"):
     archived: bool
 
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         return {"archived": self.archived}
 
     def narrate(self, names: Names) -> str:

@@ -21,7 +21,7 @@ class MemberEvent(Fact):
 class MemberAdmitted(MemberEvent, tag="member_admitted"):
     role: Role
 
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         return {"members": {**campaign.facts.members, self.member: Member(self.member, self.role)}}
 
     def narrate(self, names: Names) -> str:

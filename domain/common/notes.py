@@ -7,7 +7,7 @@ from ..commands import Access, Command
 from ..events import Event, Events, Open
 from ..names import Names, tidy
 from ..play import Play
-from ..refusals import Missing, Refusal
+from ..refusals import Missing, Refusal, check_limit
 from ..state import Campaign, Flag
 from ..values import EntryRef, Name, Reason, Text, doc, without
 from ..words import aside
@@ -39,7 +39,7 @@ class EntryFlagged(Fact, tag="entry_flagged"):
     member: str
     reason: str | None
 
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         flag = Flag(campaign.entry, self.flagged, self.member, self.reason)
         return {"flags": {**campaign.facts.flags, flag.flag: flag}}
 
@@ -55,7 +55,7 @@ class FlagClosed(Fact, tag="flag_closed"):
     flagged: int
     reason: str | None
 
-    def amend(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
         return {"flags": without(campaign.facts.flags, self.flag)}
 
     def concerns(self) -> Iterable[int]:
@@ -106,8 +106,8 @@ class FlagEntry(Command, tag="flag"):
     def decide(self, play: Play[Any, Any]) -> Events:
         if self.entry >= play.entry:
             raise Missing("unknown_entry", f"There is no entry {self.entry}.")
-        if len(play.campaign.facts.flags) >= MOST_FLAGS:
-            raise Refusal("too_many_flags", f"{MOST_FLAGS} flags are open: close some first.")
+        flags = len(play.campaign.facts.flags) + 1
+        check_limit(flags, MOST_FLAGS, "flags", "A campaign", "close some first")
         yield EntryFlagged(self.entry, play.sender.id, self.reason)
 
 

@@ -49,7 +49,7 @@ def _disclose(play: Play[Any, Any], record: Record) -> Events:
     if any(told) and not record.last(EntryRevealed):
         yield EntryRevealed(entry.number, " ".join(filter(None, told)))
     for id in (event.subject() for event in withheld if event.introduces):
-        if id and play.character(id, even_retired=True).hidden:
+        if id and play.is_hidden(id):
             yield from reveal_character(play, id)
 
 

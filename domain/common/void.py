@@ -59,7 +59,8 @@ class EntryVoided(Strikes, tag="entry_voided"):
 
 def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: str | None) -> Events:
     if target.command is None or not target.command.voidable:
-        detail = f"Entry {target.number} is a fact of the ledger, and cannot be voided."
+        kinds = "members, flags and reveals are on record for good"
+        detail = f"Entry {target.number} cannot be voided: {kinds}."
         raise Refusal("not_voidable", detail)
     rerun = Rerun(play.game, play.history, target.number, play.entry - 1)
     found: list[Dependent] = []

@@ -9,12 +9,11 @@ from ..commands import Access, Command
 from ..common.characters import CreateCharacter, Created
 from ..events import CharacterEvent, Events
 from ..names import Names, fresh, pick, same, tidy
-from ..refusals import Refusal
+from ..refusals import Refusal, check_limit
 from ..values import CharacterRef, Name, Signed, doc, without
 from ..words import listed
-from .state import Character, Skill
+from .state import Character, Skill, SkillTier
 from .table import Play
-from .tiers import Tier
 
 MOST_SKILLS = 50
 
@@ -101,14 +100,13 @@ class SetSkill(OnSkill, tag="set_skill"):
     aliases = ("skill",)
     example = "skill Ira Brawn 4 +1"
 
-    tier: Annotated[Tier, doc("1 to 6, for a d4, d6, d8, d10, d12 or d20")]
+    tier: SkillTier
     bonus: Annotated[Signed | None, doc("Added to the die; as it was if left out")] = None
 
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
         name = same(self.skill, character.skills) or tidy(self.skill)
-        if len({*character.skills, name}) > MOST_SKILLS:
-            raise Refusal("too_many_skills", f"A character has {MOST_SKILLS} Skills at most.")
+        check_limit(len({*character.skills, name}), MOST_SKILLS, "Skills", "A character")
         was = character.skills.get(name, Skill(self.tier))
         bonus = was.bonus if self.bonus is None else self.bonus
         secret = character.secretive

@@ -10,7 +10,9 @@ from ..events import Events
 from ..names import Names
 from ..refusals import Forbidden, Refusal
 from ..values import Text, doc, without
-from .steps import ChallengeEvent, InitiatorsSay, OnChallenge, sentence
+from ..words import sentence
+from .declarations import InitiatorsSay
+from .steps import ChallengeEvent, OnChallenge
 from .table import Part, Play, Table
 
 MOST_UNNARRATED = 10
@@ -52,11 +54,6 @@ def make_room(play: Play) -> Events:
     rolled = sorted((c.roll, c.challenge) for c in play.table.in_order() if c.roll)
     for _, challenge in rolled[:-MOST_UNNARRATED]:
         yield ChallengeClosed(challenge, "unnarrated")
-
-
-def end_scene(play: Play) -> Events:
-    for challenge in play.table.in_order():
-        yield ChallengeClosed(challenge.challenge, "unnarrated" if challenge.roll else "lapsed")
 
 
 class NarrateScene(OnChallenge, tag="narrate_scene"):

@@ -7,9 +7,10 @@ from ..names import tidy
 from ..refusals import Malformed
 from ..values import CharacterRef, Name, Text, Value, doc
 from .characters import skill_of
+from .outcomes import Side
 from .state import Skill
 from .table import Part, Play
-from .tiers import UNSKILLED, Rating, Side, Tier, tier_of
+from .tiers import UNSKILLED, Rating, Tier, tier_of
 
 MOST_PARTS = 20  # on one side
 

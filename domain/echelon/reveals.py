@@ -13,11 +13,12 @@ from ..refusals import Refusal
 from ..values import CharacterRef, Value
 from ..words import listed
 from .characters import CharacterCreated, told
-from .contests import ContestResolved
+from .outcomes import Side
+from .rolls import ContestResolved
 from .sides import PartEvent
 from .state import Character, Skill
 from .table import Part, Play
-from .tiers import DIE, Side
+from .tiers import DIE
 
 
 class SkillsRevealed(CharacterEvent[Character], Open, tag="skills_revealed"):

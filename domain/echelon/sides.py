@@ -1,20 +1,21 @@
-"""Declaring a Challenge, and filling its sides: assists, Targets, Skills and Difficulty."""
+"""Filling a Challenge's sides: assists, Targets, Skills and Difficulty."""
 
 from collections.abc import Iterable
 from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
+from ..commands import Access
 from ..events import Events
 from ..names import Names
-from ..refusals import Forbidden, Malformed, Refusal
+from ..refusals import Forbidden, Refusal
 from ..values import CharacterRef, Name, doc
-from ..words import aside
+from ..words import aside, capitalised
+from .outcomes import Side
 from .parts import MOST_PARTS, Action, Difficulty, Hidden, Participant, SkillName, skill_for
-from .steps import Goal, OnChallenge, SetKind, Stakes, Step, declared
+from .steps import OnChallenge, Step
 from .table import Challenge, Part, Play
-from .tiers import DIE, Side, rated
+from .tiers import DIE, rated
 
 
 class PartEvent(Step):
@@ -30,8 +31,7 @@ class PartEvent(Step):
         return (self.part.character,)
 
     def who(self, names: Names) -> str:
-        called = self.part.called(names)
-        return called[:1].upper() + called[1:]
+        return capitalised(self.part.called(names))
 
     def means(self) -> str:
         part = self.part
@@ -66,38 +66,11 @@ class ChallengeLeft(PartEvent, tag="challenge_left"):
         return f"{self.who(names)} takes no part in Challenge {self.challenge} after all."
 
 
-def _committed(play: Play, part: Part) -> Part:
+def committed(play: Play, part: Part) -> Part:
+    """The part, with its tier fixed now if that is hidden."""
     if part.hidden:
         play.commit_to("tier", skill_for(play, part).tier)
     return part
-
-
-class DeclareChallenge(Command, tag="declare_challenge", kw_only=True):
-    """State a desired outcome. With no character, the Storyteller's world is the Challenger."""
-
-    access = Access.OWNER
-    positional = "character goal"
-    aliases = ("declare",)
-    example = 'declare Ira "Open the gate" with Brawn by "heaving at the bar"'
-
-    goal: Goal
-    character: CharacterRef | None = None
-    skill: SkillName = None
-    action: Action = None
-    kind: SetKind = None
-    stakes: Stakes | None = None
-
-    def decide(self, play: Play) -> Events:
-        if self.character is None:
-            if self.skill or self.action:
-                raise Malformed("A Skill or an action needs a character.")
-            yield declared(play, Challenge(play.entry, self.goal, None, self.kind, self.stakes))
-            return
-        first = Participant(character=self.character, skill=self.skill, action=self.action)
-        part = first.part(play, "challengers")
-        initiator = part.conceal().character
-        yield declared(play, Challenge(play.entry, self.goal, initiator, self.kind, self.stakes))
-        yield ChallengeJoined(play.entry, _committed(play, part))
 
 
 class OwnPart(OnChallenge):
@@ -135,7 +108,7 @@ class WithSkill(OwnPart):
         if sum(bool(part.character) for part in challenge.side(side)) >= MOST_PARTS:
             raise Refusal("too_many_dice", f"A side has {MOST_PARTS} characters at most.")
         part = self.participant().part(play, side)
-        yield ChallengeJoined(challenge.challenge, _committed(play, part))
+        yield ChallengeJoined(challenge.challenge, committed(play, part))
 
 
 class Assist(WithSkill, tag="assist"):
@@ -168,7 +141,7 @@ class ChooseSkill(WithSkill, tag="choose_skill"):
         challenge, was = self.taken(play)
         part = self.participant().part(play, was.side)
         part = replace(part, action=part.action or was.action, hidden=part.hidden or was.hidden)
-        yield SkillChosen(challenge.challenge, _committed(play, part))
+        yield SkillChosen(challenge.challenge, committed(play, part))
 
 
 class LeaveChallenge(OwnPart, tag="leave_challenge"):
@@ -208,4 +181,4 @@ class SetDifficulty(OnChallenge, tag="set_difficulty"):
     def decide(self, play: Play) -> Events:
         challenge = play.table.unrolled(self.challenge)
         part = Participant(tier=self.tier, name=self.name, hidden=self.hidden).part(play, self.side)
-        yield DifficultySet(challenge.challenge, _committed(play, part))
+        yield DifficultySet(challenge.challenge, committed(play, part))

@@ -9,11 +9,13 @@ from ..values import Signed, Value, doc
 from ..words import added
 from .tiers import DIE, Tier
 
+SkillTier = Annotated[Tier, doc("1 to 6, for a d4, d6, d8, d10, d12 or d20")]
+
 
 class Skill(Value):
     positional: ClassVar[str] = "tier bonus"
 
-    tier: Annotated[Tier, doc("1 to 6, for a d4, d6, d8, d10, d12 or d20")]
+    tier: SkillTier
     bonus: Annotated[Signed, doc("Added to the die")] = 0
 
     def written(self) -> str:

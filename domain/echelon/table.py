@@ -8,8 +8,9 @@ from .. import play, state
 from ..names import Names
 from ..refusals import Gone, Refusal
 from ..values import Reason, Signed, Text, Value, doc
+from .outcomes import SIDES, Side
 from .state import Character
-from .tiers import SIDES, Side, Tier
+from .tiers import Tier
 
 Kind = Literal["player", "social", "opposition", "environment"]
 

@@ -1,6 +1,7 @@
 """Open Tale."""
 
 from ..common import COMMON
+from ..common import calls as common_calls
 from ..game import Game
 from . import (
     attacks,
@@ -8,13 +9,18 @@ from . import (
     calls,
     challenges,
     characters,
+    clock,
     harm,
     initiative,
+    marks,
     recovery,
+    reveals,
     rolls,
     skills,
+    surprise,
     turns,
 )
+from .outcomes import OUTCOMES
 from .state import Character, Sheet
 from .table import Table, TableSheet
 
@@ -22,14 +28,14 @@ GAME = Game(
     system="open-tale",
     title="Open Tale",
     modules=(
-        *(characters, badges, harm, rolls, challenges, calls),
-        *(initiative, turns, attacks, recovery, skills, *COMMON),
+        *(characters, badges, harm, marks, rolls, challenges, common_calls, calls, reveals),
+        *(surprise, initiative, turns, attacks, recovery, skills, *COMMON),
     ),
     character=Character,
     sheet=Sheet,
     table=Table,
     table_sheet=TableSheet,
-    outcomes=(*rolls.PASS_OR_FAIL, *attacks.OUTCOMES),
-    on_scene_end=turns.end_scene,
-    on_reveal=calls.reveal,
+    outcomes=OUTCOMES,
+    on_scene_end=clock.end_scene,
+    on_reveal=reveals.reveal,
 )

@@ -14,12 +14,13 @@ from ..refusals import Malformed, Refusal
 from ..state import Campaign
 from ..values import Amount, CharacterRef, Name, doc
 from ..words import added, listed
+from .attempts import Roll
 from .harm import Cause, damage
-from .rolls import Roll, Rolled, attribute_factor
+from .outcomes import HIT_OR_DEFENDED, hurts
+from .rolls import Rolled, attribute_factor
 from .state import GUARDS, Attribute, Character, Item
-from .table import Play, in_view
+from .table import Play
 
-OUTCOMES = ("hit", "partial_hit", "defended")
 CLOSE_RANGE = 1
 MOST_TARGETS = 50
 
@@ -64,16 +65,15 @@ def _item(name: str, character: Character) -> Item | None:
 
 
 class AttackRolled(PowerRolled, tag="attack_rolled", kw_only=True):
-    """One roll serves every target. It is a `partial_hit` if only some of them are hurt."""
+    """One roll serves every target."""
 
-    outcomes = OUTCOMES
+    outcomes = HIT_OR_DEFENDED
 
     defenses: tuple[int, ...]
     attack_power: int = 0
 
     def outcome_of(self, score: int) -> str:
-        hurt = [self.result_of(score) > defense for defense in self.defenses]
-        return "hit" if all(hurt) else "partial_hit" if any(hurt) else "defended"
+        return hurts(self.result_of(score), self.defenses)
 
     def scored(self, score: int) -> Self:
         return replace(super().scored(score), attack_power=self.result_of(score))
@@ -131,7 +131,7 @@ class Aimed(Roll[P], Generic[P], kw_only=True):
         if len(self.distances) not in (0, 1, len(self.targets)):
             raise Malformed("Give one distance for each target, or one for them all.")
         # A hidden character's roll is withheld whole, so only it can aim at another in hiding.
-        find = play.character if character.hidden else partial(in_view, play)
+        find = play.character if character.hidden else play.in_view
         return [find(id) for id in self.targets]
 
     def _check_reach(self, character: Character, targets: list[Character]) -> None:

@@ -8,7 +8,7 @@ from ..commands import Access, Command
 from ..common.characters import CreateCharacter, Created
 from ..events import CharacterEvent, Events, Open
 from ..names import Names, pick, same, tidy
-from ..refusals import Refusal
+from ..refusals import Refusal, check_limit
 from ..values import CharacterRef, Name, Signed, doc, without
 from ..words import aside, listed
 from .state import ATTRIBUTES, HIGHEST, Attribute, Character, Item, Rank
@@ -130,8 +130,7 @@ class Equip(OnOwn, tag="equip"):
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
         item = same(self.item, character.equipment) or tidy(self.item)
-        if len({*character.equipment, item}) > MOST_ITEMS:
-            raise Refusal("too_many_items", f"A character has {MOST_ITEMS} items at most.")
+        check_limit(len({*character.equipment, item}), MOST_ITEMS, "items", "A character")
         yield ItemEquipped(character.id, item, self.attack_power, self.magical_power)
 
 

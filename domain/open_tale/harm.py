@@ -1,4 +1,4 @@
-"""Damage, healing and marks, whatever brings them."""
+"""Damage and healing, whatever brings them."""
 
 from collections.abc import Iterable
 from typing import Annotated, Self
@@ -7,18 +7,14 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ..commands import Effect
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, pick, same, tidy
-from ..refusals import Refusal
-from ..values import Name, Reason, Value, doc, without
+from ..events import CharacterEvent, Events
+from ..names import Names
+from ..values import Reason, Value, doc
 from ..words import aside
 from .state import Character, Guard
 from .table import Play
 
-MOST_MARKS = 50
-
 Points = Annotated[int, Meta(ge=1, le=10_000)]
-MarkName = Annotated[Name, doc("The mark's name")]
 
 
 class Cause(Value, omit_defaults=True):
@@ -99,30 +95,6 @@ class Healed(Befalls, tag="healed"):
         return f"{names[self.character]} heals {self.amount}{self.why()}, to {self.health} Health."
 
 
-class MarkInflicted(Befalls, tag="mark_inflicted"):
-    """Of two marks with one name, the higher level stays."""
-
-    mark: str
-    level: int
-
-    def evolve(self, character: Character) -> Character:
-        level = max(self.level, character.marks.get(self.mark, 0))
-        return replace(character, marks={**character.marks, self.mark: level})
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} is marked {self.mark} at level {self.level}{self.why()}."
-
-
-class MarkRemoved(CharacterEvent[Character], Open, tag="mark_removed"):
-    mark: str
-
-    def evolve(self, character: Character) -> Character:
-        return replace(character, marks=without(character.marks, self.mark))
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} is rid of the mark {self.mark}."
-
-
 def damage(target: Character, amount: int, cause: Cause | None = None) -> Befalls:
     if amount < 1:
         return Withstood(target.id, cause=cause)
@@ -132,15 +104,6 @@ def damage(target: Character, amount: int, cause: Cause | None = None) -> Befall
 def healing(target: Character, amount: int, cause: Cause | None = None) -> Befalls:
     amount = max(0, amount)
     return Healed(target.id, amount, min(target.max_health, target.health + amount), cause=cause)
-
-
-def marking(target: Character, mark: str, level: int, cause: Cause | None = None) -> Befalls:
-    if level < 1:
-        return Withstood(target.id, cause=cause)
-    name = same(mark, target.marks) or tidy(mark)
-    if len({*target.marks, name}) > MOST_MARKS:
-        raise Refusal("too_many_marks", f"A character has {MOST_MARKS} marks at most.")
-    return MarkInflicted(target.id, name, level, cause=cause)
 
 
 class ChangeHealth(Effect, kw_only=True):
@@ -166,30 +129,3 @@ class Heal(ChangeHealth, tag="heal"):
 
     def affect(self, play: Play, character: Character) -> Events:
         yield replace(healing(character, self.amount), reason=self.reason)
-
-
-class InflictMark(Effect, tag="inflict_mark", kw_only=True):
-    """Impair a character with a mark."""
-
-    positional = "character mark level reason"
-    aliases = ("mark",)
-    example = "mark Bram Poisoned 9"
-
-    mark: MarkName
-    level: Annotated[Points, doc("A score must be greater to remove it")]
-    reason: Reason = None
-
-    def affect(self, play: Play, character: Character) -> Events:
-        yield replace(marking(character, self.mark, self.level), reason=self.reason)
-
-
-class RemoveMark(Effect, tag="remove_mark"):
-    """Take a mark away, with no roll."""
-
-    positional = "character mark"
-    example = "remove mark Bram Poisoned"
-
-    mark: MarkName
-
-    def affect(self, play: Play, character: Character) -> Events:
-        yield MarkRemoved(character.id, pick(self.mark, character.marks, "mark"))

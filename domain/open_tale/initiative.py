@@ -1,6 +1,6 @@
-"""Unexpected encounters (4.2), and the order of a combat (4.3)."""
+"""Defining combat order (4.3)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import Annotated, Any
 
@@ -9,29 +9,17 @@ from msgspec.structs import replace
 
 from .. import odds
 from ..commands import Access, Command
-from ..dice import Faces, Misfit, TypedDice, notation
+from ..dice import TypedDice
 from ..events import CharacterEvent, Events, Factor, Open, TableEvent
 from ..names import Names
-from ..refusals import Malformed, Refusal
+from ..refusals import Refusal
 from ..state import Campaign
-from ..values import CharacterRef, doc
+from ..values import doc
 from ..words import listed
-from .rolls import Roll, Rolled, figures
+from .attempts import Roll, Several, figures, preview_each, throw_each
+from .rolls import Rolled
 from .state import Character
-from .table import Combat, Combatant, Play, Table, in_view
-
-Several = Annotated[tuple[CharacterRef, ...], Meta(max_length=50)]
-
-
-class SurpriseRolled(Rolled, tag="surprise_rolled"):
-    ambusher: bool
-
-    def evolve(self, character: Character) -> Character:
-        return replace(super().evolve(character), ambush=self.score if self.ambusher else None)
-
-    def narrate(self, names: Names) -> str:
-        act = "springs the ambush" if self.ambusher else "looks up"
-        return f"{names[self.character]} {act}: {self.arithmetic()}."
+from .table import Combat, Combatant, Play, Table
 
 
 class InitiativeRolled(Rolled, tag="initiative_rolled"):
@@ -110,36 +98,11 @@ class TieBroken(CombatEvent, tag="tie_broken"):
         return f"The tie is broken: {', then '.join(names[id] for id in self.order)}."
 
 
-def _thrown(play: Play, rolls: Sequence[Rolled], typed: Faces | None) -> Iterator[Rolled]:
-    """Typed faces are dealt out in order, and the last to roll takes all that are left."""
-    if typed and not rolls:
-        raise Misfit("There are no dice to throw: an ambusher may not roll again.")
-    try:
-        for roll in rolls:
-            count = len(typed or ()) if roll is rolls[-1] else len(roll.pool)
-            yield roll.thrown(play, typed and typed[:count])
-            typed = typed and typed[count:]
-    except Misfit as misfit:
-        each = (f"{notation(r.pool)} for {play.character(r.character).name}" for r in rolls)
-        raise Misfit(f"{misfit.detail} In order, give {listed(each)}.") from None
-
-
-def _preview(rolls: Sequence[Rolled]) -> odds.Preview:
-    """Nobody passes or fails, so its `results` are the odds of the highest score rolled."""
-    best = odds.totals(())
-    for roll in rolls:
-        best = odds.graded(odds.paired(best, roll.scores()), max)
-    pool = tuple(sides for roll in rolls for sides in roll.pool)
-    return odds.Preview(pool, None, odds.written(best) if rolls else None)
-
-
 def _enter(
     play: Play, ids: Sequence[str], surprised: Sequence[str], rolls: Iterable[Rolled]
 ) -> Events:
     """Give these characters their places: by their `rolls`, or by the ambush that they kept."""
-    scores: dict[str, int] = {}
-    for roll in rolls:
-        scores[roll.character] = roll.score
+    scores = {roll.character: roll.score for roll in rolls}
     for id in ids:
         if id not in scores:
             scores[id] = play.character(id).ambush or 0
@@ -147,39 +110,6 @@ def _enter(
     placed = CombatantsPlaced(tuple(Combatant(id, scores[id], id in surprised) for id in ids), ())
     if ids:
         yield replace(placed, order=placed.amend(play.table.fight()).order)
-
-
-class Surprise(Command, tag="surprise", kw_only=True):
-    """An unexpected encounter: the ambushers roll for Dexterity, and the unaware for Perception."""
-
-    access = Access.STORYTELLER
-    rolls = True
-    positional = "ambushers"
-    aliases = ("ambush",)
-    example = "surprise Rat, Ogre vs Bram, Cora"
-
-    ambushers: Annotated[Several, Meta(min_length=1), doc("Those who appear out of the blue")]
-    unaware: Annotated[Several, Meta(min_length=1), doc("Those who do not expect it", word="vs")]
-    dice: Annotated[TypedDice, doc("Each one's faces in order, the ambushers first")] = None
-
-    def _rolls(self, play: Play) -> list[Rolled]:
-        ids = (*self.ambushers, *self.unaware)
-        if len(set(ids)) < len(ids):
-            raise Malformed("Name each character once, on one side of the encounter.")
-        sides = {id: id in self.ambushers for id in ids}
-        return [
-            SurpriseRolled(
-                **figures(play.character(id), "dexterity" if ambusher else "perception"),
-                ambusher=ambusher,
-            )
-            for id, ambusher in sides.items()
-        ]
-
-    def decide(self, play: Play) -> Events:
-        yield from _thrown(play, self._rolls(play), self.dice)
-
-    def preview(self, play: Play) -> odds.Preview:
-        return _preview(self._rolls(play))
 
 
 class StartCombat(Command, tag="start_combat"):
@@ -201,17 +131,17 @@ class StartCombat(Command, tag="start_combat"):
     def _rolls(self, play: Play) -> list[Rolled]:
         if play.table.combat:
             raise Refusal("combat_running", "A combat is running: roll initiative to join it.")
-        fighters = [in_view(play, id) for id in self._ids()]
+        fighters = [play.in_view(id) for id in self._ids()]
         return [InitiativeRolled(**figures(c, "dexterity")) for c in fighters if c.ambush is None]
 
     def decide(self, play: Play) -> Events:
-        rolls = list(_thrown(play, self._rolls(play), self.dice))
+        rolls = list(throw_each(play, self._rolls(play), self.dice))
         yield CombatStarted()
         yield from rolls
         yield from _enter(play, self._ids(), self.surprised, rolls)
 
     def preview(self, play: Play) -> odds.Preview:
-        return _preview(self._rolls(play))
+        return preview_each(self._rolls(play))
 
 
 class RollInitiative(Roll[InitiativeRolled], tag="roll_initiative", kw_only=True):
@@ -223,7 +153,7 @@ class RollInitiative(Roll[InitiativeRolled], tag="roll_initiative", kw_only=True
     surprised: Annotated[bool, doc("Go at the end of the queue", reserved=True)] = False
 
     def assemble(self, play: Play) -> InitiativeRolled:
-        character = in_view(play, self.character)
+        character = play.in_view(self.character)
         if play.table.fight().place_of(character.id):
             raise Refusal("in_combat", f"{character.name} has a place in the order already.")
         if character.ambush is not None and (self.dice or self.badge or self.modifier):

@@ -11,8 +11,11 @@ from ..names import Names, pick
 from ..refusals import Refusal
 from ..state import Campaign
 from ..values import Name, doc
-from .harm import Cause, MarkName, MarkRemoved, healing
-from .rolls import PASS_OR_FAIL, Roll, Rolled, beats
+from .attempts import Roll
+from .harm import Cause, healing
+from .marks import MarkName, MarkRemoved
+from .outcomes import PASS_OR_FAIL, beats
+from .rolls import Rolled
 from .state import Character
 from .table import Play
 

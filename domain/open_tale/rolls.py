@@ -1,31 +1,22 @@
-"""Rolling for an attribute: what every roll of the game shares."""
+"""The record of a roll for an attribute, and of a common challenge."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
 from .. import odds
-from ..commands import Access, Command
-from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
-from ..events import CharacterEvent, Events, Factor, Open, Verdict
-from ..refusals import Refusal
+from ..dice import DiceFrom, Faces, Pool, origin
+from ..events import CharacterEvent, Factor, Open, Verdict
+from ..names import Names
 from ..state import Campaign
-from ..values import CharacterRef, doc
-from ..words import added
+from ..words import added, aside
 from . import scores
-from .badges import BadgeSpent
+from .outcomes import PASS_OR_FAIL, beats, name_of, written_dc
 from .scores import Modifier
 from .state import Attribute, Character
 from .table import Play
-
-PASS_OR_FAIL = ("success", "failure")
-
-
-def beats(score: int, number: int) -> str:
-    """A score must be greater than a DC or a mark's level: to equal it is to fail."""
-    return "success" if score > number else "failure"
 
 
 def attribute_factor(character: Character, attribute: Attribute, whose: str = "") -> Factor:
@@ -112,62 +103,30 @@ class Rolled(CharacterEvent[Character], Open, kw_only=True):
         return f" {self.outcome.title()}." if self.outcome else ""
 
 
-def figures(
-    character: Character,
-    attribute: Attribute,
-    modifiers: Iterable[Modifier | None] = (),
-    *,
-    badge: bool = False,
-) -> dict[str, Any]:
-    """The fields of a `Rolled` before its dice fall."""
-    modifier = scores.net([*modifiers, "disadvantage" if character.setback else None])
-    heroic = badge or character.heroic
-    return {
-        "character": character.id,
-        "attribute": attribute,
-        "bonus": character.attributes[attribute],
-        "modifier": modifier,
-        "setback": character.setback,
-        "heroic": heroic,
-        "pool": scores.pool_for(modifier, heroic=heroic),
-    }
+class ChallengeRolled(Rolled, tag="challenge_rolled", kw_only=True):
+    """With no DC, it is a score for the Storyteller to read."""
 
+    outcomes = PASS_OR_FAIL
 
-R = TypeVar("R", bound=Rolled)
+    dc: int | None
+    hidden_dc: bool
+    label: str | None
+    call: int | None = None
+    dc_name: str | None = None
 
+    def outcome_of(self, score: int) -> str | None:
+        return None if self.dc is None else beats(score, self.dc)
 
-class Roll(Command, Generic[R], kw_only=True):
-    """A command in which one character rolls."""
+    def scored(self, score: int) -> Self:
+        return replace(super().scored(score), dc_name=self.dc and name_of(self.dc))
 
-    access = Access.OWNER
-    rolls = True
-    positional = "character"
+    def for_table(self) -> Self:
+        return replace(self, dc=None, dc_name=None) if self.hidden_dc else self
 
-    character: CharacterRef
-    modifier: Annotated[Modifier | None, doc("The better or the worse of two throws counts")] = None
-    badge: Annotated[bool, doc("Spend a Heroic Badge for a d4")] = False
-    dice: Annotated[TypedDice, doc("The 2d6, then any second 2d6, then any d4")] = None
+    def concerns(self) -> Iterable[int | None]:
+        return (self.call,)
 
-    def assemble(self, play: Play) -> R:
-        """The roll with everything in place but its dice."""
-        raise NotImplementedError
-
-    def conclude(self, play: Play, roll: R) -> Events:
-        yield from ()
-
-    def figures(self, play: Play, attribute: Attribute, *more: Modifier | None) -> dict[str, Any]:
-        character = play.character(self.character)
-        if self.badge and not (character.badge or character.heroic):
-            raise Refusal("no_badge", f"{character.name} has no Heroic Badge to spend.")
-        return figures(character, attribute, (self.modifier, *more), badge=self.badge)
-
-    def decide(self, play: Play) -> Events:
-        roll, combat = self.assemble(play), play.table.combat
-        if self.badge and not play.character(self.character).heroic:
-            yield BadgeSpent(self.character, bool(combat and combat.turn == self.character))
-        roll = roll.thrown(play, self.dice)
-        yield roll
-        yield from self.conclude(play, roll)
-
-    def preview(self, play: Play) -> odds.Preview:
-        return self.assemble(play).preview()
+    def narrate(self, names: Names) -> str:
+        against = f" against {written_dc(self.dc)}" if self.dc or self.hidden_dc else ""
+        who = f"{names[self.character]} rolls for {self.attribute.title()}{aside(self.label)}"
+        return f"{who}: {self.arithmetic()}{against}.{self.announced()}"

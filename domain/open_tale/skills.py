@@ -12,7 +12,8 @@ from ..refusals import Malformed, Refusal
 from ..values import EntryRef, Name, doc
 from ..words import listed
 from .attacks import Aimed, PowerRolled, Targets
-from .harm import Befalls, Cause, damage, healing, marking
+from .harm import Befalls, Cause, damage, healing
+from .marks import marking
 from .state import Character, Guard
 from .table import Play
 
@@ -70,7 +71,7 @@ class ApplySkill(Command, tag="apply_skill"):
             raise Refusal("not_a_skill", f"No skill was used in entry {self.entry}.")
         if not (self.targets or used.targets):
             raise Malformed(f"{used.skill} was aimed at nobody: name the targets.")
-        unseen = play.character(used.character, even_retired=True).hidden
+        unseen = play.is_hidden(used.character)
         cause = Cause(
             used.character, unseen, used.skill, self.entry, used.skill_power, self.divisor
         )

@@ -6,23 +6,27 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from .. import play, state
-from ..refusals import Gone, Refusal
+from ..common.calls import BaseCall, CallTable
+from ..refusals import Gone
 from ..values import Name, Natural, Value
 from .state import Attribute, Character
 
 DifficultyClass = Annotated[int, Meta(ge=1, le=100)]
 
 
-class Call(Value):
+class Call(BaseCall):
     """A challenge that waits for its rolls. With no `characters`, anyone may roll it once."""
 
-    call: int
     attribute: Attribute
     dc: DifficultyClass | None
     hidden_dc: bool
     label: Name | None
     characters: tuple[str, ...]
     answered: tuple[str, ...] = ()
+
+    def awaits(self, character: str) -> bool:
+        called = character in self.characters or not self.characters
+        return called and character not in self.answered
 
     def conceal(self) -> Self:
         return replace(self, dc=None) if self.hidden_dc else self
@@ -55,29 +59,16 @@ class Combat(Value):
         return replace(self, order=tuple(c for c in self.order if c.character != character))
 
 
-class Table(state.Table):
-    calls: dict[int, Call] = {}
+class Table(CallTable[Call]):
     combat: Combat | None = None
-
-    def call(self, number: int) -> Call:
-        if number not in self.calls:
-            raise Gone("call_closed", f"Entry {number} has no called challenge that is open.")
-        return self.calls[number]
 
     def fight(self) -> Combat:
         if self.combat is None:
             raise Gone("no_combat", "No combat is running.")
         return self.combat
 
-    def with_call(self, call: Call) -> Self:
-        return replace(self, calls={**self.calls, call.call: call})
-
-    def conceal(self) -> Self:
-        return replace(self, calls={number: call.conceal() for number, call in self.calls.items()})
-
     def sheet(self) -> "TableSheet":
-        calls = tuple(self.calls[number] for number in sorted(self.calls))
-        return TableSheet(self.rules, calls, self.combat)
+        return TableSheet(self.rules, self.open_calls(), self.combat)
 
 
 class TableSheet(Value):
@@ -87,11 +78,3 @@ class TableSheet(Value):
 
 
 Play = play.Play[Character, Table]
-
-
-def in_view(play: Play, id: str) -> Character:
-    """A character whom the table is about to be told of, and who so cannot be hidden."""
-    character = play.character(id)
-    if character.hidden:
-        raise Refusal("hidden_character", f"{character.name} is hidden: reveal them first.")
-    return character

@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from ..access import check_owner
 from ..commands import Access, Command
-from ..events import CharacterEvent, Events, Open, TableEvent
+from ..events import Events, Open, TableEvent
 from ..names import Names
 from ..refusals import Forbidden, Refusal
 from ..values import CharacterRef
+from .attempts import Roll
 from .badges import end_heroism
-from .calls import CallClosed
 from .initiative import CombatEvent
-from .rolls import Roll, Rolled
-from .state import Character
+from .rolls import Rolled
+from .surprise import AmbushLapsed
 from .table import Combat, Play, Table
 
 
@@ -55,14 +55,6 @@ class CombatEnded(TableEvent[Table], Open, tag="combat_ended"):
         return "The combat is over."
 
 
-class AmbushLapsed(CharacterEvent[Character], Open, tag="ambush_lapsed"):
-    def evolve(self, character: Character) -> Character:
-        return replace(character, ambush=None)
-
-    def narrate(self, names: Names) -> str:
-        return ""
-
-
 class Moved(Rolled, tag="moved"):
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} moves: {self.arithmetic()} du at most."
@@ -81,16 +73,11 @@ def _next_turn(play: Play, leaving: str | None = None) -> TurnStarted | None:
     return None
 
 
-def _end_combat(play: Play) -> Events:
+def end_combat(play: Play) -> Events:
     if play.table.combat:
         yield CombatEnded()
     yield from end_heroism(play)
     yield from (AmbushLapsed(c.id) for c in play.campaign.cast() if c.ambush is not None)
-
-
-def end_scene(play: Play) -> Events:
-    yield from _end_combat(play)
-    yield from (CallClosed(call, "lapsed") for call in sorted(play.table.calls))
 
 
 class NextTurn(Command, tag="next_turn"):
@@ -151,4 +138,4 @@ class EndCombat(Command, tag="end_combat"):
 
     def decide(self, play: Play) -> Events:
         play.table.fight()
-        yield from _end_combat(play)
+        yield from end_combat(play)

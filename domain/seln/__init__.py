@@ -1,29 +1,46 @@
-"""Seln Alora."""
+"""Seln Alora. To check it against the book's chapter on Challenges:
+
+Basics                    challenges, attempts, calls, rolls
+Result                    outcomes, consequences, charge, complications
+Circle                    characters, notation, free_rolls
+Ki, Standard Results      state, attempts
+Bonuses and penalties     bonus_ki, boosts, state, clock
+Locks                     locks, chakra, conditions
+Foes                      table, foes, attacks, counters
+Group Challenges, Aid     group_challenges, group_rolls, aid
+Meta-knowledge            outcomes, reveals
+Mistakes in play          ki_mistakes, remedies, after_the_fact
+"""
 
 from ..common import COMMON
+from ..common import calls as common_calls
 from ..game import Game
 from . import (
     after_the_fact,
+    aid,
     attacks,
+    bonus_ki,
+    boosts,
     calls,
     chakra,
     challenges,
     characters,
     charge,
+    clock,
+    complications,
     conditions,
     consequences,
-    corrections,
     counters,
-    expressions,
     foes,
-    group_results,
-    groups,
-    ki,
-    rest,
+    free_rolls,
+    group_challenges,
+    group_rolls,
+    ki_mistakes,
+    locks,
     reveals,
     rolls,
 )
-from .grades import OUTCOMES
+from .outcomes import OUTCOMES
 from .state import Character, Sheet
 from .table import Table, TableSheet
 
@@ -31,9 +48,10 @@ GAME = Game(
     system="seln",
     title="Seln Alora",
     modules=(
-        *(characters, ki, charge, chakra, conditions, counters, rest),
-        *(rolls, challenges, calls, groups, group_results, foes, attacks, expressions),
-        *(consequences, corrections, after_the_fact, *COMMON),
+        *(characters, boosts, bonus_ki, locks, charge, aid, chakra),
+        *(conditions, complications, counters, clock),
+        *(rolls, challenges, common_calls, calls, group_rolls, group_challenges),
+        *(foes, reveals, attacks, free_rolls, consequences, ki_mistakes, after_the_fact, *COMMON),
     ),
     character=Character,
     sheet=Sheet,
@@ -41,8 +59,8 @@ GAME = Game(
     table_sheet=TableSheet,
     outcomes=(*OUTCOMES, "hit", "miss"),
     thing="foe",
-    on_scene_end=rest.end_scene,
-    on_session_end=rest.end_session,
+    on_scene_end=clock.end_scene,
+    on_session_end=clock.end_session,
     on_reveal=reveals.reveal,
     amends=after_the_fact.amends,
 )

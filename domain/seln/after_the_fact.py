@@ -13,7 +13,7 @@ from ..names import Names
 from ..refusals import Refusal
 from ..values import CharacterRef, Count, EntryRef, Reason, doc
 from ..words import aside
-from .ki import CompensationKiGranted
+from .bonus_ki import CompensationKiGranted
 from .table import Play, Table
 
 Fault = Literal["player", "storyteller"]

@@ -9,15 +9,15 @@ from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
 from ..events import CharacterEvent, Events, Open, Verdict
 from ..names import Names
 from ..refusals import Malformed, Refusal
-from ..values import Amount, CharacterRef, Name, doc
-from ..words import added
-from .attempts import Hint, Label, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from ..values import Amount, CharacterRef, Label, Name, doc
+from ..words import added, aside, capitalised
+from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow
 from .counters import damage
 from .foes import FoeEnraged
-from .grades import succeeds
 from .notation import Expression, parse
+from .outcomes import succeeds
 from .rolls import ChallengeRolled
 from .state import Character, Element
 from .table import Foe, FoeRef, Play
@@ -55,10 +55,10 @@ class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
         return Verdict(self.character, self.pool, self.result, self.outcome)
 
     def narrate(self, names: Names) -> str:
-        foe = names[self.foe]
-        dice = f" ({', '.join(map(str, self.dice))})" if self.dice else ""
+        foe = capitalised(names[self.foe])
+        dice = aside(", ".join(map(str, self.dice)))
         return (
-            f"{foe[:1].upper()}{foe[1:]} attacks {names[self.character]}'s {self.element.title()}: "
+            f"{foe} attacks {names[self.character]}'s {self.element.title()}: "
             f"{self.expression}{dice}{added(self.fury, 'fury')} = {self.result} "
             f"against Defense {self.defense}. A {self.outcome}."
         )

@@ -17,12 +17,13 @@ from ..odds import Modifier, Preview
 from ..refusals import Malformed, Refusal
 from ..values import Amount, CharacterRef, Count, Name, Signed, Value, doc
 from . import remedies
+from .aid import AidUsed
+from .bonus_ki import BonusKiSpent
+from .boosts import StrengthRestored
 from .chakra import check_chosen
-from .charge import AidUsed
 from .consequences import follow
-from .corrections import corrections, reconsider
-from .grades import OUTCOMES, Secrecy, grade
-from .ki import BonusKiSpent, StrengthRestored
+from .ki_mistakes import corrections, reconsider
+from .outcomes import OUTCOMES, Secrecy, grade
 from .rolls import ChallengeRolled
 from .state import Category, Character, Element, highest
 from .table import Difficulty, Play
@@ -32,7 +33,6 @@ SetDifficulty = Annotated[Difficulty, doc("The Result to meet", word="vs", reser
 Penalty = Annotated[Amount, doc("Added to the Difficulty", reserved=True)]
 SetSecrecy = Annotated[Secrecy, doc("What the table may not see", reserved=True)]
 Hint = Annotated[Name | None, doc("What the table is told of a hidden Difficulty", reserved=True)]
-Label = Annotated[Name | None, doc("What is being attempted", word="to")]
 Terms = dict[str, Any]  # the fields of a `ChallengeRolled` that say what it is up against
 
 LISTED_DIFFICULTIES = 100
@@ -86,12 +86,12 @@ class Attempt(Value, kw_only=True):
         )
 
     def _pool(self, character: Character, element: Element, strength: int) -> Pool:
-        unlocked, whose = character.unlocked(element), f"{character.name}'s {element.title()}"
+        unlocked = character.unlocked(element)
         bonus_ki = self.bonus_ki and not self.standard
         if bonus_ki and not character.elements[element].bonus_ki:
-            raise Refusal("no_bonus_ki", f"{whose} holds no Bonus Ki.")
+            raise Refusal("no_bonus_ki", f"{character.whose(element)} holds no Bonus Ki.")
         if self.ki and self.ki > unlocked:
-            raise Refusal("no_ki", f"{whose} has only {unlocked} Ki to roll.")
+            raise Refusal("no_ki", f"{character.whose(element)} has only {unlocked} Ki to roll.")
         if not unlocked or not strength:
             return ()
         pool = (strength,) * ((self.ki or unlocked) + bonus_ki) + self.extra_ki

@@ -1,39 +1,27 @@
 """Called Challenges: the Storyteller posts one, and a player takes it up. One try."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from ..commands import Access, Command
-from ..events import Events, Open, TableEvent
+from ..common.calls import CallClosed, Called, CallEvent, CallRef, OwnCallRef
+from ..events import Events
 from ..names import Names
 from ..refusals import Malformed, Refusal
-from ..values import CharacterRef, EntryRef, doc, without
+from ..values import CharacterRef, Label, doc
 from ..words import aside, listed
-from .attempts import Hint, Label, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .consequences import follow
-from .group_results import GroupChallengeResolved
-from .groups import check_seen
+from .group_rolls import GroupChallengeResolved
 from .rolls import ChallengeRolled, roll_in
 from .state import Element
-from .table import Call, FoeRef, Play, Table
-
-MOST_CALLS = 50
-
-CallRef = Annotated[EntryRef, doc("The entry that called the Challenge")]
+from .table import Call, FoeRef, Play
 
 
-class ChallengeCalled(TableEvent[Table], tag="challenge_called"):
-    call: Call
-
-    def evolve(self, table: Table) -> Table:
-        return table.with_call(self.call)
-
-    def for_table(self) -> Self:
-        return replace(self, call=self.call.conceal())
-
+class ChallengeCalled(Called[Call], tag="challenge_called"):
     def involves(self) -> Iterable[str | None]:
         return (*self.call.characters, self.call.assess)
 
@@ -41,22 +29,10 @@ class ChallengeCalled(TableEvent[Table], tag="challenge_called"):
         call = self.call
         kind = f"{'mandatory ' * call.mandatory}{'Group ' * call.group}Challenge"
         who = listed(names[id] for id in call.characters) or "anyone"
-        at = f"{'a hidden ' * (call.secrecy != 'open')}Difficulty {call.difficulty or ''}".rstrip()
+        hidden = ", which is hidden" * (call.secrecy != "open")
+        at = f"Difficulty {call.difficulty}{hidden}" if call.difficulty else "a hidden Difficulty"
         what = aside(call.label or (call.assess and f"Assess {names[call.assess]}"))
         return f"A {kind} in {call.elements[0].title()}{what} for {who}, at {at}{aside(call.hint)}."
-
-
-class CallEvent(TableEvent[Table], Open):
-    call: int
-
-    def amend(self, call: Call) -> Call:
-        raise NotImplementedError
-
-    def evolve(self, table: Table) -> Table:
-        return table.with_call(self.amend(table.call(self.call)))
-
-    def concerns(self) -> Iterable[int]:
-        return (self.call,)
 
 
 class PartRolled(CallEvent, tag="part_rolled"):
@@ -93,30 +69,8 @@ class ElementAllowed(CallEvent, tag="element_allowed"):
         return f"The Challenge called in entry {self.call} may be met with {self.element.title()}."
 
 
-class CallRevealed(CallEvent, tag="call_revealed"):
-    permanent = True
-
-    difficulty: int | None
-
-    def amend(self, call: Call) -> Call:
-        return replace(call, secrecy="open")
-
-    def evolve(self, table: Table) -> Table:
-        return super().evolve(table) if self.call in table.calls else table
-
-    def narrate(self, names: Names) -> str:
-        return f"Revealed: the Difficulty called in entry {self.call} is {self.difficulty}."
-
-
-class CallClosed(CallEvent, tag="call_closed"):
-    why: Literal["answered", "declined", "withdrawn", "lapsed"]
-
-    def evolve(self, table: Table) -> Table:
-        return replace(table, calls=without(table.calls, self.call))
-
-    def narrate(self, names: Names) -> str:
-        told = {"withdrawn": "is withdrawn", "lapsed": "lapses"}.get(self.why)
-        return f"The Challenge called in entry {self.call} {told}." if told else ""
+def _meant(play: Play, call: int | None, character: str) -> int:
+    return call or play.table.only_call(play.in_view(character))
 
 
 def _open_call(play: Play, number: int, character: str | None = None) -> Call:
@@ -131,8 +85,7 @@ def _open_call(play: Play, number: int, character: str | None = None) -> Call:
             raise Refusal("already_attempted", detail)
     call = play.table.call(number)
     if character:
-        check_seen(play, character)
-        name = play.character(character).name
+        name = play.in_view(character).name
         if character in call.declined:
             raise Refusal("declined", f"{name} has declined that Challenge.")
         if call.characters and character not in call.characters:
@@ -185,15 +138,14 @@ class CallChallenge(Command, tag="call_challenge"):
 
     def decide(self, play: Play) -> Events:
         play.require_session()
-        if len(play.table.calls) >= MOST_CALLS:
-            raise Refusal("too_many_calls", f"{MOST_CALLS} Challenges are waiting already.")
+        play.table.check_room_for_a_call()
         if self.assess and (self.group or self.element != "water"):
             raise Malformed("An Assess is one character's Water Challenge.")
         ids = list(dict.fromkeys(filter(None, (self.character, *self.characters))))
         if self.group and not ids:
             ids = [character.id for character in play.party()]
         for id in ids:
-            check_seen(play, id)
+            play.in_view(id)
         if self.secrecy != "open":
             play.commit_to("difficulty", self.difficulty + self.penalty)
         call = Call(
@@ -219,11 +171,11 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
     aliases = ("answer",)
     example = "answer 12 Mei bonus ki"
 
-    call: CallRef
+    call: OwnCallRef = None
     element: Annotated[Element | None, doc("Another that the Storyteller has allowed")] = None
 
     def terms(self, play: Play) -> tuple[Element, Terms]:
-        call = _open_call(play, self.call, self.character)
+        call = _open_call(play, _meant(play, self.call, self.character), self.character)
         element = self.element or call.elements[0]
         if element not in call.elements and play.sender.role != "storyteller":
             allowed = " or ".join(map(str.title, call.elements))
@@ -234,17 +186,17 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
         return element, {name: getattr(call, name) for name in names}
 
     def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
+        number = _meant(play, self.call, self.character)
         if not roll.group:
-            yield CallClosed(self.call, "answered")
+            yield CallClosed(number, "answered")
             yield from follow(play, roll)
             return
-        yield PartRolled(self.call, self.character, play.entry)
-        call = play.table.call(self.call)
-        if call.characters and not call.awaited():
+        yield PartRolled(number, self.character, play.entry)
+        if (call := play.table.call(number)).is_complete():
             yield from _close(play, call)
 
 
-class DeclineChallenge(Command, tag="decline_challenge"):
+class DeclineChallenge(Command, tag="decline_challenge", kw_only=True):
     """Pass up a voluntary Challenge."""
 
     access = Access.OWNER
@@ -252,15 +204,15 @@ class DeclineChallenge(Command, tag="decline_challenge"):
     aliases = ("decline",)
     example = "decline 12 Mei"
 
-    call: CallRef
+    call: OwnCallRef = None
     character: CharacterRef
 
     def decide(self, play: Play) -> Events:
-        if _open_call(play, self.call, self.character).mandatory:
+        number = _meant(play, self.call, self.character)
+        if _open_call(play, number, self.character).mandatory:
             raise Refusal("mandatory", "That Challenge is mandatory.")
-        yield CallDeclined(self.call, self.character)
-        call = play.table.call(self.call)
-        if call.characters and not call.awaited():
+        yield CallDeclined(number, self.character)
+        if (call := play.table.call(number)).is_complete():
             yield from _close(play, call)
 
 

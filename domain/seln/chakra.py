@@ -11,11 +11,13 @@ from ..names import Names, pick, same, tidy
 from ..refusals import Refusal
 from ..values import CharacterRef, Name, Signed, doc
 from ..words import aside
-from .element import ElementEffect, ElementEvent, Source
-from .state import ChakraLock, Character, Element, Ki, Synced
+from .elements import ElementEffect, ElementEvent, Source
+from .state import MOST_CHAKRA, ChakraLock, Character, Element, Ki, Synced
 from .table import Play
 
-Slot = Annotated[int, Meta(ge=1, le=20), doc("Which of the element's Chakra, counting from 1")]
+Slot = Annotated[
+    int, Meta(ge=1, le=MOST_CHAKRA), doc("Which of the element's Chakra, counting from 1")
+]
 
 
 class ChakraSynced(ElementEvent, tag="chakra_synced"):
@@ -76,7 +78,7 @@ class ChakraUnlocked(ElementEvent, tag="chakra_unlocked"):
         return f"{self.whose(names)} has a Chakra freed."
 
 
-def lock(
+def lock_chakra(
     play: Play,
     id: str,
     element: Element,
@@ -86,10 +88,9 @@ def lock(
 ) -> Events:
     """Lock one more Chakra. Which one is the player's choice, where there is any."""
     character = play.character(id)
-    if len(character.elements[element].chakra_locks) >= len(character.elements[element].chakra):
-        raise Refusal(
-            "no_chakra", f"{character.name} has no {element.title()} Chakra left to lock."
-        )
+    ki = character.elements[element]
+    if len(ki.chakra_locks) >= len(ki.chakra):
+        raise Refusal("no_chakra", f"{character.whose(element)} has no Chakra left to lock.")
     yield ChakraLocked(id, element, condition, source)
     ki = play.character(id).elements[element]
     if ki.locks_to_choose() == len(ki.unlocked_chakra()):
@@ -110,7 +111,7 @@ def _chosen(character: Character, element: Element, chakra: int) -> ChakraChosen
 
 
 def _check_unlocked(character: Character, element: Element, chakra: int) -> None:
-    ki, whose = character.elements[element], f"{character.name}'s {element.title()}"
+    ki, whose = character.elements[element], character.whose(element)
     if chakra > len(ki.chakra):
         raise Refusal("no_chakra", f"{whose} has {len(ki.chakra)} Chakra.")
     if ki.is_locked(chakra):
@@ -188,7 +189,7 @@ class LockChakra(ElementEffect, tag="lock_chakra"):
     source: Source = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield from lock(play, character.id, self.element, source=self.source)
+        yield from lock_chakra(play, character.id, self.element, source=self.source)
 
 
 class ChooseChakra(Command, tag="choose_chakra"):
@@ -225,5 +226,5 @@ class UnlockChakra(ElementEffect, tag="unlock_chakra"):
         free = [lock for lock in named if not lock.condition]
         if not free:
             why = f"is held by {named[0].condition}, until that ends" if named else "is not locked"
-            raise Refusal("not_locked", f"{self.whose(character)} Chakra {why}.")
+            raise Refusal("not_locked", f"{character.whose(self.element)} Chakra {why}.")
         yield ChakraUnlocked(character.id, self.element, free[-1])

@@ -5,8 +5,9 @@ from typing import Annotated
 from ..commands import Access, Command
 from ..events import Events
 from ..refusals import Malformed, Refusal
-from ..values import EntryRef, doc
-from .attempts import Hint, Label, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from ..values import EntryRef, Label, doc
+from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
+from .chakra import check_chosen
 from .consequences import follow
 from .rolls import Against, RollGraded, roll_in
 from .state import Element
@@ -22,6 +23,7 @@ def _measure(play: Play, against: Against, element: Element) -> tuple[int, bool]
     if not against.character:
         raise Malformed("against needs a character or an entry.")
     rival = play.character(against.character)
+    check_chosen(rival, against.element or element)
     return rival.defense(against.element or element), rival.hidden
 
 

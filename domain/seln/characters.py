@@ -1,6 +1,6 @@
 """Making a character, and its growth: Circles, Boons, Light and Dark."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -9,10 +9,24 @@ from ..commands import Access, Command, Effect
 from ..common.characters import CreateCharacter, Created
 from ..events import CharacterEvent, Events, Open
 from ..names import Names, fresh, pick
-from ..refusals import Malformed, Refusal
+from ..refusals import Malformed, Refusal, check_limit
 from ..values import Amount, CharacterRef, Name, Signed, doc, without
 from ..words import listed
-from .state import ELEMENTS, STARTING_COUNTERS, Aspect, Base, Boon, Character, Circle, Element, Ki
+from .elements import ElementEvent
+from .state import (
+    ELEMENTS,
+    HIGHEST_CIRCLE,
+    MOST_CHAKRA,
+    MOST_KI,
+    STARTING_COUNTERS,
+    Aspect,
+    Base,
+    Boon,
+    Character,
+    Circle,
+    Element,
+    Ki,
+)
 from .table import Play
 
 MOST_BOONS = 50
@@ -30,23 +44,23 @@ class CircleAdvanced(CharacterEvent[Character], Open, tag="circle_advanced"):
     circle: int
 
     def evolve(self, character: Character) -> Character:
-        elements = {e: replace(k, ki=min(20, k.ki + 1)) for e, k in character.elements.items()}
-        return replace(character, circle=min(4, character.circle + 1), elements=elements)
+        elements = {e: replace(k, ki=min(MOST_KI, k.ki + 1)) for e, k in character.elements.items()}
+        circle = min(HIGHEST_CIRCLE, character.circle + 1)
+        return replace(character, circle=circle, elements=elements)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} advances to Circle {self.circle}."
 
 
-class ElementMarked(CharacterEvent[Character], Open, tag="element_marked"):
-    element: Element
+class ElementMarked(ElementEvent, tag="element_marked"):
     aspect: Aspect | None
 
-    def evolve(self, character: Character) -> Character:
-        return character.change(self.element, aspect=self.aspect)
+    def alter(self, ki: Ki) -> dict[str, Any]:
+        return {"aspect": self.aspect}
 
     def narrate(self, names: Names) -> str:
         mark = f"marked {self.aspect.title()}" if self.aspect else "no longer marked"
-        return f"{names[self.character]}'s {self.element.title()} is {mark}."
+        return f"{self.whose(names)} is {mark}."
 
 
 class BoonGranted(CharacterEvent[Character], Open, tag="boon_granted"):
@@ -80,10 +94,13 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
 
     ki: Annotated[dict[Element, Base], doc("Each element's strength at rest", counted_by="circle")]
     circle: Circle = 2
-    attributes: Annotated[dict[Element, Signed], doc("By element; 0 if left out")] = {}
+    attributes: Annotated[
+        dict[Element, Signed],
+        doc("By element: air for Insight, water Charm, earth Prowess, fire Drive; 0 if left out"),
+    ] = {}
     charge_limit: Annotated[dict[Element, Amount], doc("By element; 1 if left out")] = {}
     chakra: Annotated[
-        dict[Element, Annotated[int, Meta(ge=0, le=20)]], doc("By element; 1 if left out")
+        dict[Element, Annotated[int, Meta(ge=0, le=MOST_CHAKRA)]], doc("By element; 1 if left out")
     ] = {}
 
     def decide(self, play: Play) -> Events:
@@ -117,7 +134,7 @@ class Advance(Command, tag="advance"):
 
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
-        if character.circle == 4:
+        if character.circle == HIGHEST_CIRCLE:
             raise Refusal("highest_circle", f"{character.name} is of the Fourth Circle already.")
         yield CircleAdvanced(character.id, character.circle + 1)
 
@@ -154,8 +171,7 @@ class GrantBoon(Effect, tag="grant_boon"):
     element: Element | None = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        if len(character.boons) >= MOST_BOONS:
-            raise Refusal("too_many_boons", f"A character has {MOST_BOONS} Boons at most.")
+        check_limit(len(character.boons) + 1, MOST_BOONS, "Boons", "A character")
         yield BoonGranted(character.id, fresh(self.boon, character.boons), self.bonus, self.element)
 
 

@@ -1,18 +1,16 @@
-"""Charge: spent on abilities and Aid, and won back by a Flourish."""
+"""Charge: spent on abilities, and won back by a Flourish."""
 
-from collections.abc import Iterable
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
+from ..commands import Access
 from ..events import Events
 from ..names import Names
 from ..refusals import Refusal
-from ..values import CharacterRef, Count, Name, doc
+from ..values import Count, Name, doc
 from ..words import aside
-from .chakra import check_chosen
-from .element import ElementEffect, ElementEvent, Source
+from .elements import ElementEffect, ElementEvent, Source
 from .state import Character, Element, Ki
 from .table import Play
 
@@ -39,6 +37,8 @@ class ChargeGranted(ElementEvent, tag="charge_granted"):
         return {"charge": min(ki.charge_limit, ki.charge + self.amount)}
 
     def narrate(self, names: Names) -> str:
+        if not self.amount:
+            return f"{self.whose(names)} Charge is full already."
         who, element = names[self.character], self.element.title()
         return f"{who} regains {self.amount} {element} Charge{aside(self.source)}."
 
@@ -89,27 +89,6 @@ class FlourishChargeTakenBack(ElementEvent, tag="flourish_charge_taken_back"):
         return f"{self.whose(names)} Charge from that Flourish {fate}."
 
 
-class AidReceived(ElementEvent, tag="aid_received"):
-    helper: str
-    aid: int
-
-    def alter(self, ki: Ki) -> dict[str, Any]:
-        return {"aid": self.aid}
-
-    def involves(self) -> Iterable[str]:
-        return (self.helper,)
-
-    def narrate(self, names: Names) -> str:
-        return f"{self.whose(names)} Challenge will have +{self.aid} Aid from {names[self.helper]}."
-
-
-class AidUsed(ElementEvent, tag="aid_used"):
-    """Notice that the roll before it used up the Aid."""
-
-    def narrate(self, names: Names) -> str:
-        return ""
-
-
 def flourish(character: Character, element: Element, roll: int) -> Events:
     ki = character.elements[element]
     kind = FlourishChargeGained if ki.charge < ki.charge_limit else FlourishChargeLost
@@ -123,7 +102,7 @@ def unflourish(character: Character, element: Element, roll: int) -> Events:
         yield FlourishChargeTakenBack(character.id, element, roll, left)
 
 
-def _spend(character: Character, element: Element, amount: int, purpose: str | None) -> ChargeSpent:
+def spend(character: Character, element: Element, amount: int, purpose: str | None) -> ChargeSpent:
     if amount > (charge := character.elements[element].charge):
         held = f"only {charge}" if charge else "no"
         raise Refusal(
@@ -144,7 +123,7 @@ class SpendCharge(ElementEffect, tag="spend_charge"):
     purpose: Annotated[Name | None, doc("What it is spent on", word="on")] = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield _spend(character, self.element, self.amount, self.purpose)
+        yield spend(character, self.element, self.amount, self.purpose)
 
 
 class GrantCharge(ElementEffect, tag="grant_charge"):
@@ -160,31 +139,3 @@ class GrantCharge(ElementEffect, tag="grant_charge"):
         ki = character.elements[self.element]
         amount = min(self.amount, ki.charge_limit - ki.charge)
         yield ChargeGranted(character.id, self.element, amount, self.source)
-
-
-class Aid(Command, tag="aid"):
-    """Spend a Charge to add your Circle to a weaker ally's next Challenge in that element."""
-
-    access = Access.OWNER
-    positional = "character target element"
-    example = "aid Tao Mei air"
-
-    character: Annotated[CharacterRef, doc("The helper")]
-    target: Annotated[CharacterRef, doc("Who is helped")]
-    element: Element
-    waive: Annotated[bool, doc("The helper need not be the stronger", reserved=True)] = False
-
-    def decide(self, play: Play) -> Events:
-        helper, target = play.character(self.character), play.character(self.target)
-        element, title = self.element, self.element.title()
-        check_chosen(helper, element)
-        if helper is target:
-            raise Refusal("own_aid", f"{helper.name} needs an ally to Aid.")
-        if target.elements[element].aid:
-            raise Refusal("aid_waiting", f"{target.name} has Aid waiting in {title} already.")
-        if not self.waive and helper.defense(element) <= target.defense(element):
-            defenses = f"{helper.defense(element)} against {target.defense(element)}"
-            detail = f"{helper.name} must be stronger in {title} than {target.name} to Aid"
-            raise Refusal("not_stronger", f"{detail}: their Defenses are {defenses}.")
-        yield _spend(helper, element, 1, "Aid")
-        yield AidReceived(target.id, element, helper.id, helper.circle)

@@ -1,20 +1,17 @@
-"""Conditions, and the complications that follow a Disaster."""
+"""Conditions, and the locks and Breaks that they hold."""
 
-from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command, Effect
+from ..commands import Effect
 from ..events import CharacterEvent, Events, Open
 from ..names import Names, fresh, pick
-from ..refusals import Refusal
-from ..values import Amount, CharacterRef, Count, EntryRef, Name, Text, Value, doc, without
+from ..refusals import check_limit
+from ..values import Amount, Count, Name, Value, doc, without
 from ..words import aside
-from . import chakra
-from .grades import seen
-from .group_results import group_in
-from .rolls import roll_in
+from .chakra import lock_chakra
+from .locks import check_lockable
 from .state import Character, Condition, Element
 from .table import Play
 
@@ -56,23 +53,6 @@ class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
         return f"{names[self.character]} is free of {self.condition}."
 
 
-class ComplicationAdded(CharacterEvent[Character], tag="complication_added"):
-    """It is as secret as the Disaster that it follows."""
-
-    roll: int
-    complication: str
-    secret: bool
-
-    def concerns(self) -> Iterable[int]:
-        return (self.roll,)
-
-    def for_table(self) -> Self | None:
-        return None if self.secret else self
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.character]}'s Disaster in entry {self.roll}: {self.complication}"
-
-
 class Affliction(Value):
     """A Condition to inflict."""
 
@@ -83,18 +63,14 @@ class Affliction(Value):
     breaks: Breaks = {}
 
     def inflict(self, play: Play, character: Character) -> Events:
-        if len(character.conditions) >= MOST_CONDITIONS:
-            detail = f"A character has {MOST_CONDITIONS} Conditions at most."
-            raise Refusal("too_many_conditions", detail)
+        check_limit(len(character.conditions) + 1, MOST_CONDITIONS, "Conditions", "A character")
         for element, count in self.ki_locks.items():
-            if count > (unlocked := character.unlocked(element)):
-                detail = f"{character.name}'s {element.title()} has {unlocked} Ki left to lock."
-                raise Refusal("no_ki", detail)
+            check_lockable(character, element, count)
         name = fresh(self.name, character.conditions)
         yield ConditionInflicted(character.id, name, self.severity, self.ki_locks, self.breaks)
         for element, count in self.chakra_locks.items():
             for _ in range(count):
-                yield from chakra.lock(play, character.id, element, condition=name)
+                yield from lock_chakra(play, character.id, element, condition=name)
 
 
 class InflictCondition(Effect, tag="inflict_condition"):
@@ -126,27 +102,3 @@ class EndCondition(Effect, tag="end_condition"):
 
     def affect(self, play: Play, character: Character) -> Events:
         yield ConditionEnded(character.id, pick(self.condition, character.conditions, "Condition"))
-
-
-class Complicate(Command, tag="complicate"):
-    """Say what a Disaster brings, with a Condition or without."""
-
-    access = Access.STORYTELLER
-    positional = "entry complication"
-    example = 'complicate 12 "The rope snaps" condition Sprained 2 locks earth 1'
-
-    entry: EntryRef
-    complication: Text
-    condition: Affliction | None = None
-    character: Annotated[CharacterRef | None, doc("Which of a group")] = None
-
-    def decide(self, play: Play) -> Events:
-        record = play.recall(self.entry)
-        roll = roll_in(record, self.character)
-        judged = group_in(play, record, roll) or roll
-        if judged.outcome != "disaster":
-            raise Refusal("not_a_disaster", f"The roll in entry {self.entry} is no Disaster.")
-        secret = seen(judged.outcome, judged.secrecy) is None
-        yield ComplicationAdded(roll.character, self.entry, self.complication, secret)
-        if self.condition:
-            yield from self.condition.inflict(play, play.character(roll.character))

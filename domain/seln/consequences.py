@@ -7,7 +7,7 @@ from ..events import Event, Events
 from ..names import Names
 from .charge import flourish, unflourish
 from .foes import FoeAssessed, FoeHit
-from .grades import Outcome, succeeds
+from .outcomes import Outcome, succeeds
 from .rolls import ChallengeRolled
 from .state import Element
 from .table import Play
@@ -36,7 +36,7 @@ def follow(
     yield from follow_charge(play, rollers, roll.element, was, roll.outcome, in_time=in_time)
     if succeeds(roll.outcome) == succeeds(was):
         return
-    secret = play.character(roll.character, even_retired=True).hidden
+    secret = play.is_hidden(roll.character)
     if roll.foe:
         yield from _follow_hit(play, roll.foe, hit=succeeds(roll.outcome), secret=secret)
     if roll.assess and not succeeds(roll.outcome):
@@ -58,7 +58,7 @@ def follow_charge(
     if (was == "flourish") == (now == "flourish"):
         return
     if not in_time:
-        secret = any(play.character(id, even_retired=True).hidden for id, _ in rollers)
+        secret = any(play.is_hidden(id) for id, _ in rollers)
         yield TooLate("That Scene is over, so Charge stays as it is.", secret)
         return
     change = flourish if now == "flourish" else unflourish

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from ..commands import Effect
 from ..events import CharacterEvent, Events, Open
 from ..names import Names, same, tidy
-from ..refusals import Refusal
+from ..refusals import Refusal, check_limit
 from ..values import Amount, Name, Signed, doc
-from ..words import aside
-from .element import Source
+from ..words import aside, listed, moved
+from .elements import Source
 from .state import Character
 from .table import Play
 
@@ -33,7 +33,7 @@ class CounterChanged(CharacterEvent[Character], Open, tag="counter_changed"):
 
     def narrate(self, names: Names) -> str:
         whose = f"{names[self.character]}'s {self.counter.title()}"
-        return f"{whose} goes {self.amount:+} to {self.value}{aside(self.source)}."
+        return f"{whose} goes {moved(self.amount)}, to {self.value}{aside(self.source)}."
 
 
 class DamageTaken(CharacterEvent[Character], Open, tag="damage_taken"):
@@ -47,7 +47,9 @@ class DamageTaken(CharacterEvent[Character], Open, tag="damage_taken"):
 
     def narrate(self, names: Names) -> str:
         taken = f"{names[self.character]} takes {self.amount} damage{aside(self.source)}"
-        return f"{taken}: {self.from_aura} from Aura and {self.from_health} from Health."
+        losses = {"Aura": self.from_aura, "Health": self.from_health}
+        lost = listed(f"{amount} from {counter}" for counter, amount in losses.items() if amount)
+        return f"{taken}: {lost}." if lost else f"{taken}."
 
 
 def damage(character: Character, amount: int, source: str | None) -> DamageTaken:
@@ -81,10 +83,8 @@ class ChangeCounter(Effect, tag="change_counter"):
     source: Source = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        known = same(self.counter, character.counters)
-        if not known and len(character.counters) >= MOST_COUNTERS:
-            raise Refusal("too_many_counters", f"A sheet has {MOST_COUNTERS} counters at most.")
-        counter = known or tidy(self.counter).lower()
+        counter = same(self.counter, character.counters) or tidy(self.counter).lower()
+        check_limit(len({*character.counters, counter}), MOST_COUNTERS, "counters", "A character")
         held = character.counters.get(counter, 0)
         if held + self.amount < 0:
             raise Refusal("not_enough", f"{character.name} has only {held} {counter.title()}.")

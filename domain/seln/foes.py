@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from ..commands import Access, Command
 from ..events import Events, TableEvent
-from ..names import Names, fresh, numbered_id
-from ..refusals import Malformed, Refusal
+from ..names import Names, numbered_id
+from ..refusals import Malformed, Refusal, check_limit
 from ..values import Amount, Count, Name, Signed, doc, without
-from ..words import counted, listed
+from ..words import counted, listed, moved
 from .notation import parse
 from .state import Circle, Element
 from .table import Defenses, Foe, FoeRef, Play, Table
@@ -112,7 +112,7 @@ class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
 
     def narrate(self, names: Names) -> str:
         which = f"{self.element.title()} Defense goes" if self.element else "Defenses go"
-        return f"{names[self.foe]}'s {which} {self.amount:+}."
+        return f"{names[self.foe]}'s {which} {moved(self.amount)}."
 
 
 class FoeDismissed(SecretFoeEvent, tag="foe_dismissed"):
@@ -121,16 +121,6 @@ class FoeDismissed(SecretFoeEvent, tag="foe_dismissed"):
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.foe]} leaves the table."
-
-
-class FoeRevealed(FoeEvent, tag="foe_revealed"):
-    permanent = True
-
-    def amend(self, foe: Foe) -> Foe:
-        return replace(foe, hidden=False)
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.foe]} steps into view."
 
 
 class FoeAssessed(FoeEvent, tag="foe_assessed"):
@@ -171,12 +161,10 @@ class CreateFoe(Command, tag="create_foe"):
     hidden_defenses: Annotated[bool, doc("Until an Assess succeeds")] = False
 
     def decide(self, play: Play) -> Events:
-        foes = play.table.foes.values()
-        if len(foes) >= MOST_FOES:
-            raise Refusal("too_many_foes", f"{MOST_FOES} foes are on the table: dismiss some.")
+        check_limit(len(play.table.foes) + 1, MOST_FOES, "foes", "The table", "dismiss some")
         if self.attack:
             parse(self.attack, self.circle, self.circle)
-        name = fresh(self.name, (foe.name for foe in foes if not (foe.hidden or self.hidden)))
+        name = play.table.free_name(self.name, hidden=self.hidden)
         foe = Foe(
             id=numbered_id(name, play.entry, hidden=self.hidden),
             name=name,
@@ -218,19 +206,6 @@ class ChangeDefense(OnFoe, tag="change_defense"):
         if self.element and not any(self.element in (d or {}) for d in (foe.defenses, *foe.swaps)):
             raise Refusal("no_defense", f"{foe.name} has no {self.element.title()} Defense.")
         yield DefenseChanged(foe.id, self.element, self.amount, secret=foe.secretive)
-
-
-class RevealFoe(OnFoe, tag="reveal_foe"):
-    """Show the table a hidden foe; or, if it is in view, its hidden Defenses."""
-
-    voidable = False
-    example = "reveal foe Warden"
-
-    def decide(self, play: Play) -> Events:
-        foe = play.table.foe(self.foe)
-        if not foe.secretive:
-            raise Refusal("nothing_hidden", f"Nothing about {foe.name} is hidden.")
-        yield FoeRevealed(foe.id) if foe.hidden else FoeAssessed(foe.id, foe.stance(), foe.needs())
 
 
 class DismissFoe(OnFoe, tag="dismiss_foe"):

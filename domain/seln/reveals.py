@@ -1,16 +1,46 @@
-"""Opening a hidden Difficulty or outcome. A Flourish's Charge has waited for this."""
+"""Opening a hidden foe, Difficulty or outcome. A Flourish's Charge has waited for this."""
 
 from msgspec.structs import replace
 
+from ..common.calls import CallEvent
 from ..common.reveal import open_secrets
 from ..entries import Record
 from ..events import Events
-from .calls import CallRevealed, ChallengeCalled
+from ..names import Names
+from ..refusals import Refusal
+from .calls import ChallengeCalled
 from .consequences import follow
-from .foes import FoeCreated, FoeRevealed
-from .group_results import Group, group_in
+from .foes import FoeAssessed, FoeCreated, FoeEvent, OnFoe
+from .group_rolls import Group, group_in
 from .rolls import ChallengeRolled, RollGraded, RollRevealed, rolls_in
-from .table import Play
+from .table import Call, Foe, Play
+
+
+class CallRevealed(CallEvent, tag="call_revealed"):
+    permanent = True
+
+    difficulty: int | None
+
+    def amend(self, call: Call) -> Call:
+        return replace(call, secrecy="open")
+
+    def narrate(self, names: Names) -> str:
+        return f"Revealed: the Difficulty called in entry {self.call} is {self.difficulty}."
+
+
+class FoeRevealed(FoeEvent, tag="foe_revealed"):
+    permanent = True
+
+    def amend(self, foe: Foe) -> Foe:
+        return replace(foe, hidden=False)
+
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.foe]} steps into view."
+
+
+def _show(play: Play, foe: Foe) -> FoeRevealed:
+    play.table.free_name(foe.name, hidden=False)
+    return FoeRevealed(foe.id)
 
 
 def reveal(play: Play, record: Record) -> Events:
@@ -19,7 +49,7 @@ def reveal(play: Play, record: Record) -> Events:
     if created := entry.first(FoeCreated):
         foe = play.table.foe(created.sheet.id)
         if foe.hidden:
-            yield FoeRevealed(foe.id)
+            yield _show(play, foe)
     elif group := group_in(play, record):
         yield from _reveal_group(play, group)
     elif graded := entry.first(RollGraded):
@@ -56,3 +86,16 @@ def _reveal_group(play: Play, group: Group) -> Events:
     if group.secrecy == "hidden_outcome":
         yield from replace(group, secrecy="open").follow(play)
     yield from open_secrets(play, play.recall(group.call or group.roll))
+
+
+class RevealFoe(OnFoe, tag="reveal_foe"):
+    """Show the table a hidden foe; or, if it is in view, its hidden Defenses."""
+
+    voidable = False
+    example = "reveal foe Warden"
+
+    def decide(self, play: Play) -> Events:
+        foe = play.table.foe(self.foe)
+        if not foe.secretive:
+            raise Refusal("nothing_hidden", f"Nothing about {foe.name} is hidden.")
+        yield _show(play, foe) if foe.hidden else FoeAssessed(foe.id, foe.stance(), foe.needs())

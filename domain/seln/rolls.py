@@ -16,7 +16,7 @@ from ..state import Campaign
 from ..values import CharacterRef, EntryRef, Value
 from ..words import added, aside
 from .factors import factors
-from .grades import OUTCOMES, Outcome, Showing, Veil, announce, grade, seen, showing
+from .outcomes import OUTCOMES, Outcome, Showing, Veil, announce, grade, seen, showing
 from .state import Character, Element, Memo
 
 _SENSES = {"strong": "A strong showing", "good": "A good attempt", "struggling": "A struggle"}
@@ -159,6 +159,8 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
             told += f" (Penalty {self.penalty})"
         if self.difficulty is None and self.secrecy in ("hidden_difficulty", "hidden_outcome"):
             told += f" against a hidden Difficulty{aside(self.hint)}"
+        if self.foe and self.difficulty is None and self.outcome in ("failure", "disaster"):
+            told += ", in an ineffective element"
         sense = f" {_SENSES[self.showing]}." if self.secrecy == "hidden_outcome" else ""
         return f"{told}.{announce(self.outcome)}{sense}"
 

@@ -17,11 +17,15 @@ ATTRIBUTES = {"air": "Insight", "water": "Charm", "earth": "Prowess", "fire": "D
 Category = Literal["attribute", "art", "equipment", "boon", "circumstantial"]
 Aspect = Literal["light", "dark"]
 Base = Literal[6, 8, 10]
-Circle = Annotated[int, Meta(ge=1, le=4)]
 
 STEP = 2  # sides gained by a Boost, or lost by a Break
 STRONGEST = 12
+HIGHEST_CIRCLE = 4
+MOST_KI = 20  # in one element, however it is adjusted
+MOST_CHAKRA = 20
 STARTING_COUNTERS = {"aura": 5, "health": 2, "armor": 0, "essence": 0}
+
+Circle = Annotated[int, Meta(ge=1, le=HIGHEST_CIRCLE)]
 
 
 class Synced(Value):
@@ -43,11 +47,11 @@ class Ki(Value):
     """One element's dice, and all that bears on them for now."""
 
     base: Base
-    ki: Annotated[int, Meta(ge=0, le=20)]
+    ki: Annotated[int, Meta(ge=0, le=MOST_KI)]
     attribute: Signed
     charge: Amount
     charge_limit: Amount
-    chakra: Annotated[tuple[Synced | None, ...], Meta(max_length=20)]
+    chakra: Annotated[tuple[Synced | None, ...], Meta(max_length=MOST_CHAKRA)]
     chakra_locks: tuple[ChakraLock, ...] = ()
     locked: Natural = 0
     boosts: Natural = 0
@@ -103,6 +107,9 @@ class Character(state.Character):
         ki = replace(self.elements[element], **changes)
         return replace(self, elements={**self.elements, element: ki})
 
+    def whose(self, element: Element) -> str:
+        return f"{self.name}'s {element.title()}"
+
     def locked(self, element: Element) -> int:
         held = sum(c.ki_locks.get(element, 0) for c in self.conditions.values())
         return min(self.elements[element].locked + held, self.elements[element].ki)
@@ -148,7 +155,7 @@ class Character(state.Character):
             if ki.locked > ki.ki:
                 raise Refusal("bad_value", f"{self.name} has only {ki.ki} {element.title()} Ki.")
             if ki.charge > ki.charge_limit:
-                detail = f"{self.name}'s {element.title()} Charge would be over its limit."
+                detail = f"{self.whose(element)} Charge would be over its limit."
                 raise Refusal("bad_value", detail)
 
     def sheet(self) -> "Sheet":

@@ -7,9 +7,10 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from .. import play, state
-from ..refusals import Gone, Missing
+from ..common.calls import BaseCall, CallTable
+from ..refusals import Missing
 from ..values import Name, Natural, Value, doc
-from .grades import Secrecy
+from .outcomes import Secrecy
 from .state import Character, Circle, Element
 
 Difficulty = Annotated[int, Meta(ge=1, le=10_000)]
@@ -23,10 +24,9 @@ class Rules(state.Rules):
     ] = 1
 
 
-class Call(Value):
+class Call(BaseCall):
     """A Challenge that waits for its roll. With no `characters`, anyone may take it up."""
 
-    call: int
     elements: tuple[Element, ...]
     difficulty: Annotated[int, Meta(ge=1)] | None  # with its Penalty
     penalty: Natural | None
@@ -43,8 +43,13 @@ class Call(Value):
     def conceal(self) -> Self:
         return self if self.secrecy == "open" else replace(self, difficulty=None, penalty=None)
 
-    def awaited(self) -> list[str]:
-        return [id for id in self.characters if id not in (*self.declined, *self.answers)]
+    def awaits(self, character: str) -> bool:
+        called = character in self.characters or not self.characters
+        return called and character not in (*self.declined, *self.answers)
+
+    def is_complete(self) -> bool:
+        """Whether all whom it names have rolled or declined."""
+        return bool(self.characters) and not any(map(self.awaits, self.characters))
 
 
 class Foe(Value):
@@ -106,24 +111,15 @@ class Foe(Value):
         )
 
 
-class Table(state.Table):
+class Table(CallTable[Call]):
     rules: Rules = field(default_factory=Rules)
     dissonance: Natural | None = 0  # the Storyteller's own: null to the table
-    calls: dict[int, Call] = {}
     foes: dict[str, Foe] = {}
-
-    def call(self, number: int) -> Call:
-        if number not in self.calls:
-            raise Gone("call_closed", f"The Challenge called in entry {number} is no longer open.")
-        return self.calls[number]
 
     def foe(self, id: str) -> Foe:
         if id not in self.foes:
             raise Missing("unknown_foe", f"There is no foe {id}.")
         return self.foes[id]
-
-    def with_call(self, call: Call) -> Self:
-        return replace(self, calls={**self.calls, call.call: call})
 
     def with_foe(self, foe: Foe) -> Self:
         return replace(self, foes={**self.foes, foe.id: foe})
@@ -132,14 +128,12 @@ class Table(state.Table):
         return {id: foe.name for id, foe in self.foes.items()}
 
     def conceal(self) -> Self:
-        calls = {number: call.conceal() for number, call in self.calls.items()}
         foes = {id: foe.conceal() for id, foe in self.foes.items() if not foe.hidden}
-        return replace(self, dissonance=None, calls=calls, foes=foes)
+        return replace(super().conceal(), dissonance=None, foes=foes)
 
     def sheet(self) -> "TableSheet":
-        calls = tuple(self.calls[number] for number in sorted(self.calls))
-        foes = sorted(self.foes.values(), key=lambda foe: int(foe.id.rpartition("_")[2]))
-        return TableSheet(self.rules, self.dissonance, calls, tuple(foe.sheet() for foe in foes))
+        foes = tuple(foe.sheet() for foe in state.oldest_first(self.foes))
+        return TableSheet(self.rules, self.dissonance, self.open_calls(), foes)
 
 
 class FoeSheet(Value):

@@ -128,6 +128,15 @@ def test_each_who_is_called_has_one_try(gm, ana):
     assert gm.state()["calls"] == []
 
 
+def test_the_only_call_that_waits_for_a_character_needs_no_number(gm, ana):
+    gm.do("call_challenge", characters=["Cora"], label="climb", dc=8)
+    call = gm.do("call_challenge", label="climb", dc=8)["number"]
+
+    assert ana.call("say", {"text": "answer"})["concerns"] == [call]
+    assert ana.refused("answer_challenge", character="Bram")["code"] == "no_call"
+    assert gm.refused("answer_challenge", character="Cora")["code"] == "which_call"
+
+
 def test_a_call_for_anyone_stays_until_it_is_withdrawn_or_the_scene_ends(gm):
     first, second = (gm.do("call_challenge", label="climb", dc=8)["number"] for _ in range(2))
     gm.do("answer_challenge", call=second, character="Rat")

@@ -123,3 +123,27 @@ def test_correcting_a_part_grades_the_group_again(seln, ana, call):
     ]
     assert [entry["number"] for entry in seln.entries(outcome="failure")] == [last["number"]]
     assert seln.entries(outcome="success") == []
+
+
+def test_the_only_call_that_waits_for_a_character_needs_no_number(seln, ana, call):
+    assert ana.refused("answer_challenge", character="Mei")["code"] == "no_call"
+    _, first, second = call(character="Tao"), call(character="Mei"), call()
+    assert ana.refused("answer_challenge", character="Mei")["detail"] == (
+        f"The calls in entries {first} and {second} wait for Mei: say which."
+    )
+    ana.do("decline_challenge", call=second, character="Mei")
+
+    answered = ana.call("say", {"text": "answer dice 5 6"})
+    last = call(character="Mei")
+    declined = ana.call("say", {"text": "decline"})
+
+    assert (answered["concerns"], declined["concerns"]) == ([first], [last])
+
+
+def test_a_call_tells_the_storyteller_its_hidden_difficulty_and_the_table_its_hint(seln, ana, call):
+    number = call(character="Mei", secrecy="hidden_difficulty", hint="likely")
+
+    assert [place.entry(number)["text"] for place in (seln, ana)] == [
+        "A Challenge in Earth for Mei, at Difficulty 10, which is hidden (likely).",
+        "A Challenge in Earth for Mei, at a hidden Difficulty (likely).",
+    ]

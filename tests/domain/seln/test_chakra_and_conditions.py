@@ -37,6 +37,16 @@ def test_the_player_must_choose_the_locked_chakra_before_rolling(seln, ki):
     assert event(seln.do("challenge", **FIRE), "challenge_rolled")["bonus"] == 2
 
 
+def test_the_player_must_choose_the_locked_chakra_before_defending(seln):
+    strike = {"character": "Mei", "element": "fire", "against": {"character": "Lin"}}
+    seln.do("lock_chakra", **FIRE)
+    assert seln.refused("challenge", **strike)["code"] == "chakra_to_choose"
+
+    seln.do("choose_chakra", **FIRE, chakra=1)
+
+    assert event(seln.do("challenge", **strike), "challenge_rolled")["difficulty"] == 10
+
+
 def test_what_a_locked_chakra_holds_cannot_be_moved_until_it_is_freed(seln, ki):
     seln.do("lock_chakra", **FIRE)
     seln.do("choose_chakra", **FIRE, chakra=2)

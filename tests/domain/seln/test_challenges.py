@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from kiledger.domain.seln.grades import grade, showing
+from kiledger.domain.seln.outcomes import grade, showing
 from tests.support.table import event, types
 
 FIRE = {"character": "Mei", "element": "fire"}

@@ -116,3 +116,26 @@ def test_a_hidden_foe_is_unknown_to_the_table_until_it_is_revealed(seln, ana):
     seln.do("reveal_foe", foe="Lurker")
 
     assert [foe["name"] for foe in ana.state()["foes"]] == ["Lurker"]
+
+
+@pytest.mark.parametrize("by_entry", [True, False])
+def test_a_hidden_foe_clashes_with_a_name_only_when_it_is_revealed(seln, by_entry):
+    seln.do("create_foe", name="Imp", defenses={"any": 5})
+    number = seln.do("create_foe", name="Imp", defenses={"any": 5}, hidden=True)["number"]
+
+    if by_entry:
+        refusal = seln.refused("reveal", entry=number)
+    else:
+        refusal = seln.refused("reveal_foe", foe=f"unseen_{number}")
+
+    assert refusal["code"] == "name_taken"
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_an_ineffective_element_is_named_to_those_who_know_the_defenses(seln, hidden):
+    seln.do("create_foe", name="Warden", defenses={"earth": 5}, hidden_defenses=hidden)
+
+    entry = seln.do("attack", character="Tao", foe="Warden", element="fire")
+
+    assert "in an ineffective element" in entry["text"]
+    assert ("ineffective" in seln.shared.entry(entry["number"])["text"]) != hidden

@@ -31,5 +31,7 @@ class ElementEffect(Effect):
 
     element: Element
 
-    def whose(self, character: Character) -> str:
-        return f"{character.name}'s {self.element.title()}"
+
+def held_by_conditions(count: int) -> str:
+    """What to add to a refusal to heal or unlock."""
+    return " A Condition holds the rest, until it ends." if count else ""

@@ -16,11 +16,13 @@ from ..values import CharacterRef, Count, EntryRef, Reason, Signed, doc
 from ..words import aside
 from . import remedies
 from .consequences import follow
-from .grades import OUTCOMES, Outcome, announce, seen
-from .group_results import group_in, regrade
+from .group_rolls import group_in, regrade
+from .outcomes import OUTCOMES, Outcome, announce, seen
 from .remedies import SHIFTS, Mistake
 from .rolls import ChallengeRolled, Regraded, roll_in
 from .table import Play
+
+_TERMS = ("boost", "break", "penalty", "difficulty")  # which the book capitalises
 
 
 class RollCorrected(Regraded, tag="roll_corrected", kw_only=True):
@@ -37,7 +39,7 @@ class RollCorrected(Regraded, tag="roll_corrected", kw_only=True):
         return public if public is self else replace(public, was_outcome=was_outcome)
 
     def narrate(self, names: Names) -> str:
-        mistake = self.mistake.replace("_", " ").replace("boost", "Boost").replace("break", "Break")
+        mistake = " ".join(w.title() if w in _TERMS else w for w in self.mistake.split("_"))
         was = " ".join(str(x) for x in (self.was_result, self.was_outcome) if x is not None).title()
         return (
             f"{names[self.character]}'s roll in entry {self.roll} ({was}) is corrected for "
@@ -118,8 +120,10 @@ class CorrectRoll(Command, tag="correct_roll"):
             case "wrong_bonus":
                 return roll.judged(bonus=self._value())
             case "wrong_dice":
-                if self.dice is None or roll.dice_from == "standard":
-                    raise Malformed("wrong_dice needs the right dice, of a roll that was thrown.")
+                if roll.dice_from == "standard":
+                    raise Malformed("A Standard Result has no dice to put right.")
+                if self.dice is None:
+                    raise Malformed("Give the right faces as dice, such as wrong_dice dice 6 2.")
                 dice = fit(roll.pool, self.dice)
                 return roll.judged(dice=dice, total=sum(dice), dice_from="table")
             case _:
@@ -133,7 +137,8 @@ class CorrectRoll(Command, tag="correct_roll"):
 
     def _value(self) -> int:
         if self.value is None:
-            raise Malformed(f"{self.mistake} needs the right value.")
+            what = "bonus" if self.mistake == "wrong_bonus" else "Difficulty"
+            raise Malformed(f"Give the right {what} as value, such as value 12.")
         return self.value
 
     def _difficulty(self) -> int:

@@ -1,130 +1,36 @@
-"""The characters' Blows, and what each does to the Resistance that it hits."""
+"""Striking a Blow against a Resistance, and facing one of the GM's."""
 
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Self
-
-from msgspec.structs import replace
+from fractions import Fraction
+from typing import Annotated
 
 from ..commands import Access, Command
-from ..dice import Faces, TypedDice, origin
-from ..events import CharacterEvent, Events, Open, Verdict
-from ..names import Names
-from ..odds import Odds, Preview, graded, written
-from ..refusals import Refusal
+from ..dice import Faces, Pool, TypedDice, origin
+from ..events import Events
+from ..odds import Preview, graded, written
+from ..refusals import Forbidden, Refusal
 from ..values import CharacterRef, Name, doc
-from ..words import counted, listed
 from .characters import OpeningSpent, lose_hold, require_opening
-from .methods import METHODS, WEIGHTS, Blow, Outcome
+from .methods import METHODS, TELLING_FACE, WEIGHTS, Blow, Method, Severity, telling_dice
+from .outcomes import SUFFERINGS, suffering
 from .resistances import ResistanceName, add_damage, fell, take_points
-from .rolls import BlowEvent, SetSeverity, leave_to_the_gm
-from .state import Character, Spill
+from .rolls import BlowStruck, BlowSuffered
+from .spills import SpillEarned, deal_spill
+from .state import Spill
 from .table import Opposition, OppositionRef, Play, Resistance
 
-_COUNTERS = {
-    "soft_counter": "fights back with a soft counter",
-    "hard_counter": "retaliates with a hard counter",
+SetSeverity = Annotated[Severity, doc("A lesser, mean or hard Blow: 1, 2 or 3")]
+
+_NO_BLOWS: dict[Method, str] = {
+    "feelings": "only players roll, and their 1s cost Hold",
+    "deodatus": "counters are narrated, and lose_hold takes what they cost",
 }
 
 
-class BlowStruck(BlowEvent, tag="blow_struck", kw_only=True):
-    """`damage` and `points` are the Resistance's before the Blow, and `causes` their entries.
-
-    It is `secret` when the striker is hidden: the table then sees only what the Resistance suffers.
-    """
-
-    opposition: str
-    resistance: str
-    damage: int
-    points: int
-    doubles: bool
-    kept: Faces
-    outcome: Outcome
-    causes: tuple[int, ...]
-    secret: bool
-
-    def evolve(self, character: Character) -> Character:
-        return replace(character, spill=None)
-
-    def for_table(self) -> Self | None:
-        return None if self.secret else self
-
-    def involves(self) -> Iterable[str]:
-        return (self.opposition,)
-
-    def concerns(self) -> Iterable[int]:
-        return self.causes
-
-    def verdict(self) -> Verdict:
-        return Verdict(self.character, self.pool, self.result, self.outcome)
-
-    def odds(self) -> Odds[str] | None:
-        return self._blow().odds() if self.pool else None
-
-    def _blow(self) -> Blow:
-        terms = self.damage, self.points, self.opening, self.vulnerable, self.doubles
-        return METHODS[self.method](WEIGHTS[self.severity], *terms)
-
-    def extra_dice(self) -> Iterator[str]:
-        yield from super().extra_dice()
-        if self.damage:
-            yield f"{self.damage} for damage"
-
-    def narrate(self, names: Names) -> str:
-        striker, opposition = names[self.character], names[self.opposition]
-        told = f"{striker} strikes a {self.severity} Blow against {opposition}'s {self.resistance}"
-        counter = f" {opposition} {_COUNTERS[self.outcome]}." if self.outcome in _COUNTERS else ""
-        return f"{told}{self._arithmetic()}.{counter}"
-
-    def _arithmetic(self) -> str:
-        keeping = f", keeping {listed(self.kept)}" if len(self.kept) < len(self.dice) else ""
-        match self.method:
-            case "resist":
-                return f". The GM rolls {self.thrown()}"
-            case "active":
-                return f", and rolls {self.thrown()}"
-            case "established":
-                return ""
-            case "feelings" if self._blow().double_six(self.dice):
-                return f", and rolls {self.thrown()}{keeping}: a double 6"
-            case "feelings":
-                against = f"{self.result} against {counted(self.points, 'point')}"
-                return f", and rolls {self.thrown()}{keeping}: {against}"
-            case "deodatus":
-                return f", and rolls {self.thrown()}{keeping}: {self.result}"
-
-
-class SpillEarned(CharacterEvent[Character], Open, tag="spill_earned"):
-    roll: int
-    opposition: str
-
-    def evolve(self, character: Character) -> Character:
-        return replace(character, spill=Spill(self.roll, self.opposition))
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} may spill 1 damage onto another Resistance."
-
-
-class SpillDealt(CharacterEvent[Character], Open, tag="spill_dealt"):
-    roll: int
-    opposition: str
-    resistance: str
-
-    def evolve(self, character: Character) -> Character:
-        return replace(character, spill=None)
-
-    def involves(self) -> Iterable[str]:
-        return (self.opposition,)
-
-    def concerns(self) -> Iterable[int]:
-        return (self.roll,)
-
-    def narrate(self, names: Names) -> str:
-        return f"{names[self.character]}'s double 6 spills onto {self.resistance}."
-
-
-def _spill(play: Play, character: str, spill: Spill, name: str) -> Events:
-    yield SpillDealt(character, spill.roll, spill.opposition, name)
-    yield from take_points(play, spill.opposition, name, 1)
+def _leave_to_the_gm(play: Play, advice: str) -> None:
+    """Refuse a player what this method gives to the GM, unless the house rules trust players."""
+    rules = play.table.rules
+    if not rules.trust_players:
+        raise Forbidden(f"Under the {rules.method} method {advice}.")
 
 
 class Strike(Command, tag="strike"):
@@ -147,7 +53,7 @@ class Strike(Command, tag="strike"):
 
     def permit(self, play: Play) -> None:
         if self.dice is not None and play.table.rules.method == "resist":
-            leave_to_the_gm(play, "the GM rolls against a Blow: leave out the dice")
+            _leave_to_the_gm(play, "the GM rolls against a Blow: leave out the dice")
 
     def decide(self, play: Play) -> Events:
         character, rules = play.character(self.character), play.table.rules
@@ -178,7 +84,7 @@ class Strike(Command, tag="strike"):
             yield OpeningSpent(character.id)
         yield from self._land(play, name, blow, dice)
         if blow.double_six(dice) and other:
-            yield from _spill(play, character.id, Spill(play.entry, opposition.id), other)
+            yield from deal_spill(play, character.id, Spill(play.entry, opposition.id), other)
         elif blow.double_six(dice) and play.table.opposition(opposition.id).standing():
             yield SpillEarned(character.id, play.entry, opposition.id)
         yield from lose_hold(character, blow.hold_lost(dice))
@@ -243,19 +149,55 @@ class Strike(Command, tag="strike"):
             yield from fell(play, self.opposition, name, outcome)
 
 
-class DealSpill(Command, tag="spill"):
-    """After a double 6, and before striking again, name the other Resistance that loses a point."""
+class SufferBlow(Command, tag="suffer_blow"):
+    """Have a character face one of the GM's Blows. Under `resist`, their player may roll it."""
 
     access = Access.OWNER
-    positional = "character resistance"
-    example = "spill Ash Traps"
+    rolls = True
+    positional = "character severity"
+    aliases = ("suffer",)
+    example = "suffer Ash hard from Vault"
 
     character: CharacterRef
-    resistance: ResistanceName
+    severity: SetSeverity
+    opposition: Annotated[OppositionRef | None, doc("Where it comes from", word="from")] = None
+    dice: TypedDice = None
+
+    def permit(self, play: Play) -> None:
+        if play.table.rules.method in ("active", "established"):
+            _leave_to_the_gm(play, "a Blow against a character is the GM's to resolve")
 
     def decide(self, play: Play) -> Events:
-        character = play.character(self.character)
-        if character.spill is None:
-            raise Refusal("no_spill", f"{character.name} has no double 6 to spill.")
-        name = play.table.opposition(character.spill.opposition).target(self.resistance)
-        yield from _spill(play, character.id, character.spill, name)
+        character, method = play.character(self.character), play.table.rules.method
+        pool = self._pool(play)
+        dice = play.roll(pool, self.dice, character.id)
+        result = dice.count(TELLING_FACE[method]) if dice else WEIGHTS[self.severity]
+        yield BlowSuffered(
+            character.id,
+            opposition=self.opposition,
+            method=method,
+            severity=self.severity,
+            vulnerable=character.vulnerable and bool(dice),
+            pool=pool,
+            dice=dice,
+            dice_from=origin(self.dice) if dice else None,
+            result=result,
+            outcome=suffering(result),
+        )
+        # However many dice tell, they cost 1 Hold.
+        yield from lose_hold(character, min(1, result) if dice else result)
+
+    def preview(self, play: Play) -> Preview:
+        pool, weight = self._pool(play), WEIGHTS[self.severity]
+        results = telling_dice(play.table.rules.method, pool) if pool else {weight: Fraction(1)}
+        return Preview(pool, written(graded(results, suffering, SUFFERINGS)), written(results))
+
+    def _pool(self, play: Play) -> Pool:
+        character, method = play.character(self.character), play.table.rules.method
+        if method in _NO_BLOWS:
+            detail = f"The GM strikes no Blows under the {method} method: {_NO_BLOWS[method]}."
+            raise Refusal("wrong_method", detail)
+        if self.opposition and not (source := play.table.opposition(self.opposition)).standing():
+            raise Refusal("not_standing", f"{source.name} has no Resistance left standing.")
+        dice = WEIGHTS[self.severity] + character.vulnerable
+        return () if method == "established" else (6,) * dice

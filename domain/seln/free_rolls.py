@@ -9,9 +9,8 @@ from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
 from ..events import Event, Events, Verdict
 from ..names import Names
 from ..state import Campaign
-from ..values import CharacterRef, Name, doc
+from ..values import CharacterRef, Label, Name, doc
 from ..words import aside
-from .attempts import Label
 from .notation import Expression, parse
 from .state import Circle
 from .table import Play
@@ -44,7 +43,7 @@ class DiceRolled(Event, tag="dice_rolled"):
 
     def narrate(self, names: Names) -> str:
         who = f"{names[self.character]} rolls" if self.character else "A roll"
-        dice = f" ({', '.join(map(str, self.dice))})" if self.dice else ""
+        dice = aside(", ".join(map(str, self.dice)))
         return f"{who}{aside(self.label)}: {self.expression}{dice} = {self.result}."
 
 

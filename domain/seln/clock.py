@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from ..common.calls import CallClosed
 from ..events import CharacterEvent, Events, Open
 from ..names import Names
 from ..words import listed
-from .calls import CallClosed
 from .foes import FoeDismissed
 from .state import Character, Element, Ki
 from .table import Play
@@ -72,9 +72,9 @@ def end_scene(play: Play) -> Events:
         )
         if rested.evolve(character) != character:
             yield rested
-    for number in sorted(play.table.calls):
-        if not play.table.calls[number].mandatory:
-            yield CallClosed(number, "lapsed")
+    for call in play.table.open_calls():
+        if not call.mandatory:
+            yield CallClosed(call.call, "lapsed")
     for id in sorted(play.table.foes):
         if (foe := play.table.foes[id]).defeated:
             yield FoeDismissed(id, secret=foe.hidden)

@@ -11,7 +11,7 @@ from ..events import Event, Events, Verdict
 from ..names import Names
 from ..words import aside
 from .consequences import follow_charge
-from .grades import Outcome, Secrecy, announce, grade, seen
+from .outcomes import Outcome, Secrecy, announce, grade, seen
 from .rolls import ChallengeRolled, RollRevealed
 from .state import Element
 from .table import Play

@@ -11,7 +11,8 @@ from ..names import Names
 from ..odds import Odds
 from ..state import Campaign
 from ..words import aside
-from .hands import Hand, Outcome, Trump, contest_odds, outcome_of
+from .hands import Hand, Trump, contest_odds
+from .outcomes import Outcome, announce, outcome_of
 from .state import Character, Memo, Stat
 
 
@@ -81,13 +82,6 @@ def told(hand: Hand, names: Names, label: str | None = None) -> str:
     who = names[hand.character] if hand.character else "The Narrator"
     stat = f" {hand.stat.title()}" if hand.stat else ""
     return f"{who} {'trumps' if hand.trump else 'rolls'}{stat}{aside(label)}: {hand.arithmetic()}."
-
-
-def announce(who: str, outcome: Outcome, margin: int | None) -> str:
-    if outcome == "tie":
-        return "A tie."
-    verb = "succeeds" if outcome == "success" else "fails"
-    return f"{who} {verb} by {margin}." if margin else f"{who} {verb}."
 
 
 class ContestResolved(Contest, tag="contest_resolved", kw_only=True):

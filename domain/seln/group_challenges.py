@@ -12,21 +12,14 @@ from ..dice import check_size
 from ..entries import Entry, Record
 from ..events import Events
 from ..refusals import Refusal
-from ..values import doc
-from .attempts import Attempt, Hint, Label, Penalty, SetDifficulty, SetSecrecy, by_difficulty
-from .corrections import reconsider
-from .grades import OUTCOMES, grade
-from .group_results import GroupChallengeResolved
+from ..values import Label, doc
+from .attempts import Attempt, Hint, Penalty, SetDifficulty, SetSecrecy, by_difficulty
+from .group_rolls import GroupChallengeResolved
+from .ki_mistakes import reconsider
+from .outcomes import OUTCOMES, grade
 from .rolls import ChallengeRolled
 from .state import Element
 from .table import Play
-
-
-def check_seen(play: Play, id: str) -> None:
-    """A mean or a call would give a hidden character away."""
-    if (character := play.character(id)).hidden:
-        detail = f"{character.name} is hidden: reveal them, or roll their Challenge alone."
-        raise Refusal("hidden_character", detail)
 
 
 class GroupChallenge(Command, tag="group_challenge"):
@@ -52,7 +45,7 @@ class GroupChallenge(Command, tag="group_challenge"):
         if len({attempt.character for attempt in self.participants}) < len(self.participants):
             raise Refusal("already_attempted", "Each character rolls once in a Group Challenge.")
         for attempt in self.participants:
-            check_seen(play, attempt.character)
+            play.in_view(attempt.character)
         return [attempt.assemble(play, self.element, {"group": True}) for attempt in attempts]
 
     def decide(self, play: Play) -> Events:

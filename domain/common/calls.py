@@ -1,0 +1,102 @@
+"""Called Challenges, for a game that keeps them on its table. Who may answer is its own rule."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+from msgspec.structs import replace
+
+from ..events import Open, TableEvent
+from ..names import Names
+from ..refusals import Gone, Refusal, check_limit
+from ..state import Character, Table
+from ..values import EntryRef, Value, doc, without
+from ..words import listed
+
+MOST_CALLS = 50
+
+CallRef = Annotated[EntryRef, doc("The entry that called the Challenge")]
+OwnCallRef = Annotated[CallRef | None, doc("Its entry; not needed if only one call waits for them")]
+
+
+class BaseCall(Value):
+    """A Challenge that was called in entry `call`, and waits for its dice."""
+
+    call: int
+
+    def awaits(self, character: str) -> bool:
+        raise NotImplementedError
+
+    def conceal(self) -> Self:
+        raise NotImplementedError
+
+
+K = TypeVar("K", bound=BaseCall)
+
+
+class CallTable(Table, Generic[K], kw_only=True):
+    calls: dict[int, K] = {}
+
+    def call(self, number: int) -> K:
+        if number not in self.calls:
+            raise Gone("call_closed", f"Entry {number} has no called Challenge that is still open.")
+        return self.calls[number]
+
+    def open_calls(self) -> tuple[K, ...]:
+        return tuple(self.calls[number] for number in sorted(self.calls))
+
+    def only_call(self, character: Character) -> int:
+        """The call that a character means when they name none."""
+        numbers = [call.call for call in self.open_calls() if call.awaits(character.id)]
+        if not numbers:
+            raise Gone("no_call", f"{character.name} has not been called to roll.")
+        if len(numbers) > 1:
+            detail = f"The calls in entries {listed(numbers)} wait for {character.name}: say which."
+            raise Refusal("which_call", detail)
+        return numbers[0]
+
+    def check_room_for_a_call(self) -> None:
+        check_limit(len(self.calls) + 1, MOST_CALLS, "calls", "The table", "withdraw some")
+
+    def with_call(self, call: K) -> Self:
+        return replace(self, calls={**self.calls, call.call: call})
+
+    def conceal(self) -> Self:
+        return replace(self, calls={number: call.conceal() for number, call in self.calls.items()})
+
+
+class Called(TableEvent[CallTable[Any]], Generic[K]):
+    """Each such game's `challenge_called`."""
+
+    call: K
+
+    def evolve(self, table: CallTable[K]) -> CallTable[K]:
+        return table.with_call(self.call)
+
+    def for_table(self) -> Self:
+        return replace(self, call=self.call.conceal())
+
+
+class CallEvent(TableEvent[CallTable[Any]], Open):
+    call: int
+
+    def amend(self, call: Any) -> BaseCall:
+        raise NotImplementedError
+
+    def evolve(self, table: CallTable[Any]) -> CallTable[Any]:
+        if self.permanent and self.call not in table.calls:
+            return table
+        return table.with_call(self.amend(table.call(self.call)))
+
+    def concerns(self) -> Iterable[int]:
+        return (self.call,)
+
+
+class CallClosed(CallEvent, tag="call_closed"):
+    why: Literal["answered", "declined", "withdrawn", "lapsed"]
+
+    def evolve(self, table: CallTable[Any]) -> CallTable[Any]:
+        return replace(table, calls=without(table.calls, self.call))
+
+    def narrate(self, names: Names) -> str:
+        told = {"withdrawn": "is withdrawn", "lapsed": "lapses"}.get(self.why)
+        return f"The Challenge called in entry {self.call} {told}." if told else ""

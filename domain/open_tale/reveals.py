@@ -1,0 +1,46 @@
+"""Opening a hidden DC."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from ..common.reveal import open_secrets
+from ..entries import Record
+from ..events import Events, Open, TableEvent
+from ..names import Names
+from .calls import ChallengeCalled
+from .outcomes import written_dc
+from .rolls import ChallengeRolled
+from .table import Play, Table
+
+
+class DcRevealed(TableEvent[Table], Open, tag="dc_revealed"):
+    """`of` is the entry that set the DC: a call, or a challenge rolled at once."""
+
+    permanent = True
+
+    of: int
+    dc: int
+
+    def evolve(self, table: Table) -> Table:
+        call = table.calls.get(self.of)
+        return table.with_call(replace(call, hidden_dc=False)) if call else table
+
+    def concerns(self) -> Iterable[int]:
+        return (self.of,)
+
+    def narrate(self, names: Names) -> str:
+        return f"Revealed: entry {self.of} set {written_dc(self.dc)}."
+
+
+def reveal(play: Play, record: Record) -> Events:
+    """A call and its answers share one DC, so any of them opens it."""
+    roll = record.entry.first(ChallengeRolled)
+    if roll and roll.call:
+        yield from reveal(play, play.recall(roll.call))
+        return
+    called = record.entry.first(ChallengeCalled)
+    terms = called.call if called else roll
+    if terms and terms.hidden_dc and terms.dc and not record.last(DcRevealed):
+        yield DcRevealed(record.entry.number, terms.dc)
+        yield from open_secrets(play, record)
