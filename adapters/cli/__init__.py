@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import sys
 from io import TextIOWrapper
 from typing import cast
@@ -10,4 +12,6 @@ def main() -> None:
 
     # A terminal that cannot spell a name is no reason to stop.
     cast("TextIOWrapper", sys.stdout).reconfigure(errors="replace")
+    # Python's last search for garbage would take a twentieth of a short command's time.
+    atexit.register(gc.freeze)
     app(prog_name="kiledger")

@@ -1,5 +1,6 @@
 """The program. It imports only the command that is run, so as to start quickly."""
 
+import gc
 import shlex
 from importlib import import_module
 from keyword import iskeyword
@@ -38,7 +39,11 @@ class _Program(TyperGroup):
             return None
         heading, module = _HOMES[cmd_name]
         function = cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name)
-        declared = getattr(import_module(f".commands.{module}", __package__), function)
+        gc.disable()  # importing makes many objects and next to no garbage
+        try:
+            declared = getattr(import_module(f".commands.{module}", __package__), function)
+        finally:
+            gc.enable()
         command: Any = typer.main.get_command(declared)
         command.name, command.rich_help_panel = cmd_name, heading
         return command

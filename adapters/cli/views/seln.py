@@ -6,29 +6,32 @@ from rich.console import Group
 from rich.text import Text
 
 from ....domain.words import aside, counted, listed
-from .text import Json, facts, heading, inline, table, text
+from .text import Json, aligned, beside, facts, heading, inline, text
 
 COLOURS = {"air": "bright_cyan", "water": "bright_blue", "earth": "green", "fire": "bright_red"}
 MOST_PIPS = 6
 
 
-def sheet(sheet: Json) -> Group:
-    columns = ("", "Ki", "Bonus", "Defense", "Charge", "For now")
-    rows = (_element(element, ki) for element, ki in sheet["elements"].items())
-    return Group(table(columns, rows), "", facts(row for row in _rest(sheet) if row[1]))
+def sheet(sheet: Json, width: int) -> Group:
+    elements: Json = sheet["elements"]
+    titles = [Text(title, "dim") for title in ("", "Ki", "Bonus", "Defense", "Charge")]
+    figures = aligned([titles, *(_figures(element, ki) for element, ki in elements.items())])
+    notes = (text(", ".join(filter(None, _passing(ki)))) for ki in elements.values())
+    rows = zip(figures, (Text("For now", "dim"), *notes), strict=True)
+    lines = (line for row in rows for line in beside(*row, width))
+    return Group(*lines, Text(), facts(row for row in _rest(sheet) if row[1]))
 
 
-def _element(element: str, ki: Json) -> tuple[object, ...]:
+def _figures(element: str, ki: Json) -> list[Text]:
     drift = ki["strength"] - ki["base"]
     style = "green" if drift > 0 else "red" if drift < 0 else ""
-    return (
+    return [
         text(element.title() + aside(ki["aspect"]), f"bold {COLOURS[element]}"),
         Text(f"{ki['ki'] - ki['locked']}d{ki['strength']}", f"bold {style}"),
-        f"{ki['attribute']:+}" if ki["attribute"] else "",
-        ki["defense"],
+        Text(f"{ki['attribute']:+}" if ki["attribute"] else ""),
+        text(ki["defense"]),
         Text(_pips(ki["charge"], ki["charge_limit"]), "yellow"),
-        ", ".join(filter(None, _passing(ki))),
-    )
+    ]
 
 
 def _pips(full: int, most: int) -> str:

@@ -18,6 +18,7 @@ from .entries import when
 from .text import Json, facts, heading, inline, is_blank, label, table, text
 
 WIDEST_TABLE = 58
+FRAME = 4  # columns that a panel's border and padding take
 
 
 def show_sheet(sheet: Json, system: str) -> None:
@@ -25,7 +26,8 @@ def show_sheet(sheet: Json, system: str) -> None:
     marks += [mark for mark in ("hidden", "retired") if sheet[mark]]
     title = Text(" · ").join([text(sheet["name"], "bold"), *(text(m) for m in marks if m)])
     own = {key: value for key, value in sheet.items() if key not in Identity.__struct_fields__}
-    out.print(_framed(title, seln.sheet(own) if system == "seln" else facts(_rows(own, {}))))
+    body = seln.sheet(own, _width() - FRAME) if system == "seln" else facts(_rows(own, {}))
+    out.print(_framed(title, body))
 
 
 def show_table(state: Json) -> None:
@@ -42,9 +44,8 @@ def show_table(state: Json) -> None:
     own.pop("rules", None)
     names = names_in(state)
     rows = list(seln.table_rows(own, names) if state["system"] == "seln" else _rows(own, names))
-    rows += [("Open flags", inline([flag["flagged"] for flag in state["flags"]]))] * bool(
-        state["flags"]
-    )
+    if state["flags"]:
+        rows.append(("Open flags", inline([flag["flagged"] for flag in state["flags"]])))
     if rows:
         out.print(_framed(Text("The table", "bold"), facts(rows)))
 
@@ -61,8 +62,11 @@ def _records(state: Json) -> Iterator[Json]:
 
 
 def _framed(title: Text, body: RenderableType) -> Panel:
-    width = min(out.width, 80)
-    return Panel(body, box.ROUNDED, title=title, title_align="left", width=width)
+    return Panel(body, box.ROUNDED, title=title, title_align="left", width=_width())
+
+
+def _width() -> int:
+    return min(out.width, 80)
 
 
 def _rows(values: Json, names: Mapping[str, str]) -> Iterator[tuple[str, object]]:

@@ -1,10 +1,11 @@
 """Small pieces that every view is built from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, cast
 
 from rich import box
-from rich.console import Console, Group
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -48,10 +49,14 @@ def inline(value: Any, *, nested: bool = False) -> str:
 def hang(lead: Text | str, body: Text, console: Console = out) -> None:
     """A paragraph that wraps beside its lead on a terminal, and stays on one line in a pipe."""
     lead = Text(lead) if isinstance(lead, str) else lead
-    room = max(20, console.width - lead.cell_len)
-    for line in body.wrap(console, room) if console.is_terminal else body.split("\n"):
+    for line in beside(lead, body, console.width if console.is_terminal else None):
+        console.print(line, soft_wrap=True)
+
+
+def beside(lead: Text, body: Text, width: int | None) -> Iterator[Text]:
+    for line in body.wrap(out, max(10, width - lead.cell_len)) if width else body.split("\n"):
         line.rstrip()
-        console.print(Text.assemble(lead, line), soft_wrap=True)
+        yield Text.assemble(lead, line)
         lead = Text(" " * lead.cell_len)
 
 
@@ -60,8 +65,16 @@ def table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
     for column in columns:
         drawn.add_column(text(column), overflow="fold")
     for row in rows:
-        drawn.add_row(*(cell if isinstance(cell, Text) else text(cell) for cell in row))
+        drawn.add_row(*map(_cell, row))
     return drawn
+
+
+def aligned(rows: Sequence[Sequence[Text]]) -> Iterator[Text]:
+    """Short cells in columns, as a line for each row: far quicker to draw than a `table`."""
+    widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = (" " * (width + 3 - cell.cell_len) for cell, width in zip(row, widths, strict=True))
+        yield Text.assemble(*chain.from_iterable(zip(row, gaps, strict=True)))
 
 
 def facts(pairs: Iterable[tuple[str, object]], style: str = "dim") -> Table:
@@ -69,6 +82,10 @@ def facts(pairs: Iterable[tuple[str, object]], style: str = "dim") -> Table:
     drawn = Table.grid(padding=(0, 2))
     drawn.add_column(style=style, overflow="fold", max_width=40)
     drawn.add_column(overflow="fold")
-    for name, value in pairs:
-        drawn.add_row(text(name), value if isinstance(value, Text | Table | Group) else text(value))
+    for pair in pairs:
+        drawn.add_row(*map(_cell, pair))
     return drawn
+
+
+def _cell(value: object) -> RenderableType:
+    return value if isinstance(value, Text | Table | Group) else text(value)

@@ -1,0 +1,74 @@
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+from kiledger.adapters.cli.app import COMMANDS
+from tests.support.processes import KILEDGER, environment
+from tests.support.shell import Shell
+
+NAMES = [name for home in COMMANDS.values() for names in home.values() for name in names.split()]
+NOT_FOR_A_SHEET = (
+    *("asyncio", "httpx", "icepool", "litestar", "nats", "psycopg", "pydantic", "rich.progress"),
+    *(f"kiledger.domain.{game}" for game in ("alyria", "blows", "echelon", "open_tale")),
+    *(f"kiledger.services.{use}" for use in ("audit", "export", "shorthand", "verify", "what_if")),
+    "kiledger.adapters.api.table",
+    "kiledger.adapters.cli.commands.play",
+)
+
+
+def test_a_sheet_imports_only_what_it_needs(seln, settings):
+    line = [sys.executable, "-v", KILEDGER, "sheet", "--store", settings.store]
+    done = subprocess.run(line, env=environment(), capture_output=True, text=True, check=True)
+    imported = {li.split("'")[1] for li in done.stderr.splitlines() if li.startswith("import '")}
+
+    assert "Mei" in done.stdout
+    assert "kiledger.adapters.cli.commands.sheets" in imported
+    assert imported.isdisjoint(NOT_FOR_A_SHEET), imported.intersection(NOT_FOR_A_SHEET)
+
+
+@pytest.mark.parametrize("asked", ["--help", "-h", "help"])
+def test_help_lists_every_command(asked):
+    shown = Shell({})(asked)
+    assert [name for name in NAMES if f"│ {name} " not in shown] == []
+
+
+def test_help_on_one_command_offers_only_the_options_that_it_heeds():
+    assert "--campaign" in Shell({})("help log")
+    assert "--campaign" not in Shell({})("new -h")
+
+
+def test_it_knows_its_version():
+    assert Shell({})("--version") == f"kiledger {version('kiledger')}\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("void 29", "kiledger do void 29"),
+        ("member", "Did you mean members?"),
+        ("-c other sheet", "A command comes first"),
+        ("import party.csv", "kiledger roster"),
+        ("sheet --token kil_x", "--token goes with --server"),
+        ("replay 1.1 --session 1", "Name one part"),
+    ],
+)
+def test_a_likely_guess_is_told_the_way(local, line, advice):
+    assert advice in local.fails(line)
+
+
+def test_a_store_given_as_a_flag_beats_a_server_left_in_the_shell(remote, url, tmp_path):
+    other = tmp_path / "other.db"
+    remote(f"new Elsewhere --store {other}")
+
+    assert remote.json(f"sheet --store {other}")["name"] == "Elsewhere"
+    assert "not both" in remote.fails(f"sheet --store {other} --server {url}")
+
+
+def test_a_link_given_as_a_flag_beats_a_token_left_in_the_shell(url, seln, ana):
+    shell = Shell({"KILEDGER_TOKEN": seln.token, "KILEDGER_CAMPAIGN": "another"})
+    note = f"do note hello --server {url}/#campaign={ana.id}&token={ana.token}"
+
+    assert shell.json(note)["by"] == "Ana"
+    assert shell.json(f"{note} --token {seln.token}")["by"] == "Storyteller"
