@@ -1,6 +1,7 @@
 """What the service counts, for Prometheus. No label holds a campaign, a member or a token."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
@@ -17,19 +18,20 @@ class Metrics:
     def __init__(self) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        self._requests = Counter(
+        requests = Counter(
             "kiledger_requests_total",
             "Requests answered.",
             ["transport", "route", "status"],
             registry=registry,
         )
-        self._durations = Histogram(
+        durations = Histogram(
             "kiledger_request_duration_seconds",
             "From a request's arrival to the start of its answer.",
             ["transport", "route"],
             buckets=SECONDS,
             registry=registry,
         )
+        self._requests, self._durations = cache(requests.labels), cache(durations.labels)
         self._entries = Counter(
             "kiledger_entries_written_total", "Entries that this process wrote.", registry=registry
         )
@@ -38,8 +40,8 @@ class Metrics:
         )
 
     def answered(self, transport: str, route: str, status: int, seconds: float) -> None:
-        self._requests.labels(transport, route, status).inc()
-        self._durations.labels(transport, route).observe(seconds)
+        self._requests(transport, route, status).inc()
+        self._durations(transport, route).observe(seconds)
 
     def written(self, writes: Sequence[Write]) -> None:
         self._entries.inc(len(writes))

@@ -94,6 +94,7 @@ def server(gateway: Gateway, settings: Settings) -> uvicorn.Server:
         settings.port,
         log_config=None,
         access_log=False,
+        proxy_headers=False,  # nothing here reads a caller's address
         ws="none",
         lifespan="on",
         timeout_graceful_shutdown=GRACE,

@@ -1,7 +1,7 @@
 """The terms under which an entry can be found, and sets of entries as the bits of an int."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from ..domain.entries import Entry
@@ -11,7 +11,24 @@ CONCERNED = "concerned"  # the entries that some later one is about
 Posting = tuple[str, int]
 
 
-def postings(entry: Entry) -> list[Posting]:
+def own(term: str, *, sees_all: bool) -> str:
+    """Where one view finds the entries that the other sees otherwise."""
+    return f"s/{term}" if sees_all else f"t/{term}"
+
+
+def postings(whole: Entry, seen: Entry) -> list[Posting]:
+    """An entry that hides nothing is posted once, for both views."""
+    if whole.events == seen.events and not whole.unseen:
+        return _postings(whole)
+    views = (whole, True), (seen, False)
+    return [(own(t, sees_all=view), n) for entry, view in views for t, n in _postings(entry)]
+
+
+def find(bitmaps: Mapping[str, int], term: str, *, sees_all: bool) -> int:
+    return bitmaps.get(term, 0) | bitmaps.get(own(term, sees_all=sees_all), 0)
+
+
+def _postings(entry: Entry) -> list[Posting]:
     """Each term that this entry adds, with the entry that it adds it to.
 
     An outcome is posted to the roll that it grades and never taken back, so an `outcome` term

@@ -65,7 +65,7 @@ def _dice(count: int, kind: str) -> str:
 def _findings(checked: Checked, head: int | None) -> Iterator[str]:
     if head:
         yield f"The hash given is entry {head}'s, so nothing up to there has changed since."
-    if checked.seeds:
+    if checked.dice:
         seeds = counted(checked.seeds, "revealed seed")
         yield f"{_dice(checked.dice, 'server')} came from {seeds}, committed to beforehand."
     if checked.secrets:

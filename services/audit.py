@@ -14,6 +14,7 @@ from ..domain.refusals import Malformed, Missing, suggest
 from ..domain.values import END, Name, Value, doc
 from ..projections import index
 from ..projections.audit import AuditEntry, audit_entry
+from .codec import Codec
 from .replay import Stepper
 from .seats import Seat, find_member
 
@@ -101,7 +102,7 @@ def _terms(seat: Seat, filter: Filter) -> list[str]:
     values = (
         ("character", filter.character and _mentioned(seat, filter.character)),
         ("by", filter.by and find_member(seat.book, filter.by).id),
-        ("type", _one_of("command", filter.type, [*codec.stored_commands, "sealed"])),
+        ("type", filter.type and _command(codec, filter.type)),
         ("event", _one_of("event", filter.event, codec.events)),
         ("outcome", _one_of("outcome", filter.outcome, codec.game.outcomes)),
         ("session", filter.session),
@@ -109,6 +110,12 @@ def _terms(seat: Seat, filter: Filter) -> list[str]:
         ("scene", int(scene) if scene else None),
     )
     return [f"{name}:{value}" for name, value in values if value is not None]
+
+
+def _command(codec: Codec, word: str) -> str | None:
+    """By its type, or by what one types for it."""
+    aliases = {alias: type for type, kind in codec.commands.items() for alias in kind.aliases}
+    return _one_of("command", aliases.get(word.lower(), word), [*codec.stored_commands, "sealed"])
 
 
 def _one_of(noun: str, value: str | None, known: Iterable[str]) -> str | None:

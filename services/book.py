@@ -1,9 +1,11 @@
 """A campaign, open at its latest entry."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..domain.common.ledger import SeedCommitted
 from ..domain.common.members import MemberEvent
@@ -13,7 +15,7 @@ from ..domain.state import Campaign
 from ..projections import index
 from . import snapshots, trust
 from .codec import Codec, encode
-from .journal import Journal, Line, term
+from .journal import Journal, Line
 from .ports import Person, Snapshot, StreamEvent, Write
 from .snapshots import Aggregates, BadSnapshot, checkpoint_before
 
@@ -33,8 +35,7 @@ class Roster:
         return Roster((*self.people.values(), *people))
 
 
-@dataclass(frozen=True)
-class Book:
+class Book(Struct, frozen=True, dict=True):
     """Immutable, so that a reader keeps one moment however long it takes.
 
     `recent` holds the entries that the stored index and snapshots do not cover yet.
@@ -45,8 +46,11 @@ class Book:
     hash: str = trust.GENESIS
     time: str = ""
     recent: tuple[Line, ...] = ()
-    roster: Roster = field(default_factory=Roster)
-    seed: str = field(default="", repr=False)
+    roster: Roster = Roster()
+    seed: str = ""
+
+    def __repr__(self) -> str:
+        return f"Book({self.id} at {self.number})"  # never the seed
 
     @property
     def id(self) -> str:
@@ -73,9 +77,8 @@ class Book:
         return Aggregates(self.journal.store, self.codec, self.id)
 
     @cached_property
-    def recent_postings(self) -> list[dict[str, int]]:
-        """The index of the recent entries: the table's, then the Storyteller's."""
-        return _bitmaps(self.recent)
+    def recent_postings(self) -> dict[str, int]:
+        return index.bitmaps(line.postings for line in self.recent)
 
     @classmethod
     def blank(cls, journal: Journal) -> Self:
@@ -87,9 +90,8 @@ class Book:
         book, last = cls.blank(journal), journal.store.last(journal.campaign)
         checkpoint = checkpoint_before(last)
         if checkpoint:
-            every = term(index.EVERY, sees_all=True)
             covered = index.between(0, checkpoint + 1)
-            if journal.store.postings(book.id, [every]).get(every, 0) & covered != covered:
+            if journal.find([index.EVERY], sees_all=True)[0] & covered != covered:
                 raise BadSnapshot
             stored = next(journal.stored(checkpoint - 1, checkpoint))
             book = replace(book, hash=stored.hash, time=journal.line(stored).whole.time)
@@ -117,9 +119,7 @@ class Book:
         entry = line.whole
         campaign = campaign or evolve(self.campaign, entry.number, entry.events)
         recent = (*self.recent, line)
-        return type(self)(
-            self.journal, campaign, entry.hash, entry.time, recent, self.roster, self.seed
-        )
+        return replace(self, campaign=campaign, hash=entry.hash, time=entry.time, recent=recent)
 
     def settled(self) -> Self:
         """Once its entries are in the store, those up to the last checkpoint need not be held."""
@@ -149,15 +149,5 @@ class Book:
             return None
         lines = self.recent[-snapshots.EVERY :]
         changed = {id for line in lines for event in line.whole.events if (id := event.subject())}
-        return Checkpoint(snapshots.take(self.campaign, sorted(changed)), _terms(lines))
-
-
-def _bitmaps(lines: Sequence[Line]) -> list[dict[str, int]]:
-    seen, whole = ([line.postings[sees_all] for line in lines] for sees_all in (False, True))
-    bitmaps = index.bitmaps(whole)
-    return [bitmaps if seen == whole else index.bitmaps(seen), bitmaps]
-
-
-def _terms(lines: Sequence[Line]) -> dict[str, int]:
-    views = zip((False, True), _bitmaps(lines), strict=True)
-    return {term(n, sees_all=view): bits for view, found in views for n, bits in found.items()}
+        postings = index.bitmaps(line.postings for line in lines)
+        return Checkpoint(snapshots.take(self.campaign, sorted(changed)), postings)

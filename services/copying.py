@@ -88,7 +88,7 @@ class _Rehearsal:
 
     def add(self, link: Link, seen: Entry, whole: Entry | None) -> None:
         assert whole is not None
-        line = Line(link.stored, whole, seen)
+        line = Line.of(link.stored, whole, seen)
         if why := _unfit(line, self._book.time):
             raise Failed(link.number, why)
         try:
@@ -142,7 +142,7 @@ def _unfit(line: Line, previous_time: str) -> str | None:
         ids = (view.by, *(id for event in view.events if (id := event.subject()) is not None))
         if not all(re.fullmatch("[a-z0-9_-]{1,80}", id) for id in ids):
             return "it holds an id that kiledger would not make"
-    if any("\0" in term for view in line.postings for term, _ in view):
+    if any("\0" in term for term, _ in line.postings):
         return "it holds a null character"
     return None
 

@@ -1,7 +1,7 @@
 """A campaign's past, in one view."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from ..domain.entries import Entry, Record, recall
@@ -10,7 +10,6 @@ from ..domain.refusals import Missing
 from ..domain.state import Campaign
 from ..projections import index
 from .book import Book
-from .journal import term
 from .rebuild import mending
 from .snapshots import checkpoint_before
 
@@ -20,6 +19,8 @@ class Past:
 
     def __init__(self, book: Book, *, sees_all: bool) -> None:
         self._book, self._sees_all = book, sees_all
+        # No cached_property: before Python 3.12, one slow read would lock every campaign's.
+        self._concerned: int | None = None
 
     def entry(self, number: int) -> Entry:
         if not 1 <= number <= self._book.number:
@@ -34,21 +35,18 @@ class Past:
         for line in book.recent[max(0, after - checkpoint) : max(0, upto - checkpoint)]:
             yield line.whole if self._sees_all else line.seen
 
-    def find(self, *names: str) -> list[int]:
+    def find(self, *terms: str) -> list[int]:
         """For each term, the set of entries that have it."""
-        book, terms = self._book, [term(name, sees_all=self._sees_all) for name in names]
-        read = partial(book.journal.store.postings, book.id, terms)
-        stored = mending(book.journal, read) if book.checkpoint else {}
-        recent = book.recent_postings[self._sees_all]
+        book, sees_all = self._book, self._sees_all
+        read = partial(book.journal.find, terms, sees_all=sees_all)
+        stored = mending(book.journal, read) if book.checkpoint else [0] * len(terms)
+        recent = (index.find(book.recent_postings, term, sees_all=sees_all) for term in terms)
         known = index.between(0, book.number + 1)
-        pairs = zip(terms, names, strict=True)
-        return [(stored.get(term, 0) | recent.get(name, 0)) & known for term, name in pairs]
-
-    @cached_property
-    def _concerned(self) -> int:
-        return self.find(index.CONCERNED)[0]
+        return [(old | new) & known for old, new in zip(stored, recent, strict=True)]
 
     def about(self, number: int) -> Sequence[Entry]:
+        if self._concerned is None:
+            self._concerned = self.find(index.CONCERNED)[0]
         if not self._concerned >> number & 1:
             return ()
         return [self.entry(later) for later in index.numbers(*self.find(f"about:{number}"))]

@@ -1,11 +1,11 @@
 """Reading a campaign's stored entries in order."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from typing import Self
 
 from ..domain.entries import Entry
 from ..domain.events import Event
+from ..domain.values import Value
 from ..projections import index
 from . import trust
 from .codec import Codec, Unreadable
@@ -15,29 +15,20 @@ from .ports import Store, StoredEntry
 PAGE = 500
 
 
-def term(name: str, *, sees_all: bool) -> str:
-    """Each view has an index of its own."""
-    return f"s/{name}" if sees_all else f"t/{name}"
-
-
-@dataclass(frozen=True)
-class Line:
-    """One entry of the journal: its bytes, and both views of it."""
+class Line(Value):
+    """One entry of the journal: its bytes, both views of it, and what it adds to the index."""
 
     stored: StoredEntry
     whole: Entry
     seen: Entry
+    postings: list[index.Posting]
 
-    @cached_property
-    def postings(self) -> tuple[list[index.Posting], list[index.Posting]]:
-        """The table's, then the Storyteller's: `sees_all` picks between them."""
-        whole = index.postings(self.whole)
-        alike = self.whole.events == self.seen.events and not self.whole.unseen
-        return whole if alike else index.postings(self.seen), whole
+    @classmethod
+    def of(cls, stored: StoredEntry, whole: Entry, seen: Entry) -> Self:
+        return cls(stored, whole, seen, index.postings(whole, seen))
 
 
-@dataclass(frozen=True)
-class Journal:
+class Journal(Value):
     store: Store
     codec: Codec
     campaign: str
@@ -76,9 +67,15 @@ class Journal:
             raise Damaged(self.campaign, stored.number, "it does not match its hash")
         try:
             seen = self.codec.seen(stored)
-            return Line(stored, self.codec.whole(stored, seen), seen)
+            return Line.of(stored, self.codec.whole(stored, seen), seen)
         except Unreadable as error:
             raise Damaged(self.campaign, stored.number, str(error)) from None
+
+    def find(self, terms: Sequence[str], *, sees_all: bool) -> list[int]:
+        """For each term, the entries that have it, up to the last checkpoint."""
+        own = [index.own(term, sees_all=sees_all) for term in terms]
+        stored = self.store.postings(self.campaign, [*terms, *own])
+        return [index.find(stored, term, sees_all=sees_all) for term in terms]
 
     def lines(self, after: int, previous: str, upto: int | None = None) -> Iterator[Line]:
         for stored in self.stored(after, upto):

@@ -3,9 +3,9 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import field
 from msgspec.structs import replace
 
 from ..domain import access, names
@@ -18,7 +18,7 @@ from ..domain.odds import Preview
 from ..domain.play import Play
 from ..domain.references import resolve
 from ..domain.refusals import Conflict, Refusal
-from ..domain.values import Kind
+from ..domain.values import Kind, Value
 from ..projections.audit import AuditEntry, audit_entry
 from . import recording, trust
 from .codec import encode
@@ -37,8 +37,7 @@ def made_up_key() -> str:
     return f"{time.time_ns():x}{os.urandom(4).hex()}"
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Value):
     """A repeated `key` gets the first answer. `expect` is what the last entry must be."""
 
     key: str = field(default_factory=made_up_key)

@@ -1,7 +1,6 @@
 """Turning a decided command into the next entry of a draft."""
 
 from collections.abc import Sequence
-from dataclasses import replace as with_fields
 from typing import Any
 
 from msgspec.structs import replace
@@ -54,11 +53,11 @@ def record(
         book.codec.events_of(stored)
     except Unreadable as error:
         raise Refusal("bad_value", f"That would record a value out of bounds: {error}.") from None
-    line = Line(stored, replace(whole, hash=stored.hash), replace(seen, hash=stored.hash))
+    line = Line.of(stored, replace(whole, hash=stored.hash), replace(seen, hash=stored.hash))
     book = book.after(line, play.campaign)
     write = book.write()
     if people or seed or listing:
-        book = with_fields(book, roster=book.roster.including(people), seed=seed or book.seed)
+        book = replace(book, roster=book.roster.including(people), seed=seed or book.seed)
         write = replace(write, people=people, seed=seed, listing=listing)
     draft.add(book, write)
     return seat.at(book)

@@ -1,34 +1,37 @@
 """Who is asking, and so what they may see."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from ..domain import names
 from ..domain.refusals import Forbidden
 from ..domain.state import Campaign, Member
+from ..domain.values import Value
 from . import trust
 from .book import Book
 from .errors import Unauthenticated
 from .history import Past
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(Value):
     """A request's credentials.
 
     An `operator` holds the store itself and needs no token: they sit as the first Storyteller,
     or as whoever `on_behalf_of` names.
     """
 
-    token: str | None = field(default=None, repr=False)
+    token: str | None = None
     on_behalf_of: str | None = None
     table_view: bool = False
     operator: bool = False
 
+    def __repr__(self) -> str:
+        return "Caller(…)"  # never the token
 
-@dataclass(frozen=True)
-class Seat:
+
+class Seat(Struct, frozen=True, dict=True):
     """A member's place at one campaign. `via` is the bot that speaks for them, if any."""
 
     book: Book

@@ -1,8 +1,9 @@
 """Taking a request through its route: check who calls, read what they sent, and run it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...domain.refusals import Forbidden, Malformed
 from ...services.book import Book

@@ -6,6 +6,8 @@ from enum import StrEnum
 from typing import IO, Any, Generic, TypeVar
 from urllib.parse import quote
 
+from msgspec import Struct
+
 from ...domain.values import Value
 from ...services.ledger import Draft, Ledger
 from ...services.seats import Caller, Seat
@@ -29,20 +31,18 @@ class Nothing(Value):
     """No query parameters, or no body."""
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Value):
     """A call as a transport received it. `upload` is the body of a route that streams one."""
 
     caller: Caller
-    path: Mapping[str, str] = field(default_factory=dict[str, str])
-    query: Mapping[str, str] = field(default_factory=dict[str, str])
+    path: Mapping[str, str] = {}
+    query: Mapping[str, str] = {}
     body: bytes = b""
     key: str | None = None
     upload: IO[bytes] | None = None
 
 
-@dataclass(frozen=True)
-class Download:
+class Download(Struct, frozen=True):
     """A reply that is not JSON, or is too long to hold in memory."""
 
     filename: str
@@ -85,10 +85,12 @@ class Route:
 
     def url(self, parts: Mapping[str, object]) -> str:
         """Its path on a server, with the parts in braces filled in."""
-        return "/v1" + self.path.format_map({k: quote(str(v), safe="") for k, v in parts.items()})
+        return "/v1" + self.path.format_map({k: _segment(str(v)) for k, v in parts.items()})
 
 
-ROUTES: dict[str, Route] = {}
+def _segment(name: str) -> str:
+    # Left as they are, . and .. would be read as steps along the path.
+    return quote(name, safe="") if name.strip(".") else name.replace(".", "%2E")
 
 
 def route(
@@ -106,14 +108,13 @@ def route(
     uploads: bool = False,
     lengthy: bool = False,
 ) -> Callable[[Callable[[Call[Q, B]], object]], Route]:
-    """Add a function to the table, under its own name. One that `writes` may be run again.
+    """Make a function a route of the same name. One that `writes` may be run again.
 
     A `lengthy` one may take seconds, as when its work grows with the campaign.
     """
 
     def declare(run: Callable[[Call[Q, B]], object]) -> Route:
         shape = query, body, reply, status, writes, media_type, largest_body, uploads, lengthy
-        ROUTES[run.__name__] = Route(run.__name__, method, path, who, run, *shape)
-        return ROUTES[run.__name__]
+        return Route(run.__name__, method, path, who, run, *shape)
 
     return declare

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import msgspec
+from msgspec import structs
 
 from ...domain import names
 from ...domain.refusals import Malformed, Missing
@@ -92,7 +93,7 @@ class LocalDesk(Desk):
     def _send(self, route: Route, request: Request) -> Any:
         gateway = self.gateway(create=route.who is Who.ADMIN and route.method == "POST")
         caller = Caller(on_behalf_of=self.place.member, operator=True)
-        reply = gateway.handle(route, replace(request, caller=caller))
+        reply = gateway.handle(route, structs.replace(request, caller=caller))
         return reply.chunks if isinstance(reply, Download) else plain(reply)
 
     def close(self) -> None:

@@ -1,19 +1,19 @@
 """Server-sent events: the handler that keeps `follow_entries` open."""
 
 import asyncio
-from dataclasses import replace
 
 from litestar import get
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.streaming import ASGIStreamingResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
+from msgspec.structs import replace
 
 from ...domain.refusals import Malformed
 from ..api.dispatcher import Dispatcher
 from ..api.live import follow_entries
 from ..api.routes import Request
 from .feeds import Feeds
-from .transport import HEADERS, HttpRequest, litestar_path, request_of
+from .transport import HEADERS, HttpRequest, headers_of, litestar_path, request_of
 
 UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx would hold events back
 
@@ -23,7 +23,8 @@ def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
 
     @get(litestar_path(follow_entries))
     async def follow(request: HttpRequest) -> ASGIApp:
-        asked = _resumed(request_of(request), request.headers.get("last-event-id"))
+        headers = headers_of(request.scope)
+        asked = _resumed(request_of(request.scope, headers), headers.get("last-event-id"))
         call = await asyncio.get_running_loop().run_in_executor(
             dispatcher.readers, gateway.open, follow_entries, asked, gateway.ledger.book, ""
         )

@@ -1,8 +1,11 @@
-"""One Litestar handler for each route of the API."""
+"""The routes of the API over HTTP.
+
+Litestar finds the route. The rest is plain ASGI: the gateway does its own reading and checking, so
+Litestar's request and response objects would only add to a command's cost.
+"""
 
 import asyncio
-from collections.abc import AsyncIterator
-from dataclasses import replace
+from collections.abc import AsyncIterator, Mapping
 from tempfile import TemporaryFile
 from typing import Any
 from urllib.parse import unquote
@@ -10,9 +13,11 @@ from urllib.parse import unquote
 import litestar
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
-from litestar.response import Stream
+from litestar.response.streaming import ASGIStreamingResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
+from msgspec.structs import replace
 
+from ...domain.refusals import Malformed
 from ...services.codec import encode
 from ..api import problems
 from ..api.dispatcher import Dispatcher
@@ -25,32 +30,29 @@ HttpResponse = litestar.Response[Any]
 
 # Every reply is for one token's eyes, and none is a page.
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_RAW_HEADERS = [(name.lower().encode(), value.encode()) for name, value in HEADERS.items()]
 
 
 def handler(route: Route, dispatcher: Dispatcher) -> HTTPRouteHandler:
-    async def handle(request: HttpRequest) -> HttpResponse:
-        call = request_of(request)
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = headers_of(scope)
+        request, body = request_of(scope, headers), _body(route, headers, receive)
         if route.uploads:
-            result = await _with_upload(route, call, request, dispatcher)
+            result = await _with_upload(route, request, body, dispatcher)
         else:
-            body = b"".join([chunk async for chunk in _chunks(route, request)])
-            result = await dispatcher.handle(route, replace(call, body=body))
+            whole = b"".join([chunk async for chunk in body])
+            result = await dispatcher.handle(route, replace(request, body=whole))
         if isinstance(result, Download):
-            saved = {"Content-Disposition": f'attachment; filename="{result.filename}"'}
-            chunks = dispatcher.pull(call, result.chunks)
-            return Stream(chunks, media_type=route.media_type, headers=HEADERS | saved)
-        return HttpResponse(
-            encode(result), status_code=route.status, media_type=route.media_type, headers=HEADERS
-        )
+            chunks = dispatcher.pull(request, result.chunks)
+            await _download(route, result.filename, chunks)(scope, receive, send)
+        else:
+            await _reply(route, encode(result), send)
+
+    async def handle() -> ASGIApp:
+        return respond
 
     method: Any = route.method
-    declare = HTTPRouteHandler(
-        litestar_path(route),
-        http_method=method,
-        status_code=route.status,
-        request_max_body_size=None,
-    )
-    return declare(handle)
+    return HTTPRouteHandler(litestar_path(route), http_method=method, status_code=200)(handle)
 
 
 def litestar_path(route: Route) -> str:
@@ -61,42 +63,62 @@ def keeping_slashes(app: ASGIApp) -> ASGIApp:
     """Litestar routes on the decoded path, where the slash in `Mei / Ember` would end the name."""
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        parts = map(unquote, scope["raw_path"].split(b"/"))
-        scope["path"] = "/".join(part.replace("%", "%25").replace("/", "%2F") for part in parts)
+        if b"%" in scope["raw_path"]:
+            parts = map(unquote, scope["raw_path"].split(b"/"))
+            scope["path"] = "/".join(p.replace("%", "%25").replace("/", "%2F") for p in parts)
         await app(scope, receive, send)
 
     return route
 
 
-def request_of(request: HttpRequest) -> Request:
+def headers_of(scope: Scope) -> dict[str, str]:
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+
+
+def request_of(scope: Scope, headers: Mapping[str, str]) -> Request:
     """All but the body."""
-    headers = request.headers
-    path = {name: unquote(part) for name, part in request.path_params.items()}
-    query = query_of(request.scope["query_string"].decode(errors="replace"))
+    path = {name: unquote(part) for name, part in scope["path_params"].items()}
+    query = query_of(scope["query_string"].decode(errors="replace"))
     return Request(caller_of(headers), path, query, key=headers.get("idempotency-key"))
 
 
-async def _chunks(route: Route, request: HttpRequest) -> AsyncIterator[bytes]:
+async def _body(route: Route, headers: Mapping[str, str], receive: Receive) -> AsyncIterator[bytes]:
     if route.method != "POST":
         return
-    declared, size = request.headers.get("content-length", ""), 0
+    declared, size, more = headers.get("content-length", ""), 0, True
     check_size(route, int(declared) if declared.isdecimal() else 0)
-    async for chunk in request.stream():
-        check_size(route, size := size + len(chunk))
-        yield chunk
+    while more:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise Malformed("The connection closed before the body ended.")
+        check_size(route, size := size + len(message["body"]))
+        yield message["body"]
+        more = message["more_body"]
 
 
 async def _with_upload(
-    route: Route, call: Request, request: HttpRequest, dispatcher: Dispatcher
+    route: Route, request: Request, body: AsyncIterator[bytes], dispatcher: Dispatcher
 ) -> Any:
     gateway = dispatcher.gateway
     # Before a byte is spooled, so that a stranger cannot fill the disk.
-    await asyncio.to_thread(gateway.admit, route, call, gateway.ledger.book)
+    await asyncio.to_thread(gateway.admit, route, request, gateway.ledger.book)
     with TemporaryFile() as spool:
-        async for chunk in _chunks(route, request):
+        async for chunk in body:
             spool.write(chunk)
         spool.seek(0)
-        return await dispatcher.handle(route, replace(call, upload=spool))
+        return await dispatcher.handle(route, replace(request, upload=spool))
+
+
+async def _reply(route: Route, body: bytes, send: Send) -> None:
+    about = (b"content-type", route.media_type.encode()), (b"content-length", b"%d" % len(body))
+    headers = [*_RAW_HEADERS, *about]
+    await send({"type": "http.response.start", "status": route.status, "headers": headers})
+    await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+def _download(route: Route, filename: str, chunks: AsyncIterator[bytes]) -> ASGIApp:
+    headers = HEADERS | {"Content-Disposition": f'attachment; filename="{filename}"'}
+    return ASGIStreamingResponse(iterator=chunks, media_type=route.media_type, headers=headers)
 
 
 def explain(_: HttpRequest, error: Exception) -> HttpResponse:

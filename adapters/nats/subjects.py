@@ -14,6 +14,7 @@ REQUEST_SUBJECT = "kiledger.{request}.{campaign}"
 REQUESTS = {
     "command": "send_command",
     "say": "say",
+    "parse": "parse_shorthand",
     "preview": "preview_roll",
     "state": "get_campaign",
     "sheet": "get_sheet",

@@ -103,11 +103,11 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
         if write.seed:
             upsert = "INSERT INTO seeds VALUES (?, ?) ON CONFLICT (campaign) DO UPDATE SET seed = ?"
             sql.rows(upsert, id, write.seed, write.seed)
-        if write.receipt:
-            sql.rows("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)", id, *write.receipt)
         if write.snapshots:
             _keep_snapshots(sql, id, write.snapshots)
             postings.add(sql, id, write.postings)
+    if receipts := [(write.campaign, *write.receipt) for write in writes if write.receipt]:
+        sql.many("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)", receipts)
 
 
 def _keep_snapshots(sql: Sql, campaign: str, snapshots: Sequence[Snapshot]) -> None:

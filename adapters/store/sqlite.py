@@ -99,10 +99,10 @@ class _Statements:
 class _Recorder(SQLiteApplicationRecorder):
     def _insert_events(
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **extras: Any
-    ) -> Sequence[int] | None:
-        positions = super()._insert_events(c, stored_events)
+    ) -> None:
+        # Its base's way, in one call: its own is a row at a time, to learn their positions.
+        SQLiteAggregateRecorder._insert_events(self, c, stored_events)
         extras["beside"](_Statements(c.sqlite_cursor))
-        return positions
 
 
 class SqliteDatabase:

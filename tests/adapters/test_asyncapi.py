@@ -63,7 +63,7 @@ async def test_real_messages_of_every_game_fit_it(document, gateway, settings, b
 
 async def test_real_requests_and_replies_fit_it(document, gateway, settings, broker, seln):
     bodies = {"command": ROLL, "preview": ROLL, "say": {"text": "challenge Mei fire"}}
-    bodies |= {"sheet": {"character": "Mei"}, "state": None}
+    bodies |= {"parse": bodies["say"], "sheet": {"character": "Mei"}, "state": None}
 
     with serving(gateway, replace(settings, nats=broker.url)):
         async with broker.client() as client:

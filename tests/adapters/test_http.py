@@ -1,6 +1,10 @@
+import socket
+from urllib.parse import urlsplit
+
 import pytest
 
 from kiledger.adapters.api.table import ROUTES
+from tests.support.servers import wait_until
 
 FIRE = {"character": "Mei", "element": "fire"}
 
@@ -93,3 +97,24 @@ def test_any_name_finds_its_sheet_in_a_path(http, seln, name):
     path = ROUTES["get_sheet"].url({"campaign": seln.id, "character": name})
 
     assert http.get(path, headers={"Authorization": f"Bearer {seln.token}"}).json()["id"] == "mei"
+
+
+@pytest.mark.parametrize("name", [".", ".."])
+def test_dots_for_a_name_lead_to_no_other_route(http, seln, name):
+    path = ROUTES["get_sheet"].url({"campaign": seln.id, "character": name})
+
+    reply = http.get(path, headers={"Authorization": f"Bearer {seln.token}"})
+
+    assert reply.json()["code"] == "unknown_character"
+
+
+def test_a_body_that_is_cut_off_records_nothing(url, http, seln):
+    body = b'{"type": "end_scene"}'
+    head = f"POST /v1/campaigns/{seln.id}/commands HTTP/1.1\r\nHost: test\r\n"
+    head += f"Authorization: Bearer {seln.token}\r\nContent-Length: {len(body) + 1}\r\n\r\n"
+
+    with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as connection:
+        connection.sendall(head.encode() + body)
+
+    wait_until(lambda: 'route="send_command",status="400"' in http.get("/metrics").text, "its end")
+    assert seln.last == 4

@@ -82,7 +82,7 @@ def test_any_damage_to_any_row_of_the_index_is_noticed(table, store):
     assert store.postings(table.id, terms) == sound != {}
 
 
-@pytest.mark.parametrize("rows", ["term = 's/outcome:failure'", "TRUE"])
+@pytest.mark.parametrize("rows", ["term = 'outcome:failure'", "TRUE"])
 def test_lost_rows_of_the_index_are_noticed_after_play_has_written_over_them(table, store, rows):
     failures = table.entries(outcome="failure")
     run_sql(store, f"DELETE FROM postings WHERE {rows}")
@@ -95,8 +95,8 @@ def test_a_running_server_rebuilds_damaged_snapshots_and_index(table, store, loc
     harms = (
         ("UPDATE snapshots SET state = ?", b"{}"),
         ("DELETE FROM snapshots",),
-        ("UPDATE postings SET bits = ? WHERE term = 's/outcome:failure'", b"\xff"),
-        ("DELETE FROM postings WHERE term = 's/character:tao'",),
+        ("UPDATE postings SET bits = ? WHERE term = 'outcome:failure'", b"\xff"),
+        ("DELETE FROM postings WHERE term = 'character:tao'",),
         ("DELETE FROM postings",),
     )
     answers = [table.state(), table.state(at=70)]

@@ -114,7 +114,7 @@ def test_a_private_note_is_sealed_until_it_is_revealed(seln, ana):
     assert ana.entry(number)["events"] == [{"type": "sealed", "version": 1}]
 
 
-@pytest.mark.parametrize("lost", ["s/about:20", "#s/about:1"])
+@pytest.mark.parametrize("lost", ["about:20", "#about:1"])
 def test_a_lost_index_row_of_a_late_entry_is_noticed_and_made_again(
     seln, settings, monkeypatch, lost
 ):
@@ -126,4 +126,10 @@ def test_a_lost_index_row_of_a_late_entry_is_noticed_and_made_again(
         assert database.execute("DELETE FROM postings WHERE term = ?", [lost]).rowcount == 1
 
     assert seln.entry(20)["voided_by"] == 45
-    assert seln.gateway.ledger.store.postings(seln.id, ["s/about:20"]) == {"s/about:20": 1 << 45}
+    assert seln.gateway.ledger.store.postings(seln.id, ["about:20"]) == {"about:20": 1 << 45}
+
+
+def test_a_command_is_also_found_by_the_word_that_one_types_for_it(seln):
+    call = seln.do("call_challenge", **FIRE, difficulty=10)
+
+    assert [entry["number"] for entry in seln.entries(type="Call")] == [call["number"]]
