@@ -1,5 +1,6 @@
-"""The pages on Blows, Alyria and adding a game, run as they are written."""
+"""The pages under docs/games, run as they are written."""
 
+import json
 import re
 from pathlib import Path
 
@@ -7,18 +8,24 @@ import pytest
 
 import kiledger.domain
 import tests.support.moves
-from kiledger.domain.games import SYSTEMS
+from kiledger.domain.commands import Access
+from kiledger.domain.games import SYSTEMS, game_of
 from kiledger.services.codec import codec_of
-from kiledger.services.shorthand import Known, grammar_of
 from tests.domain import test_contract as contract
 from tests.support.table import Table
 
 PAGES = Path(__file__).parents[2] / "docs" / "games"
-CAST = {"ash": "Ash", "vane": "Vane", "brute": "Brute"}
+MARKS = {Access.STORYTELLER: "", Access.EFFECT: " ‡", Access.OWNER: " †", Access.PLAYER: " †"}
+
+every_game = pytest.mark.parametrize("system", SYSTEMS)
 
 
 def page(name):
     return (PAGES / f"{name}.md").read_text(encoding="utf-8")
+
+
+def page_of(system):
+    return page(game_of(system).title.lower().replace(" ", "-"))
 
 
 def replays(gateway, system, text):
@@ -29,20 +36,55 @@ def replays(gateway, system, text):
     return table
 
 
-@pytest.mark.parametrize("system", ["blows", "alyria"])
-def test_a_games_session_plays_as_shown(gateway, system):
-    replays(gateway, system, page(system))
+@every_game
+def test_a_games_examples_play_as_shown(gateway, system):
+    table = replays(gateway, system, page_of(system))
+
+    for command in re.findall(r"```json\n(.*?)```", page_of(system), re.DOTALL):
+        assert table.call("send_command", json.loads(command))["throws"]
 
 
-@pytest.mark.parametrize("system", ["blows", "alyria"])
-def test_a_games_page_lists_its_commands_with_shorthand_that_reads(system):
-    rows = re.findall(r"^\|.*?\| (`.*`) \| `(.*)` \| \w", page(system), re.MULTILINE)
-    known = Known({"character": CAST, "thing": {"vault_1": "Vault"}})
+@every_game
+def test_a_games_page_lists_each_of_its_commands_and_who_may_send_it(system):
+    cells = " ".join(re.findall(r"^\|.*?\|(.*?)\|", page_of(system), re.MULTILINE))
+    own = {
+        n: kind
+        for n, kind in codec_of(system).commands.items()
+        if ".common." not in kind.__module__
+    }
+    cells += page_of(system).partition("## Secrets")[2]
 
-    for types, line in rows:
-        assert f"`{grammar_of(system).parse(line, known).type()}`" in types
-    own = {n for n, kind in codec_of(system).commands.items() if system in kind.__module__}
-    assert {type for types, _ in rows for type in re.findall(r"\w+", types)} == own
+    for type, kind in own.items():
+        marks = set(re.findall(rf"`{type}`( [†‡])?", cells))
+        assert marks, type
+        assert marks - {""} == {MARKS[kind.access]} - {""}, type
+
+
+@every_game
+def test_a_games_page_has_the_usual_sections_and_each_house_rule(system):
+    text = page_of(system)
+    headings = re.findall(r"^## (.*)", text, re.MULTILINE)
+
+    assert headings[:2] == ["A short session", "House rules"]
+    assert headings[-2:] == ["Secrets", "What is recorded"]
+    assert all(f"`{rule}`" in text for rule in game_of(system).table().rules.__struct_fields__)
+
+
+@every_game
+def test_a_games_folder_has_the_shape_that_the_page_describes(system):
+    game, text = game_of(system), page("adding-a-game")
+    folder = Path(kiledger.domain.__file__).parent / SYSTEMS[system].lstrip(".")
+    needed = re.findall(r"^\| `(\S+)` \|.*\| Yes \|$", text, re.MULTILINE)
+
+    assert [name for name in needed if (folder / name).exists()] == needed != []
+    assert game.on_scene_end.__module__.endswith(".clock")
+    assert game.on_reveal.__module__.endswith(".reveals")
+
+
+def test_the_files_that_the_page_points_to_are_there():
+    paths = re.findall(r"`(domain/\S+\.py)`", page("adding-a-game"))
+
+    assert [path for path in paths if (PAGES.parents[1] / path).exists()] == paths != []
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.kit import player_of
 from tests.support.table import Table
 
 from .kit import CRUEL, FATHERLY
@@ -23,7 +24,4 @@ def alyria(gateway):
 
 @pytest.fixture
 def ana(alyria):
-    """Vane's player."""
-    player = alyria.admit("Ana")
-    alyria.do("hand_over", character="Vane", player="Ana")
-    return player
+    return player_of(alyria, "Vane")

@@ -1,5 +1,6 @@
 """Ash against the Vault, in few words."""
 
+from tests.domain.kit import player_of
 from tests.support.table import event
 
 
@@ -36,7 +37,4 @@ def hold(table):
 
 
 def player(table):
-    """Ash's player."""
-    ana = table.admit("Ana")
-    table.do("hand_over", character="Ash", player="Ana")
-    return ana
+    return player_of(table, "Ash")

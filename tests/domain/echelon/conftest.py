@@ -1,10 +1,11 @@
 import pytest
 
+from tests.domain.kit import player_of
 from tests.support.table import Table
 
 
 @pytest.fixture
-def gm(gateway):
+def echelon(gateway):
     """A running Session, with Ira, Jun, and a Warden whose tiers are hidden."""
     table = Table.create(gateway, "echelon")
     skills = {"Brawn": {"tier": 3, "bonus": 1}, "Wits": {"tier": 2}}
@@ -16,25 +17,19 @@ def gm(gateway):
     return table
 
 
-def _player(gm, name, character):
-    player = gm.admit(name)
-    gm.do("hand_over", character=character, player=name)
-    return player
+@pytest.fixture
+def ana(echelon):
+    return player_of(echelon, "Ira")
 
 
 @pytest.fixture
-def ana(gm):
-    return _player(gm, "Ana", "Ira")
+def ben(echelon):
+    return player_of(echelon, "Jun", "Ben")
 
 
 @pytest.fixture
-def ben(gm):
-    return _player(gm, "Ben", "Jun")
-
-
-@pytest.fixture
-def gate(gm):
+def gate(echelon):
     """The number of Ira's Challenge to open a gate with Brawn, not yet rolled."""
-    entry = gm.do("declare_challenge", character="Ira", goal="Open the gate", skill="Brawn")
-    gm.do("set_difficulty", challenge=entry["number"], tier=4, name="the gate")
+    entry = echelon.do("declare_challenge", character="Ira", goal="Open the gate", skill="Brawn")
+    echelon.do("set_difficulty", challenge=entry["number"], tier=4, name="the gate")
     return entry["number"]

@@ -1,10 +1,11 @@
 import pytest
 
+from tests.domain.kit import player_of
 from tests.support.table import Table
 
 
 @pytest.fixture
-def gm(gateway):
+def open_tale(gateway):
     """A running Session, with Bram (Health 17, Defense 11), Cora, and a Rat (13 and 7)."""
     table = Table.create(gateway, "open-tale")
     attributes = {"strength": 4, "dexterity": 2, "vitality": 3, "volition": 2}
@@ -17,8 +18,5 @@ def gm(gateway):
 
 
 @pytest.fixture
-def ana(gm):
-    """Bram's player."""
-    player = gm.admit("Ana")
-    gm.do("hand_over", character="Bram", player="Ana")
-    return player
+def ana(open_tale):
+    return player_of(open_tale, "Bram")
