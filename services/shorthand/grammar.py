@@ -17,7 +17,7 @@ from .known import Known
 from .line import Line, fold
 from .record import Record, nested
 from .several import Pairs
-from .terms import spaced
+from .terms import Reference, spaced
 
 LONGEST_LINE = 4000
 
@@ -90,12 +90,18 @@ class Grammar:
             return found[0]
         if line.done:
             raise Malformed("That line holds no command.")
-        longer = [name for name in self._names if name.startswith(f"{line.word.key} ")]
-        why = f"{self.codec.game.title} has no command {line.shown}."
-        if longer and not line.nearest(self._names, 1):
-            near = line.nearest(longer, 0.9) or " or ".join(longer)
-            raise Malformed(f"{why} Did you mean {near}?")
-        raise line.puzzled(why, self._names)
+        if any(Reference(kind, kind).whole(line) for kind in line.known.names):
+            raise self._name_first(line)
+        raise line.puzzled(f"{self.codec.game.title} has no command {line.shown}.", self._names)
+
+    def _name_first(self, line: Line) -> Malformed:
+        """As in `Tao aids Mei`."""
+        why = f"A line begins with its command, and a name such as {line.shown} comes after it."
+        while not line.done:
+            line.take()
+            if near := line.nearest(self._names, 0.85):
+                return Malformed(f"{why} For example: {self._names[near].example}")
+        return Malformed(why)
 
     def _fields(self, line: Line, kind: type[Command]) -> dict[str, Any]:
         record = self._records[kind]

@@ -162,7 +162,7 @@ class Line:
     def keywords(self) -> list[str]:
         return [keyword for scope in self.scopes for keyword in scope.keywords()]
 
-    def nearest(self, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    def nearest(self, choices: Iterable[str], cutoff: float = 0.65) -> str | None:
         """The choice that the next word or two could be a slip for."""
         by_key = {fold(choice): choice for choice in choices}
         one, two = self.word.key[:80], (self.word.key + self.ahead(1).key)[:80]
@@ -170,7 +170,10 @@ class Line:
         return by_key[found[0]] if found else None
 
     def puzzled(self, why: str, choices: Iterable[str] = ()) -> Malformed:
-        nearest = self.nearest(choices)
+        """A refusal that offers the choices which the next word begins, or else the nearest."""
+        choices = list(dict.fromkeys(choices))
+        begun = [choice for choice in choices if choice.startswith(f"{self.word.key} ")]
+        nearest = self.nearest(begun, 0.9) or " or ".join(begun) or self.nearest(choices)
         return Malformed(f"{why} Did you mean {nearest}?" if nearest else why)
 
     @property

@@ -26,7 +26,7 @@ def term_of(shape: Shape, thing: str) -> Term:
         case inspect.BoolType():
             return Flag()
         case inspect.IntType():
-            return Number()
+            return Number("an entry's number") if shape.names == "entry" else Number()
         case inspect.StrType() if shape.names:
             return Reference(shape.names, thing if shape.names == "thing" else shape.names)
         case inspect.StrType(max_length=most):

@@ -59,7 +59,8 @@ class Term:
 
 
 class Number(Term):
-    wanted = "a whole number"
+    def __init__(self, wanted: str = "a whole number") -> None:
+        self.wanted = wanted
 
     def fits(self, line: Line) -> bool:
         # No leading zeros, or 1,000 would be two numbers.
