@@ -3,15 +3,21 @@
 import shlex
 import shutil
 import sys
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
+import msgspec
+
+from ...services.errors import Unauthenticated
 from ...services.seats import Caller
 from ..api.gateway import Gateway
-from ..api.members import reissue_token
+from ..api.members import reissue_token, who_am_i
 from ..api.routes import Request
 from ..demo import STORYTELLER, play_example
 
 PLAYER = "Ana"
+VISITORS = STORYTELLER, PLAYER
 SETTING = "example_campaign"
 
 GREETING = """
@@ -30,12 +36,19 @@ Open both links, side by side, to see what each may know. Or, in another termina
 
   curl -N -H 'Authorization: Bearer {token}' {url}/v1/campaigns/{campaign}/stream
 
-Ctrl-C stops the server. The next start keeps what you played, and gives new links."""
+Ctrl-C stops the server. The next start keeps what you played, and {links}."""
 
 
-def open_example(gateway: Gateway, url: str) -> str:
-    """Play the example into the store unless it is there already, and say what to try."""
-    campaign, tokens = _tokens(Gateway(gateway.ledger, gateway.admin))  # with no rate limit
+def open_example(gateway: Gateway, url: str, token_file: Path | None = None) -> str:
+    """Play the example into the store unless it is there already, and say what to try.
+
+    A store keeps only hashes of tokens, so the links outlast a restart only with a `token_file`.
+    """
+    unlimited = Gateway(gateway.ledger, gateway.admin)
+    campaign, tokens = _tokens(unlimited, _read(token_file) if token_file else {})
+    if token_file:
+        token_file.touch(0o600)
+        token_file.write_bytes(msgspec.json.encode(tokens))
     url = url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
     link = f"{url}/#campaign={campaign}&token="
     return GREETING.format(
@@ -45,21 +58,31 @@ def open_example(gateway: Gateway, url: str) -> str:
         link=link + tokens[STORYTELLER],
         players_link=link + tokens[PLAYER],
         program=_program(),
+        links="these links" if token_file else "gives new links",
     )
 
 
-def _tokens(gateway: Gateway) -> tuple[str, dict[str, str]]:
+def _tokens(gateway: Gateway, kept: Mapping[str, str]) -> tuple[str, dict[str, str]]:
     store = gateway.ledger.store
     if (campaign := store.setting(SETTING)) is None:
         example = play_example(gateway)
         store.keep_setting(SETTING, example.campaign, replace=True)
-        return example.campaign, example.tokens
+        return example.campaign, {member: example.tokens[member] for member in VISITORS}
 
-    def reissued(member: str) -> str:  # only hashes are kept, so the old ones cannot be shown
-        request = Request(Caller(operator=True), {"campaign": campaign, "member": member})
-        return gateway.handle(reissue_token, request).token
+    def working(member: str) -> str:
+        path = {"campaign": campaign, "member": member}
+        with suppress(Unauthenticated):
+            gateway.handle(who_am_i, Request(Caller(kept.get(member)), path))
+            return kept[member]
+        return gateway.handle(reissue_token, Request(Caller(operator=True), path)).token
 
-    return campaign, {member: reissued(member) for member in (STORYTELLER, PLAYER)}
+    return campaign, {member: working(member) for member in VISITORS}
+
+
+def _read(file: Path) -> dict[str, str]:
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        return msgspec.json.decode(file.read_bytes(), type=dict[str, str])
+    return {}
 
 
 def _program() -> str:

@@ -5,6 +5,7 @@ import signal
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from types import FrameType
 from typing import Annotated, Any, Literal
 
@@ -19,6 +20,7 @@ from ..terminal import say
 from ..where import Store
 
 EXAMPLE_STORE = "kiledger-example.db"
+EXAMPLE_TOKENS = Path(f"{EXAMPLE_STORE}-tokens")
 
 
 def _setting(name: str, help: str, panel: str | None = None, **more: Any) -> Any:
@@ -115,7 +117,7 @@ def serve(
                 say(f"Admin token, shown this once: {made}")
             say(f"Listening on {url_of(listening)}")
             if example:
-                say(open_example(gateway, url_of(listening)))
+                say(open_example(gateway, url_of(listening), None if store else EXAMPLE_TOKENS))
             service.run([listening])
 
 
