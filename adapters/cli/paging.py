@@ -79,7 +79,7 @@ def _stream(
             campaign = client.campaign(desk.campaign(), desk.token)
             campaign = campaign.on_behalf_of(desk.place.member) if desk.place.member else campaign
             campaign = campaign.table_view() if desk.place.table_view else campaign
-            async for entry in campaign.follow(after, changes=changes):
+            async for entry in campaign.follow(after=after, changes=changes):
                 show(plain(entry))
 
     asyncio.run(listen())

@@ -1,10 +1,4 @@
-"""A typed async client of the HTTP API.
-
-async with connect("http://localhost:8000/#campaign=ID&token=TOKEN") as campaign:
-    print((await campaign.say("challenge Mei fire vs 10")).text)
-    async for entry in campaign.follow():
-        print(entry.text)
-"""
+"""A typed async client of the HTTP API. Start from `connect` or `Client`."""
 
 from ...projections.audit import AuditEntry
 from ..api.problems import Problem

@@ -52,14 +52,8 @@ class Campaign(Place):
         With `expect`, it is refused as `stale` unless that is the last entry.
         """
         if isinstance(command, str):
-            return await self.say(command, key=key, expect=expect)
+            return await self._record("say", AuditEntry, {"text": command}, key, expect)
         return await self._record("send_command", AuditEntry, _json(command), key, expect)
-
-    async def say(
-        self, text: str, *, key: str | None = None, expect: int | None = None
-    ) -> AuditEntry:
-        """`send` a line of shorthand."""
-        return await self._record("say", AuditEntry, {"text": text}, key, expect)
 
     async def batch(
         self,
@@ -82,7 +76,7 @@ class Campaign(Place):
 
     # Reading
 
-    async def sheet(self, character: str, at: Point | None = None) -> Identity:
+    async def sheet(self, character: str, *, at: Point | None = None) -> Identity:
         """An instance of the game's own sheet, such as `domain.seln.state.Sheet`."""
         return await self._read("get_sheet", Identity, character=character, at=written(at))
 
@@ -110,7 +104,7 @@ class Campaign(Place):
             query[cursor], limit = page.next, limit and limit - len(page.entries)
 
     async def follow(
-        self, after: int | None = None, *, changes: bool = False
+        self, *, after: int | None = None, changes: bool = False
     ) -> AsyncGenerator[AuditEntry]:
         """Each entry above `after`, or from now on: once, in order, and for ever.
 
@@ -171,15 +165,15 @@ class Campaign(Place):
         """Dice and outcomes, observed against expected."""
         return await self._read("get_statistics", Statistics, session=session, character=character)
 
-    async def verify(self, head: str | None = None) -> Verification:
+    async def verify(self, *, head: str | None = None) -> Verification:
         """Have the service check its hashes and dice, against a hash noted earlier if given."""
         return await self._read("verify_campaign", Verification, head=head)
 
-    async def recap(self, session: int | None = None) -> str:
+    async def recap(self, *, session: int | None = None) -> str:
         """A Session retold in Markdown: the latest, unless another is given."""
         return (await self._wire.whole(self._ask("get_recap", session=session))).decode()
 
-    def csv(self, **filters: Unpack[Filters]) -> AsyncGenerator[bytes]:
+    def export_csv(self, **filters: Unpack[Filters]) -> AsyncGenerator[bytes]:
         """The entries that pass every filter, in chunks to write to a file."""
         return self._wire.download(self._ask("export_csv", **filters))
 
@@ -187,7 +181,7 @@ class Campaign(Place):
         """The whole record, in chunks to write to a file or to give to `import_campaign`."""
         return self._wire.download(self._ask("export_campaign"))
 
-    async def fork(self, at: Point | None = None, name: str | None = None) -> OpenedCampaign:
+    async def fork(self, *, at: Point | None = None, name: str | None = None) -> OpenedCampaign:
         """A new campaign, from this one as it stood at any point."""
         return await self._change(
             "fork_campaign", OpenedCampaign, {"at": written(at), "name": name}

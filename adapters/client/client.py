@@ -53,16 +53,9 @@ class Client:
         if not self._borrowed:
             await self._wire.http.aclose()
 
-    def campaign(
-        self,
-        id: str,
-        token: str | None,
-        *,
-        on_behalf_of: str | None = None,
-        table_view: bool = False,
-    ) -> Campaign:
+    def campaign(self, id: str, token: str | None) -> Campaign:
         """A member's place at a campaign. Nothing is sent until it is used."""
-        return Campaign(self._wire, id, token, on_behalf_of, table_view)
+        return Campaign(self._wire, id, token)
 
     async def systems(self) -> list[SystemTitle]:
         """The games that the service knows."""
@@ -80,8 +73,8 @@ class Client:
     async def create_campaign(
         self,
         name: str,
-        system: str = "seln",
         *,
+        system: str = "seln",
         rules: Mapping[str, Any] | None = None,
         storyteller: str = "Storyteller",
     ) -> OpenedCampaign:
@@ -92,7 +85,7 @@ class Client:
         return await self._call(ask, OpenedCampaign)
 
     async def import_campaign(
-        self, export: bytes | AsyncIterable[bytes], name: str | None = None
+        self, export: bytes | AsyncIterable[bytes], *, name: str | None = None
     ) -> OpenedCampaign:
         """Start a campaign from a Storyteller's export."""
         ask = Ask(ROUTES["import_campaign"], self._admin_token, query={"name": name}, body=export)
@@ -103,12 +96,14 @@ class Client:
 
 
 @asynccontextmanager
-async def connect(link: str, *, patience: Patience | None = None) -> AsyncGenerator[Campaign]:
+async def connect(
+    link: str, *, patience: Patience | None = None, http: httpx.AsyncClient | None = None
+) -> AsyncGenerator[Campaign]:
     """The campaign of a member's link, such as `https://host/#campaign=ID&token=TOKEN`."""
     given = dict(parse_qsl(link.strip().partition("#")[2]))
     if not given.keys() >= {"campaign", "token"}:
         raise ValueError("A member's link ends in #campaign=ID&token=TOKEN.")
-    async with Client(link, patience=patience) as client:
+    async with Client(link, patience=patience, http=http) as client:
         yield client.campaign(given["campaign"], given["token"])
 
 

@@ -32,7 +32,7 @@ class Place:
         """The same place, with replies that are fit to show to the whole table."""
         return replace(self, _table_view=True)
 
-    async def state(self, at: Point | None = None) -> State:
+    async def state(self, *, at: Point | None = None) -> State:
         """The whole table. To miss nothing, `follow` from its `entry`."""
         reply = await self._wire.call(self._ask("get_campaign", at=written(at)))
         self._readers[:] = [Reader(Reader().read(reply, State).system)]

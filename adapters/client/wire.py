@@ -149,7 +149,7 @@ class Wire:
         if status in _AWAY:
             return Unreachable(f"{self.url} answered {status}.")
         if status in (413, 429):
-            code = "too_large" if status == 413 else "too_fast"
+            code = "too_large" if status == 413 else "rate_limit"
             return Problem(problem(status, code, f"A proxy at {self.url} answered {status}."))
         return self.stranger(f"{status} {kind}".strip())
 

@@ -53,7 +53,7 @@ async def test_every_route_has_a_method(url, seln):
 async def tour_the_table(campaign):
     assert (await campaign.preview("challenge Mei fire vs 10")).pool == (6, 6)
     assert (await campaign.parse("challenge Mei fire")).element == "fire"
-    await campaign.say("note It begins")
+    await campaign.send("note It begins")
     boost, roll = await campaign.batch(["boost Mei fire", ROLL])
     assert (await campaign.entry(roll.number)).text == roll.text
     assert boost.number in [link.entry for link in (await campaign.trace(roll.number)).causes]
@@ -77,15 +77,15 @@ async def tour_the_members(campaign):
 
 async def tour_the_record(client, campaign):
     assert (await campaign.statistics(character="Mei")).rolls == 1
-    assert (await campaign.verify((await campaign.state()).hash)).ok
+    assert (await campaign.verify(head=(await campaign.state()).hash)).ok
     assert "Mei" in await campaign.recap()
-    assert b"Mei" in await joined(campaign.csv(type="challenge"))
+    assert b"Mei" in await joined(campaign.export_csv(type="challenge"))
     assert "challenge" in [command.type for command in (await client.system("seln")).commands]
     assert (await client.systems())[0].title == "Seln Alora"
     made = [
         await client.create_campaign("New", rules={"trust_players": True}),
-        await client.import_campaign(campaign.export(), "Copy"),
-        await campaign.fork(3, "Fork"),
+        await client.import_campaign(campaign.export(), name="Copy"),
+        await campaign.fork(at=3, name="Fork"),
     ]
     assert {(c.id, c.name) for c in made} <= {(c.id, c.name) for c in await client.campaigns()}
 

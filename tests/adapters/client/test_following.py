@@ -56,7 +56,7 @@ async def test_following_from_a_state_misses_nothing_done_since(campaign, seln):
     state = await campaign.state()
     seln.do("boost", character="Mei", element="fire")
 
-    (entry,) = await take(campaign.follow(state.entry, changes=True), 1)
+    (entry,) = await take(campaign.follow(after=state.entry, changes=True), 1)
 
     assert entry.number == state.entry + 1
     assert "elements.fire.strength" in [change.path for change in entry.changes]

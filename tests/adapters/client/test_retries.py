@@ -8,7 +8,7 @@ import pytest
 from kiledger.adapters.api.problems import MEDIA_TYPE, problem
 from kiledger.adapters.client import Client, Problem, Unreachable
 from tests.support.cutter import Fate
-from tests.support.servers import free_port
+from tests.support.servers import serving
 from tests.support.table import ADMIN
 
 from .conftest import BRISK
@@ -127,9 +127,12 @@ async def test_giving_up_hands_over_the_key_to_finish_with(cutter, unpooled, sel
     assert entry.number == seln.last == before + 1
 
 
-async def test_a_service_that_is_not_there_was_sent_nothing(unpooled):
+async def test_a_service_that_is_not_there_was_sent_nothing(gateway, settings, unpooled):
+    with serving(gateway, settings) as stopped:
+        pass
+
     with pytest.raises(Unreachable, match="No answer from") as raised:
-        await hasty(f"http://127.0.0.1:{free_port()}", unpooled).create_campaign("Never")
+        await hasty(stopped, unpooled).create_campaign("Never")
 
     assert not raised.value.sent
 
