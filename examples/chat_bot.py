@@ -1,6 +1,7 @@
 """A chat bot over NATS. It plays what players type, and announces all that the table may see.
 
-Standard input and output stand in for the chat. Type a line such as `Ana: challenge fire`.
+Standard input and output stand in for the chat. Type a line such as `Ana: challenge fire`, or
+`Ana: odds challenge fire`.
 """
 
 import asyncio
@@ -8,6 +9,8 @@ import json
 import os
 import sys
 from contextlib import suppress
+from fractions import Fraction
+from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
@@ -25,23 +28,48 @@ def post(text: str) -> None:
     print(text, flush=True)
 
 
-async def play(broker: Client, message_id: str, author: str, text: str) -> None:
+class Refused(Exception):
+    """Its text is for the player to read."""
+
+
+async def ask(broker: Client, request: str, body: object, headers: dict[str, str]) -> Any:
+    subject, data = f"kiledger.{request}.{CAMPAIGN}", json.dumps(body).encode()
+    for _ in range(30):
+        with suppress(TimeoutError, NoRespondersError):
+            reply = await broker.request(subject, data, 5, headers=headers)
+            found = json.loads(reply.data)
+            if "code" not in found:
+                return found
+            if found["status"] not in (429, 503):
+                raise Refused(found["detail"])
+        await asyncio.sleep(1)
+    raise Refused("The ledger did not answer.")
+
+
+async def answer(broker: Client, message_id: str, author: str, text: str) -> None:
     headers = {
         "Authorization": f"Bearer {TOKEN}",
         "On-Behalf-Of": quote(author),
         "Idempotency-Key": message_id,  # so that asking again never rolls again
     }
-    body = json.dumps({"text": text}).encode()
-    for _ in range(10):
-        with suppress(TimeoutError, NoRespondersError):
-            reply = await broker.request(f"kiledger.say.{CAMPAIGN}", body, 5, headers=headers)
-            answer = json.loads(reply.data)
-            if "code" not in answer:
-                return None  # an entry, which the stream will announce
-            if answer["status"] not in (429, 503):
-                return post(f"@{author} {answer['detail']}")
-        await asyncio.sleep(1)
-    return post(f"@{author} The ledger did not answer.")
+    try:
+        if text.startswith("odds "):
+            parsed = await ask(broker, "parse", {"text": text.removeprefix("odds ")}, headers)
+            post(f"@{author} {chances(await ask(broker, 'preview', parsed['command'], headers))}")
+        else:
+            await ask(broker, "say", {"text": text}, headers)  # the stream announces its entry
+    except Refused as refusal:
+        post(f"@{author} {refusal}")
+
+
+def chances(preview: Any) -> str:
+    if odds := preview["odds"]:
+        return ", ".join(f"{outcome} {float(Fraction(odds[outcome])):.0%}" for outcome in odds)
+    if not preview["results"]:
+        return "The odds are hidden."
+    results = {int(result): Fraction(chance) for result, chance in preview["results"].items()}
+    mean = sum(result * chance for result, chance in results.items())
+    return f"{min(results)} to {max(results)}, and {float(mean):.1f} on average."
 
 
 async def announce(events: JetStreamContext.PullSubscription) -> None:
@@ -69,7 +97,7 @@ async def main() -> None:
         announcer = tasks.create_task(announce(events))
         while line := await asyncio.to_thread(sys.stdin.readline):
             author, _, text = line.strip().partition(":")
-            await play(broker, uuid4().hex, author, text)
+            await answer(broker, uuid4().hex, author, text.strip())
         announcer.cancel()
     await broker.close()
 

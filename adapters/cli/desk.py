@@ -1,7 +1,6 @@
 """Calling the API from the command line, on a local store or through a server alike."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 

@@ -15,6 +15,7 @@ import pytest
 from kiledger.adapters.api.routes import C
 from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.client import AuditEntry, Campaign, Client
+from kiledger.domain.odds import Preview
 from tests.adapters import test_nats_accounts as accounts
 from tests.support.cutter import Fate, cutting
 from tests.support.servers import program, serving
@@ -80,6 +81,41 @@ def test_the_python_example_rolls(url):
     assert re.fullmatch(r"Mei \d+ [a-z]+", roll)
 
 
+class Chat:
+    def __init__(self):
+        self.posts = asyncio.Queue()
+        self.post = self.posts.put_nowait
+
+    def listen(self, hear):
+        self.hear = hear
+
+
+async def test_the_clients_bot_posts_each_entry_once_across_its_restart(url, seln, ana, tmp_path):
+    written, chat, place = {}, Chat(), tmp_path / "place"
+    exec(re.search(r"```python\n(.*?)```", page("client.md"), re.S)[1], written)
+    link = f"{url}/#campaign={seln.id}&token={seln.admit('Herald', 'bot').token}"
+    place.write_text(str(seln.last - 1))
+
+    @asynccontextmanager
+    async def running():
+        bot = asyncio.create_task(written["run"](link, chat, place))
+        async with asyncio.timeout(60):
+            yield
+        bot.cancel()
+        await asyncio.wait([bot])
+
+    async with running():
+        assert await chat.posts.get() == "Herald joins as a bot."
+        for id, text in enumerate(["odds challenge fire", "boost fire", "challenge fire"]):
+            await chat.hear(str(id), "Ana", text)
+        assert "'1/36'" in await chat.posts.get()
+        assert await chat.posts.get() == "@Ana A player cannot boost."
+        assert await chat.posts.get() == ana.entry(seln.last)["text"]
+    missed = seln.do("note", text="While it was away")
+    async with running():
+        assert await chat.posts.get() == missed["text"]
+
+
 async def test_the_follower_prints_each_entry_once_through_cuts_until_revoked(url, seln, ana):
     dice, node = random.Random(0), program("node", "nodejs")
     async with cutting(url) as cutter:
@@ -129,10 +165,11 @@ def test_the_reference_has_every_route_with_its_role_and_its_query(route):
     assert " ".join(row.split()) in page("api.md")
 
 
-def test_the_reference_has_every_field_of_an_entry():
-    section = page("api.md").partition("## Entries")[2].partition("\n## ")[0]
+@pytest.mark.parametrize(("heading", "reply"), [("Entries", AuditEntry), ("Previews", Preview)])
+def test_the_reference_has_every_field_of_a_reply(heading, reply):
+    section = page("api.md").partition(f"## {heading}")[2].partition("\n## ")[0]
 
-    assert [field for field in AuditEntry.__struct_fields__ if f"`{field}`" not in section] == []
+    assert [field for field in reply.__struct_fields__ if f"`{field}`" not in section] == []
 
 
 def test_the_clients_page_has_every_method():

@@ -6,10 +6,11 @@ import pytest
 from tests.support.shell import Shell
 
 ROOT = Path(__file__).parents[3]
+PAGES = ("README.md", "docs/storyteller.md", "docs/command-line.md", "docs/archive.md")
 REFUSED = ("do boost Mei fier", "do void 9")
 
 
-@pytest.mark.parametrize("path", ["README.md", "docs/storyteller.md", "docs/command-line.md"])
+@pytest.mark.parametrize("path", PAGES)
 def test_a_page_runs_in_order_and_prints_what_it_shows(path, tmp_path, monkeypatch):
     page = (ROOT / path).read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

@@ -140,3 +140,23 @@ def test_a_terminal_that_cannot_spell_a_name_still_gets_the_sheet(seln, settings
     seln.do("rename_character", character="Mei", name="Zoë")
     shown = processes.kiledger("sheet", "--store", settings.store, PYTHONIOENCODING="ascii")
     assert (shown.returncode, "Zo?" in shown.stdout) == (0, True)
+
+
+def test_a_player_is_listed_only_the_commands_that_are_theirs(local, ana):
+    theirs = {command["type"] for command in local.json("commands --as Ana")["commands"]}
+    assert theirs == set(ana.call("who_am_i")["commands"])
+    assert "boost Mei fire" not in local("commands --as Ana")
+
+
+def test_show_gives_the_latest_entry_unless_told(local, seln):
+    assert local.json("show")["number"] == seln.last
+
+
+def test_an_invitation_to_a_store_holds_the_end_of_a_link(local, url):
+    end = local("invite Ana").split()[-1]
+    assert Shell({"KILEDGER_SERVER": url + end}).json("do note hello")["by"] == "Ana"
+
+
+@pytest.mark.parametrize("name", [".", "..", "/", "Mei/..", "?"])
+def test_a_name_is_never_read_as_part_of_a_url(remote, name):
+    assert "There is no character" in remote.fails(["sheet", name])

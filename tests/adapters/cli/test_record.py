@@ -48,6 +48,7 @@ def test_the_log_reads_every_page_and_takes_filters(kiledger, played, monkeypatc
     [
         ("", 11, 12),
         ("1", 4, 10),
+        ("--session 1", 4, 10),
         ("1.1", 4, 6),
         ("'the toll house'", 6, 9),
         ("'before the duel'", 7, 12),
