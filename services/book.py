@@ -134,10 +134,9 @@ class Book(Struct, frozen=True, dict=True):
         streams: list[StreamEvent] = []
         for event in reversed(line.whole.events):
             if id := event.subject():
-                streams.insert(
-                    0, StreamEvent(id, versions[id], self.number, event.type(), encode(event))
-                )
-                versions[id] -= 1
+                version, versions[id] = versions[id], versions[id] - 1
+                streams.append(StreamEvent(id, version, self.number, event.type(), encode(event)))
+        streams.reverse()
         if checkpoint := self.checkpointed():
             taken, postings = checkpoint
             return Write(self.id, line.stored, streams, snapshots=taken, postings=postings)

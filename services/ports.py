@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from ..domain.values import Value
 
 
-class StoredEntry(NamedTuple):
+class StoredEntry(Value):
     """An entry's bytes, exactly as they were hashed."""
 
     number: int
@@ -17,7 +17,7 @@ class StoredEntry(NamedTuple):
     private: bytes
 
 
-class StreamEvent(NamedTuple):
+class StreamEvent(Value):
     """An event in one character's stream."""
 
     character: str

@@ -15,7 +15,7 @@ from typing import Literal
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
 from nats.js import JetStreamContext
-from nats.js.api import Header, PubAck, RawStreamMsg, StorageType, StreamInfo
+from nats.js.api import RawStreamMsg, StorageType, StreamInfo
 from nats.js.errors import APIError, NotFoundError
 
 from ...services.errors import Unavailable
@@ -27,7 +27,7 @@ from .subjects import STREAMS, View, all_events
 
 IDLE = 2.0  # seconds between looks at a quiet stream, to notice that it was wiped
 BACK_OFF = 1.0
-IN_FLIGHT = 100
+MESSAGE_ID = "Nats-Msg-Id"
 HEADER_ROOM = 1024  # bytes. The broker's limit counts headers, and it hangs up on a breach
 WRONG_LAST = (10070, 10071)  # the broker's codes for a wrong last id and a wrong last sequence
 
@@ -83,8 +83,8 @@ class Relay:
         while True:
             self._woken.clear()
             try:
-                if not await self._advance(client):
-                    break
+                await self._advance(client)
+                break
             except Overtaken:
                 # Another relay is at work: give it time to get ahead, then follow.
                 await asyncio.sleep(random.uniform(0.02, 0.2))
@@ -98,8 +98,8 @@ class Relay:
         with suppress(NotFoundError):
             await _jetstream(client).delete_stream(self.stream)
 
-    async def _advance(self, client: Client) -> bool:
-        """Publish a page of the log, and say whether there is more."""
+    async def _advance(self, client: Client) -> None:
+        """Find where the stream ends, and publish the rest of the log."""
         js = _jetstream(client)
         place, self._place = self._place, None  # after any failure, ask the stream again
         # Read while the stream is being asked, since it is nearly always where it was left.
@@ -108,10 +108,16 @@ class Relay:
             place = await self._locate(js, info)
             self._extent = info.state.last_seq, info.state.messages
             batch = await asyncio.to_thread(self.outbox.read, place)
-        for start in range(0, len(batch.messages), IN_FLIGHT):
-            await self._publish(js, batch.messages[start : start + IN_FLIGHT], client.max_payload)
+        while batch.more:
+            self.state = "catching_up"
+            ahead = asyncio.create_task(asyncio.to_thread(self.outbox.read, batch.end))
+            try:
+                await self._publish(client, batch.messages)
+                batch = await ahead
+            finally:
+                ahead.cancel()
+        await self._publish(client, batch.messages)
         self._place = batch.end
-        return batch.more
 
     async def _read(self, place: Place | None) -> Batch | None:
         return place and await asyncio.to_thread(self.outbox.read, place)
@@ -158,31 +164,26 @@ class Relay:
         id = _id_of(await js.get_msg(self.stream, info.state.first_seq))
         return id is not None and await asyncio.to_thread(self.outbox.has_any_before, id)
 
-    async def _publish(self, js: JetStreamContext, messages: list[Message], limit: int) -> None:
+    async def _publish(self, client: Client, messages: list[Message]) -> None:
+        """Each names the one before it, so if the last is stored then all are.
+
+        The first is waited for too. A message that the broker will not take comes first at the
+        next try, and its refusal then says why.
+        """
+        limit, (sequence, length) = client.max_payload, self._extent
         if large := next((m for m in messages if len(m.body) + HEADER_ROOM > limit), None):
             raise Halted(f"Message {large.id} needs a max_payload above the broker's {limit:,}.")
-
-        sequence, length = self._extent
-
-        async def publish(i: int, message: Message) -> PubAck:
-            headers = message.headers | {
-                Header.MSG_ID: str(message.id),
-                Header.EXPECTED_LAST_SEQUENCE: str(sequence + i),
-            }
-            if i:  # a broker forgets the last id when it restarts, so the first cannot name one
-                headers[Header.EXPECTED_LAST_MSG_ID] = str(messages[i - 1].id)
-            return await js.publish(
-                message.subject, message.body, stream=self.stream, headers=headers
-            )
-
-        sends = (publish(i, message) for i, message in enumerate(messages))
-        for i, ack in enumerate(await asyncio.gather(*sends, return_exceptions=True), 1):
-            if isinstance(ack, APIError) and ack.err_code in WRONG_LAST:
-                raise Overtaken
-            if isinstance(ack, BaseException):
-                raise ack
-            if ack.duplicate or ack.seq != sequence + i:
-                raise Overtaken
+        # A broker forgets the last id when it restarts, so the first cannot name one.
+        follows: dict[str, str] = {}
+        for last, message in enumerate(messages, sequence):
+            id = message.headers["ce-id"]
+            place = {"Nats-Expected-Stream": self.stream, "Nats-Expected-Last-Sequence": str(last)}
+            headers = {**message.headers, MESSAGE_ID: id, **place, **follows}
+            follows = {"Nats-Expected-Last-Msg-Id": id}
+            if message is messages[0] or message is messages[-1]:
+                await _store(client, message, headers, last + 1)
+            else:
+                await client.publish(message.subject, message.body, headers=headers)
         self._extent = sequence + len(messages), length + len(messages)
 
     def _report(self, error: Exception) -> None:
@@ -197,9 +198,18 @@ class Relay:
             log.log(level, "the relay is %s", self.state, extra=about, exc_info=not known)
 
 
+async def _store(client: Client, message: Message, headers: dict[str, str], due: int) -> None:
+    try:
+        ack = await _jetstream(client).publish(message.subject, message.body, headers=headers)
+    except APIError as error:
+        raise Overtaken if error.err_code in WRONG_LAST else error from None
+    if ack.duplicate or ack.seq != due:
+        raise Overtaken
+
+
 def _id_of(message: RawStreamMsg) -> MessageId | None:
     headers: dict[str, str] = message.headers or {}  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
-    return MessageId.parse(headers.get(Header.MSG_ID, ""))
+    return MessageId.parse(headers.get(MESSAGE_ID, ""))
 
 
 def _jetstream(client: Client) -> JetStreamContext:

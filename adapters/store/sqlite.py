@@ -142,7 +142,8 @@ class SqliteDatabase:
         connection.execute(WRITE)
         for recorder in (self.events, self.snapshots):
             for statement in recorder.create_table_statements:
-                connection.execute(statement)
+                # Without a rowid, each snapshot would spill over into a page of its own.
+                connection.execute(statement.removesuffix(" WITHOUT ROWID"))
         for name, columns in TABLES.items():
             columns = columns.format(blob="BLOB")
             connection.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns}) WITHOUT ROWID")

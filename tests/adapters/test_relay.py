@@ -18,6 +18,7 @@ from kiledger.adapters.nats.outbox import Halted
 from kiledger.adapters.nats.subjects import STREAMS
 from kiledger.adapters.wiring import open_gateway
 from kiledger.services import trust
+from kiledger.services.errors import Unavailable
 from kiledger.services.history import Past
 from tests.support.nats import Broker, logged, running
 from tests.support.postgres import new_location
@@ -297,3 +298,17 @@ async def test_a_message_over_the_brokers_limit_halts_the_relay_and_says_so(
         link = Link(replace(settings, nats=small.url), seln.gateway.ledger.store)
         with pytest.raises(Halted, match="max_payload"):
             await link.once()
+
+
+async def test_a_message_that_the_stream_refuses_stops_the_rest_and_says_why(broker, link, seln):
+    broker.do(
+        lambda js: js.add_stream(name=TABLE, subjects=["kiledger.table.>"], max_msg_size=3000)
+    )
+    before = len(logged(seln.gateway.ledger, "table"))
+    seln.do("note", text="x" * 2000)
+    play(seln)
+
+    with pytest.raises(Unavailable, match="message size exceeds maximum"):
+        await link.once()
+
+    assert broker.count("table") == before

@@ -9,7 +9,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from kiledger.adapters.nats.relay import IN_FLIGHT, Relay
+from kiledger.adapters.nats.relay import Relay
 from tests.support.nats import Broker, running
 from tests.support.servers import wait_until
 
@@ -19,6 +19,7 @@ from .measure import ROUNDS, Row, in_turns
 from .play import commands, gateway_on, new_campaign, played
 
 IDLE_CLIENTS = 1000
+IN_FLIGHT = 100
 
 
 def _table(store):
