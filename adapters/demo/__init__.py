@@ -9,7 +9,7 @@ A script is `<system>.txt` in this folder, with one step on each line:
     boost Mei fire => slip       the Storyteller's shorthand; later lines say `$slip` for its entry
     Ana> challenge fire          a member's shorthand
     @sheet Mei                   show something: also @table, @odds LINE, @show N, @trace N,
-                                 @diff N, @what-if without N and @what-if after N LINE
+                                 @what-if without N and @what-if after N LINE
 """
 
 import json
@@ -38,7 +38,6 @@ class Example:
     """`tokens` are by member's name, the Storyteller's first."""
 
     campaign: str = ""
-    name: str = ""
     tokens: dict[str, str] = field(default_factory=dict[str, str])
 
 
@@ -96,7 +95,7 @@ class Performance:
             "rules": json.loads(rules[0] if rules else "{}"),
         }
         opened = self._call("create_campaign", body, Caller(operator=True))
-        self.example = Example(opened["id"], name, {STORYTELLER: opened["token"]})
+        self.example = Example(opened["id"], {STORYTELLER: opened["token"]})
 
     def _admit(self, text: str) -> None:
         name, _, role = text.rpartition(" ")

@@ -23,7 +23,6 @@ from ..views.sheets import show_sheet, show_table
 from ..views.text import hang, text
 from .mend import show_supposed, suppose
 from .play import preview_of
-from .sheets import difference, show_difference
 
 
 @command()
@@ -87,8 +86,6 @@ def _look(desk: Desk, cue: Cue, system: str) -> None:
             show_entry(desk.call(get_entry, entry=entry))
         case "trace", [entry]:
             show_trace(desk.call(trace_entry, entry=entry))
-        case "diff", _:
-            show_difference(desk, difference(desk, cue.text))
         case "what-if", ["without", entry]:
             show_supposed(desk, suppose(desk, [int(entry)]))
         case "what-if", ["after", entry, line]:

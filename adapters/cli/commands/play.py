@@ -1,7 +1,6 @@
 """Commands for play."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -107,9 +106,11 @@ def _explain(desk: Desk, name: Sequence[str], system: str | None = None, *, as_j
 
 def _at_the_table(desk: Desk) -> tuple[str, list[str] | None]:
     """The game, and the commands that are this member's. Help can be had with no campaign."""
-    with suppress(Missing, WrongStore, Fault, OSError):
+    try:
         return desk.call(get_campaign)["system"], desk.call(who_am_i)["commands"] or None
-    return "seln", None
+    except (Missing, WrongStore, Fault, OSError) as error:
+        warn(f"{error}\nThis help is for the default game; kiledger commands --system has others.")
+        return "seln", None
 
 
 @command(cls=TakesShorthand)

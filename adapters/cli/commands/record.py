@@ -9,7 +9,7 @@ from ....domain.refusals import Malformed
 from ....domain.values import without
 from ...api.audit import get_entry
 from ...api.campaigns import get_campaign
-from .. import paging
+from .. import following, paging
 from ..declaring import AsJson, command
 from ..desk import Desk
 from ..filters import Filters
@@ -54,7 +54,7 @@ def _follow(desk: Desk, only: Json, last: int | None, show: Callable[[Json], Non
     now = desk.call(get_campaign)["entry"]
     for entry in _found(desk, only | {"before": now + 1}, last):
         show(entry)
-    paging.follow(desk, without(only, "after"), max(now, only.get("after", 0)), show)
+    following.follow(desk, without(only, "after"), max(now, only.get("after", 0)), show)
 
 
 def _show_entries(entries: Iterable[Json]) -> None:

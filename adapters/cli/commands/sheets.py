@@ -6,7 +6,6 @@ import typer
 
 from ...api.campaigns import get_campaign, get_difference, get_sheet, get_timeline
 from ..declaring import AsJson, command
-from ..desk import Desk
 from ..points import FORMS, point
 from ..terminal import out, print_json
 from ..views.entries import show_changes
@@ -65,19 +64,11 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show each value that differs between two points."""
-    found = difference(desk, start, end)
+    span: Json = {"from": point(desk, start), "to": end and point(desk, end)}
+    found = desk.call(get_difference, **span)
     if as_json:
         print_json(found)
-    else:
-        show_difference(desk, found)
-
-
-def difference(desk: Desk, start: str, end: str | None = None) -> Json:
-    span: Json = {"from": point(desk, start), "to": end and point(desk, end)}
-    return desk.call(get_difference, **span)
-
-
-def show_difference(desk: Desk, found: Json) -> None:
+        return
     then, now = (names_in(desk.call(get_campaign, at=found[side])) for side in ("start", "end"))
     verdict = ":" if found["changes"] else ", nothing differs."
     out.print(f"From entry {found['start']} to entry {found['end']}{verdict}", style="bold")

@@ -1,11 +1,10 @@
-"""Sheets and the table. Any game's can be drawn from its JSON alone."""
+"""Sheets and the table, each in its frame."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, cast
 
 from rich import box
-from rich.console import Group, RenderableType
-from rich.padding import Padding
+from rich.console import RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
@@ -13,11 +12,10 @@ from ....domain.state import Identity
 from ....domain.values import without
 from ....projections.sheets import Overview
 from ..terminal import out
-from . import seln
+from . import any_game, seln
 from .entries import when
-from .text import Json, facts, heading, inline, is_blank, label, table, text
+from .text import Json, facts, inline, text
 
-WIDEST_TABLE = 58
 FRAME = 4  # columns that a panel's border and padding take
 
 
@@ -25,8 +23,8 @@ def show_sheet(sheet: Json, system: str) -> None:
     marks = [f"played by {sheet['player']}" if sheet["player"] else "NPC" * sheet["npc"]]
     marks += [mark for mark in ("hidden", "retired") if sheet[mark]]
     title = Text(" · ").join([text(sheet["name"], "bold"), *(text(m) for m in marks if m)])
-    own = {key: value for key, value in sheet.items() if key not in Identity.__struct_fields__}
-    body = seln.sheet(own, _width() - FRAME) if system == "seln" else facts(_rows(own, {}))
+    own = without(sheet, *Identity.__struct_fields__)
+    body = seln.sheet(own, _width() - FRAME) if system == "seln" else facts(any_game.rows(own, {}))
     out.print(_framed(title, body))
 
 
@@ -40,10 +38,9 @@ def show_table(state: Json) -> None:
     for sheet in state["characters"]:
         if not sheet["retired"]:
             show_sheet(sheet, state["system"])
-    own = {key: value for key, value in state.items() if key not in Overview.__struct_fields__}
-    own.pop("rules", None)
-    names = names_in(state)
-    rows = list(seln.table_rows(own, names) if state["system"] == "seln" else _rows(own, names))
+    own = without(state, *Overview.__struct_fields__, "rules")
+    rows_of = seln.table_rows if state["system"] == "seln" else any_game.rows
+    rows = list(rows_of(own, names_in(state)))
     if state["flags"]:
         rows.append(("Open flags", inline([flag["flagged"] for flag in state["flags"]])))
     if rows:
@@ -67,62 +64,3 @@ def _framed(title: Text, body: RenderableType) -> Panel:
 
 def _width() -> int:
     return min(out.width, 80)
-
-
-def _rows(values: Json, names: Mapping[str, str]) -> Iterator[tuple[str, object]]:
-    for key, value in values.items():
-        if not is_blank(value):
-            yield heading(key), _drawn(_named(value, names))
-
-
-def _named(value: Any, names: Mapping[str, str]) -> Any:
-    """Names for ids. A thing's own id says nothing that its name does not."""
-    if isinstance(value, dict):
-        fields = cast("Json", value)
-        kept = (key for key in fields if key != "id" or "name" not in fields)
-        return {names.get(key, key): _named(fields[key], names) for key in kept}
-    if isinstance(value, list):
-        return [_named(item, names) for item in cast("list[Any]", value)]
-    return names.get(value, value) if isinstance(value, str) else value
-
-
-def _drawn(value: Any) -> object:
-    """Records make a table if it would be narrow, and else a few lines each."""
-    records = _by_title(value)
-    if not records:
-        nested = isinstance(value, dict) and any(map(_by_title, cast("Json", value).values()))
-        return facts(_rows(cast("Json", value), {})) if nested else inline(value)
-    columns = list(dict.fromkeys(k for _, r in records for k, v in r.items() if not is_blank(v)))
-    cells = [
-        [title, *("" if is_blank(record.get(c)) else inline(record[c]) for c in columns)]
-        for title, record in records
-    ]
-    titles = ["", *map(label, columns)]
-    width = sum(max(map(len, column)) + 3 for column in zip(titles, *cells, strict=True))
-    if columns and width <= WIDEST_TABLE:
-        return table(titles, cells)
-    return Group(*(part for title, record in records for part in _record(title, record)))
-
-
-def _by_title(value: Any) -> list[tuple[str, Json]]:
-    """The records in a list or a mapping of them, each under its key or its first field."""
-    if isinstance(value, dict):
-        pairs = list(cast("Json", value).items())
-        return pairs if all(isinstance(record, dict) for _, record in pairs) else []
-    items = cast("list[Any]", value if isinstance(value, list) else [])
-    return list(map(_titled, items)) if all(type(i) is dict and i != {} for i in items) else []
-
-
-def _titled(record: Json) -> tuple[str, Json]:
-    naming = [key for key in ("name", "character") if record.get(key)]
-    first = (naming or [key for key in record if not is_blank(record[key])] or [*record])[0]
-    return inline(record[first]), without(record, first)
-
-
-def _record(title: str, record: Json) -> Iterator[RenderableType]:
-    lists = {key: value for key, value in record.items() if _by_title(value)}
-    rest = inline(without(record, *lists))
-    yield text(title, "bold") + text("" if rest == "none" else f": {rest}")
-    for value in lists.values():
-        for name, inner in _by_title(value):
-            yield Padding(Group(*_record(name, inner)), (0, 0, 0, 2))

@@ -148,6 +148,12 @@ def test_a_player_is_listed_only_the_commands_that_are_theirs(local, ana):
     assert "boost Mei fire" not in local("commands --as Ana")
 
 
+def test_help_with_no_campaign_says_whose_it_is(local):
+    result = local.run("commands -c nowhere")
+    assert "no campaign called nowhere" in result.stderr
+    assert result.stdout.startswith("Seln Alora")
+
+
 def test_show_gives_the_latest_entry_unless_told(local, seln):
     assert local.json("show")["number"] == seln.last
 

@@ -129,6 +129,14 @@ def test_following_a_store_shows_what_another_process_writes(seln, settings):
         assert process.wait(30) == 130
 
 
+def test_following_a_server_for_the_table_shows_no_secret(remote, seln):
+    with running("log", "-f", "-n1", "--json", "--table", **remote.where) as (_, _, shown):
+        wait_for(shown, 4)
+        seln.do("note", text="Wen lies", private=True)
+        wait_for(shown, 4, 5)
+        assert "Wen lies" not in shown()
+
+
 @contextmanager
 def serving_on(port, gateway, settings):
     service = server(gateway, replace(settings, host="127.0.0.1", port=port))

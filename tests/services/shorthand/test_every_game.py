@@ -1,7 +1,6 @@
 import random
 import re
 from contextlib import suppress
-from importlib.util import find_spec
 
 import pytest
 
@@ -9,10 +8,9 @@ from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Refusal
 from kiledger.services.shorthand import Known, grammar_of
 
-GAMES = [s for s, module in SYSTEMS.items() if find_spec(module, "kiledger.domain")]
 NOISE = [*"\"“',;:=-+.[{#\n\0", "2d8", "-2", "0", "9" * 30, "and", "no", "the", "é", "\ud800", "²"]
 
-pytestmark = pytest.mark.parametrize("system", GAMES)
+pytestmark = pytest.mark.parametrize("system", SYSTEMS)
 
 
 def names_in(text):
