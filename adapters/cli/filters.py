@@ -23,7 +23,9 @@ class _Filters:
     by: Annotated[str | None, _only("Those sent by this member.")] = None
     type: Annotated[str | None, _only("Those of this command.", callback=_stored_name)] = None
     event: Annotated[str | None, _only("Those with this event.", callback=_stored_name)] = None
-    outcome: Annotated[str | None, _only("Rolls that stand so.", callback=_stored_name)] = None
+    outcome: Annotated[
+        str | None, _only("Rolls with this outcome, as corrected.", callback=_stored_name)
+    ] = None
     session: Annotated[int | None, _only("This Session's.")] = None
     scene: Annotated[str | None, _only("This Scene's, such as 2.3.")] = None
     after: Annotated[int | None, _only("Entries above this number.")] = None
