@@ -1,17 +1,15 @@
 """Reading a command's declaration."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, cast
 
 import msgspec
 from msgspec import inspect
 
-from .values import Kind
+from .values import Kind, Value
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Value):
     """A type with its annotations gathered up and its `| None` set aside."""
 
     type: inspect.Type
@@ -22,8 +20,7 @@ class Shape:
     counted_by: str | None = None
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Value):
     name: str
     shape: Shape
     required: bool

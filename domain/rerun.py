@@ -5,9 +5,9 @@ Void, what-if and a trace's dependents are all this one mechanism.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from . import access
@@ -48,8 +48,7 @@ class RecordedDice:
         return recorded.dice
 
 
-@dataclass(frozen=True)
-class Dependent:
+class Dependent(Struct, frozen=True):
     """An entry that would have been refused, or had another pool, Result or outcome."""
 
     entry: Entry

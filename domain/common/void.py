@@ -59,7 +59,7 @@ class EntryVoided(Strikes, tag="entry_voided"):
 
 def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: str | None) -> Events:
     if target.command is None or not target.command.voidable:
-        kinds = "members, flags and reveals are on record for good"
+        kinds = "flags, reveals, members and the campaign's own housekeeping stand for good"
         detail = f"Entry {target.number} cannot be voided: {kinds}."
         raise Refusal("not_voidable", detail)
     rerun = Rerun(play.game, play.history, target.number, play.entry - 1)

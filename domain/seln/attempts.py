@@ -44,6 +44,17 @@ class Bonus(Value, kw_only=True):
     source: Annotated[Name | None, doc("Where it comes from", word="from")] = None
 
 
+def by_difficulty(results: odds.Odds[Any]) -> dict[int, dict[str, str]]:
+    """The odds at each Difficulty, up to the first that cannot be met."""
+    last = int(max(results)) + 1
+    return {
+        difficulty: odds.written(
+            odds.graded(results, lambda r, d=difficulty: grade(r, d), OUTCOMES)
+        )
+        for difficulty in range(max(1, last - LISTED_DIFFICULTIES + 1), last + 1)
+    }
+
+
 class Attempt(Value, kw_only=True):
     """One character's choices for a roll, and the dice if they were thrown at the table."""
 
@@ -196,14 +207,3 @@ class SoloChallenge(Attempt, Command):
         element, terms = self.terms(play)
         right = self.within_means(play, element).assemble(play, element, terms)
         return [reconsider(play, Record(entry), right)]
-
-
-def by_difficulty(results: odds.Odds[Any]) -> dict[int, dict[str, str]]:
-    """The odds at each Difficulty, up to the first that cannot be met."""
-    last = int(max(results)) + 1
-    return {
-        difficulty: odds.written(
-            odds.graded(results, lambda r, d=difficulty: grade(r, d), OUTCOMES)
-        )
-        for difficulty in range(max(1, last - LISTED_DIFFICULTIES + 1), last + 1)
-    }

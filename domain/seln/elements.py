@@ -26,12 +26,12 @@ class ElementEvent(CharacterEvent[Character], Open):
         return f"{names[self.character]}'s {self.element.title()}"
 
 
+def held_by_conditions(count: int) -> str:
+    """What to add to a refusal to heal or unlock."""
+    return " A Condition holds the rest, until it ends." if count else ""
+
+
 class ElementEffect(Effect):
     positional = "character element"
 
     element: Element
-
-
-def held_by_conditions(count: int) -> str:
-    """What to add to a refusal to heal or unlock."""
-    return " A Condition holds the rest, until it ends." if count else ""

@@ -124,3 +124,17 @@ def test_dissonance_stays_until_it_is_spent(seln, roll):
 
     assert seln.state()["dissonance"] == 2
     assert seln.refused("spend_dissonance", amount=3)["code"] == "no_dissonance"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        ("wrong_dice", "the right faces as dice"),
+        ("wrong_difficulty", "the right Difficulty as value"),
+        ("wrong_bonus", "the right bonus as value"),
+    ],
+)
+def test_a_correction_says_which_field_it_lacks(seln, roll, mistake, advice):
+    number = roll(difficulty=10, dice=[4, 4])["number"]
+
+    assert advice in seln.refused("correct_roll", entry=number, mistake=mistake, count=6)["detail"]

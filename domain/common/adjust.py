@@ -1,0 +1,80 @@
+"""Setting a value by hand."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, cast
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..changes import Change
+from ..commands import Access, Command
+from ..events import Events
+from ..names import same
+from ..play import Play
+from ..refusals import Gone, Refusal, suggest
+from ..state import Identity
+from ..values import CharacterRef, Reason, Text, doc
+from .restate import Restated, aggregate, restate
+
+
+def _paths(document: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    if isinstance(document, dict):
+        for key, value in cast("dict[str, Any]", document).items():
+            yield from _paths(value, (*path, key))
+    elif path:
+        yield path
+
+
+def _endings(path: tuple[str, ...]) -> Iterator[str]:
+    return (".".join(path[start:]) for start in range(len(path)))
+
+
+class Adjust(Command, tag="adjust"):
+    """Set a value by hand: on a character's sheet or, with none named, on the table."""
+
+    access = Access.STORYTELLER
+    positional = "character path value reason"
+    example = "adjust Mei elements.fire.charge 1 because a potion"
+
+    path: Annotated[Text, doc("Where it is, with dots between the keys; the end of one will do")]
+    value: Annotated[Any, Meta(description="The new value")]
+    character: CharacterRef | None = None
+    reason: Reason = None
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        before = play.campaign
+        if self.character:
+            play.character(self.character, even_retired=True)
+        path = self._find(aggregate(before, self.character))
+        try:
+            if isinstance(self.value, str):
+                msgspec.convert(self.value, Text)
+            after = Restated(self.character, (Change(path, after=self.value),)).apply(before)
+        except msgspec.ValidationError as error:
+            cause = str(error).partition(" - at ")[0].replace("`", "")
+            raise Refusal("bad_value", f"{self.path} cannot be that. {cause}.") from None
+        try:
+            if self.character:
+                after.characters[self.character].check()
+        except Refusal as refusal:  # as `Gone`, so that no void can keep a value out of bounds
+            raise Gone(refusal.code, refusal.detail) from None
+        for event in restate(before, after):
+            yield replace(event, reason=self.reason)
+
+    def _find(self, document: Any) -> tuple[str, ...]:
+        paths = {".".join(path): path for path in _paths(document) if self._may_set(path)}
+        found = [name for name, p in paths.items() if same(self.path, _endings(p))]
+        if len(found) > 1 and self.path not in found:
+            raise Refusal("ambiguous_name", f"{self.path} could be {' or '.join(found[:8])}.")
+        if not found:
+            detail = f"{self.path} is not a stored value that can be set by hand."
+            raise Refusal("unknown_path", detail + suggest(self.path, paths))
+        return paths[self.path if self.path in found else found[0]]
+
+    def _may_set(self, path: tuple[str, ...]) -> bool:
+        if self.character:
+            return path[0] not in Identity.__struct_fields__ and "memo" not in path
+        # What is kept under an entry's number, such as a call, is that entry's: void it instead.
+        pending = any(key.isdecimal() for key in path[2:3])
+        return path[0] == "table" and not pending and not {"memo", "id", "hidden"} & {*path}
