@@ -1,8 +1,9 @@
 """Routes that describe the games, so that a front-end can draw their forms and their help."""
 
 import inspect
+from collections.abc import Iterator
 from functools import cache
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Literal, cast, get_args, get_origin
 
 import msgspec
 
@@ -88,6 +89,7 @@ def _help(kind: type[Command]) -> CommandHelp:
 def _schema(kind: type[Value]) -> dict[str, Any]:
     """With each reference written out, so that drawing a form needs no resolver."""
     (root,), named = msgspec.json.schema_components([kind], ref_template="{name}")
+    declared = list(_choices(kind))
 
     def written_out(node: Any) -> Any:
         if isinstance(node, list):
@@ -96,6 +98,20 @@ def _schema(kind: type[Value]) -> dict[str, Any]:
             return node
         own = dict(cast("dict[str, Any]", node))
         merged = named[own.pop("$ref")] | own if "$ref" in own else own
+        if "enum" in merged and set(merged["enum"]) <= set(declared):  # msgspec has sorted them
+            merged["enum"] = sorted(merged["enum"], key=declared.index)
         return {key: written_out(value) for key, value in merged.items()}
 
     return written_out(root)
+
+
+def _choices(kind: Any) -> Iterator[str]:
+    """The words that its fields can hold, at any depth, in the rulebook's order."""
+    if get_origin(kind) is Literal:
+        yield from (choice for choice in get_args(kind) if isinstance(choice, str))
+    elif isinstance(kind, type) and issubclass(kind, msgspec.Struct):
+        for field in msgspec.structs.fields(kind):
+            yield from _choices(field.type)
+    else:
+        for part in get_args(kind):
+            yield from _choices(part)

@@ -68,3 +68,11 @@ def test_house_rules_have_a_schema(stranger):
 def test_an_unknown_game_is_missing_and_the_nearest_is_offered(stranger):
     with pytest.raises(Missing, match="Did you mean seln"):
         stranger.call("get_system", path={"system": "slen"})
+
+
+def test_choices_come_in_the_rulebooks_order(stranger):
+    seln, elements = commands(stranger, "seln"), ["air", "water", "earth", "fire"]
+    ki = seln["create_character"]["schema"]["properties"]["ki"]
+
+    assert seln["boost"]["schema"]["properties"]["element"]["enum"] == elements
+    assert ki["propertyNames"]["enum"] == elements
