@@ -1,6 +1,7 @@
 """Stating values outright: what a void or an adjustment comes to."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 import msgspec
@@ -52,6 +53,9 @@ class Restated(Event, tag="restated"):
     def subject(self) -> str | None:
         return self.character
 
+    def involves(self) -> Iterable[str | None]:
+        return map(_thing, self.changes)
+
     def for_table(self) -> Self | None:
         if self.public is None:
             return self
@@ -61,21 +65,33 @@ class Restated(Event, tag="restated"):
         whose = names[self.character] if self.character else "The table"
         if not self.changes[0].path:
             return f"{whose} is {'gone' if self.changes[0].after is UNSET else 'back'}."
-        told = [_tell(change) for change in self.changes if "memo" not in change.path]
+        told = [_tell(change, names) for change in self.changes if "memo" not in change.path]
         if len(told) > NARRATED:
             told[NARRATED:] = [f"and {len(told) - NARRATED} more"]
         return f"{whose}: {', '.join(told)}{aside(self.reason)}." if told else ""
 
 
-def _tell(change: Change) -> str:
-    what = " ".join(key for key in change.path[-2:] if key not in ("table", "clock"))
+def _thing(change: Change) -> str | None:
+    """The id of the foe, or the like, that a change is to: `table.foes.imp_12.taken`."""
+    match change.path:
+        case "table", _, id, *_ if re.search(r"_\d+$", id):
+            return id
+        case _:
+            return None
+
+
+def _tell(change: Change, names: Names) -> str:
+    name = names.get(_thing(change) or "")
+    path = change.path[3:] if name else change.path
+    keys = [key.replace("_", " ") for key in path[-2:] if key not in ("table", "clock")]
+    what = " ".join([name, *keys] if name else keys)
     if change.before is UNSET or change.after is UNSET:
         how = "added" if change.before is UNSET else "removed"
     elif isinstance(change.before, list | dict) or isinstance(change.after, list | dict):
         how = "changed"
     else:
         how = f"{_spell(change.before)} → {_spell(change.after)}"
-    return f"{what.replace('_', ' ')} {how}"
+    return f"{what} {how}"
 
 
 def _spell(value: object) -> str:

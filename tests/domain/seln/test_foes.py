@@ -139,3 +139,16 @@ def test_an_ineffective_element_is_named_to_those_who_know_the_defenses(seln, hi
 
     assert "in an ineffective element" in entry["text"]
     assert ("ineffective" in seln.shared.entry(entry["number"])["text"]) != hidden
+
+
+def test_a_void_tells_of_a_foe_by_its_name_and_of_a_hidden_one_not_at_all(seln, attack):
+    created = seln.do("create_foe", name="Bog King", defenses={"any": 5}, hits=2)["number"]
+    lurking = seln.do("create_foe", name="Wraith", defenses={"any": 5}, hidden=True)["number"]
+    attack("fire", "Bog King")
+
+    unhit, gone, unseen = (seln.do("void", entry=n) for n in (seln.last, created, lurking))
+
+    assert "The table: Bog King taken 1 → 0." in unhit["text"]
+    assert seln.shared.entry(gone["number"])["text"].endswith("The table: Bog King removed.")
+    assert unseen["text"].endswith("The table: Wraith removed.")
+    assert "Wraith" not in str(seln.shared.entries())
