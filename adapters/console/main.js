@@ -1,11 +1,11 @@
 // Reads the address, takes the seat that it names, and shows the view.
 
 import { applyTheme, notice } from "./components/masthead.js";
-import { shell } from "./components/shell.js";
 import { here } from "./core/address.js";
 import { fill } from "./core/dom.js";
 import { remember, sharedScreen, tokenFor } from "./core/memory.js";
 import { Seat } from "./core/seat.js";
+import { shell } from "./views/shell.js";
 import { startView } from "./views/start.js";
 
 const RETRY = 3000;

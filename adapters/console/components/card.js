@@ -1,8 +1,8 @@
 // What the sheets of every game share.
 
+import { openActions } from "../commands/form.js";
 import { h } from "../core/dom.js";
 import { dotted } from "../core/words.js";
-import { openActions } from "./command.js";
 import { iconButton } from "./controls.js";
 import { icon } from "./icon.js";
 

@@ -2,11 +2,11 @@
 
 import { answer } from "../components/answer.js";
 import { labelled, numberInput, select } from "../components/controls.js";
-import { entryItem } from "../components/entry.js";
-import { inspection } from "../components/inspection.js";
 import { go } from "../core/address.js";
 import { h, patch } from "../core/dom.js";
 import { counted, words } from "../core/words.js";
+import { entryItem } from "../entries/entry.js";
+import { inspection } from "../entries/inspection.js";
 
 const PAGE = 50;
 const FILTERS = ["character", "by", "type", "outcome", "session", "scene"];

@@ -1,6 +1,6 @@
 // The Party: who is at the table, whom they play, and copies of the record.
 
-import { formButton } from "../components/command.js";
+import { formButton } from "../commands/form.js";
 import { button, form, labelled, problemSlot, select, submit } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
 import { openDialog } from "../components/dialog.js";

@@ -1,11 +1,11 @@
 // A player's own seat, made for a phone: what waits for me, how it went, and my sheet.
 
+import { formButton, openPalette } from "../commands/form.js";
 import { sceneBar, sheets } from "../components/board.js";
-import { formButton, openPalette } from "../components/command.js";
 import { button } from "../components/controls.js";
-import { entryLink, marks } from "../components/entry.js";
-import { runningLog } from "../components/log.js";
 import { h, patch } from "../core/dom.js";
+import { entryLink, marks } from "../entries/entry.js";
+import { runningLog } from "../entries/log.js";
 import { gameOf } from "../games/index.js";
 
 export function playerView(seat) {

@@ -5,12 +5,12 @@ import { board, sceneHeading } from "../components/board.js";
 import { changeList } from "../components/changes.js";
 import { button } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
-import { entryItem } from "../components/entry.js";
 import { icon } from "../components/icon.js";
 import { timeline } from "../components/timeline.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { coalesced } from "../core/pace.js";
+import { entryItem } from "../entries/entry.js";
 
 const RECENT = 6;
 const BEAT = 1600;

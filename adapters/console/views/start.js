@@ -1,5 +1,6 @@
 // The Start: the seats that this browser holds, and a way to begin or import a campaign.
 
+import { grid, members, readAll } from "../commands/fields.js";
 import { answer } from "../components/answer.js";
 import {
   button,
@@ -11,7 +12,6 @@ import {
   submit,
 } from "../components/controls.js";
 import { dice } from "../components/die.js";
-import { grid, members, readAll } from "../components/fields.js";
 import { masthead } from "../components/masthead.js";
 import { go } from "../core/address.js";
 import { json } from "../core/api.js";

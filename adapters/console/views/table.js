@@ -1,12 +1,12 @@
 // The Table: every sheet, live, with the running log beside it.
 
+import { formButton, openPalette, sendButton } from "../commands/form.js";
 import { board, sceneBar } from "../components/board.js";
-import { formButton, openPalette, sendButton } from "../components/command.js";
 import { button } from "../components/controls.js";
-import { entryLink } from "../components/entry.js";
 import { icon } from "../components/icon.js";
-import { runningLog } from "../components/log.js";
 import { fill, h } from "../core/dom.js";
+import { entryLink } from "../entries/entry.js";
+import { runningLog } from "../entries/log.js";
 import { gameOf } from "../games/index.js";
 
 export function tableView(seat) {

@@ -12,7 +12,7 @@ from tests.support.table import Table
 from .pages import PHONE, address, button, card, dialog, field, log, scrolls_sideways
 
 THROUGH_FORMS = """async ([system, commands]) => {
-  const { members, readAll } = await import("/console/components/fields.js");
+  const { members, readAll } = await import("/console/commands/fields.js");
   return commands.map((value) => {
     const { schema } = system.commands.find(({ type }) => type === value.type);
     const fields = members(schema, { required: true, value }, { choices: {}, reserved: true });

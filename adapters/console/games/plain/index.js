@@ -1,6 +1,6 @@
 // Any game, drawn from the shape of its sheets. A game's own drawing has the same parts.
 
-import { formButton } from "../../components/command.js";
+import { formButton } from "../../commands/form.js";
 import { dice } from "../../components/die.js";
 import { h } from "../../core/dom.js";
 import { dotted, notation, words } from "../../core/words.js";

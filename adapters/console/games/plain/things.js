@@ -1,8 +1,8 @@
 // Whatever a game keeps on the table, a card to each: foes, called rolls, the order of turns.
 
+import { formButton } from "../../commands/form.js";
 import { card } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
-import { formButton } from "../../components/command.js";
 import { h } from "../../core/dom.js";
 import { words } from "../../core/words.js";
 import { IDENTITY, shown, values } from "./sheet.js";

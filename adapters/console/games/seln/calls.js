@@ -1,7 +1,7 @@
 // Called Challenges: as the table sees them, and as the player who must answer does.
 
+import { formButton, sendButton } from "../../commands/form.js";
 import { awaited } from "../../components/answer.js";
-import { formButton, sendButton } from "../../components/command.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";

@@ -1,6 +1,6 @@
+import { formButton, sendButton } from "../../commands/form.js";
 import { card } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
-import { formButton, sendButton } from "../../components/command.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";

@@ -1,7 +1,7 @@
 // Seln Alora's own drawing. `../plain/index.js` says what each part is for.
 
+import { effects, formButton } from "../../commands/form.js";
 import { stat } from "../../components/card.js";
-import { effects, formButton } from "../../components/command.js";
 import { button } from "../../components/controls.js";
 import { arithmetic } from "./arithmetic.js";
 import { calls, waiting } from "./calls.js";

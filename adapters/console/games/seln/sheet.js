@@ -1,7 +1,7 @@
 // A character's sheet: Ki as dice, and one click for each thing that happens to them.
 
+import { formButton, sendButton } from "../../commands/form.js";
 import { card, stat } from "../../components/card.js";
-import { formButton, sendButton } from "../../components/command.js";
 import { button } from "../../components/controls.js";
 import { die } from "../../components/die.js";
 import { icon } from "../../components/icon.js";

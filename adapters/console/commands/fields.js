@@ -1,7 +1,5 @@
 // Inputs made from a JSON Schema. Each is `{ node, read }`, and reads undefined when left blank.
 
-import { h } from "../core/dom.js";
-import { isEmpty, words } from "../core/words.js";
 import {
   button,
   checkbox,
@@ -10,8 +8,10 @@ import {
   labelled,
   numberInput,
   select,
-} from "./controls.js";
-import { icon } from "./icon.js";
+} from "../components/controls.js";
+import { icon } from "../components/icon.js";
+import { h } from "../core/dom.js";
+import { isEmpty, words } from "../core/words.js";
 
 const LONG_TEXT = 200;
 

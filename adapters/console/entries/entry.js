@@ -1,13 +1,13 @@
 // An entry in a list, with its marks and what can be done about it.
 
+import { formButton, sendButton } from "../commands/form.js";
+import { button } from "../components/controls.js";
+import { dice } from "../components/die.js";
+import { icon } from "../components/icon.js";
+import { outcomeBadge } from "../components/odds.js";
 import { h } from "../core/dom.js";
 import { clock, dotted } from "../core/words.js";
 import { gameOf } from "../games/index.js";
-import { formButton, sendButton } from "./command.js";
-import { button } from "./controls.js";
-import { dice } from "./die.js";
-import { icon } from "./icon.js";
-import { outcomeBadge } from "./odds.js";
 import { openVoid } from "./what-if.js";
 
 const MOST_DICE = 12;

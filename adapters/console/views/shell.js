@@ -1,17 +1,17 @@
 // What surrounds every view: the masthead, the tabs, and the state of the connection.
 
+import { button } from "../components/controls.js";
+import { icon } from "../components/icon.js";
+import { masthead } from "../components/masthead.js";
 import { here } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { sharedScreen } from "../core/memory.js";
-import { auditView } from "../views/audit.js";
-import { diceView } from "../views/dice.js";
-import { partyView } from "../views/party.js";
-import { playerView } from "../views/player.js";
-import { replayView } from "../views/replay.js";
-import { tableView } from "../views/table.js";
-import { button } from "./controls.js";
-import { icon } from "./icon.js";
-import { masthead } from "./masthead.js";
+import { auditView } from "./audit.js";
+import { diceView } from "./dice.js";
+import { partyView } from "./party.js";
+import { playerView } from "./player.js";
+import { replayView } from "./replay.js";
+import { tableView } from "./table.js";
 
 // A view is made once, as `{ node, draw }`, and drawn whenever the address or the campaign moves.
 const VIEWS = {

@@ -1,15 +1,15 @@
 // Any command of any game, as a form made from its schema.
 
+import { answer } from "../components/answer.js";
+import { changeList } from "../components/changes.js";
+import { button, form, problemSlot, submit } from "../components/controls.js";
+import { openDialog } from "../components/dialog.js";
+import { dice } from "../components/die.js";
+import { forecast } from "../components/odds.js";
+import { tell } from "../components/toast.js";
 import { fill, h } from "../core/dom.js";
 import { words } from "../core/words.js";
-import { answer } from "./answer.js";
-import { changeList } from "./changes.js";
-import { button, form, problemSlot, submit } from "./controls.js";
-import { openDialog } from "./dialog.js";
-import { dice } from "./die.js";
 import { grid, members, readAll, resolved } from "./fields.js";
-import { forecast } from "./odds.js";
-import { tell } from "./toast.js";
 
 const FEW_FIELDS = 7;
 const ALWAYS_SHOWN = ["player", "circle", "attributes", "dice"];

@@ -1,9 +1,9 @@
 // The shorthand box: a combobox that completes verbs, names and keywords, and recalls past lines.
 
+import { form, freshId, problemSlot, submit } from "../components/controls.js";
+import { tell } from "../components/toast.js";
 import { fill, h } from "../core/dom.js";
 import { commandOf, completions } from "./completion.js";
-import { form, freshId, problemSlot, submit } from "./controls.js";
-import { tell } from "./toast.js";
 
 const MOST_OPTIONS = 7;
 

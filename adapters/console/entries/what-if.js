@@ -1,13 +1,13 @@
 // Seeing what would change before mending the past.
 
+import { effects, openCommand, openPalette } from "../commands/form.js";
+import { answer, awaited } from "../components/answer.js";
+import { changeList } from "../components/changes.js";
+import { button, labelled, problemSlot } from "../components/controls.js";
+import { openDialog } from "../components/dialog.js";
+import { tell } from "../components/toast.js";
 import { h } from "../core/dom.js";
 import { counted, dotted, notation, words } from "../core/words.js";
-import { answer, awaited } from "./answer.js";
-import { changeList } from "./changes.js";
-import { effects, openCommand, openPalette } from "./command.js";
-import { button, labelled, problemSlot } from "./controls.js";
-import { openDialog } from "./dialog.js";
-import { tell } from "./toast.js";
 
 const MOST_AFFECTED = 30;
 const NOT_OF_PLAY = ["void", "undo"];

@@ -1,6 +1,6 @@
+import { shorthand } from "../commands/shorthand.js";
 import { h, patch } from "../core/dom.js";
 import { canReveal, entryItem, entryTools } from "./entry.js";
-import { shorthand } from "./shorthand.js";
 
 /** The running log, newest first, under the shorthand box. */
 export function runningLog(seat) {

@@ -1,14 +1,14 @@
 // One entry, opened: its arithmetic, its causes, what it changed, and how it can be mended.
 
+import { formButton, sendButton } from "../commands/form.js";
+import { awaited } from "../components/answer.js";
+import { changeList } from "../components/changes.js";
+import { button } from "../components/controls.js";
+import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
 import { capital, clock, counted, dotted, moment } from "../core/words.js";
 import { gameOf } from "../games/index.js";
-import { awaited } from "./answer.js";
-import { changeList } from "./changes.js";
-import { formButton, sendButton } from "./command.js";
-import { button } from "./controls.js";
 import { canReveal, canVoid, entryLink, marks } from "./entry.js";
-import { icon } from "./icon.js";
 import { openForgotten, openVoid } from "./what-if.js";
 
 const MOST_SEQUELS = 8;
