@@ -1,16 +1,17 @@
 // What could come next in a line of shorthand, from the commands' own declarations.
 
-import { resolved } from "./fields.js";
+import { prose, resolved } from "./schema.js";
 
 const spaced = (name) => String(name).replaceAll("_", " ");
 const verbsOf = (spec) => [spaced(spec.type), ...spec.aliases.map(spaced)];
 const begins = (text, start) => text.toLowerCase().startsWith(start.toLowerCase());
 
+const offered = (seat) => seat.system.commands.filter((spec) => seat.can(spec.type));
+
 /** The command that a line begins with: the one whose verb is longest. */
 export function commandOf(seat, line) {
   const said = `${spaced(line).trimStart()} `;
-  return seat.system.commands
-    .filter((spec) => seat.can(spec.type))
+  return offered(seat)
     .flatMap((spec) => verbsOf(spec).map((verb) => ({ spec, verb })))
     .filter(({ verb }) => begins(said, `${verb} `))
     .sort((a, b) => b.verb.length - a.verb.length)[0]?.spec;
@@ -20,11 +21,10 @@ export function commandOf(seat, line) {
 export function completions(seat, line) {
   const typed = spaced(line).trimStart();
   if (!typed) return [];
-  const verbs = seat.system.commands
-    .filter((spec) => seat.can(spec.type))
+  const verbs = offered(seat)
     .flatMap((spec) => {
       const word = verbsOf(spec).find((verb) => begins(verb, typed) && verb.length > typed.length);
-      return word ? [{ line: `${word} `, word, hint: spec.summary }] : [];
+      return word ? [{ line: `${word} `, word, hint: prose(spec.summary) }] : [];
     })
     .sort((a, b) => a.word.length - b.word.length);
   const spec = commandOf(seat, line);

@@ -8,29 +8,20 @@ import {
   labelled,
   numberInput,
   select,
+  tickChips,
 } from "../components/controls.js";
 import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
-import { isEmpty, words } from "../core/words.js";
+import { byName, inWords, isEmpty, words } from "../core/words.js";
+import { prose, resolved } from "./schema.js";
 
 const LONG_TEXT = 200;
-
-/** A schema with its `null` set aside. */
-export function resolved(schema) {
-  const { anyOf, oneOf, ...own } = schema;
-  const options = (anyOf ?? oneOf)?.filter((o) => o.type !== "null").map(resolved);
-  if (!options) return own;
-  if (options.length === 1) return { ...options[0], ...own };
-  if (options.every((option) => option.enum))
-    return { enum: options.flatMap((o) => o.enum), ...own };
-  return { options, ...own };
-}
 
 /**
  * `context` has the `choices` for each kind of name, what is `known` to fit a field, and whether to
  * show the Storyteller's `reserved` fields. `slot` has its `name`, `label`, `value` and `required`.
  */
-export function field(declared, slot, context) {
+function field(declared, slot, context) {
   const schema = resolved(declared);
   return kindOf(schema, context)(schema, slot, context);
 }
@@ -41,7 +32,6 @@ function kindOf(schema, context) {
   if (schema.type === "array") return listKind(resolved(schema.items ?? {}), context);
   if (schema.properties) return group;
   if (schema.type === "object") return keysOf(schema) ? fixedKeys : freeKeys;
-
   return scalar;
 }
 
@@ -51,19 +41,16 @@ function listKind(item, context) {
 }
 
 function optionsOf(schema, context) {
-  if (schema.enum) {
-    const values = schema.enum.filter((value) => value !== null);
-    return values.map((value) => [value, words(value)]);
-  }
+  if (schema.enum) return inWords(schema.enum.filter((value) => value !== null));
   const named = context.choices[schema["x-names"]];
-  return named?.length ? named.map(({ id, name }) => [id, name]) : null;
+  return named?.length ? byName(named) : null;
 }
 
 const keysOf = (schema) => resolved(schema.propertyNames ?? {}).enum;
 
 // A reference's stock description says only how to type one.
-const help = ({ description }) =>
-  /by name or id|^An entry's number/.test(description) ? null : description;
+const help = ({ description = "" }) =>
+  /by name or id|^An entry's number/.test(description) ? null : prose(description) || null;
 
 const fieldset = (slot, schema, ...children) =>
   h("fieldset.group", h("legend", slot.label), help(schema) && h("small", help(schema)), children);
@@ -145,13 +132,9 @@ function numbers(schema, slot) {
 
 function several(schema, slot, context) {
   const options = optionsOf(resolved(schema.items), context);
-  const boxes = options.map(([value]) => checkbox({ value, checked: slot.value?.includes(value) }));
-  const chips = boxes.map((box, index) => h("label.chip", box, options[index][1]));
-  const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
-  return {
-    node: fieldset(slot, schema, h("div.chips", chips)),
-    read: () => orBlank(ticked(), slot),
-  };
+  const { node, read } = tickChips(slot.label, options, slot.value);
+  if (help(schema)) node.append(h("small", help(schema)));
+  return { node, read: () => orBlank(read(), slot) };
 }
 
 /** The fields of an object, by name. Those of an optional one may all be left blank. */

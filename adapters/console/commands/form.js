@@ -1,57 +1,94 @@
 // Any command of any game, as a form made from its schema.
 
 import { answer } from "../components/answer.js";
-import { changeList } from "../components/changes.js";
-import { button, form, problemSlot, submit } from "../components/controls.js";
+import { form, problemSlot, submit } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { dice } from "../components/die.js";
 import { forecast } from "../components/odds.js";
 import { tell } from "../components/toast.js";
-import { fill, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
-import { grid, members, readAll, resolved } from "./fields.js";
+import { grid, members, readAll } from "./fields.js";
+import { prose, refersTo } from "./schema.js";
 
-const FEW_FIELDS = 7;
-const ALWAYS_SHOWN = ["player", "circle", "attributes", "dice"];
+// Optional fields that are used too often to lie under "More options".
+const OFTEN_USED = [
+  ...["player", "circle", "attributes", "skills", "characteristics", "descriptors"],
+  ...[
+    "hits",
+    "attack",
+    "hidden_defenses",
+    "damage",
+    "purpose",
+    "skill",
+    "action",
+    "helping",
+    "dice",
+  ],
+];
 
-/** The form of a command. `send` replaces recording it, and `foresee` shows what it would do. */
-export function openCommand(seat, type, given = {}, options = {}) {
+/**
+ * The form of a command, with the fields `given` filled in. `about` is the entry that it concerns,
+ * `send` replaces recording it, and `foresee` shows what it would do.
+ */
+export function openCommand(seat, { type, ...given }, options = {}) {
   const spec = seat.spec(type);
-  const { verb = words(type), send = (command) => tell(seat.send(command)) } = options;
+  const { about, verb = words(type), send = (command) => tell(seat.send(command)) } = options;
   const foresee = options.foresee ?? (spec.rolls && !options.send && odds);
-  const { schema } = spec;
-  const value = { ...ownCharacter(seat, schema), ...given };
-  const fields = members(schema, { required: true, value }, contextOf(seat));
-  const read = () => ({ type, ...readAll(fields) });
-  const leads = [
-    ...spec.positional,
-    ...(schema.required ?? []),
-    ...Object.keys(value),
-    ...ALWAYS_SHOWN,
-  ];
-  const first = fields.filter(([name]) => fields.length <= FEW_FIELDS || leads.includes(name));
-  const rest = fields.filter((field) => !first.includes(field));
+  const { fixed, asked } = divided(seat, spec, given);
+  const value = { character: seat.runsTable ? undefined : seat.me.characters[0], ...given };
+  const fields = members(asked, { required: true, value }, contextOf(seat));
+  const read = () => ({ type, ...fixed, ...readAll(fields) });
 
   openDialog(words(type), (close) => {
     const outlook = answer(() => foresee && node.checkValidity() && foresee(seat, read()));
     const node = form(
       () => Promise.resolve(send(read())).then(close),
-      h("p.quiet", spec.summary),
-      grid(first),
-      rest.length > 0 && h("details", h("summary", "More options"), grid(rest)),
+      about && h("blockquote", about.text),
+      h("p.quiet", prose(spec.summary)),
+      arranged(fields, [
+        ...spec.positional,
+        ...spec.schema.required,
+        ...Object.keys(given),
+        ...OFTEN_USED,
+      ]),
       outlook.node,
       problemSlot(),
       h("div.actions", submit(verb)),
     );
     node.oninput = outlook.update;
-    node.addEventListener(
-      "invalid",
-      (e) => e.target.closest("details")?.setAttribute("open", ""),
-      true,
-    );
     outlook.update();
     return node;
   });
+}
+
+/** What is known already and so is `fixed`, and the schema of what is left to be `asked`. */
+function divided(seat, { type, schema }, given) {
+  const properties = { ...schema.properties };
+  const fixed = {};
+  for (const [name, value] of Object.entries(given)) {
+    if (properties[name] && refersTo(properties[name]) === "entry") fixed[name] = value;
+  }
+  if (!seat.runsTable) {
+    const own = seat.me.characters;
+    if (properties.character && own.length === 1) {
+      fixed.character = own[0];
+      delete properties.characters;
+    }
+    if (type === "create_character") delete properties.player;
+  }
+  for (const name in fixed) delete properties[name];
+  return { fixed, asked: { ...schema, properties } };
+}
+
+/** The `leading` fields in that order, and the rest folded away unless there is only one. */
+function arranged(fields, leading) {
+  const first = [...new Set(leading)].flatMap((lead) => fields.filter(([name]) => name === lead));
+  const rest = fields.filter((field) => !first.includes(field));
+  if (rest.length <= 1) return grid([...first, ...rest]);
+  const more = h("details", h("summary", "More options"), grid(rest));
+  more.addEventListener("invalid", () => more.toggleAttribute("open", true), true);
+  return [grid(first), more];
 }
 
 function contextOf(seat) {
@@ -62,14 +99,11 @@ function contextOf(seat) {
 
 /** The names that sheets list under a key: a field `skill` is offered their `skills`. */
 function onSheets(seat, key) {
-  const names = [...seat.cast, ...seat.things].flatMap(({ [key]: listed = {} }) =>
+  const names = [...seat.cast, ...seat.things].flatMap(({ [key]: listed }) =>
     Array.isArray(listed) ? listed.map((item) => item.name ?? item) : Object.keys(listed ?? {}),
   );
   return [...new Set(names)];
 }
-
-const ownCharacter = (seat, schema) =>
-  schema.properties.character && !seat.runsTable ? { character: seat.me.characters[0] } : {};
 
 async function odds(seat, { dice: _typed, ...command }) {
   try {
@@ -77,76 +111,8 @@ async function odds(seat, { dice: _typed, ...command }) {
     return [dice(preview.pool, null, command.element), forecast(preview)];
   } catch (problem) {
     if (problem.code === "no_odds") return null;
+    // A form that is half filled in is no mistake yet.
+    if (problem.status === 400) return h("p.quiet", problem.message);
     throw problem;
   }
-}
-
-/** What a command would change if it were sent now. Only the Storyteller may ask. */
-export async function effects(seat, command) {
-  try {
-    const supposed = await seat.ask("/what-if", { insert: command, after: seat.state.entry });
-    const told = supposed.inserted && h("p", supposed.inserted);
-    return h(
-      "div.outlook",
-      h("h3", "What it will change"),
-      told,
-      changeList(seat, supposed.changes),
-    );
-  } catch (problem) {
-    if (problem.code !== "typed_dice_only") throw problem;
-    return h("p.outlook", "What it changes depends on dice that the server has yet to roll.");
-  }
-}
-
-/** A button that sends a command at one click, if it is this member's to send. */
-export const sendButton = (seat, content, command, options) =>
-  seat.can(command.type, command.character) &&
-  button(content, () => tell(seat.send(command)), options);
-
-/** A button that opens a command's form, likewise. */
-export const formButton = (seat, content, { type, ...given }, { foresee, ...options } = {}) =>
-  seat.can(type, given.character) &&
-  button(content, () => openCommand(seat, type, given, { foresee }), options);
-
-/** A searchable list of the commands that this member can send and that `fit`. */
-export function openPalette(seat, { title = "All commands", fit = () => true, pick } = {}) {
-  const specs = seat.system.commands.filter((spec) => seat.can(spec.type) && fit(spec));
-  openDialog(title, (close) => {
-    const choose = (spec) => {
-      close();
-      if (pick) pick(spec);
-      else openCommand(seat, spec.type);
-    };
-    const item = (spec) =>
-      h(
-        "li",
-        button([h("b", words(spec.type)), " ", h("small", spec.summary)], () => choose(spec)),
-      );
-    const list = h("ul.palette", specs.map(item));
-    const search = h("input", {
-      type: "search",
-      "aria-label": "Find a command",
-      placeholder: "Find…",
-    });
-    const has = (text) => text.toLowerCase().includes(search.value.trim().toLowerCase());
-    const found = () => [
-      ...new Set([
-        ...specs.filter((s) => has(words(s.type))),
-        ...specs.filter((s) => has(s.summary)),
-      ]),
-    ];
-    search.oninput = () =>
-      fill(list, found().length ? found().map(item) : h("li.quiet", "No command matches."));
-    return [form(() => found()[0] && choose(found()[0]), search), list];
-  });
-}
-
-/** The commands that take a character or a thing, with that one filled in. */
-export function openActions(seat, kind, { id, name }) {
-  const takes = ({ schema }) =>
-    Object.entries(schema.properties).find(
-      ([, declared]) => resolved(declared)["x-names"] === kind,
-    )?.[0];
-  const pick = (spec) => openCommand(seat, spec.type, { [takes(spec)]: id });
-  openPalette(seat, { title: name, fit: takes, pick });
 }

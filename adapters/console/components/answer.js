@@ -13,7 +13,6 @@ export function answer(ask, selector = "div.stack") {
 
   const update = coalesced(async () => {
     node.ariaBusy = "true";
-
     try {
       fill(node, await ask());
     } catch (error) {
@@ -28,8 +27,8 @@ export function answer(ask, selector = "div.stack") {
 }
 
 /** The same, asked once and at once. */
-export function awaited(ask) {
-  const { node, update } = answer(ask);
+export function awaited(ask, selector) {
+  const { node, update } = answer(ask, selector);
   update();
   return node;
 }

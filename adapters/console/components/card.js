@@ -1,15 +1,16 @@
 // What the sheets of every game share.
 
-import { openActions } from "../commands/form.js";
+import { openActions } from "../commands/palette.js";
 import { h } from "../core/dom.js";
 import { dotted } from "../core/words.js";
 import { iconButton } from "./controls.js";
 import { icon } from "./icon.js";
 
-/** A character's or a thing's card. Only a `live` one has controls. */
-export function card(seat, kind, subject, { live, about }, ...body) {
+/** A character's or a thing's card. A `live` one has a menu, of `more` or else of its commands. */
+export function card(seat, kind, subject, { live, about, more }, ...body) {
   const { id, name, player, npc, hidden, retired } = subject;
   const isMine = kind === "character" && seat.me.characters.includes(id) && !seat.shared;
+  const menu = more ?? ((seat.runsTable || isMine) && (() => openActions(seat, kind, subject)));
   return h(
     "article.card.sheet",
     { "aria-label": name, class: kind },
@@ -18,9 +19,7 @@ export function card(seat, kind, subject, { live, about }, ...body) {
       h("h2", name),
       h("span.quiet", dotted(about, player, npc && "NPC", retired && "retired")),
       hidden && h("span.mark", icon("hidden"), "hidden"),
-      live &&
-        (seat.runsTable || isMine) &&
-        iconButton("more", `More for ${name}`, () => openActions(seat, kind, subject)),
+      live && menu && iconButton("more", `More for ${name}`, menu),
     ),
     body,
   );

@@ -30,7 +30,7 @@ function values({ before, after }) {
   const isWhole = (value) => value?.constructor === Object;
   if (before === null && isWhole(after)) return h("ins", "added");
   if (after === null && isWhole(before)) return h("del", "gone");
-  return h("span.values", h("del", spoken(before)), " → ", h("ins", spoken(after)));
+  return h("span", h("del", spoken(before)), " → ", h("ins", spoken(after)));
 }
 
 /** For drawing a sheet: a function that says whether anything at or under a path has changed. */
@@ -40,4 +40,24 @@ export function changedOn(character, changes = []) {
   const changed = (path) => paths.some((other) => within(other, path) || within(path, other));
   // So that `patch` redraws a sheet whose marks have moved.
   return Object.assign(changed, { toJSON: () => paths });
+}
+
+/** What a command would change if it were sent now. Only the Storyteller may ask. */
+export async function effects(seat, command) {
+  const question =
+    command.type === "void"
+      ? { without: [command.entry] }
+      : { insert: command, after: seat.state.entry };
+  try {
+    const { inserted, changes } = await seat.ask("/what-if", question);
+    return h(
+      "div.outlook",
+      h("h3", "What it will change"),
+      inserted && h("p", inserted),
+      (changes.length > 0 || !inserted) && changeList(seat, changes),
+    );
+  } catch (problem) {
+    if (problem.code !== "typed_dice_only") throw problem;
+    return h("p.outlook", "What it changes depends on dice that the server has yet to roll.");
+  }
 }

@@ -84,11 +84,29 @@ export const checkbox = (attributes) => h("input", { type: "checkbox", ...attrib
 
 export const numberInput = (attributes) => h("input", { type: "number", ...attributes });
 
-/** Radio buttons drawn as chips, from `[value, content]` pairs. */
+/** `[value, content]` pairs as chips. Each is a radio button or a checkbox. */
+function chipSet(legend, options, input) {
+  const chip = ([value, content]) =>
+    h("label.chip", h("input", { value, ...input(value) }), content);
+  return h("fieldset.chips", h("legend", legend), options.map(chip));
+}
+
+/** Choose one. */
 export function chips(legend, options, chosen) {
   const name = freshId();
-  const chip = ([value, content]) =>
-    h("label.chip", h("input", { type: "radio", name, value, checked: value === chosen }), content);
-  const node = h("fieldset.chips", h("legend", legend), options.map(chip));
+  const node = chipSet(legend, options, (value) => ({
+    type: "radio",
+    name,
+    checked: value === chosen,
+  }));
   return { node, read: () => node.querySelector(":checked")?.value };
+}
+
+/** Choose any number. */
+export function tickChips(legend, options, chosen = []) {
+  const node = chipSet(legend, options, (value) => ({
+    type: "checkbox",
+    checked: chosen.includes(value),
+  }));
+  return { node, read: () => [...node.querySelectorAll(":checked")].map((box) => box.value) };
 }

@@ -2,6 +2,11 @@ import { h } from "../core/dom.js";
 import { button, labelled } from "./controls.js";
 import { openDialog } from "./dialog.js";
 
+const THIS_MACHINE = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+const LOCAL_ONLY =
+  "This link opens only on this computer. For phones, start the server with --host 0.0.0.0 " +
+  "and open the console at this computer’s address on the network.";
+
 /** Show a link to be copied. It can be selected too: a plain-HTTP page has no clipboard. */
 export function openLink(title, url, help) {
   const input = h("input", { readonly: true, value: url, onfocus: () => input.select() });
@@ -17,5 +22,9 @@ export function openLink(title, url, help) {
       copied || document.execCommand("copy") ? "Copied" : "Selected: copy it by hand";
   }
 
-  openDialog(title, () => [labelled("Link", input, help), h("div.actions", copy)]);
+  openDialog(title, () => [
+    labelled("Link", input, help),
+    THIS_MACHINE.test(location.hostname) && h("p.outlook", LOCAL_ONLY),
+    h("div.actions", copy),
+  ]);
 }

@@ -1,5 +1,5 @@
 import { h } from "../core/dom.js";
-import { freshId, iconButton } from "./controls.js";
+import { form, freshId, iconButton, problemSlot, submit } from "./controls.js";
 
 /** A modal dialog. `draw` is given the function that closes it. */
 export function openDialog(title, draw) {
@@ -15,4 +15,17 @@ export function openDialog(title, draw) {
     first(":is(input, select):invalid:not(details *)") ??
     first("input:not([type=radio]), input:checked, select")
   )?.focus();
+}
+
+/** Say what will happen, and do the `work` only if that is wanted. */
+export function confirmThen(title, warning, verb, work) {
+  const agree = (close) => Promise.resolve(work()).then(close);
+  openDialog(title, (close) =>
+    form(
+      () => agree(close),
+      h("div.stack", warning),
+      problemSlot(),
+      h("div.actions", submit(verb)),
+    ),
+  );
 }

@@ -7,7 +7,7 @@ export const outcomeBadge = (outcome, prefix) =>
   h("span.outcome", { "data-outcome": outcome }, prefix, words(outcome));
 
 /** A bar in the same order as its legend, which gives every figure in words. */
-export function oddsBar(odds) {
+function oddsBar(odds) {
   const shares = Object.entries(odds).map(([outcome, odds]) => [outcome, chance(odds), odds]);
   const segment = ([outcome, share]) =>
     h("span", { "data-outcome": outcome, hidden: !share, style: { "flex-grow": share * 100 } });

@@ -1,6 +1,6 @@
 // Where the console is, kept in the fragment: `#campaign=ID&view=replay&at=12`.
 
-import { sit } from "./memory.js";
+import { sharedScreen, sit } from "./memory.js";
 
 /** The place that the address names. A token in it is taken out as soon as it is read. */
 export function here() {
@@ -22,4 +22,11 @@ export const link = (place) => location.origin + location.pathname + href(place)
 
 export function go(place) {
   location.hash = href(place);
+}
+
+/** Take a seat in this tab, with all that it may see. */
+export function enter(campaign, token, view) {
+  sit(campaign, token);
+  sharedScreen.set(false);
+  go({ campaign, view });
 }

@@ -110,6 +110,10 @@ export class Seat extends EventTarget {
     return this.state.characters.filter((character) => !character.retired);
   }
 
+  isFlagged(number) {
+    return this.state.flags.some((flag) => flag.flagged === number);
+  }
+
   character(id) {
     return this.state.characters.find((character) => character.id === id);
   }

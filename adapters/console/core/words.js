@@ -65,3 +65,9 @@ export function moment({ session, scene }) {
 
 export const clock = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** Characters, members or things, as the `[value, text]` pairs of a menu. */
+export const byName = (things) => things.map(({ id, name }) => [id, name]);
+
+/** The API's names, likewise. */
+export const inWords = (names) => names.map((name) => [name, words(name)]);

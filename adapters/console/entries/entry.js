@@ -1,14 +1,10 @@
-// An entry in a list, with its marks and what can be done about it.
+// An entry in a list, with its marks.
 
-import { formButton, sendButton } from "../commands/form.js";
-import { button } from "../components/controls.js";
 import { dice } from "../components/die.js";
 import { icon } from "../components/icon.js";
 import { outcomeBadge } from "../components/odds.js";
 import { h } from "../core/dom.js";
 import { clock, dotted } from "../core/words.js";
-import { gameOf } from "../games/index.js";
-import { openVoid } from "./what-if.js";
 
 const MOST_DICE = 12;
 const MOST_LINKS = 6;
@@ -29,7 +25,8 @@ export function entryItem(seat, entry, { actions, place, current } = {}) {
     },
     entryLink(seat, entry.number, place),
     h(
-      "div.told",
+      "div",
+      actions,
       h("p.text", { title: dotted(entry.by, clock(entry.time)) }, entry.text),
       h(
         "div.marks",
@@ -37,7 +34,6 @@ export function entryItem(seat, entry, { actions, place, current } = {}) {
         marks(seat, entry, place),
       ),
     ),
-    actions,
   );
 }
 
@@ -49,7 +45,6 @@ export function marks(seat, entry, place) {
   ];
   const mark = (text, numbers) => numbers.length > 0 && h("span.mark.mended", text, links(numbers));
   const outcomes = new Set(entry.rolls.map((roll) => roll.outcome).filter(Boolean));
-  const flagged = seat.state.flags.some((flag) => flag.flagged === entry.number);
   const mendedBy = entry.mended_by.filter((number) => number !== entry.voided_by);
   const mends = entry.events.flatMap((event) => mendedIn(event, entry.number));
   return [
@@ -57,7 +52,7 @@ export function marks(seat, entry, place) {
       [...outcomes].map((outcome) => outcomeBadge(outcome, mendedBy.length > 0 && "now ")),
     entry.throws.some((thrown) => thrown.dice_from === "table") && h("span.mark", "typed"),
     entry.sealed && h("span.mark", icon("hidden"), "secret"),
-    flagged && h("span.mark.mended", icon("flag"), "flagged"),
+    seat.isFlagged(entry.number) && h("span.mark.mended", icon("flag"), "flagged"),
     mark("voided by", entry.voided_by ? [entry.voided_by] : []),
     mark(entry.rolls.length ? "corrected by" : "mended by", mendedBy),
     mark("mends", [...new Set(mends)]),
@@ -68,31 +63,4 @@ function mendedIn(event, own) {
   if (event.type === "entry_voided") return [...event.voided, ...event.restored];
   const number = event.settled ?? (/corrected|regraded/.test(event.type) && event.roll);
   return number && number !== own ? [number] : [];
-}
-
-export const canVoid = (seat, entry) =>
-  seat.can("void") && !entry.voided_by && seat.spec(entry.type)?.voidable;
-
-/** `later` is enough of the entries since to tell whether it has been revealed. */
-export function canReveal(seat, entry, later) {
-  const hides = entry.sealed || entry.commitments.length > 0 || gameOf(seat).hides(entry);
-  const shares = (number) => number === entry.number || entry.concerns.includes(number);
-  const opens = (other) =>
-    other.type === "reveal" && other.number > entry.number && other.concerns.some(shares);
-  return seat.can("reveal") && hides && !entry.voided_by && !later.some(opens);
-}
-
-/** The small buttons beside an entry in the running log. */
-export function entryTools(seat, entry) {
-  const { number } = entry;
-  const tool = (verb) => ({ look: "tool", label: `${verb} entry ${number}` });
-  return h(
-    "div.tools",
-    gameOf(seat).entryTools(seat, entry),
-    canReveal(seat, entry, seat.log) &&
-      sendButton(seat, icon("eye"), { type: "reveal", entry: number }, tool("Reveal")),
-    canVoid(seat, entry) && button(icon("undo"), () => openVoid(seat, entry), tool("Undo")),
-    !seat.runsTable &&
-      formButton(seat, icon("flag"), { type: "flag", entry: number }, tool("Flag")),
-  );
 }

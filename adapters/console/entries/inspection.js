@@ -1,6 +1,6 @@
 // One entry, opened: its arithmetic, its causes, what it changed, and how it can be mended.
 
-import { formButton, sendButton } from "../commands/form.js";
+import { entryButton, sendButton } from "../commands/buttons.js";
 import { awaited } from "../components/answer.js";
 import { changeList } from "../components/changes.js";
 import { button } from "../components/controls.js";
@@ -8,8 +8,10 @@ import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
 import { capital, clock, counted, dotted, moment } from "../core/words.js";
 import { gameOf } from "../games/index.js";
-import { canReveal, canVoid, entryLink, marks } from "./entry.js";
-import { openForgotten, openVoid } from "./what-if.js";
+import { entryLink, marks } from "./entry.js";
+import { forgottenButton } from "./forgotten.js";
+import { revealEntryButton } from "./reveal.js";
+import { canVoid, openVoid } from "./void.js";
 
 const MOST_SEQUELS = 8;
 const MOST_LINKS = 25;
@@ -62,7 +64,7 @@ function links(seat, title, all, place) {
     h(
       "li.entry",
       entryLink(seat, entry, place),
-      h("div.told", why && h("b", capital(why)), h("p.text", text)),
+      h("div", why && h("b", capital(why)), h("p.text", text)),
     );
   const rest = all.length - MOST_LINKS;
   return section(
@@ -73,15 +75,14 @@ function links(seat, title, all, place) {
 }
 
 function actions(seat, entry, sequels) {
-  const about = (type) => ({ type, entry: entry.number });
   return [
+    forgottenButton(seat, entry),
     gameOf(seat).remedies(seat, entry),
-    canVoid(seat, entry) && button("What if it had not happened?", () => openVoid(seat, entry)),
-    seat.can("void") &&
-      entry.number > 1 &&
-      button("What if something was forgotten?", () => openForgotten(seat, entry)),
-    canReveal(seat, entry, sequels) && sendButton(seat, "Reveal", about("reveal")),
-    !seat.runsTable && formButton(seat, "Flag it", about("flag")),
+    canVoid(seat, entry) && button("Undo it", () => openVoid(seat, entry)),
+    revealEntryButton(seat, "Reveal", entry, sequels),
+    !seat.runsTable && entryButton(seat, "Flag it", "flag", entry),
+    seat.isFlagged(entry.number) &&
+      sendButton(seat, "Close the flag", { type: "close_flag", entry: entry.number }),
     h("a.button", { href: seat.href("replay", { at: entry.number }) }, "Replay from here"),
   ];
 }

@@ -1,6 +1,12 @@
+import { entryButton } from "../commands/buttons.js";
 import { shorthand } from "../commands/shorthand.js";
+import { button } from "../components/controls.js";
+import { icon } from "../components/icon.js";
 import { h, patch } from "../core/dom.js";
-import { canReveal, entryItem, entryTools } from "./entry.js";
+import { gameOf } from "../games/index.js";
+import { entryItem } from "./entry.js";
+import { canReveal, revealEntryButton } from "./reveal.js";
+import { canVoid, openVoid } from "./void.js";
 
 /** The running log, newest first, under the shorthand box. */
 export function runningLog(seat) {
@@ -13,7 +19,19 @@ export function runningLog(seat) {
   );
   const part = (entry) => [
     [entry, seat.state.flags, seat.state.archived, canReveal(seat, entry, seat.log)],
-    () => entryItem(seat, entry, { actions: entryTools(seat, entry) }),
+    () => entryItem(seat, entry, { actions: tools(seat, entry) }),
   ];
   return { node, draw: () => patch(list, seat.log.map(part)) };
+}
+
+/** The small buttons beside an entry. */
+function tools(seat, entry) {
+  const tool = (verb) => ({ look: "tool", label: `${verb} entry ${entry.number}` });
+  return h(
+    "div.tools",
+    gameOf(seat).entryTools(seat, entry),
+    revealEntryButton(seat, icon("eye"), entry, seat.log, tool("Reveal")),
+    canVoid(seat, entry) && button(icon("undo"), () => openVoid(seat, entry), tool("Undo")),
+    !seat.runsTable && entryButton(seat, icon("flag"), "flag", entry, tool("Flag")),
+  );
 }

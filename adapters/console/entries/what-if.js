@@ -1,95 +1,57 @@
-// Seeing what would change before mending the past.
+// The answer to a what-if: the entries that would have gone otherwise, and their remedies.
 
-import { effects, openCommand, openPalette } from "../commands/form.js";
-import { answer, awaited } from "../components/answer.js";
-import { changeList } from "../components/changes.js";
-import { button, labelled, problemSlot } from "../components/controls.js";
-import { openDialog } from "../components/dialog.js";
+import { awaited } from "../components/answer.js";
+import { effects } from "../components/changes.js";
+import { button, checkbox, labelled } from "../components/controls.js";
+import { confirmThen } from "../components/dialog.js";
+import { icon } from "../components/icon.js";
 import { tell } from "../components/toast.js";
 import { h } from "../core/dom.js";
 import { counted, dotted, notation, words } from "../core/words.js";
 
 const MOST_AFFECTED = 30;
-const NOT_OF_PLAY = ["void", "undo"];
 
-/** What if an entry had not happened? Then void it, if that is wanted. */
-export function openVoid(seat, entry) {
-  openDialog(`Without entry ${entry.number}`, (close) => {
-    const reason = h("input", { maxlength: 2000 });
-    const outlook = answer(async () => {
-      const expect = seat.state.entry;
-      const supposed = await seat.ask("/what-if", { without: [entry.number] });
-      const choice = (text, dependents, look) =>
-        button(text, () => send(dependents, expect), { look });
-      const choices = supposed.affected.length
-        ? [
-            choice("Void them too", "void", "danger"),
-            choice("Void it, keep them as played", "keep", "primary"),
-          ]
-        : choice("Void it", undefined, "primary");
-      return [report(seat, supposed), h("div.actions", choices)];
-    });
-
-    // `expect` makes sure that what is voided is what was shown.
-    async function send(dependents, expect) {
-      const command = { type: "void", entry: entry.number, dependents };
-      try {
-        await tell(seat.send({ ...command, reason: reason.value.trim() || undefined }, { expect }));
-        close();
-      } catch (problem) {
-        if (problem.code === "stale") {
-          problem.message = "Play has moved on. Here is what it would change now.";
-          await seat.refresh().then(outlook.update);
-        }
-        throw problem;
-      }
-    }
-
-    outlook.update();
-    return [h("blockquote", entry.text), labelled("Reason", reason), problemSlot(), outlook.node];
-  });
-}
-
-/** What if something had been recorded just before an entry? */
-export function openForgotten(seat, entry) {
-  const send = async (insert) => {
-    const supposed = await seat.ask("/what-if", { insert, after: entry.number - 1 });
-    openDialog(`Had it come before entry ${entry.number}`, () => [
-      h("blockquote", supposed.inserted ?? words(insert.type)),
-      report(seat, supposed),
-    ]);
-  };
-  const { character, element } = entry.command ?? {};
-  openPalette(seat, {
-    title: `What was forgotten before entry ${entry.number}?`,
-    fit: (spec) => spec.voidable && !NOT_OF_PLAY.includes(spec.type),
-    pick: (spec) =>
-      openCommand(seat, spec.type, { character, element }, { verb: "What if?", send }),
-  });
-}
-
-function report(seat, { affected, changes }) {
+/** `mended` is called once a remedy has been applied. */
+export function affectedList(seat, affected, mended) {
+  if (!affected.length) return h("p.outlook", "No later entry would have gone otherwise.");
   const rest = affected.length - MOST_AFFECTED;
   return [
-    h("h3", affected.length ? "Would have gone otherwise" : "No later entry would differ"),
-    affected.slice(0, MOST_AFFECTED).map((one) => affectedCard(seat, one)),
+    h("h3", `${counted(affected.length, "entry", "entries")} would have gone otherwise`),
+    affected.slice(0, MOST_AFFECTED).map((one) => affectedCard(seat, one, mended)),
     rest > 0 && h("p.quiet", `And ${counted(rest, "more entry", "more entries")}.`),
-    h("h3", affected.length ? "The sheets now, with those kept as played" : "The sheets now"),
-    changeList(seat, changes),
   ];
 }
 
-function affectedCard(seat, { entry, text, why, was, would_be, remedies, mended_by }) {
+function affectedCard(seat, { entry, text, why, was, would_be, remedies, mended_by }, mended) {
   const figures = (title, roll) => [h("dt", title), h("dd", verdict(roll))];
-  const remedy = (command) => button(remedyName(command), () => openRemedy(seat, command));
+  const row = (commands, look) =>
+    h(
+      "div.row.small",
+      commands.map((command) =>
+        button(remedyName(command), () => openRemedy(seat, remedyName(command), command, mended), {
+          look,
+        }),
+      ),
+    );
+  const settlements = remedies.filter(({ type }) => type === "settle_mistake");
+  const fixes = remedies.filter((command) => !settlements.includes(command));
+  const settle = h(
+    "details",
+    { open: !fixes.length && !mended_by.length },
+    h("summary", "Let it stand, and settle"),
+    row(settlements),
+  );
   return h(
-    "div.outlook",
+    "section.outlook",
+    { "aria-label": `Entry ${entry}` },
     h("p", h("b", `#${entry} `), text),
     verdict(was) && verdict(would_be)
       ? h("dl.facts", figures("Was", was), figures("Would be", would_be))
       : h("p.quiet", why),
-    mended_by.length > 0 && h("p.quiet", `Mended already, in entry ${mended_by.join(", ")}.`),
-    h("div.row.small", remedies.map(remedy)),
+    mended_by.length > 0 &&
+      h("p.row.remedied", icon("check"), `Mended in entry ${mended_by.join(", ")}.`),
+    row(fixes, !mended_by.length && "primary"),
+    settlements.length > 0 && settle,
   );
 }
 
@@ -101,25 +63,24 @@ function verdict({ pool, result, range, outcome, outcomes = [] }) {
 
 function remedyName({ type, mistake, count, fault, size, entry }) {
   if (mistake) return `Correct: ${words(mistake)}${count > 1 ? ` ×${count}` : ""}`;
-  if (fault) return `Settle: ${fault === "player" ? "player" : "Storyteller"}’s, ${size}`;
+  if (fault) return `${fault === "player" ? "A player" : "The Storyteller"}’s ${size} mistake`;
   return `${words(type)} #${entry}`;
 }
 
-function openRemedy(seat, command) {
-  openDialog(remedyName(command), () => {
-    const apply = async () => {
-      await tell(seat.send(command));
-      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    };
-    const { entry } = command;
-    const outlook = async () => {
-      if (command.type !== "void") return effects(seat, command);
-      return changeList(seat, (await seat.ask("/what-if", { without: [entry] })).changes);
-    };
-    return [
-      awaited(outlook),
-      problemSlot(),
-      h("div.actions", button("Apply", apply, { look: "primary" })),
-    ];
-  });
+/** Show what a command will change, and then send it. */
+export function openRemedy(seat, title, command, mended) {
+  const closes = checkbox({ checked: true });
+  const apply = async () => {
+    await tell(seat.send(command));
+    // If this fails the flag stays in view, and the remedy must not be offered again.
+    if (closes.isConnected && closes.checked) {
+      await seat.send({ type: "close_flag", entry: command.entry }).catch(() => {});
+    }
+    await mended();
+  };
+  const outlook = [
+    awaited(() => effects(seat, command)),
+    seat.isFlagged(command.entry) && labelled("Close its flag too", closes),
+  ];
+  confirmThen(title, outlook, "Apply", apply);
 }

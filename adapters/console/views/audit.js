@@ -4,7 +4,7 @@ import { answer } from "../components/answer.js";
 import { labelled, numberInput, select } from "../components/controls.js";
 import { go } from "../core/address.js";
 import { h, patch } from "../core/dom.js";
-import { counted, words } from "../core/words.js";
+import { byName, counted, inWords } from "../core/words.js";
 import { entryItem } from "../entries/entry.js";
 import { inspection } from "../entries/inspection.js";
 
@@ -15,7 +15,7 @@ export function auditView(seat) {
   let place;
   let shown = {};
   let inspected;
-  const bar = h("div");
+  const bar = h("div.filter-bar");
   const total = h("p.eyebrow");
   const page = answer(() => history(seat, place), "section.card.history");
   const detail = answer(() => place.entry && inspection(seat, place), "section.card.inspection");
@@ -23,7 +23,7 @@ export function auditView(seat) {
   detail.node.tabIndex = -1;
   const node = h(
     "div.stack.roomy.audit",
-    h("header.view-head", h("div.heading", total, h("h1", "Audit"))),
+    h("header.view-head", h("div", total, h("h1", "Audit"))),
     bar,
     h("div.split", page.node, detail.node),
   );
@@ -73,21 +73,27 @@ function filterBar(seat, chosen) {
     onchange: (event) => show({ [name]: event.target.value }),
   });
   const menu = (name, options) => select([["", "Any"], ...options], bound(name));
-  const named = (things) => things.map(({ id, name }) => [id, name]);
-  const worded = (names) => names.map((name) => [name, words(name)]);
   const open = (event) => event.target.value && show({ entry: event.target.value });
-  return h(
+  const filters = h(
     "search.filters",
-    labelled("About", menu("character", named([...seat.state.characters, ...seat.things]))),
-    labelled("Sent by", menu("by", named(seat.members))),
-    labelled("Command", menu("type", worded(seat.system.commands.map(({ type }) => type).sort()))),
-    labelled("Outcome", menu("outcome", worded(seat.system.outcomes))),
+    labelled("About", menu("character", byName([...seat.state.characters, ...seat.things]))),
+    labelled("Sent by", menu("by", byName(seat.members))),
+    labelled("Command", menu("type", inWords(seat.system.commands.map(({ type }) => type).sort()))),
+    labelled("Outcome", menu("outcome", inWords(seat.system.outcomes))),
     labelled("Session", numberInput({ min: 0, placeholder: "Any", ...bound("session") })),
     labelled("Scene", numberInput({ min: 0, placeholder: "Any", ...bound("scene") })),
     labelled(
       "Open entry",
       numberInput({ name: "entry", min: 1, placeholder: "#", onchange: open }),
     ),
+  );
+  // On a phone they would fill half the screen.
+  if (matchMedia("(width >= 56rem)").matches) return filters;
+  return h(
+    "details",
+    { open: Object.values(chosen).some(Boolean) },
+    h("summary", "Filters"),
+    filters,
   );
 }
 

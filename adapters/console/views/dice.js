@@ -4,17 +4,17 @@ import { answer } from "../components/answer.js";
 import { chart, chartKey } from "../components/chart.js";
 import { form, labelled, numberInput, select, submit } from "../components/controls.js";
 import { die } from "../components/die.js";
+import { downloadButton } from "../components/download.js";
 import { icon } from "../components/icon.js";
 import { fill, h } from "../core/dom.js";
-import { counted, dotted, words } from "../core/words.js";
+import { byName, counted, dotted, words } from "../core/words.js";
 
 const MOST_SIDES = 100;
 const LONG = 5000; // entries; more than this are read from end to end only on request
 const FROM = { server: "server", table: "typed" };
 
 export function diceView(seat) {
-  const cast = seat.state.characters.map(({ id, name }) => [id, name]);
-  const character = select([["", "Everyone"], ...cast]);
+  const character = select([["", "Everyone"], ...byName(seat.state.characters)]);
   const isLong = seat.state.entry > LONG;
   const session = numberInput({ min: 1, placeholder: "All", value: isLong && seat.state.session });
   const head = h("input", { spellcheck: "false" });
@@ -28,7 +28,7 @@ export function diceView(seat) {
     "div.stack.roomy",
     h(
       "header.view-head",
-      h("div.heading", h("p.eyebrow", "Observed against expected"), h("h1", "Dice")),
+      h("div", h("p.eyebrow", "Observed against expected"), h("h1", "Dice")),
       h(
         "search.filters",
         { onchange: charts.update },
@@ -50,7 +50,13 @@ export function diceView(seat) {
             head,
             "Optional. It shows that nothing up to it was rewritten.",
           ),
-          h("div.actions", submit("Verify")),
+          h("div.actions", downloadButton(seat, "Export", "/export"), submit("Verify")),
+        ),
+        h(
+          "small",
+          "To check it without trusting this server, give the export to ",
+          h("code", "kiledger verify"),
+          ".",
         ),
       ),
     ),

@@ -1,13 +1,13 @@
 // The Party: who is at the table, whom they play, and copies of the record.
 
-import { formButton } from "../commands/form.js";
+import { formButton } from "../commands/buttons.js";
 import { button, form, labelled, problemSlot, select, submit } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
-import { openDialog } from "../components/dialog.js";
-import { link } from "../core/address.js";
+import { confirmThen } from "../components/dialog.js";
+import { downloadButton } from "../components/download.js";
+import { enter, link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
-import { sit } from "../core/memory.js";
-import { dotted, words } from "../core/words.js";
+import { dotted, inWords } from "../core/words.js";
 
 const ROLES = ["player", "spectator", "storyteller", "bot"];
 const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet", "/recap": "Recap" };
@@ -19,7 +19,7 @@ export function partyView(seat) {
     "div.stack.roomy.party",
     h(
       "header.view-head",
-      h("div.heading", h("p.eyebrow", seat.system.title), h("h1", "Party")),
+      h("div", h("p.eyebrow", seat.system.title), h("h1", "Party")),
       h("a.button", { href: seat.href("table") }, "To the table"),
     ),
     h(
@@ -65,7 +65,7 @@ const showLink = (seat, { name, token }) =>
 
 function invitation(seat) {
   const name = h("input", { required: true, maxlength: 80 });
-  const role = select(ROLES.map((role) => [role, words(role)]));
+  const role = select(inWords(ROLES));
   const invite = async () => {
     showLink(seat, await seat.ask("/members", { name: name.value, role: role.value }));
     name.value = "";
@@ -99,12 +99,6 @@ function memberRow(seat, { id, name, role, active }) {
   );
 }
 
-function confirmThen(title, text, verb, work) {
-  openDialog(title, (close) =>
-    form(() => work().then(close), h("p", text), problemSlot(), h("div.actions", submit(verb))),
-  );
-}
-
 function characterRow(seat, { id, name, player, npc, hidden, retired }) {
   const about = dotted(
     player ?? "no player",
@@ -123,8 +117,7 @@ function characterRow(seat, { id, name, player, npc, hidden, retired }) {
 function record(seat) {
   const fork = async () => {
     const { id, token } = await seat.ask("/forks", {});
-    sit(id, token);
-    location.assign(link({ campaign: id, view: "party" }));
+    enter(id, token, "party");
   };
   const warning = "A copy of the campaign as it stands, with you as its Storyteller.";
   return h(
@@ -133,17 +126,8 @@ function record(seat) {
     h("p.quiet", "These hold your view, secrets and all. An export can be imported on any server."),
     h(
       "div.row",
-      Object.entries(DOWNLOADS).map(([path, text]) => button(text, () => save(seat, path))),
+      Object.entries(DOWNLOADS).map(([path, text]) => downloadButton(seat, text, path)),
       button("Fork", () => confirmThen("Fork the campaign", warning, "Fork", fork)),
     ),
   );
-}
-
-/** A plain link could not carry the token, so the file is fetched and then handed over. */
-async function save(seat, path) {
-  const response = await seat.download(path);
-  const [, name] = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/) ?? [];
-  const url = URL.createObjectURL(await response.blob());
-  h("a", { href: url, download: name ?? seat.campaign }).click();
-  URL.revokeObjectURL(url);
 }

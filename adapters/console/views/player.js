@@ -1,38 +1,46 @@
 // A player's own seat, made for a phone: what waits for me, how it went, and my sheet.
 
-import { formButton, openPalette } from "../commands/form.js";
-import { sceneBar, sheets } from "../components/board.js";
-import { button } from "../components/controls.js";
+import { entryButton, formButton } from "../commands/buttons.js";
+import { moreButton } from "../commands/palette.js";
+import { sheets } from "../components/board.js";
+import { sceneBar } from "../components/scene.js";
 import { h, patch } from "../core/dom.js";
+import { moment } from "../core/words.js";
 import { entryLink, marks } from "../entries/entry.js";
 import { runningLog } from "../entries/log.js";
 import { gameOf } from "../games/index.js";
 
 export function playerView(seat) {
   const game = gameOf(seat);
-  const more = button("More", () => openPalette(seat), { label: "More commands" });
-  const head = sceneBar(seat, () => [seat.state.running && game.buttons(seat), more]);
+  const head = sceneBar(seat, () => [seat.state.running && game.buttons(seat), moreButton(seat)]);
   const waiting = h("section.stack", { "aria-label": "Waiting for me", "aria-live": "polite" });
+  const around = h("section.stack", { "aria-label": "On the table" });
   const latest = h("div.stack");
   const mine = h("section.stack", { "aria-label": "My characters" });
   const log = runningLog(seat);
 
   function draw() {
     const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);
-
     const roll = seat.log.find((entry) => isMyRoll(seat, entry));
     head.draw();
+    const waited = waiting.childElementCount;
     patch(waiting, game.waiting(seat));
+    patch(around, game.around(seat));
     patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
     patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
     log.draw();
+    // A new call must not arrive out of sight, nor pull the page from under one who is typing.
+    if (waiting.childElementCount > waited && !document.activeElement.matches("input"))
+      window.scrollTo(0, 0);
   }
 
-  const column = h("div.stack.roomy", head.node, waiting, latest, mine);
+  const column = h("div.stack.roomy", head.node, waiting, latest, around, mine);
   return { node: h("div.with-log.narrow", column, log.node), draw };
 }
 
+/** Only in this Scene: an older one would keep the sheet out of sight for nothing. */
 const isMyRoll = (seat, entry) =>
+  moment(entry) === moment(seat.state) &&
   !entry.voided_by &&
   entry.type !== "reveal" &&
   entry.rolls.some((roll) => seat.me.characters.includes(roll.character));
@@ -41,12 +49,7 @@ function lastRoll(seat, entry) {
   const game = gameOf(seat);
   const stands = (later) => entry.followed_by.includes(later.number) && !later.voided_by;
   const sequels = seat.log.filter(stands).reverse();
-  const flag = formButton(
-    seat,
-    "Flag it",
-    { type: "flag", entry: entry.number },
-    { look: "quiet" },
-  );
+  const flag = entryButton(seat, "Flag it", "flag", entry, { look: "quiet" });
   return h(
     "article.card",
     { "aria-label": "My last roll" },

@@ -1,11 +1,12 @@
 // The Replay: drag or step through the campaign, and the sheets follow.
 
 import { answer } from "../components/answer.js";
-import { board, sceneHeading } from "../components/board.js";
+import { board } from "../components/board.js";
 import { changeList } from "../components/changes.js";
 import { button } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
 import { icon } from "../components/icon.js";
+import { sceneHeading } from "../components/scene.js";
 import { timeline } from "../components/timeline.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
@@ -115,7 +116,7 @@ export function replayView(seat) {
       h("header.view-head", heading, transport),
       track.node,
     ),
-    h("div.with-log.replay", h("div.stack.roomy", table.node), story.node),
+    h("div.with-log", table.node, story.node),
   );
 
   async function draw(place) {

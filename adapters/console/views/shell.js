@@ -4,8 +4,9 @@ import { button } from "../components/controls.js";
 import { icon } from "../components/icon.js";
 import { masthead } from "../components/masthead.js";
 import { here } from "../core/address.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, patch } from "../core/dom.js";
 import { sharedScreen } from "../core/memory.js";
+import { gameOf } from "../games/index.js";
 import { auditView } from "./audit.js";
 import { diceView } from "./dice.js";
 import { partyView } from "./party.js";
@@ -46,19 +47,24 @@ export function shell(seat, reseat) {
       name = wanted;
       view = VIEWS[name].make(seat);
       fill(main, view.node);
-      fill(tabs, names.map(tab));
       document.title = `${VIEWS[name].title} · ${seat.state.name}`;
       window.scrollTo(0, 0);
     }
+    const calls = names.includes("seat") ? gameOf(seat).waiting(seat).length : 0;
+    patch(
+      tabs,
+      names.map((to) => [[to, name, calls], () => tab(to, to === "seat" && calls)]),
+    );
     view.draw(place);
   }
 
-  const tab = (to) =>
+  const tab = (to, calls) =>
     h(
       "a",
       { href: seat.href(to), "aria-current": to === name && "page" },
       icon(to),
       VIEWS[to].title,
+      calls > 0 && h("span.count", { role: "img", "aria-label": `${calls} waiting` }, calls),
     );
 
   function showConnection() {

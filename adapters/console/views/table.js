@@ -1,23 +1,23 @@
 // The Table: every sheet, live, with the running log beside it.
 
-import { formButton, openPalette, sendButton } from "../commands/form.js";
-import { board, sceneBar } from "../components/board.js";
-import { button } from "../components/controls.js";
-import { icon } from "../components/icon.js";
-import { fill, h } from "../core/dom.js";
-import { entryLink } from "../entries/entry.js";
+import { formButton } from "../commands/buttons.js";
+import { moreButton } from "../commands/palette.js";
+import { board } from "../components/board.js";
+import { sceneBar } from "../components/scene.js";
+import { h, patch } from "../core/dom.js";
+import { flagRows } from "../entries/flags.js";
 import { runningLog } from "../entries/log.js";
 import { gameOf } from "../games/index.js";
 
 export function tableView(seat) {
   const head = sceneBar(seat, () => buttons(seat));
-  const flags = h("div.stack");
+  const flags = h("section.stack", { "aria-label": "Flags" });
   const table = board(seat);
   const log = runningLog(seat);
 
   function draw() {
     head.draw();
-    fill(flags, seat.runsTable && seat.state.flags.map((flag) => flagRow(seat, flag)));
+    if (seat.runsTable) patch(flags, flagRows(seat));
     table.draw(seat.state, { live: true });
     log.draw();
   }
@@ -30,7 +30,7 @@ export function tableView(seat) {
 
 function buttons(seat) {
   if (seat.shared || !seat.me.commands.length) return null;
-  const all = button("More", () => openPalette(seat), { label: "More commands" });
+  const all = moreButton(seat);
   if (!seat.state.running) {
     return [
       formButton(seat, "Start a Session", { type: "start_session" }, { look: "primary" }),
@@ -45,11 +45,3 @@ function buttons(seat) {
     all,
   ];
 }
-
-const flagRow = (seat, { flag, flagged, by, reason }) =>
-  h(
-    "div.flag.row.small",
-    icon("flag"),
-    h("p", h("b", by), " flags ", entryLink(seat, flagged), reason && [" ", h("q", reason)]),
-    sendButton(seat, "Close the flag", { type: "close_flag", entry: flag }),
-  );

@@ -25,6 +25,8 @@ def test_a_hidden_challenge_is_rolled_corrected_and_replayed(visit):
     expect(player.get_by_role("main")).not_to_contain_text("11")
 
     button(opened(storyteller), "Reveal").click()
+    expect(dialog(storyteller)).to_contain_text("cannot be undone")
+    button(dialog(storyteller), "Reveal").click()
     expect(log(player).first).to_contain_text("was against 11. Failure.")
 
     player.goto(replay_to_the_boost(storyteller))
@@ -41,6 +43,7 @@ def begin_a_campaign(page):
     button(page, "Begin").click()
     field(page, "Name").fill("Ana")
     button(page, "Invite").click()
+    expect(dialog(page)).to_contain_text("This link opens only on this computer")
     return copied_link(page)
 
 
@@ -70,7 +73,7 @@ def call_a_hidden_challenge(page):
     form = dialog(page)
     form.get_by_role("radio", name="Fire").check()
     field(form, "Difficulty").fill("11")
-    field(form, "The table sees").select_option(label="The outcome only")
+    field(form, "The table sees").select_option(label="All but the Difficulty")
     field(form, "Hint").fill("a long shot")
     # Of the 64 throws of 2d8, 10 are under 6, and 21 reach 11.
     odds = form.get_by_role("list", name="Odds").get_by_role("listitem")
@@ -95,7 +98,8 @@ def correct_it_for_a_forgotten_break(page):
     expect(log(page).first).to_contain_text("= 12 against a hidden 11. Success.")
     link(log(page).first, "#7").click()
     expect(page.get_by_role("region", name="Causes")).to_contain_text("Fire is Boosted to d8")
-    button(page, "What if something was forgotten?").click()
+    button(page, "What was forgotten?").click()
+    button(page, "Something else…").click()
     field(page, "Find a command").fill("break")
     page.keyboard.press("Enter")
     button(dialog(page), "What if?").click()
@@ -105,6 +109,8 @@ def correct_it_for_a_forgotten_break(page):
     dialog(page).get_by_role("button", name="Correct:").click()
     expect(dialog(page)).to_contain_text("= 10 against a hidden 11. Failure.")
     button(dialog(page), "Apply").click()
+    expect(page.get_by_role("dialog")).to_have_count(1)
+    page.keyboard.press("Escape")
 
     link(opened(page).get_by_text("corrected by"), "#8").click()
     link(opened(page).get_by_text("mends"), "#7").click()

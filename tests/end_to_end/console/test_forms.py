@@ -19,6 +19,11 @@ THROUGH_FORMS = """async ([system, commands]) => {
     return JSON.stringify({ type: value.type, ...readAll(fields) });
   });
 }"""
+USUAL_COMMANDS = """async (system) => {
+  const { USUAL } = await import("/console/games/plain/usual.js");
+  const things = [{}, { roll: 1, overcome: true }];
+  return Object.values(USUAL[system] ?? {}).flatMap((usual) => things.flatMap(usual));
+}"""
 
 
 def test_every_game_has_sheets_and_its_forms_can_say_all_that_was_played(visit, url, gateway):
@@ -36,6 +41,7 @@ def test_every_game_has_sheets_and_its_forms_can_say_all_that_was_played(visit, 
         expect(sheets).to_have_text(playing)
         assert not scrolls_sideways(page), system
         check_that_forms_give_back_each_command(page, table, system)
+        assert set(page.evaluate(USUAL_COMMANDS, system)) <= set(codec_of(system).commands)
 
 
 def check_that_forms_give_back_each_command(page, table, system):
@@ -67,3 +73,19 @@ def test_another_game_is_played_through_its_forms(visit, gateway):
 
     expect(card(page, "Ogre")).to_contain_text("Overcome")
     expect(log(page).first).to_contain_text("2d6 (1, 4)")
+
+
+def test_a_call_that_a_game_keeps_on_the_sheet_waits_at_the_top_of_the_seat(visit, gateway):
+    table = Table.create(gateway, "alyria")
+    ana = table.admit("Ana")
+    ana.do("create_character", name="Vane")
+    table.do("start_session")
+    table.do("call_challenge", character="Vane", stat="force", difficulty=3, label="lift the gate")
+    page = visit(ana, viewport=PHONE)
+    waiting = page.get_by_role("region", name="Waiting for me")
+
+    button(card(waiting, "Lift the gate"), "Challenge").click()
+    button(dialog(page), "Challenge").click()
+
+    expect(card(page, "My last roll")).to_contain_text("Vane rolls Force")
+    expect(waiting).to_be_hidden()

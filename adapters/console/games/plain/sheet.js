@@ -3,20 +3,26 @@
 import { card, stat } from "../../components/card.js";
 import { die } from "../../components/die.js";
 import { h } from "../../core/dom.js";
-import { isEmpty, spoken, words } from "../../core/words.js";
+import { capital, dotted, isEmpty, spoken, words } from "../../core/words.js";
 
 export const IDENTITY = ["id", "name", "player", "npc", "hidden", "retired"];
 const LIMITS = ["max_", "full_"];
 const LONGEST_TILE = 14;
 
-const isGroup = (value) => typeof value === "object" && value !== null;
+export const isGroup = (value) => typeof value === "object" && value !== null;
 
 /** The `[key, value]` pairs that have something to say. */
 export const shown = (object, omitted = []) =>
   Object.entries(object).filter(([k, v]) => !omitted.includes(k) && v !== false && !isEmpty(v));
 
 export const sheet = (seat, character, { live, changed }) =>
-  card(seat, "character", character, { live }, values(seat, shown(character, IDENTITY), changed));
+  card(
+    seat,
+    "character",
+    character,
+    { live },
+    values(seat, shown(character, [...IDENTITY, "call"]), changed),
+  );
 
 export function values(seat, pairs, changed) {
   const say = (value) => spoken(value, (id) => seat.nameOf(id));
@@ -26,7 +32,7 @@ export function values(seat, pairs, changed) {
   const [long, short] = [true, false].map((is) =>
     singles.filter(([, value]) => say(value).length > LONGEST_TILE === is),
   );
-  const tile = ([key, value]) => stat(words(key), say(value), changed(key));
+  const tile = ([key, value]) => stat(words(key), capital(say(value)), changed(key));
   const state = ([key]) => stat(null, words(key), changed(key));
   return [
     long.map(([key, value]) => h("section", h("h3", words(key)), h("p", say(value)))),
@@ -60,9 +66,13 @@ function members(key, group, say, changed) {
       sides && die(sides),
       title && h("b", title),
       " ",
-      h("small", !isEmpty(shown(details)) && say(details)),
+      h("small", dotted(...shown(details).map((detail) => terse(detail, say)))),
     ];
     return h("p.row.record", { class: isChanged && "changed" }, content);
   };
   return h("div.stats", shown(group).map(member));
 }
+
+/** A word speaks for itself, where a number or a list needs its name. A zero goes unsaid. */
+const terse = ([key, value], say) =>
+  value !== 0 && (typeof value === "string" ? capital(say(value)) : say({ [key]: value }));

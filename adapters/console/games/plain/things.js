@@ -1,46 +1,92 @@
 // Whatever a game keeps on the table, a card to each: foes, called rolls, the order of turns.
 
-import { formButton } from "../../commands/form.js";
+import { openCommand } from "../../commands/form.js";
+import { openPalette } from "../../commands/palette.js";
 import { card } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
 import { h } from "../../core/dom.js";
-import { words } from "../../core/words.js";
-import { IDENTITY, shown, values } from "./sheet.js";
+import { capital, words } from "../../core/words.js";
+import { IDENTITY, isGroup, shown, values } from "./sheet.js";
+import { usualButtons } from "./usual.js";
 
 const OVERVIEW = [
   ...["id", "name", "system", "entry", "hash", "archived", "characters", "flags", "rules"],
   ...["session", "scene", "running", "session_title", "scene_title"],
 ];
 
-export function things(seat, state, { live, changes }) {
-  const changed = changedOn(null, changes);
-  const part = (path, thing, draw) => [
-    [path, thing, changed, seat.state.archived],
-    () => draw((key) => changed(`${path}.${key}`)),
-  ];
-  return shown(state, OVERVIEW).flatMap(([key, value]) => {
-    if (!Array.isArray(value)) {
-      const pairs = typeof value === "object" ? shown(value) : [[key, value]];
-      const draw = (marks) =>
-        card(seat, "thing", { name: words(key) }, {}, values(seat, pairs, marks));
-      return [part(key, value, draw)];
-    }
+/** Each as its `kind`, its `path` in a list of changes, and the fields that name it in a command. */
+function onTable(state) {
+  const shared = shown(state, OVERVIEW).flatMap(([kind, value]) => {
+    if (!Array.isArray(value))
+      return [{ kind, path: kind, thing: isGroup(value) ? value : { [kind]: value } }];
     // The API tells the members of a list apart by their first field.
-    return value.map((thing) =>
-      part(`${key}.${Object.values(thing)[0]}`, thing, (marks) => listed(seat, thing, live, marks)),
-    );
+    return value.map((thing) => {
+      const [[field, id]] = Object.entries(thing);
+      return {
+        kind,
+        path: `${kind}.${id}`,
+        thing,
+        key: field,
+        given: { [thing.name ? kind.replace(/s$/, "") : field]: id },
+      };
+    });
   });
+  // A game may keep a character's call on their sheet.
+  const calls = state.characters
+    .filter(({ call }) => call)
+    .map(({ id, call }) => ({
+      kind: "call",
+      thing: { ...call, characters: [id] },
+      key: "call",
+      given: { character: id },
+    }));
+  return [...calls, ...shared];
 }
 
-/** A thing has a name of its own, or else the number of the entry that began it. */
-function listed(seat, thing, live, changed) {
-  const [[field, id]] = Object.entries(thing);
-  const body = values(seat, shown(thing, [...IDENTITY, field]), changed);
-  if (thing.name) return card(seat, "thing", thing, { live }, body);
-  const about = seat.system.commands.filter(({ schema }) => field in schema.properties);
-  const offer = ({ type, rolls }) =>
-    formButton(seat, words(type), { type, [field]: id }, { look: rolls ? "primary" : "quiet" });
-  const buttons =
-    live && h("div.row.small", about.toSorted((a, b) => b.rolls - a.rolls).map(offer));
-  return card(seat, "thing", { name: `${words(field)} #${id}` }, {}, body, buttons);
+const part = (seat, item, live, changed) => [
+  [item, changed, seat.state.archived],
+  () => thingCard(seat, item, live, (key) => changed(`${item.path}.${key}`)),
+];
+
+export const things = (seat, state, { live, changes }) =>
+  onTable(state).map((item) => part(seat, item, live, changedOn(null, changes)));
+
+/** Those that are calls for this player to answer, or else all the others. */
+export const thingsAt = (seat, waiting) =>
+  onTable(seat.state)
+    .filter((item) => waitsFor(seat, item) === waiting)
+    .map((item) => part(seat, item, true, changedOn(null)));
+
+function waitsFor(seat, { key, thing: { characters, answered = [] } }) {
+  const isAsked = (id) =>
+    (!characters?.length || characters.includes(id)) && !answered.includes(id);
+  return key === "call" && seat.me.characters.some(isAsked);
+}
+
+/** A thing has a name of its own, or else a goal or the number of the entry that began it. */
+function thingCard(seat, { kind, thing, key, given }, live, changed) {
+  const numbered = key && !thing.name && `${words(key)} #${thing[key]}`;
+  const title = thing.goal ?? thing.label;
+  const name = thing.name ?? (title ? capital(title) : numbered || words(kind));
+  const takes = ({ schema }) => key in schema.properties;
+  const more = () =>
+    openPalette(seat, {
+      title: name,
+      fit: takes,
+      pick: ({ type }) => openCommand(seat, { type, ...given }),
+    });
+  const hasMore =
+    numbered && seat.system.commands.some((spec) => seat.can(spec.type) && takes(spec));
+  return card(
+    seat,
+    "thing",
+    { ...thing, name },
+    {
+      live: live && (thing.name || hasMore),
+      about: title && numbered,
+      more: hasMore ? more : undefined,
+    },
+    values(seat, shown(thing, [...IDENTITY, key, "goal", "label"]), changed),
+    live && h("div.row.small", usualButtons(seat, kind, thing, given)),
+  );
 }

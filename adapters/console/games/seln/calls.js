@@ -1,11 +1,12 @@
 // Called Challenges: as the table sees them, and as the player who must answer does.
 
-import { formButton, sendButton } from "../../commands/form.js";
+import { formButton, sendButton } from "../../commands/buttons.js";
 import { awaited } from "../../components/answer.js";
+import { stat } from "../../components/card.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
-import { capital, dotted } from "../../core/words.js";
+import { capital, dotted, signed } from "../../core/words.js";
 import { attempt, openAttempt } from "./attempt.js";
 import { oddsFor } from "./challenge.js";
 import { elementName } from "./elements.js";
@@ -46,17 +47,61 @@ function callCard(seat, call, whom, ...body) {
   );
 }
 
-export function calls(seat, state, { live }) {
-  return state.calls.map((call) => {
-    const characters = awaitedBy(call, state);
-    const names = call.characters.length ? characters.map(({ name }) => name).join(", ") : "anyone";
-    const draw = () => callCard(seat, call, names, live && callTools(seat, call, characters));
-    return [[call, characters, state.running], draw];
-  });
+export const calls = (seat, state, { live }) =>
+  state.calls.map((call) => callPart(seat, state, call, live));
+
+/** The calls that wait only for others, whom a player may want to Aid. */
+export const othersCalls = (seat) =>
+  seat.state.calls
+    .filter((call) => !answerable(seat, call).length)
+    .map((call) => callPart(seat, seat.state, call, true));
+
+const answerable = (seat, call) =>
+  awaitedBy(call, seat.state).filter(({ id }) => seat.can("answer_challenge", id));
+
+function callPart(seat, state, call, live) {
+  const characters = awaitedBy(call, state);
+  const names = call.characters.length ? characters.map(({ name }) => name).join(", ") : "anyone";
+  const aids = live ? possibleAid(seat, call, characters) : [];
+  const draw = () =>
+    callCard(seat, call, names, progress(seat, call), live && callTools(seat, call, aids));
+  return [[call, characters, aids, state.running], draw];
 }
 
-function callTools(seat, call, characters) {
-  const mine = characters.filter(({ id }) => seat.can("answer_challenge", id));
+/** Who has rolled or declined already. */
+const progress = (seat, call) =>
+  h(
+    "div.stats",
+    Object.keys(call.answers).map((id) => stat(seat.nameOf(id), "rolled")),
+    call.declined.map((id) => stat(seat.nameOf(id), "declined")),
+  );
+
+/** The Aid that this member could give: a stronger ally's, who has a Charge to pay for it. */
+function possibleAid(seat, call, characters) {
+  if (!call.characters.length) return [];
+  const [element] = call.elements;
+  const helpers = seat.cast.filter(
+    ({ id, npc, elements }) => !npc && elements[element].charge && seat.can("aid", id),
+  );
+  return characters.flatMap(({ id: target, elements: { [element]: weaker } }) =>
+    helpers
+      .filter(({ elements }) => !weaker.aid && elements[element].defense > weaker.defense)
+      .map(({ id }) => ({ type: "aid", character: id, target, element })),
+  );
+}
+
+function aidButton(seat, aid) {
+  const [helper, target] = [seat.character(aid.character), seat.nameOf(aid.target)];
+  const price = `${signed(helper.circle)} for a Charge`;
+  return sendButton(
+    seat,
+    seat.runsTable ? `${helper.name} Aids ${target}` : `Aid ${target}: ${price}`,
+    aid,
+  );
+}
+
+function callTools(seat, call, aids) {
+  const mine = answerable(seat, call);
   const odds = (one) => oddsFor(seat, one.name, answerTo(call, one));
   const roll = (one) =>
     button(`Roll for ${one.name}`, () =>
@@ -69,6 +114,8 @@ function callTools(seat, call, characters) {
     h(
       "div.row.small",
       mine.map(roll),
+      // A group has too many pairs to list for the Storyteller, who has each sheet's menu.
+      !(call.group && seat.runsTable) && aids.map((aid) => aidButton(seat, aid)),
       Object.keys(call.answers).length > 0 &&
         sendButton(seat, "Grade the group", about("close_group")),
       formButton(seat, "Allow element", about("allow_element"), { look: "quiet" }),
@@ -79,22 +126,20 @@ function callTools(seat, call, characters) {
 
 export function waiting(seat) {
   return seat.state.calls.flatMap((call) =>
-    awaitedBy(call, seat.state)
-      .filter(({ id }) => seat.can("answer_challenge", id))
-      .map((character) => {
-        const refusal = { type: "decline_challenge", call: call.call, character: character.id };
-        const draw = () => {
-          const extra = !call.mandatory && sendButton(seat, "Decline", refusal);
-          const roll = attempt(seat, answerTo(call, character), { elements: call.elements, extra });
-          return callCard(seat, call, character.name, roll);
-        };
-        // Only what bears on this roll, so that another's answer does not wipe the dice being typed.
-        const ki = call.elements.map((element) => character.elements[element]);
-        const { id, boons, compensation_ki } = character;
-        return [
-          [call.call, call.difficulty, id, ki, boons, compensation_ki, seat.state.running],
-          draw,
-        ];
-      }),
+    answerable(seat, call).map((character) => {
+      const refusal = { type: "decline_challenge", call: call.call, character: character.id };
+      const draw = () => {
+        const extra = !call.mandatory && sendButton(seat, "Decline", refusal);
+        const roll = attempt(seat, answerTo(call, character), { elements: call.elements, extra });
+        return callCard(seat, call, character.name, roll);
+      };
+      // Only what bears on this roll, so that another's answer does not wipe the dice being typed.
+      const ki = call.elements.map((element) => character.elements[element]);
+      const { id, boons, compensation_ki } = character;
+      return [
+        [call.call, call.difficulty, id, ki, boons, compensation_ki, seat.state.running],
+        draw,
+      ];
+    }),
   );
 }

@@ -11,53 +11,56 @@ import {
   problemSlot,
   select,
   submit,
+  tickChips,
 } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
 import { dice } from "../../components/die.js";
 import { forecast } from "../../components/odds.js";
 import { tell } from "../../components/toast.js";
+import { Problem } from "../../core/api.js";
 import { h } from "../../core/dom.js";
+import { byName } from "../../core/words.js";
 import { openAttempt } from "./attempt.js";
 import { elementChips } from "./elements.js";
 
 const ANYONE = "*anyone";
 const TOGETHER = "*together";
+const SEVERAL = [
+  [ANYONE, "Anyone"],
+  [TOGETHER, "Together"],
+];
 const MOST_FORECASTS = 6;
+const TOO_FEW = "A group takes two or more.";
 const SECRECY = [
   ["open", "Everything"],
-  ["hidden_difficulty", "The outcome only"],
-  ["hidden_outcome", "The dice only"],
+  ["hidden_difficulty", "All but the Difficulty"],
+  ["hidden_outcome", "Only the dice"],
 ];
 
 export function openChallenge(seat, character, element = "air") {
-  const party = seat.cast.filter(({ npc, hidden }) => !npc && !hidden).map(({ id }) => id);
-  const everyone =
-    party.length > 1
-      ? [
-          [ANYONE, "Anyone"],
-          [TOGETHER, "Together"],
-        ]
-      : [];
-  const cast = seat.cast.map(({ id, name }) => [id, name]);
-  const who = chips("Who", [...cast, ...everyone], character ?? cast[0][0]);
+  const party = seat.cast.filter(({ npc, hidden }) => !npc && !hidden);
+  const several = party.length > 1 ? SEVERAL : [];
+  const who = chips("Who", [...byName(seat.cast), ...several], character ?? seat.cast[0].id);
+  const group = tickChips(
+    "In the group",
+    byName(party),
+    party.map(({ id }) => id),
+  );
+  group.node.hidden = true;
   const which = elementChips(element);
-  const difficulty = numberInput({ min: 1, max: 10_000, value: 10, required: true });
-  const slider = h("input", {
-    type: "range",
-    min: 1,
-    max: 40,
-    value: 10,
-    "aria-hidden": "true",
-    tabindex: -1,
-  });
+  const [difficulty, slider] = difficultyInputs();
   const penalty = numberInput({ min: 0, placeholder: 0 });
   const secrecy = select(SECRECY);
   const [label, hint] = [h("input", { maxlength: 80 }), h("input", { maxlength: 80 })];
   const mandatory = checkbox();
-  slider.oninput = () => Object.assign(difficulty, { value: slider.value });
-  difficulty.oninput = () => Object.assign(slider, { value: difficulty.value });
 
   const isOne = () => ![ANYONE, TOGETHER].includes(who.read());
+  const whom = () => {
+    if (who.read() !== TOGETHER) return isOne() ? { character: who.read() } : {};
+    // With nobody named, the server would call everybody.
+    if (group.read().length < 2) throw new Problem({ detail: TOO_FEW });
+    return { group: true, characters: group.read() };
+  };
   const terms = () => ({
     element: which.read(),
     difficulty: Number(difficulty.value),
@@ -71,17 +74,22 @@ export function openChallenge(seat, character, element = "air") {
   const odds = answer(() => {
     if (!difficulty.validity.valid) return null;
     if (who.read() === TOGETHER) {
-      const participants = party.map((character) => ({ character }));
+      const participants = group.read().map((character) => ({ character }));
+      if (participants.length < 2) return h("p.quiet", TOO_FEW);
       return oddsFor(seat, "Together", { type: "group_challenge", participants, ...terms() });
     }
-    const ids = isOne() ? [who.read()] : party.slice(0, MOST_FORECASTS);
+    const ids = isOne() ? [who.read()] : party.slice(0, MOST_FORECASTS).map(({ id }) => id);
     return Promise.all(ids.map((id) => oddsFor(seat, seat.nameOf(id), solo(id))));
   }, "div.outlook");
 
   openDialog("Call a Challenge", (close) => {
     const call = () => {
-      const whom = isOne() ? { character: who.read() } : { group: who.read() === TOGETHER };
-      const command = { type: "call_challenge", ...whom, ...terms(), mandatory: mandatory.checked };
+      const command = {
+        type: "call_challenge",
+        ...whom(),
+        ...terms(),
+        mandatory: mandatory.checked,
+      };
       return tell(seat.send(command)).then(close);
     };
     const rollNow = button("Roll it now", () => {
@@ -92,6 +100,7 @@ export function openChallenge(seat, character, element = "air") {
     const node = form(
       call,
       who.node,
+      group.node,
       which.node,
       h("div.difficulty", labelled("Difficulty", difficulty), slider, labelled("Penalty", penalty)),
       odds.node,
@@ -107,11 +116,28 @@ export function openChallenge(seat, character, element = "air") {
     );
     node.oninput = () => {
       rollNow.disabled = !isOne();
+      group.node.hidden = who.read() !== TOGETHER;
       odds.update();
     };
     odds.update();
     return node;
   });
+}
+
+/** A number, and a slider that follows it for those who would rather drag. */
+function difficultyInputs() {
+  const number = numberInput({ min: 1, max: 10_000, value: 10, required: true });
+  const slider = h("input", {
+    type: "range",
+    min: 1,
+    max: 40,
+    value: 10,
+    "aria-hidden": "true",
+    tabindex: -1,
+  });
+  slider.oninput = () => Object.assign(number, { value: slider.value });
+  number.oninput = () => Object.assign(slider, { value: number.value });
+  return [number, slider];
 }
 
 /** A name, its pool and its odds. */

@@ -1,10 +1,10 @@
-import { formButton, sendButton } from "../../commands/form.js";
+import { formButton, revealButton, sendButton } from "../../commands/buttons.js";
 import { card } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
-import { dotted, signed } from "../../core/words.js";
+import { byName, dotted, signed } from "../../core/words.js";
 import { openAttempt } from "./attempt.js";
 import { ELEMENTS, elementName } from "./elements.js";
 
@@ -13,7 +13,7 @@ export function foes(seat, state, { live, changes }) {
   const attackers = live ? seat.cast.filter(({ id, npc }) => !npc && seat.can("attack", id)) : [];
   return state.foes.map((foe) => {
     const isChanged = changed(`foes.${foe.id}`);
-    const data = [foe, isChanged, attackers.map(({ id, name }) => [id, name])];
+    const data = [foe, isChanged, byName(attackers)];
     return [data, () => foeCard(seat, foe, { live, isChanged, attackers })];
   });
 }
@@ -54,7 +54,8 @@ function foeTools(seat, foe, attackers) {
   const about = (type) => ({ type, foe: foe.id });
   if (foe.defeated) return sendButton(seat, "Dismiss", about("dismiss_foe"));
   const attack = ({ id, name }) => {
-    const command = { ...about("attack"), character: id, element: foe.needs ?? ELEMENTS[0] };
+    const element = foe.needs ?? ELEMENTS.find((one) => foe.defenses?.[one]) ?? ELEMENTS[0];
+    const command = { ...about("attack"), character: id, element };
     return button(`${name} attacks`, () =>
       openAttempt(seat, `Attack ${foe.name}`, command, ELEMENTS),
     );
@@ -64,6 +65,13 @@ function foeTools(seat, foe, attackers) {
     attackers.map(attack),
     formButton(seat, "It attacks", about("foe_attack"), quiet),
     foe.hidden_defenses && formButton(seat, "Assess", about("assess"), quiet),
-    (foe.hidden || foe.hidden_defenses) && sendButton(seat, "Reveal", about("reveal_foe"), quiet),
+    (foe.hidden || foe.hidden_defenses) &&
+      revealButton(
+        seat,
+        "Reveal",
+        about("reveal_foe"),
+        foe.hidden ? foe.name : `The Defenses of ${foe.name}`,
+        quiet,
+      ),
   ];
 }

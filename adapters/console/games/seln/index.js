@@ -1,15 +1,16 @@
 // Seln Alora's own drawing. `../plain/index.js` says what each part is for.
 
-import { effects, formButton } from "../../commands/form.js";
+import { entryButton, formButton } from "../../commands/buttons.js";
 import { stat } from "../../components/card.js";
+import { effects } from "../../components/changes.js";
 import { button } from "../../components/controls.js";
 import { arithmetic } from "./arithmetic.js";
-import { calls, waiting } from "./calls.js";
+import { calls, othersCalls, waiting } from "./calls.js";
 import { openChallenge } from "./challenge.js";
 import { foes } from "./foes.js";
+import { correctButtons, rollsIn, slips } from "./mistakes.js";
 import { sheet } from "./sheet.js";
 
-const rollsIn = (entry) => entry.events.filter((event) => event.type === "challenge_rolled");
 const isVeiled = (roll) => roll.secrecy !== "open";
 
 function buttons(seat) {
@@ -26,28 +27,16 @@ function buttons(seat) {
 
 function grade(seat, entry) {
   const waits = rollsIn(entry).some((roll) => !roll.group) && !entry.rolls[0]?.outcome;
-  const command = { type: "grade", entry: entry.number };
   const label = `Grade entry ${entry.number}`;
-  return waits && !entry.voided_by && formButton(seat, "Grade", command, { label });
+  return waits && !entry.voided_by && entryButton(seat, "Grade", "grade", entry, { label });
 }
 
 function remedies(seat, entry) {
   if (entry.voided_by) return null;
-  const offer = (text, type, given) =>
-    formButton(
-      seat,
-      text,
-      { type, entry: entry.number, ...given },
-      { foresee: seat.runsTable && effects },
-    );
-  const rolls = rollsIn(entry);
-  if (!seat.runsTable) {
-    const typed = (roll) => roll.dice_from === "table" && seat.can("correct_roll", roll.character);
-    return rolls.some(typed) && offer("Mend my dice", "correct_roll", { mistake: "wrong_dice" });
-  }
+  const offer = (text, type) => entryButton(seat, text, type, entry, { foresee: effects });
   return [
     grade(seat, entry),
-    rolls.length > 0 && offer("Correct the roll", "correct_roll"),
+    correctButtons(seat, entry),
     entry.rolls.some((roll) => roll.outcome === "disaster") && offer("Complicate", "complicate"),
     seat.spec(entry.type)?.voidable && offer("Settle a mistake", "settle_mistake"),
   ];
@@ -58,8 +47,10 @@ export const seln = {
   things: (seat, state, options) => [...calls(seat, state, options), ...foes(seat, state, options)],
   buttons,
   waiting,
+  around: (seat) => [...othersCalls(seat), ...foes(seat, seat.state, { live: true })],
   arithmetic,
   hides: (entry) => rollsIn(entry).some(isVeiled),
   entryTools: grade,
   remedies,
+  slips,
 };

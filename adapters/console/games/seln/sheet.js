@@ -1,6 +1,6 @@
 // A character's sheet: Ki as dice, and one click for each thing that happens to them.
 
-import { formButton, sendButton } from "../../commands/form.js";
+import { formButton, sendButton } from "../../commands/buttons.js";
 import { card, stat } from "../../components/card.js";
 import { button } from "../../components/controls.js";
 import { die } from "../../components/die.js";
@@ -48,7 +48,9 @@ function kiRow(row) {
   /** `content` as a button that sends a command about this element, where it may be sent. */
   const act = (content, type, verb, { look = "bare", ...fields } = {}) => {
     const command = { type, character: character.id, element, ...fields };
-    return live && sendButton(seat, content, command, { look, label: `${verb} ${whose}` });
+    // A player cannot undo, and a Charge is a small thing to hit by mistake.
+    const control = type === "spend_charge" && !seat.runsTable ? formButton : sendButton;
+    return live && control(seat, content, command, { look, label: `${verb} ${whose}` });
   };
   const tool = ({ type, sign, verb }) => act(icon(sign), type, verb, { look: "tool" });
   return h(

@@ -1,0 +1,33 @@
+// Buttons for commands. Each is drawn only if its command is this member's to send.
+
+import { button } from "../components/controls.js";
+import { confirmThen } from "../components/dialog.js";
+import { tell } from "../components/toast.js";
+import { h } from "../core/dom.js";
+import { openCommand } from "./form.js";
+
+const offered = (seat, content, command, work, options) =>
+  seat.can(command.type, command.character) && button(content, work, options);
+
+/** Sends the command at one click. */
+export const sendButton = (seat, content, command, options) =>
+  offered(seat, content, command, () => tell(seat.send(command)), options);
+
+/** Opens its form. `about` and `foresee` are the form's, and the other options the button's. */
+export const formButton = (seat, content, command, { about, foresee, ...options } = {}) =>
+  offered(seat, content, command, () => openCommand(seat, command, { about, foresee }), options);
+
+/** Opens the form of a command about an entry. */
+export const entryButton = (seat, content, type, entry, options) =>
+  formButton(seat, content, { type, entry: entry.number }, { about: entry, ...options });
+
+/** Asks first, since what the table has seen cannot be hidden again. */
+export function revealButton(seat, content, command, secret, options) {
+  const warning = [
+    h("blockquote", secret),
+    h("p", "The whole table will see it. That cannot be undone."),
+  ];
+  const ask = () =>
+    confirmThen("Reveal a secret", warning, "Reveal", () => tell(seat.send(command)));
+  return offered(seat, content, command, ask, options);
+}

@@ -1,0 +1,54 @@
+// Finding a command among all that a member can send.
+
+import { button, form } from "../components/controls.js";
+import { openDialog } from "../components/dialog.js";
+import { fill, h } from "../core/dom.js";
+import { words } from "../core/words.js";
+import { openCommand } from "./form.js";
+import { prose, refersTo } from "./schema.js";
+
+/** A searchable list of the commands that this member can send and that `fit`. */
+export function openPalette(seat, { title = "All commands", fit = () => true, pick } = {}) {
+  const specs = seat.system.commands.filter((spec) => seat.can(spec.type) && fit(spec));
+  openDialog(title, (close) => {
+    const choose = (spec) => {
+      close();
+      if (pick) pick(spec);
+      else openCommand(seat, { type: spec.type });
+    };
+    const item = (spec) =>
+      h(
+        "li",
+        button([h("b", words(spec.type)), " ", h("small", prose(spec.summary))], () =>
+          choose(spec),
+        ),
+      );
+    const list = h("ul.palette", specs.map(item));
+    const search = h("input", {
+      type: "search",
+      "aria-label": "Find a command",
+      placeholder: "Find…",
+    });
+    const has = (text) => text.toLowerCase().includes(search.value.trim().toLowerCase());
+    const found = () => [
+      ...new Set([
+        ...specs.filter((s) => has(words(s.type))),
+        ...specs.filter((s) => has(s.summary)),
+      ]),
+    ];
+    search.oninput = () =>
+      fill(list, found().length ? found().map(item) : h("li.quiet", "No command matches."));
+    return [form(() => found()[0] && choose(found()[0]), search), list];
+  });
+}
+
+/** The commands that take a character or a thing, with that one filled in. */
+export function openActions(seat, kind, { id, name }) {
+  const takes = ({ schema }) =>
+    Object.keys(schema.properties).find((name) => refersTo(schema.properties[name]) === kind);
+  const pick = (spec) => openCommand(seat, { type: spec.type, [takes(spec)]: id });
+  openPalette(seat, { title: name, fit: takes, pick });
+}
+
+export const moreButton = (seat) =>
+  button("More", () => openPalette(seat), { label: "More commands" });

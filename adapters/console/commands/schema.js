@@ -1,0 +1,18 @@
+// Reading JSON Schemas.
+
+/** A schema with its `null` set aside. */
+export function resolved(schema) {
+  const { anyOf, oneOf, ...own } = schema;
+  const options = (anyOf ?? oneOf)?.filter((o) => o.type !== "null").map(resolved);
+  if (!options) return own;
+  if (options.length === 1) return { ...options[0], ...own };
+  if (options.every((option) => option.enum))
+    return { enum: options.flatMap((o) => o.enum), ...own };
+  return { options, ...own };
+}
+
+/** What a field refers to, if anything: "character", "thing", "member" or "entry". */
+export const refersTo = (declared) => resolved(declared)["x-names"];
+
+/** A description, whose `backticks` mark the names of fields and values. */
+export const prose = (text) => text.replaceAll(/`([^`]*)`/g, "“$1”");

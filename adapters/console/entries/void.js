@@ -1,0 +1,79 @@
+// What if an entry had not happened? Then void it, if that is wanted.
+
+import { answer, awaited } from "../components/answer.js";
+import { changeList } from "../components/changes.js";
+import { button, labelled, problemSlot } from "../components/controls.js";
+import { openDialog } from "../components/dialog.js";
+import { tell } from "../components/toast.js";
+import { h } from "../core/dom.js";
+import { affectedList } from "./what-if.js";
+
+const MOST_FOLLOWED = 8;
+
+export const canVoid = (seat, entry) =>
+  seat.can("void") && !entry.voided_by && seat.spec(entry.type)?.voidable;
+
+export function openVoid(seat, entry) {
+  openDialog(`Without entry ${entry.number}`, (close) => {
+    const reason = h("input", { maxlength: 2000 });
+    const outlook = answer(async () => {
+      const expect = seat.state.entry;
+      const { affected, changes } = await seat.ask("/what-if", { without: [entry.number] });
+      const choice = (title, told, text, dependents, look) =>
+        h(
+          "section.stack",
+          { "aria-label": title },
+          h("h3", title),
+          told,
+          h(
+            "div.actions",
+            button(text, () => send(dependents, expect), { look }),
+          ),
+        );
+      const kept = changeList(seat, changes);
+      const choices = affected.length
+        ? [
+            choice("If they stand", kept, "Void it, keep them as played", "keep", "primary"),
+            choice(
+              "If they go too",
+              awaited(() => cascade(seat, [entry.number, affected[0].entry])),
+              "Void them too",
+              "void",
+              "danger",
+            ),
+          ]
+        : choice("What it will change", kept, "Void it", undefined, "primary");
+      return [affectedList(seat, affected, outlook.update), h("div.choices", choices)];
+    });
+
+    // `expect` makes sure that what is voided is what was shown.
+    async function send(dependents, expect) {
+      const command = { type: "void", entry: entry.number, dependents };
+      try {
+        await tell(seat.send({ ...command, reason: reason.value.trim() || undefined }, { expect }));
+        close();
+      } catch (problem) {
+        if (problem.code === "stale") {
+          problem.message = "Play has moved on. Here is what it would change now.";
+          await seat.refresh().then(outlook.update);
+        }
+        throw problem;
+      }
+    }
+
+    outlook.update();
+    return [h("blockquote", entry.text), labelled("Reason", reason), problemSlot(), outlook.node];
+  });
+}
+
+/** What goes with a void, found one entry at a time: each that goes can spare or take later ones. */
+async function cascade(seat, without) {
+  if (without.length > MOST_FOLLOWED)
+    return h("p", `Entries ${without.join(", ")} go, and perhaps more.`);
+  const { affected, changes } = await seat.ask("/what-if", { without });
+  if (affected.length) return cascade(seat, [...without, affected[0].entry]);
+  return [
+    h("p", `Entries ${without.join(", ")} go.`),
+    changes.length > 0 && changeList(seat, changes),
+  ];
+}

@@ -1,0 +1,69 @@
+"""A player's own seat, on a phone."""
+
+from playwright.sync_api import expect
+
+from tests.support.table import event, holds
+
+from .pages import PHONE, button, card, dialog, field, link, log
+
+
+def test_a_players_options_change_their_odds_and_their_roll(visit, seln, ana):
+    seln.do("grant_compensation_ki", character="Mei")
+    seln.do("call_challenge", character="Mei", element="fire", difficulty=15)
+    page = visit(ana, viewport=PHONE)
+    call = page.get_by_role("region", name="Waiting for me")
+    expect(call).to_contain_text("Success 0%")
+    expect(link(page, "My seat 1 waiting")).to_be_visible()
+
+    button(call, "Turn a Compensation Ki into a Bonus Ki").click()
+    field(call, "Add my Bonus Ki").check()
+    expect(call).to_contain_text("Success 26%")  # 56 of the 216 throws of 3d6 reach 13
+    button(call, "Roll").click()
+
+    expect(card(page, "My last roll")).to_be_visible()
+    roll = event(seln.entry(seln.last), "challenge_rolled")
+    assert holds({"pool": [6, 6, 6], "dice_from": "server", "bonus_ki": True}, roll)
+
+
+def test_a_player_aids_attacks_mends_and_flags_without_leaving_their_seat(visit, seln, ana):
+    seln.do("call_challenge", character="Tao", element="air", difficulty=9)
+    seln.do("call_challenge", character="Tao", element="water", difficulty=9)
+    seln.do("create_foe", name="Warden", defenses={"water": 9}, hits=2)
+    page = visit(ana, viewport=PHONE)
+
+    # Mei is the stronger in Water alone, or this would find two buttons.
+    button(page, "Aid Tao: +2 for a Charge").click()
+    expect(log(page).first).to_contain_text("Water Challenge will have +2 Aid from Mei")
+
+    button(page, "Mei attacks").click()
+    dialog(page).get_by_text("Type my dice").click()
+    type_dice(page, "1", "2", "Record")
+    button(page, "Mend my dice").click()
+    attack = seln.last
+    type_dice(page, "7", "2", "Correct it")
+    expect(card(page, "Warden")).to_contain_text("1 of 2 to go")
+
+    button(page, "Flag it").click()
+    expect(dialog(page)).to_contain_text("Mei attacks Warden with Water")
+    page.keyboard.type("too easy?\n")
+    expect(log(page).first).to_contain_text(f"Ana flags entry {attack} (too easy?)")
+
+
+def type_dice(page, first, second, verb):
+    field(dialog(page), "Die 1, a d10").fill(first)
+    field(dialog(page), "Die 2, a d10").fill(second)
+    button(dialog(page), verb).click()
+
+
+def test_a_touch_on_a_charge_asks_first_and_only_for_what_is_the_players_to_say(visit, seln, ana):
+    page = visit(ana, viewport=PHONE)
+
+    button(page, "Spend a Charge of Mei’s Fire").click()
+    expect(dialog(page).locator("label")).to_have_text(["Element", "Amount", "Purpose"])
+    assert seln.entries(type="spend_charge") == []
+    button(dialog(page), "Spend Charge").click()
+
+    expect(log(page).first).to_contain_text("Mei spends 1 Fire Charge.")
+    link(page, "Table").click()
+    expect(card(page, "Tao")).to_be_visible()
+    expect(card(page, "Tao").get_by_role("button")).to_have_count(0)
