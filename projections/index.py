@@ -25,7 +25,8 @@ def postings(whole: Entry, seen: Entry) -> list[Posting]:
 
 
 def find(bitmaps: Mapping[str, int], term: str, *, sees_all: bool) -> int:
-    return bitmaps.get(term, 0) | bitmaps.get(own(term, sees_all=sees_all), 0)
+    shared, extra = bitmaps.get(term, 0), bitmaps.get(own(term, sees_all=sees_all))
+    return shared | extra if extra else shared
 
 
 def _postings(entry: Entry) -> list[Posting]:
@@ -54,6 +55,13 @@ def bitmaps(postings: Iterable[list[Posting]]) -> dict[str, int]:
 def between(after: int, before: int) -> int:
     """The set of all entries above `after` and below `before`."""
     return (1 << before) - (2 << after) if before > after + 1 else 0
+
+
+def within(bits: int, after: int, before: int) -> int:
+    """Those of a set that lie between two entries. It is copied only if some do not."""
+    if bits.bit_length() > before:
+        bits &= (1 << before) - 1
+    return bits >> after + 1 << after + 1 if after else bits
 
 
 def numbers(bits: int, *, descending: bool = False) -> Iterator[int]:

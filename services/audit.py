@@ -66,8 +66,8 @@ def matching(seat: Seat, filter: Filter, *, descending: bool = False) -> Iterato
     last = seat.book.number
     before = last + 1 if filter.before is None else min(filter.before, last + 1)
     terms = _terms(seat, filter)
-    sets = seat.past.find(*terms) if terms else []
-    candidates = reduce(int.__and__, sets, index.between(filter.after, before))
+    sets = seat.past.find(*terms) if terms else [index.between(0, before)]
+    candidates = index.within(reduce(int.__and__, sets), min(filter.after, last), before)
     entries = (
         audited(seat, e) for e in _read(seat, index.numbers(candidates, descending=descending))
     )

@@ -41,8 +41,8 @@ class Past:
         read = partial(book.journal.find, terms, sees_all=sees_all)
         stored = mending(book.journal, read) if book.checkpoint else [0] * len(terms)
         recent = (index.find(book.recent_postings, term, sees_all=sees_all) for term in terms)
-        known = index.between(0, book.number + 1)
-        return [(old | new) & known for old, new in zip(stored, recent, strict=True)]
+        # The store may have gone past this book.
+        return [index.within(bits, 0, book.number + 1) for bits in map(int.__or__, stored, recent)]
 
     def about(self, number: int) -> Sequence[Entry]:
         if self._concerned is None:

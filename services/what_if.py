@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 from ..domain.commands import Command, Reconsidered, WouldBe
-from ..domain.common.void import Undo, Void
+from ..domain.common.void import Undo, Void, check_voidable
 from ..domain.dice import Faces, Pool
 from ..domain.entries import Entry
 from ..domain.play import Play
@@ -13,8 +13,7 @@ from ..domain.references import resolve
 from ..domain.refusals import Malformed, Refusal
 from ..domain.rerun import Dependent, PoolChanged, Rerun
 from ..domain.state import Campaign
-from ..domain.values import Value, doc, plain
-from ..domain.values import without as without_keys
+from ..domain.values import Value, doc, plain, without
 from ..projections import sheets
 from ..projections.audit import narrate
 from ..projections.sheets import SheetChange
@@ -59,20 +58,18 @@ class _AnyDice:
 
 
 def what_if(
-    seat: Seat, without: Collection[int], insert: Command | None, after: int | None
+    seat: Seat, left_out: Collection[int], insert: Command | None, after: int | None
 ) -> WhatIf:
     seat.require_storyteller()
-    if (insert is None) != (after is None) or not (without or insert):
+    if (insert is None) != (after is None) or not (left_out or insert):
         raise Malformed(
             "Give entries to go without, or a command to insert and the entry it is after."
         )
     if isinstance(insert, Void | Undo):
         raise Malformed("To see what a void would change, go without its entry.")
     book, past = seat.book, Past(seat.book, sees_all=True)
-    for number in without:
-        command = _now(seat).recall(number).entry.command
-        if command is None or not command.voidable:
-            raise Refusal("not_voidable", f"Entry {number} is a fact of the ledger.")
+    for number in left_out:
+        check_voidable(_now(seat).recall(number).entry)
     insertion = None
     if insert and after:
         insert = resolve(
@@ -85,10 +82,10 @@ def what_if(
         found.append((dependent, _reconsider(dependent)))
         return dependent.keepable
 
-    first = min(filter(None, (*without, after)))
+    first = min(filter(None, (*left_out, after)))
     rerun = Rerun(book.game, past, first, book.number)
     try:
-        now = rerun.play(keep, without, insertion)
+        now = rerun.play(keep, left_out, insertion)
     except Refusal as refusal:
         raise refusal if seat.sees_all else masked(refusal) from None
     affected = [a for dependent, ways in found for a in _affected(seat, past, dependent, ways)]
@@ -157,7 +154,7 @@ def _affected(
 
 def _gist(command: Command | None) -> object:
     """What tells whether a remedy has been applied already."""
-    return command and without_keys(plain(command), "reason", "dice")
+    return command and without(plain(command), "reason", "dice")
 
 
 def _was(entry: Entry, character: str | None) -> Was:

@@ -1,6 +1,7 @@
 """The audit index: for each term, a bitmap of entry numbers, cut into blocks.
 
-Filters combine by `&`, so any mix of them costs the same however long the campaign.
+A checkpoint rewrites only the block that it falls in. When a term starts a new one, its earlier
+blocks are merged, so that a read takes two rows however long the campaign.
 
 A lost row would look like a term that no entry has. So each term's checksum is in one of a few
 manifests, rows that every campaign has from its start, and is checked at every read. Terms that
@@ -10,10 +11,13 @@ end in a high number, of which there is no end, get a further manifest for each 
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import msgspec
 
+from ...domain.values import without
 from ...services.snapshots import BadSnapshot
 from .database import PAGE, Row, Sql
 
@@ -21,48 +25,62 @@ BLOCK = 4096  # entries
 MANIFESTS = [f"#{n}" for n in range(8)]
 RUN = 512
 
+Blocks = dict[int, bytes]  # one term's rows, by the block that each starts at
+Manifest = dict[str, int]  # checksums, by term
+
+_SELECT = "SELECT term, block, bits FROM postings"
 _UPSERT = (
     "INSERT INTO postings VALUES (?, ?, ?, ?)"
     " ON CONFLICT (campaign, term, block) DO UPDATE SET bits = excluded.bits"
 )
-_decode_manifest = msgspec.json.Decoder(dict[str, int]).decode
+_decode_manifest = msgspec.json.Decoder(Manifest).decode
 
 
 def read(sql: Sql, campaign: str, terms: Collection[str]) -> dict[str, int]:
     # In one statement, so that the rows and their manifests are of the same moment.
-    names = set(map(_manifest_of, terms))
-    rows = _select(sql, campaign, {*terms, *names})
-    manifests = _manifests(names, rows)
-    found: dict[str, int] = {}
-    for term in terms:
-        blocks = [(block, data) for name, block, data in rows if name == term]
-        manifest = manifests.get(_manifest_of(term))
-        if manifest is None or manifest.get(term, 0) != sum(_checksum(*b) for b in blocks):
-            raise BadSnapshot
-        if blocks:
-            found[term] = sum(_number(data) << block * BLOCK for block, data in blocks)
-    return found
+    names = {term: _manifest_of(term) for term in terms}
+    rows = _select(sql, campaign, {*terms, *names.values()})
+    manifests = _manifests(set(names.values()), rows)
+    if not all(_sound(term, rows[term], manifests.get(name)) for term, name in names.items()):
+        raise BadSnapshot
+    return {term: _joined(rows[term]) for term in terms if rows[term]}
 
 
 def add(sql: Sql, campaign: str, postings: Mapping[str, int]) -> None:
     """Checksums move by differences, so damage that is written over still shows at a read."""
-    names = set(map(_manifest_of, postings))
-    manifests = _manifests(names, _select(sql, campaign, names))
+    names = {term: _manifest_of(term) for term in postings}
+    manifests = _manifests(set(names.values()), _select(sql, campaign, set(names.values())))
+    sums = {term: manifests.get(name, {}) for term, name in names.items()}
     blocks = defaultdict[int, dict[str, int]](dict)
     for term, bits in postings.items():
         for block, part in _cut(bits):
             blocks[block][term] = part
-    rows: list[Row] = []
+    rows, grown = list[Row](), set[str]()
     for block, parts in blocks.items():
-        stored = _block(sql, campaign, list(parts), block)
+        stored = _select(sql, campaign, parts, block)
         for term, part in parts.items():
-            data = _bytes(part | _number(stored.get(term, b"")))
-            change = _checksum(block, data) - _checksum(block, stored.get(term))
-            manifest = manifests.get(_manifest_of(term), {})
-            manifest[term] = manifest.get(term, 0) + change
-            rows.append((campaign, term, block, data))
-    rows += [(campaign, name, 0, msgspec.json.encode(sums)) for name, sums in manifests.items()]
+            old = stored[term].get(block)
+            new = _bytes(part | _number(old or b""))
+            change = _checksum(block, new) - _checksum(block, old)
+            sums[term][term] = sums[term].get(term, 0) + change
+            rows.append((campaign, term, block, new))
+            if old is None:
+                grown.add(term)
     sql.many(_UPSERT, rows)
+    for term, stored in _select(sql, campaign, grown).items():
+        if len(stored) > 2 and _sound(term, stored, sums[term]):
+            sums[term][term] = _merge(sql, campaign, term, stored)
+    sql.many(_UPSERT, [(campaign, n, 0, msgspec.json.encode(m)) for n, m in manifests.items()])
+
+
+def _merge(sql: Sql, campaign: str, term: str, blocks: Blocks) -> int:
+    """Make all but a term's last block into one row, and give its new checksum."""
+    first, last = min(blocks), max(blocks)
+    data = _bytes(_joined(without(blocks, last)) >> first * BLOCK)
+    between = "campaign = ? AND term = ? AND block > ? AND block < ?"
+    sql.rows(f"DELETE FROM postings WHERE {between}", campaign, term, first, last)
+    sql.rows(_UPSERT, campaign, term, first, data)
+    return _checksum(first, data) + _checksum(last, blocks[last])
 
 
 def clear(sql: Sql, campaign: str) -> None:
@@ -71,17 +89,17 @@ def clear(sql: Sql, campaign: str) -> None:
     sql.many(_UPSERT, [(campaign, name, 0, b"{}") for name in MANIFESTS])
 
 
-def _select(sql: Sql, campaign: str, terms: Collection[str], block: int | None = None) -> list[Row]:
-    where = f"campaign = ? AND term IN ({', '.join('?' * len(terms)) or 'NULL'})"
-    where += "" if block is None else f" AND block = {block:d}"
-    rows = sql.rows(f"SELECT term, block, bits FROM postings WHERE {where}", campaign, *terms)
-    # A damaged SQLite column can hold a value of any type.
-    return [(term, block, data if type(data) is bytes else b"?") for term, block, data in rows]
-
-
-def _block(sql: Sql, campaign: str, terms: list[str], block: int) -> dict[str, bytes]:
-    pages = (terms[start : start + PAGE] for start in range(0, len(terms), PAGE))
-    return {term: data for some in pages for term, _, data in _select(sql, campaign, some, block)}
+def _select(
+    sql: Sql, campaign: str, terms: Collection[str], block: int | None = None
+) -> defaultdict[str, Blocks]:
+    found, listed = defaultdict[str, Blocks](dict), list(terms)
+    only = "" if block is None else f" AND block = {block:d}"
+    for some in (listed[start : start + PAGE] for start in range(0, len(listed), PAGE)):
+        where = f"campaign = ? AND term IN ({', '.join('?' * len(some))}){only}"
+        for term, number, data in sql.rows(f"{_SELECT} WHERE {where}", campaign, *some):
+            # A damaged SQLite column can hold a value of any type.
+            found[term][number] = data if type(data) is bytes else b"?"
+    return found
 
 
 def _manifest_of(term: str) -> str:
@@ -91,20 +109,22 @@ def _manifest_of(term: str) -> str:
     return MANIFESTS[zlib.crc32(term.encode()) % len(MANIFESTS)]
 
 
-def _manifests(names: set[str], rows: list[Row]) -> dict[str, dict[str, int]]:
+def _manifests(names: set[str], rows: Mapping[str, Blocks]) -> dict[str, Manifest]:
     """Those that can be read. A run's is empty until its first term is posted."""
-    found: dict[str, dict[str, int]] = {name: {} for name in names if name not in MANIFESTS}
-    for name, block, data in rows:
-        if name in names and block == 0:
-            try:
-                found[name] = _decode_manifest(data)
-            except (msgspec.DecodeError, UnicodeError):
-                continue
+    found: dict[str, Manifest] = {name: {} for name in names if name not in MANIFESTS}
+    for name in names:
+        with suppress(KeyError, msgspec.DecodeError, UnicodeError):
+            found[name] = _decode_manifest(rows[name][0])
     return found
 
 
+def _sound(term: str, blocks: Blocks, manifest: Manifest | None) -> bool:
+    total = sum(_checksum(block, data) for block, data in blocks.items())
+    return manifest is not None and manifest.get(term, 0) == total
+
+
 def _checksum(block: Any, data: bytes | None) -> int:
-    return 0 if data is None else 1 + zlib.crc32(b"%r:%b" % (block, data))
+    return 0 if data is None else 1 + zlib.crc32(data, zlib.crc32(b"%r:" % block))
 
 
 def _cut(bits: int) -> Iterator[tuple[int, int]]:
@@ -113,6 +133,10 @@ def _cut(bits: int) -> Iterator[tuple[int, int]]:
         part = bits >> block * BLOCK
         yield block, part
         bits ^= part << block * BLOCK
+
+
+def _joined(blocks: Blocks) -> int:
+    return reduce(int.__or__, (_number(data) << block * BLOCK for block, data in blocks.items()))
 
 
 def _number(data: bytes) -> int:

@@ -57,11 +57,14 @@ class EntryVoided(Strikes, tag="entry_voided"):
         )
 
 
-def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: str | None) -> Events:
-    if target.command is None or not target.command.voidable:
+def check_voidable(entry: Entry) -> None:
+    if entry.command is None or not entry.command.voidable:
         kinds = "flags, reveals, members and the campaign's own housekeeping stand for good"
-        detail = f"Entry {target.number} cannot be voided: {kinds}."
-        raise Refusal("not_voidable", detail)
+        raise Refusal("not_voidable", f"Entry {entry.number} cannot be voided: {kinds}.")
+
+
+def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: str | None) -> Events:
+    check_voidable(target)
     rerun = Rerun(play.game, play.history, target.number, play.entry - 1)
     found: list[Dependent] = []
 

@@ -19,7 +19,7 @@ from kiledger.services.ports import (
     StreamEvent,
     Write,
 )
-from kiledger.services.snapshots import EVERY
+from kiledger.services.snapshots import EVERY, BadSnapshot
 from tests.support import postgres
 from tests.support.postgres import run_sql
 
@@ -161,6 +161,26 @@ def test_postings_add_up_across_writes_and_blocks(store):
     assert store.postings("a", ["x", "y", "z"]) == {"x": 0b110 | far, "y": far}
     assert store.postings("a", many) == many
     assert store.postings("a", []) == {}
+
+
+def test_a_terms_earlier_blocks_are_merged_and_can_still_be_added_to(store):
+    entries = [block * BLOCK + 7 for block in (1, 2, 3, 5, 6)] + [2 * BLOCK, 3, 6 * BLOCK + 8]
+    for count, entry in enumerate(entries, 1):
+        store.append([write(count, snapshots=[Snapshot(None, 1, b"")], postings={"x": 1 << entry})])
+
+        assert store.postings("a", "x") == {"x": sum(1 << n for n in entries[:count])}
+        assert len(store._rows("SELECT block FROM postings WHERE term = 'x'")) <= 2
+
+
+def test_merging_does_not_hide_damage(store):
+    for block in range(4):
+        postings = {"x": 2 << block * BLOCK}
+        store.append([write(block + 1, snapshots=[Snapshot(None, 1, b"")], postings=postings)])
+        with store.database.writing() as sql:
+            sql.rows("UPDATE postings SET bits = ? WHERE term = 'x' AND block = 1", b"\x03")
+
+    with pytest.raises(BadSnapshot):
+        store.postings("a", "x")
 
 
 def test_the_index_is_replaced_unless_a_later_checkpoint_has_been_written(store):

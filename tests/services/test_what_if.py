@@ -102,7 +102,7 @@ def test_in_the_tables_view_it_leaves_out_rolls_that_hold_a_secret(seln):
         ({}, "Give entries to go without"),
         ({"insert": {"type": "challenge", **FIRE}, "after": 4}, "The server does not roll here"),
         ({"insert": {"type": "undo"}, "after": 4}, "go without its entry"),
-        ({"without": [1]}, "a fact of the ledger"),
+        ({"without": [1]}, "cannot be voided"),
         ({"without": [9]}, "There is no entry 9"),
     ],
 )
