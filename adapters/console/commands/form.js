@@ -74,7 +74,8 @@ function divided(seat, { type, schema }, given) {
     if (properties.character && own.length === 1) {
       fixed.character = own[0];
       delete properties.characters;
-    }
+    } else if (properties.character)
+      properties.character = { ...properties.character, "x-names": "own" };
     if (type === "create_character") delete properties.player;
   }
   for (const name in fixed) delete properties[name];
@@ -93,7 +94,8 @@ function arranged(fields, leading) {
 
 function contextOf(seat) {
   const players = seat.members.filter((member) => member.role === "player");
-  const choices = { character: seat.cast, member: players, thing: seat.things };
+  const own = seat.cast.filter(({ id }) => seat.me.characters.includes(id));
+  const choices = { character: seat.cast, own, member: players, thing: seat.things };
   return { choices, known: (field) => onSheets(seat, `${field}s`), reserved: seat.runsTable };
 }
 

@@ -19,31 +19,19 @@ export function openVoid(seat, entry) {
     const outlook = answer(async () => {
       const expect = seat.state.entry;
       const { affected, changes } = await seat.ask("/what-if", { without: [entry.number] });
-      const choice = (title, told, text, dependents, look) =>
-        h(
-          "section.stack",
-          { "aria-label": title },
-          h("h3", title),
-          told,
-          h(
-            "div.actions",
-            button(text, () => send(dependents, expect), { look }),
-          ),
-        );
+      const voids = (text, dependents, look = "primary") =>
+        button(text, () => send(dependents, expect), { look });
       const kept = changeList(seat, changes);
-      const choices = affected.length
-        ? [
-            choice("If they stand", kept, "Void it, keep them as played", "keep", "primary"),
-            choice(
-              "If they go too",
-              awaited(() => cascade(seat, [entry.number, affected[0].entry])),
-              "Void them too",
-              "void",
-              "danger",
-            ),
-          ]
-        : choice("What it will change", kept, "Void it", undefined, "primary");
-      return [affectedList(seat, affected, outlook.update), h("div.choices", choices)];
+      if (!affected.length) return choice("What it will change", kept, voids("Void it"));
+      const gone = awaited(() => cascade(seat, [entry.number, affected[0].entry]));
+      return [
+        affectedList(seat, affected, outlook.update),
+        h(
+          "div.choices",
+          choice("If they stand", kept, voids("Void it, keep them as played", "keep")),
+          choice("If they go too", gone, voids("Void them too", "void", "danger")),
+        ),
+      ];
     });
 
     // `expect` makes sure that what is voided is what was shown.
@@ -66,7 +54,10 @@ export function openVoid(seat, entry) {
   });
 }
 
-/** What goes with a void, found one entry at a time: each that goes can spare or take later ones. */
+const choice = (title, told, control) =>
+  h("section.stack", { "aria-label": title }, h("h3", title), told, h("div.actions", control));
+
+/** What goes with a void, found one at a time: each that goes can spare or take later ones. */
 async function cascade(seat, without) {
   if (without.length > MOST_FOLLOWED)
     return h("p", `Entries ${without.join(", ")} go, and perhaps more.`);
