@@ -1,6 +1,6 @@
 """Sending commands, one at a time or in a batch, and previewing a roll."""
 
-import os
+import random
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -34,7 +34,8 @@ Pending = Callable[[Seat], Command]
 
 
 def made_up_key() -> str:
-    return f"{time.time_ns():x}{os.urandom(4).hex()}"
+    """They rise, so that each is stored beside the last."""
+    return f"{time.time_ns():x}{random.getrandbits(32):08x}"
 
 
 class Terms(Value):

@@ -1,5 +1,6 @@
 """Commands that keep running."""
 
+import gc
 import re
 import signal
 from collections.abc import Callable
@@ -118,6 +119,9 @@ def serve(
             say(f"Listening on {url_of(listening)}")
             if example:
                 say(open_example(gateway, url_of(listening), None if store else EXAMPLE_TOKENS))
+            # Most of what is loaded stays for good, and next to nothing that play makes is a cycle.
+            gc.freeze()
+            gc.set_threshold(20_000)
             service.run([listening])
 
 
