@@ -22,10 +22,10 @@ from ...services.errors import Unavailable
 from ...services.ports import Store
 from ..watch import within
 from .messages import Message, MessageId
-from .outbox import Batch, Halted, Outbox, Place
+from .outbox import Halted, Outbox, Place
 from .subjects import STREAMS, View, all_events
 
-IDLE = 2.0  # seconds between looks at a quiet stream, to notice that it was wiped
+IDLE = 2.0  # seconds between looks at a stream, to notice that it was purged
 BACK_OFF = 1.0
 MESSAGE_ID = "Nats-Msg-Id"
 HEADER_ROOM = 1024  # bytes. The broker's limit counts headers, and it hangs up on a breach
@@ -51,6 +51,7 @@ class Relay:
         self._behind_since: float | None = time.monotonic()
         self._woken_at = 0.0
         self._place: Place | None = None
+        self._next_look = 0.0
         self._extent = 0, 0  # the stream's last sequence and its length, as this relay left it
 
     @property
@@ -70,8 +71,8 @@ class Relay:
         try:
             while True:
                 try:
-                    await self.catch_up(client)
-                    await within(IDLE, self._woken)
+                    await self._keep_up(client)
+                    await within(self._next_look - time.monotonic(), self._woken)
                 except Exception as error:
                     self._report(error)
                     await asyncio.sleep(BACK_OFF)
@@ -80,6 +81,10 @@ class Relay:
 
     async def catch_up(self, client: Client) -> None:
         """Publish until the stream has all that the log had."""
+        self._place = None
+        await self._keep_up(client)
+
+    async def _keep_up(self, client: Client) -> None:
         while True:
             self._woken.clear()
             try:
@@ -100,14 +105,14 @@ class Relay:
 
     async def _advance(self, client: Client) -> None:
         """Find where the stream ends, and publish the rest of the log."""
-        js = _jetstream(client)
         place, self._place = self._place, None  # after any failure, ask the stream again
-        # Read while the stream is being asked, since it is nearly always where it was left.
-        info, batch = await asyncio.gather(self._look(js), self._read(place))
-        if batch is None or (info.state.last_seq, info.state.messages) != self._extent:
-            place = await self._locate(js, info)
-            self._extent = info.state.last_seq, info.state.messages
-            batch = await asyncio.to_thread(self.outbox.read, place)
+        if place is None or time.monotonic() >= self._next_look:
+            info = await self._look(js := _jetstream(client))
+            if place is None or (info.state.last_seq, info.state.messages) != self._extent:
+                place = await self._locate(js, info)
+                self._extent = info.state.last_seq, info.state.messages
+            self._next_look = time.monotonic() + IDLE
+        batch = await asyncio.to_thread(self.outbox.read, place)
         while batch.more:
             self.state = "catching_up"
             ahead = asyncio.create_task(asyncio.to_thread(self.outbox.read, batch.end))
@@ -118,9 +123,6 @@ class Relay:
                 ahead.cancel()
         await self._publish(client, batch.messages)
         self._place = batch.end
-
-    async def _read(self, place: Place | None) -> Batch | None:
-        return place and await asyncio.to_thread(self.outbox.read, place)
 
     async def _look(self, js: JetStreamContext) -> StreamInfo:
         try:
