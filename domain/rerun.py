@@ -5,6 +5,7 @@ Void, what-if and a trace's dependents are all this one mechanism.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from math import inf
 from typing import Any
 
 from msgspec import Struct
@@ -62,7 +63,7 @@ class Dependent(Struct, frozen=True):
         return not isinstance(self.refusal, Gone) or isinstance(self.refusal, Misnamed)
 
     def difference(self) -> object:
-        return self.refusal and self.refusal.args, self.verdicts
+        return self.entry.number, self.refusal and self.refusal.args, self.verdicts
 
     def explain(self) -> str:
         if isinstance(self.refusal, PoolChanged):
@@ -102,11 +103,11 @@ class Rerun:
     def _reopened(self) -> Iterator[int]:
         return (n for _, void in self._voids() for n in (*void.voided, *void.restored))
 
-    def struck(self, also: Iterable[int] = ()) -> set[int]:
+    def struck(self, also: Iterable[int] = (), before: float = inf) -> set[int]:
         """The entries that do not stand, with these voided too. A voided void strikes nothing."""
         struck = set(also)
         for number, void in self._voids():
-            if number not in struck:
+            if number < before and number not in struck:
                 struck.update(filter(None, (void.target, *void.dependents)))
         return struck
 
@@ -120,22 +121,25 @@ class Rerun:
 
         `keep` hears of each dependent, and says whether it stands as it was played.
         """
-        accepted = self._accepted()
+        # Leaving a void out brings back what was accepted before it, too.
+        moments = inf, *(number for number, _ in self._voids() if number in without)
+        accepted = [off for moment in moments for off in self._accepted(moment)]
+        return self._play(
+            self.struck(without),
+            lambda found: found.difference() in accepted or keep(found),
+            insert,
+        )
 
-        def judge(dependent: Dependent) -> bool:
-            return accepted.get(dependent.entry.number) == dependent.difference() or keep(dependent)
-
-        return self._play(self.struck(without), judge, insert)
-
-    def _accepted(self) -> dict[int, object]:
-        """How the entries that earlier voids kept are off already. That much is no news."""
-        struck = self.struck()
-        kept = {n for number, void in self._voids() if number not in struck for n in void.kept}
-        accepted: dict[int, object] = {}
+    def _accepted(self, before: float) -> list[object]:
+        """How the entries that voids had kept by then were off already. That much is no news."""
+        struck = self.struck(before=before)
+        standing = (void for n, void in self._voids() if n < before and n not in struck)
+        kept = {number for void in standing for number in void.kept}
+        accepted: list[object] = []
 
         def note(dependent: Dependent) -> bool:
             if dependent.entry.number in kept:
-                accepted[dependent.entry.number] = dependent.difference()
+                accepted.append(dependent.difference())
             return dependent.keepable
 
         if kept:

@@ -230,3 +230,16 @@ def test_a_name_set_by_hand_is_printable_too(seln):
     seln.do("create_foe", name="Warden", defenses={"earth": 10})
 
     assert seln.refused("adjust", path="warden_5.name", value="\x1b[2J")["code"] == "bad_value"
+
+
+@pytest.mark.parametrize("then", ["the roll", "the void"])
+def test_a_void_can_be_taken_back_though_it_touched_an_entry_kept_before(seln, boosted_roll, then):
+    boost, roll = boosted_roll
+    keeping = seln.do("void", entry=boost, dependents="keep")["number"]
+    before = seln.sheet("Mei")
+    slip = seln.do("void", entry=roll if then == "the roll" else keeping)["number"]
+
+    seln.do("void", entry=slip)
+
+    assert seln.sheet("Mei") == before
+    assert [seln.entry(n)["voided_by"] is None for n in (boost, roll)] == [False, True]
