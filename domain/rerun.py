@@ -197,7 +197,15 @@ class Rerun:
             if not keep(Dependent(entry, refusal, verdicts, again)):
                 return None
             events = entry.events
+        if not command.voidable and not _disclosures(events) <= _disclosures(entry.events):
+            return []  # it cannot now disclose more than it did, nor give what waits for that
         return [event for event in events if not event.permanent]
+
+
+def _disclosures(events: Iterable[Event]) -> set[tuple[str, int | None]]:
+    return {
+        (e.type(), number) for e in events if e.permanent and e.verdict() for number in e.concerns()
+    }
 
 
 def _obstacle(campaign: Campaign[Any, Any], entry: Entry) -> Gone | None:

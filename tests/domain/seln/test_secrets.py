@@ -162,3 +162,18 @@ def test_a_refusal_in_the_tables_view_tells_no_secret_by_its_code_or_its_words(s
     assert problem["code"] == "refused"
     with pytest.raises(Refusal, match="own view says why"):
         seln.shared.what_if(insert={"type": "spend_dissonance", "amount": 9}, after=number)
+
+
+def test_a_call_revealed_while_its_answer_was_void_gives_no_charge_twice(seln, ki):
+    fire = {"character": "Mei", "element": "fire"}
+    seln.do("adjust", character="Mei", path="fire.charge_limit", value=5)
+    call = seln.do("call_challenge", **fire, difficulty=4, secrecy="hidden_outcome")["number"]
+    answer = seln.do("answer_challenge", character="Mei", dice=[6, 6])["number"]
+    void = seln.do("void", entry=answer)["number"]
+    seln.do("reveal", entry=call)
+
+    seln.do("void", entry=void)
+    waiting = ki("Mei", "fire")["charge"]
+    seln.do("reveal", entry=answer)
+
+    assert (waiting, ki("Mei", "fire")["charge"]) == (1, 2)
