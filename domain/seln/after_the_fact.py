@@ -89,7 +89,9 @@ class SettleMistake(Command, tag="settle_mistake"):
         record = play.recall(self.entry)
         if any(event.settled == self.entry for event in record.events(Settlement)):
             raise Refusal("already_settled", f"Entry {self.entry} has been settled already.")
-        terms = self.entry, self.fault, self.size, self.reason
+        # The table hears of any settlement, so what is said of a secret stays in the command.
+        secret = record.entry.sealed or record.entry.unseen
+        terms = self.entry, self.fault, self.size, None if secret else self.reason
         if not play.clock.in_this_session(self.entry):
             yield MistakeShrugged(*terms)
             return

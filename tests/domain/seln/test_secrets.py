@@ -177,3 +177,15 @@ def test_a_call_revealed_while_its_answer_was_void_gives_no_charge_twice(seln, k
     seln.do("reveal", entry=answer)
 
     assert (waiting, ki("Mei", "fire")["charge"]) == (1, 2)
+
+
+def test_why_a_hidden_characters_mistake_is_settled_is_not_told_to_the_table(seln, ana):
+    seln.do("create_character", name="Shade", ki=KI, hidden=True)
+    roll = seln.do("challenge", character="Shade", element="air", difficulty=9)["number"]
+
+    entry = seln.do(
+        "settle_mistake", entry=roll, fault="storyteller", size="small", reason="Shade was Broken"
+    )
+
+    assert entry["command"]["reason"] == "Shade was Broken"
+    assert "Shade" not in str(ana.entry(entry["number"]))
