@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from . import access
 from .commands import Access, Command
-from .dice import Faces, Pool, TableDice, Throw, notation
+from .dice import Faces, Misfit, Pool, TableDice, Throw, notation
 from .entries import Entry, History, Voiding
 from .events import Event, Verdict, evolve
 from .game import Game
 from .play import Play
-from .refusals import Gone, Misnamed, Refusal
+from .refusals import Gone, Misnamed, Missing, Refusal
 from .state import Campaign, Member
 
 REACH = 10_000
@@ -65,11 +65,20 @@ class Dependent(Struct, frozen=True):
     def difference(self) -> object:
         return self.entry.number, self.refusal and self.refusal.args, self.verdicts
 
+    def objection(self) -> str | None:
+        """Why it would be refused. Whoever would be gone has a name only in the entry."""
+        if not isinstance(self.refusal, Missing):
+            return self.refusal and self.refusal.detail
+        start, _, id = self.refusal.detail.removesuffix(".").rpartition(" ")
+        return f"{start} {self.entry.names.get(id, id)}."
+
     def explain(self) -> str:
         if isinstance(self.refusal, PoolChanged):
             return self.refusal.detail
+        if isinstance(self.refusal, Misfit):
+            return "Its dice would not have fitted the pool."
         if self.refusal:
-            return f"It would have been refused: {self.refusal.detail}"
+            return f"It would have been refused: {self.objection()}"
         if _told(self.verdicts) == _told(self.entry.verdicts()):
             return "It would have come out the same, but from other figures."
         return f"It would have come out otherwise: {_told(self.verdicts) or 'with no roll'}."

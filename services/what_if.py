@@ -109,12 +109,14 @@ def _reconsider(dependent: Dependent) -> list[Reconsidered]:
     entry, refusal = dependent.entry, dependent.refusal
     assert entry.command is not None
     with suppress(Refusal):
-        if entry.verdicts() and (ways := list(entry.command.reconsider(dependent.again(), entry))):
+        ways = list(entry.command.reconsider(dependent.again(), entry)) if entry.verdicts() else []
+        # A refusal that no remedy answers is not about the pool: there would have been no roll.
+        if ways and (not refusal or any(way.remedies for way in ways)):
             return ways
     if isinstance(refusal, PoolChanged):
         return [Reconsidered(_unthrown(dependent, entry.command, refusal.pool))]
     if refusal:
-        return [Reconsidered(WouldBe(refused=refusal.detail))]
+        return [Reconsidered(WouldBe(refused=dependent.objection()))]
     changed = [verdict for verdict in dependent.verdicts if verdict not in entry.verdicts()]
     ways = [Reconsidered(WouldBe(v.character, v.pool, v.result, v.outcome)) for v in changed]
     return ways or [Reconsidered(WouldBe())]

@@ -144,3 +144,31 @@ def test_a_remedy_that_has_been_applied_is_not_offered_again(seln):
 def test_a_command_cannot_be_inserted_for_a_member_who_had_not_joined(seln, ana):
     with pytest.raises(Refusal, match="Only a player"):
         seln.what_if(insert={"type": "hand_over", "character": "Tao", "player": "Ana"}, after=3)
+
+
+def test_a_roll_that_could_not_have_been_made_is_not_shown_as_the_same(seln):
+    seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])
+
+    (affected,) = seln.what_if(insert={"type": "end_session"}, after=4)["affected"]
+
+    assert holds({"result": None, "outcome": None}, affected["would_be"])
+    assert affected["would_be"]["refused"] == "No Session is running: start one first."
+
+
+def test_a_roll_with_every_ki_locked_would_have_been_a_zero(seln):
+    seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])
+
+    (affected,) = seln.what_if(insert={"type": "lock_ki", **EARTH, "count": 2}, after=4)["affected"]
+
+    assert affected["why"] == "Its dice would not have fitted the pool."
+    assert holds({"pool": [], "result": 0, "outcome": "disaster"}, affected["would_be"])
+
+
+def test_a_foe_that_would_be_gone_is_called_by_its_name(seln):
+    foe = seln.do("create_foe", name="Bog King", defenses={"any": 5})["number"]
+    seln.do("attack", **EARTH, foe="Bog King")
+
+    (affected,) = seln.what_if(without=[foe])["affected"]
+
+    assert affected["why"] == "It would have been refused: There is no foe Bog King."
+    assert affected["would_be"]["refused"] == "There is no foe Bog King."
