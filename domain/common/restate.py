@@ -81,6 +81,10 @@ def _thing(change: Change) -> str | None:
 
 
 def _tell(change: Change, names: Names) -> str:
+    if len(change.path) == 3 and change.path[0] == "table" and change.path[2].isdecimal():
+        # What is kept under an entry's number is a called or declared Challenge.
+        where = "off the table" if change.after is UNSET else "back"
+        return f"the Challenge of entry {change.path[2]} is {where}"
     name = names.get(_thing(change) or "")
     path = change.path[3:] if name else change.path
     keys = [key.replace("_", " ") for key in path[-2:] if key not in ("table", "clock")]

@@ -243,3 +243,11 @@ def test_a_void_can_be_taken_back_though_it_touched_an_entry_kept_before(seln, b
 
     assert seln.sheet("Mei") == before
     assert [seln.entry(n)["voided_by"] is None for n in (boost, roll)] == [False, True]
+
+
+def test_a_void_tells_in_words_of_a_call_that_comes_back_or_goes(seln):
+    seln.do("call_challenge", element="air", difficulty=99)
+    seln.do("answer_challenge", character="Tao")
+
+    assert seln.do("undo")["text"].endswith("The table: the Challenge of entry 5 is back.")
+    assert seln.do("undo")["text"].endswith("the Challenge of entry 5 is off the table.")
