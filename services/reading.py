@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 from msgspec import inspect
 
+from ..domain.demands import demand
 from ..domain.fields import shape_of
 from ..domain.refusals import Malformed, suggest
 
@@ -57,9 +58,7 @@ def _explain(message: str, kind: Any) -> str:
         known := _values(type)
     ):
         return f"{place} cannot be {bad[1][:80]}: it is one of {', '.join(known)}."
-    if "matching regex" in what:
-        return f"{place} holds a character that cannot be shown, such as a control character."
-    return f"{place}: {what[:1].lower()}{what[1:200].replace('`', '')}."
+    return f"{place} {demand(what)}."
 
 
 def _type_at(kind: Any, path: str, *, key: bool) -> inspect.Type:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..changes import Change
 from ..commands import Access, Command
+from ..demands import demand
 from ..events import Events
 from ..names import same
 from ..play import Play
@@ -52,8 +53,8 @@ class Adjust(Command, tag="adjust"):
                 msgspec.convert(self.value, Text)
             after = Restated(self.character, (Change(path, after=self.value),)).apply(before)
         except msgspec.ValidationError as error:
-            cause = str(error).partition(" - at ")[0].replace("`", "")
-            raise Refusal("bad_value", f"{self.path} cannot be that. {cause}.") from None
+            cause = str(error).partition(" - at ")[0]
+            raise Refusal("bad_value", f"{self.path} {demand(cause)}.") from None
         try:
             if self.character:
                 after.characters[self.character].check()

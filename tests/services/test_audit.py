@@ -83,7 +83,7 @@ def test_a_voided_characters_entries_can_still_be_found(seln):
         ({"event": "ki_lock"}, "Did you mean ki_locked"),
         ({"outcome": "florish"}, "Did you mean flourish"),
         ({"caracter": "Mei"}, "Did you mean character"),
-        ({"limit": 1001}, "expected int <= 1000"),
+        ({"limit": 1001}, "limit must be at most 1,000"),
     ],
 )
 def test_a_mistyped_filter_is_refused_rather_than_matching_nothing(seln, filter, cause):

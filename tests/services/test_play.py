@@ -177,8 +177,10 @@ def test_the_server_does_not_roll_in_a_batch(seln):
         ({"type": "boost", **FIRE, "step": 2}, 400, "There is no field step. Did you mean steps?"),
         ({"type": "boost", "character": "Mei"}, 400, "element is missing."),
         ({"type": "boost", "element": "fire"}, 400, "boost needs a character."),
-        (ROLL | {"difficulty": "15"}, 400, "difficulty: expected int | null, got str."),
-        (ROLL | {"difficulty": 0}, 400, "difficulty: expected int >= 1."),
+        (ROLL | {"difficulty": "15"}, 400, "difficulty must be a whole number, not text."),
+        (ROLL | {"difficulty": 0}, 400, "difficulty must be at least 1."),
+        (ROLL | {"label": ""}, 400, "label cannot be empty."),
+        (ROLL | {"without": ["x"] * 21}, 400, "without must have at most 20 items."),
         (
             ROLL | {"bonuses": [{"valu": 1}]},
             400,

@@ -173,7 +173,7 @@ def test_an_adjustment_shows_who_when_before_after_and_why(seln, ana):
     ("path", "value", "cause"),
     [
         ("elements.fire.charge", 2, "over its limit"),
-        ("elements.fire.charge", -1, "Expected int >= 0"),
+        ("elements.fire.charge", -1, "must be at least 0"),
         ("elements.fire.base", 7, "cannot be that"),
         ("elements.fire.strength", 8, "is not a stored value"),
         ("charge", 0, "could be elements.air.charge or"),

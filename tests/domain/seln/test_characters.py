@@ -18,7 +18,7 @@ def test_a_character_starts_with_full_charge_and_the_usual_counters(seln, ki):
     [
         ({"ki": KI | {"fire": 12}}, "ki cannot be 12: it is one of 6, 8, 10"),
         ({"ki": {"air": 8}}, "water, earth and fire"),
-        ({"ki": KI, "circle": 5}, "circle: expected int <= 4"),
+        ({"ki": KI, "circle": 5}, "circle must be at most 4"),
     ],
 )
 def test_a_character_outside_the_rules_is_refused(seln, fields, cause):
