@@ -5,7 +5,7 @@ import os
 import sys
 from codecs import iterdecode
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Annotated
 
@@ -14,6 +14,7 @@ import typer
 from .terminal import err, print_json, progress, safe, say
 
 STANDARD = Path("-")
+_SQLITE = b"SQLite format 3\0"
 
 Target = Annotated[
     Path, typer.Argument(help="The file to write; else standard output.", show_default=False)
@@ -47,11 +48,21 @@ def _show(chunks: Iterable[bytes]) -> None:
     sys.stdout.flush()
 
 
+def _is_a_store(path: Path) -> bool:
+    if Path(f"{path.resolve()}-wal").exists():
+        return True  # unread: closing a file drops the locks that SQLite holds on it here
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(_SQLITE)) == _SQLITE
+    return False
+
+
 def save(chunks: Iterable[bytes], path: Path, *, force: bool) -> int:
     """Write a file whole or not at all, and say how many bytes it has."""
     if path.exists() and not path.is_file():  # a pipe or a device is not to be replaced
         with path.open("wb") as device:
             return sum(map(device.write, chunks))
+    if path.exists() and _is_a_store(path):
+        raise FileExistsError(errno.EEXIST, "it is a store, which is never replaced", str(path))
     if path.exists() and not force:
         raise FileExistsError(errno.EEXIST, "it exists already; --force replaces it", str(path))
     target = path.resolve()

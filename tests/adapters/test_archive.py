@@ -148,6 +148,14 @@ def test_a_file_is_replaced_only_when_asked(run, played, tmp_path):
     assert json.loads(run("recap", "--json").stdout) == {"markdown": page.read_text("utf-8")}
 
 
+def test_neither_the_store_nor_a_backup_is_replaced_even_when_asked(run, played, settings):
+    run("backup", "backup.db")
+
+    for path in (settings.store, "backup.db"):
+        assert "it is a store" in run("export", path, "--force", code=1).output
+        assert "The record holds" in run("verify", "--store", path).output
+
+
 def test_a_download_that_breaks_off_leaves_the_old_file_and_no_other(tmp_path):
     def broken():
         yield b"half"
