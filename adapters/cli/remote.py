@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, urlsplit
 
 import httpx
 import msgspec
@@ -18,7 +18,12 @@ from .desk import Desk, Place
 def read_link(server: str) -> tuple[str, dict[str, str]]:
     """A server's URL, and the campaign and token that follow it in a member's link."""
     url, _, fragment = server.strip().partition("#")
-    return (url if "://" in url else f"http://{url}").rstrip("/"), dict(parse_qsl(fragment))
+    url = url if "://" in url else f"http://{url}"
+    try:
+        _ = urlsplit(url).port  # left to the resolver, 65536 and up would wrap to another's port
+    except ValueError as error:
+        raise Malformed(f"{url} is not a server's address: {error}.") from None
+    return url.rstrip("/"), dict(parse_qsl(fragment))
 
 
 class RemoteDesk(Desk):

@@ -72,3 +72,10 @@ def test_a_link_given_as_a_flag_beats_a_token_left_in_the_shell(url, seln, ana):
 
     assert shell.json(note)["by"] == "Ana"
     assert shell.json(f"{note} --token {seln.token}")["by"] == "Storyteller"
+
+
+def test_a_port_past_the_last_is_refused_and_not_wrapped_round(remote, url, seln):
+    host, _, port = url.rpartition(":")
+    link = f"{host}:{int(port) + 2**16}/#campaign={seln.id}&token={seln.token}"
+
+    assert "is not a server's address" in remote.fails(f"sheet --server {link}")
