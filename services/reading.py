@@ -7,7 +7,7 @@ import msgspec
 from msgspec import inspect
 
 from ..domain.demands import demand
-from ..domain.fields import shape_of
+from ..domain.fields import Shape, shape_of
 from ..domain.refusals import Malformed, suggest
 
 T = TypeVar("T")
@@ -47,7 +47,8 @@ def _explain(message: str, kind: Any) -> str:
     what, _, where = message.partition(" - at ") if message.endswith("`") else (message, "", "")
     path = where.rpartition("$")[2].rstrip("`")
     place = path.lstrip(".").replace("[...]", "") or "The body"
-    type = _type_at(kind, path, key="`key`" in where)
+    shape = _shape_at(kind, path, key="`key`" in where)
+    type = shape.type
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", what, re.S):
         known = [f.name for f in type.fields] if isinstance(type, inspect.StructType) else []
         within = f" in {place}" if path else ""
@@ -58,22 +59,25 @@ def _explain(message: str, kind: Any) -> str:
         known := _values(type)
     ):
         return f"{place} cannot be {bad[1][:80]}: it is one of {', '.join(known)}."
+    if "matching regex" in what and "'^[^" not in what:  # a form, not a ban on some characters
+        return f"{place} is written as {shape.description}."
     return f"{place} {demand(what)}."
 
 
-def _type_at(kind: Any, path: str, *, key: bool) -> inspect.Type:
-    type = shape_of(inspect.type_info(kind)).type
+def _shape_at(kind: Any, path: str, *, key: bool) -> Shape:
+    shape = shape_of(inspect.type_info(kind))
     for step in re.findall(r"\.(\w+)|\[", path):
-        match type:
+        match shape.type:
             case inspect.StructType(fields=fields) if found := [
                 f for f in fields if f.name == step
             ]:
-                type = shape_of(found[0].type).type
+                shape = shape_of(found[0].type)
             case inspect.DictType(value_type=inner) | inspect.CollectionType(item_type=inner):
-                type = shape_of(inner).type
+                shape = shape_of(inner)
             case _:
                 break
-    return shape_of(type.key_type).type if key and isinstance(type, inspect.DictType) else type
+    type = shape.type
+    return shape_of(type.key_type) if key and isinstance(type, inspect.DictType) else shape
 
 
 def _values(type: inspect.Type) -> list[str]:

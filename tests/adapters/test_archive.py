@@ -153,7 +153,10 @@ def test_neither_the_store_nor_a_backup_is_replaced_even_when_asked(run, played,
 
     for path in (settings.store, "backup.db"):
         assert "it is a store" in run("export", path, "--force", code=1).output
-        assert "The record holds" in run("verify", "--store", path).output
+
+    run("restore", "backup.db", "--store", "restored.db")
+    for store in (settings.store, "restored.db"):
+        assert "The record holds" in run("verify", "--store", store).output
 
 
 def test_a_download_that_breaks_off_leaves_the_old_file_and_no_other(tmp_path):

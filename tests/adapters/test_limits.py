@@ -54,10 +54,10 @@ def test_each_limit_on_a_request_is_refused_by_name(send, seln):
         (lambda n: send("/commands", padded(NOTE, n)), 65_536, 413, "65,536 bytes"),
         (lambda n: send("/batch", padded([NOTE], n)), 1_048_576, 413, "1,048,576 bytes"),
         (lambda n: send("/batch", [NOTE] * n), 1000, 422, "1,000 commands"),
-        (lambda n: send("/commands", NOTE | {"text": "氣" * n}), 2000, 400, "2000"),
+        (lambda n: send("/commands", NOTE | {"text": "氣" * n}), 2000, 400, "2,000"),
         (lambda n: send("/members", {"name": "氣" * n}), 80, 400, "80"),
         (lambda n: send("/commands", NOTE, **{"Idempotency-Key": "k" * n}), 200, 400, "200"),
-        (lambda n: send(f"/entries?limit={n}"), 1000, 400, "1000"),
+        (lambda n: send(f"/entries?limit={n}"), 1000, 400, "1,000"),
     ]
     for request, largest, status, named in requests:
         assert request(largest).is_success, named
