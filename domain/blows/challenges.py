@@ -114,7 +114,9 @@ class Strike(Command, tag="strike"):
         character, rules = play.character(self.character), play.table.rules
         kind, feelings = METHODS[rules.method], rules.method == "feelings"
         if self.opening and not feelings:
-            raise Refusal("wrong_method", "An opening adds a die only under the feelings method.")
+            raise Refusal(
+                "not_in_this_method", "An opening adds a die only under the feelings method."
+            )
         if self.opening:
             require_opening(character)
         if kind.has_points and resistance.points is None:
@@ -134,7 +136,7 @@ class Strike(Command, tag="strike"):
         if self.spill is None:
             return None
         if not blow.doubles:
-            raise Refusal("wrong_method", "A Blow spills only under feelings, with doubles.")
+            raise Refusal("not_in_this_method", "A Blow spills only under feelings, with doubles.")
         if (other := opposition.target(self.spill)) == name:
             raise Refusal("same_resistance", f"A double 6 spills onto another, not onto {name}.")
         return other
@@ -196,7 +198,7 @@ class SufferBlow(Command, tag="suffer_blow"):
         character, method = play.character(self.character), play.table.rules.method
         if method in _NO_BLOWS:
             detail = f"The GM strikes no Blows under the {method} method: {_NO_BLOWS[method]}."
-            raise Refusal("wrong_method", detail)
+            raise Refusal("not_in_this_method", detail)
         if self.opposition and not (source := play.table.opposition(self.opposition)).standing():
             raise Refusal("not_standing", f"{source.name} has no Resistance left standing.")
         dice = WEIGHTS[self.severity] + character.vulnerable

@@ -60,7 +60,7 @@ class Expression(NamedTuple):
     def scaled(self, times: int) -> "Expression":
         terms = tuple(term._replace(times=term.times * times) for term in self.terms)
         if max(abs(n) for n in (self.constant * times, *(t.times for t in terms))) > LARGEST:
-            raise Refusal("too_large", f"The numbers in a roll stop at {LARGEST:,}.")
+            raise Refusal("number_too_large", f"The numbers in a roll stop at {LARGEST:,}.")
         return Expression(self.constant * times, terms)
 
 

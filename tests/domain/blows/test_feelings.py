@@ -75,8 +75,8 @@ def test_an_opening_and_a_spill_belong_to_this_method(blows):
     table = blows("active", doubles=True)
     table.do("grant_opening", character="Ash")
 
-    assert table.refused("strike", **aim("mean", opening=True))["code"] == "wrong_method"
-    assert table.refused("strike", **aim("mean", spill="Traps"))["code"] == "wrong_method"
+    assert table.refused("strike", **aim("mean", opening=True))["code"] == "not_in_this_method"
+    assert table.refused("strike", **aim("mean", spill="Traps"))["code"] == "not_in_this_method"
 
 
 def test_doubles_count_for_nothing_without_the_variation(blows):

@@ -166,4 +166,4 @@ def test_a_beaten_resistance_is_inactive_until_healed_and_a_destroyed_one_for_go
 def test_the_gm_strikes_no_blows_where_only_players_roll(blows, method):
     refusal = blows(method).refused("suffer_blow", character="Ash", severity="mean")
 
-    assert refusal["code"] == "wrong_method"
+    assert refusal["code"] == "not_in_this_method"
