@@ -15,7 +15,7 @@ from .refusals import Malformed, Refusal
 from .values import CharacterRef, Value, doc
 
 if TYPE_CHECKING:
-    from .entries import Entry
+    from .entries import Record
     from .play import Play
 
 
@@ -79,7 +79,7 @@ class Command(Message):
         """Its pool and odds, showing secrets only if `play.sees_all`."""
         raise Refusal("no_odds", f"There are no odds to give for {self.type()}.")
 
-    def reconsider(self, play: Play[Any, Any], entry: Entry) -> Iterable[Reconsidered]:
+    def reconsider(self, play: Play[Any, Any], record: Record) -> Iterable[Reconsidered]:
         """For a game whose book says how to mend a roll made with the wrong dice: the mending."""
         return ()
 

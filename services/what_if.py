@@ -7,13 +7,14 @@ from typing import Annotated, Any
 from ..domain.commands import Command, Reconsidered, WouldBe
 from ..domain.common.void import Undo, Void, check_voidable
 from ..domain.dice import Faces, Pool
-from ..domain.entries import Entry
+from ..domain.entries import Record
+from ..domain.events import Verdict
 from ..domain.play import Play
 from ..domain.references import resolve
 from ..domain.refusals import Malformed, Refusal
 from ..domain.rerun import Dependent, PoolChanged, Rerun
 from ..domain.state import Campaign
-from ..domain.values import Value, doc, plain, without
+from ..domain.values import Value, doc
 from ..projections import sheets
 from ..projections.audit import narrate
 from ..projections.sheets import SheetChange
@@ -76,10 +77,13 @@ def what_if(
             insert, lambda kind, text: lookup(seat, kind, text, sees_all=seat.sees_all)
         )
         insertion = past.entry(after).number, seat.member, insert
-    found: list[tuple[Dependent, list[Reconsidered]]] = []
+    found: list[tuple[Dependent, Record, list[Reconsidered]]] = []
 
     def keep(dependent: Dependent) -> bool:
-        found.append((dependent, _reconsider(dependent)))
+        # In the caller's view, since a late grade may be a secret.
+        sequels = seat.past.record(dependent.entry).sequels
+        record = Record(dependent.entry, tuple(e for e in sequels if e.number not in left_out))
+        found.append((dependent, record, _reconsider(dependent, record)))
         return dependent.keepable
 
     first = min(filter(None, (*left_out, after)))
@@ -88,7 +92,7 @@ def what_if(
         now = rerun.play(keep, left_out, insertion)
     except Refusal as refusal:
         raise refusal if seat.sees_all else masked(refusal) from None
-    affected = [a for dependent, ways in found for a in _affected(seat, past, dependent, ways)]
+    affected = [affected for finding in found for affected in _affected(seat, past, *finding)]
     changes = sheets.changes(seat.campaign, now if seat.sees_all else now.conceal(), seat.members)
     return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted))
 
@@ -104,14 +108,16 @@ def _now(seat: Seat) -> Play[Any, Any]:
     return Play(book.game, book.campaign, seat.member, _AnyDice(), past, sees_all=seat.sees_all)
 
 
-def _reconsider(dependent: Dependent) -> list[Reconsidered]:
+def _reconsider(dependent: Dependent, record: Record) -> list[Reconsidered]:
     """By the game's own table of remedies if it has one, else by what deciding again gave."""
     entry, refusal = dependent.entry, dependent.refusal
     assert entry.command is not None
     with suppress(Refusal):
-        ways = list(entry.command.reconsider(dependent.again(), entry)) if entry.verdicts() else []
-        # A refusal that no remedy answers is not about the pool: there would have been no roll.
-        if ways and (not refusal or any(way.remedies for way in ways)):
+        pools = {(verdict.character, verdict.pool) for verdict in entry.verdicts()}
+        ways = list(entry.command.reconsider(dependent.again(), record)) if pools else []
+        # If it would be refused though its pools are the same, there would have been no roll.
+        others = {(way.would_be.character, way.would_be.pool) for way in ways} - pools
+        if ways and (others or not refusal):
             return ways
     if isinstance(refusal, PoolChanged):
         return [Reconsidered(_unthrown(dependent, entry.command, refusal.pool))]
@@ -135,7 +141,7 @@ def _unthrown(dependent: Dependent, command: Command, pool: Pool) -> WouldBe:
 
 
 def _affected(
-    seat: Seat, past: Past, dependent: Dependent, ways: list[Reconsidered]
+    seat: Seat, past: Past, dependent: Dependent, record: Record, ways: list[Reconsidered]
 ) -> Iterator[Affected]:
     entry = dependent.entry
     seen = seat.past.entry(entry.number)
@@ -144,23 +150,18 @@ def _affected(
         return  # the table's view leaves out whatever may hold a secret
     amends = [*seat.book.game.amends(entry.number)]
     fallback = [] if amends else [Void(entry.number, "keep")]
-    mendings = [e for e in past.record(entry).sequels if any(event.mends for event in e.events)]
-    mended_by, applied = [e.number for e in mendings], [_gist(e.command) for e in mendings]
+    sequels = past.record(entry).sequels
+    mended_by = [e.number for e in sequels if any(event.mends for event in e.events)]
     for way in ways:
-        due = (command for command in way.remedies if _gist(command) not in applied)
-        remedies = [c for c in (*due, *amends, *fallback) if _accepted(seat, c)]
-        was, text = _was(entry, way.would_be.character), narrate(seen, seat.members)
+        remedies = [c for c in (*way.remedies, *amends, *fallback) if _accepted(seat, c)]
+        # A remedy starts from the roll as it now stands, after any grade or correction.
+        verdicts = record.verdicts() if way.remedies else entry.verdicts()
+        was, text = _was(verdicts, way.would_be.character), narrate(seen, seat.members)
         why = dependent.explain()
         yield Affected(entry.number, text, why, was, way.would_be, remedies, mended_by)
 
 
-def _gist(command: Command | None) -> object:
-    """What tells whether a remedy has been applied already."""
-    return command and without(plain(command), "reason", "dice")
-
-
-def _was(entry: Entry, character: str | None) -> Was:
-    verdicts = entry.verdicts()
+def _was(verdicts: list[Verdict], character: str | None) -> Was:
     own = [verdict for verdict in verdicts if verdict.character == character] or verdicts
     return Was(own[-1].character, own[-1].pool, own[-1].result, own[-1].outcome) if own else Was()
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from .. import odds
 from ..commands import Access, Command, Reconsidered
 from ..dice import Misfit, Pool, TypedDice, check_size, notation, origin
-from ..entries import Entry, Record
+from ..entries import Record
 from ..events import Event, Events
 from ..names import key, pick
 from ..odds import Modifier, Preview
@@ -203,7 +203,7 @@ class SoloChallenge(Attempt, Command):
             by_difficulty=by_difficulty(results) if play.sees_all else None,
         )
 
-    def reconsider(self, play: Play, entry: Entry) -> Iterable[Reconsidered]:
+    def reconsider(self, play: Play, record: Record) -> Iterable[Reconsidered]:
         element, terms = self.terms(play)
         right = self.within_means(play, element).assemble(play, element, terms)
-        return [reconsider(play, Record(entry), right)]
+        return [reconsider(play, record, right)]

@@ -9,15 +9,15 @@ from msgspec import Meta
 from .. import odds
 from ..commands import Access, Command, Reconsidered
 from ..dice import check_size
-from ..entries import Entry, Record
+from ..entries import Record
 from ..events import Events
 from ..refusals import Refusal
 from ..values import Label, doc
 from .attempts import Attempt, Hint, Penalty, SetDifficulty, SetSecrecy, by_difficulty
 from .group_rolls import GroupChallengeResolved
-from .ki_mistakes import reconsider
+from .ki_mistakes import corrections, reconsider
 from .outcomes import OUTCOMES, grade
-from .rolls import ChallengeRolled
+from .rolls import ChallengeRolled, roll_in
 from .state import Element
 from .table import Play
 
@@ -83,7 +83,8 @@ class GroupChallenge(Command, tag="group_challenge"):
         table = by_difficulty(means) if play.sees_all else None
         return odds.Preview(pool, odds.written(chances), difficulty=difficulty, by_difficulty=table)
 
-    def reconsider(self, play: Play, entry: Entry) -> Iterable[Reconsidered]:
+    def reconsider(self, play: Play, record: Record) -> Iterable[Reconsidered]:
         attempts = (attempt.within_means(play, self.element) for attempt in self.participants)
-        found = (reconsider(play, Record(entry), part) for part in self._assemble(play, attempts))
-        return [part for part in found if part.remedies]
+        for part in self._assemble(play, attempts):
+            if corrections(play, roll_in(Record(record.entry), part.character), part):
+                yield reconsider(play, record, part)

@@ -20,6 +20,7 @@ from .group_rolls import group_in, regrade
 from .outcomes import OUTCOMES, Outcome, announce, seen
 from .remedies import SHIFTS, Mistake
 from .rolls import ChallengeRolled, Regraded, roll_in
+from .state import STEP
 from .table import Play
 
 _TERMS = ("boost", "break", "penalty", "difficulty")  # which the book capitalises
@@ -163,14 +164,33 @@ def corrections(play: Play, made: ChallengeRolled, right: ChallengeRolled) -> li
     return [replace(fix, character=made.character) for fix in found] if made.group else found
 
 
+def _still_due(fix: CorrectRoll, made: ChallengeRolled, now: ChallengeRolled) -> CorrectRoll | None:
+    """A correction, less what those since the roll was made have done towards it."""
+    match fix.mistake:
+        case "wrong_bonus":
+            return None if now.bonus == fix.value else fix
+        case "wrong_difficulty":
+            return None if now.difficulty == fix.value else fix
+        case "too_many_dice":
+            done = len(made.pool) - len(now.pool)
+        case "overpaid_penalty":
+            done = len(now.pool) - len(made.pool)
+        case _:
+            done = (now.strength - made.strength) // STEP * SHIFTS[fix.mistake]
+    return replace(fix, count=fix.count - max(0, done)) if done < fix.count else None
+
+
 def reconsider(play: Play, record: Record, right: ChallengeRolled) -> Reconsidered:
-    """How a roll would have come out with the right pool, and the commands that make it so."""
-    low = high = roll_in(record, right.character)
-    fixes = corrections(play, low, right)
+    """How a roll would stand with the right pool, and the commands that would make it so."""
+    made, now = roll_in(Record(record.entry), right.character), roll_in(record, right.character)
+    fixes = [due for fix in corrections(play, made, right) if (due := _still_due(fix, made, now))]
+    low = high = now
     for fix in fixes:
         low = fix.mended(play, low, (1,) * fix.count)
         high = fix.mended(play, high, (right.strength,) * fix.count)
-    least, most = right.outcome_of(low.result), right.outcome_of(high.result)
+    # A late grade or a corrected Difficulty holds, unless the Difficulty is what would differ.
+    judge = now if right.difficulty == made.difficulty else right
+    least, most = judge.outcome_of(low.result), judge.outcome_of(high.result)
     would_be = WouldBe(right.character, right.pool, outcome=least if least == most else None)
     if low.result == high.result:
         return Reconsidered(replace(would_be, result=low.result), tuple(fixes))

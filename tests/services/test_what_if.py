@@ -172,3 +172,37 @@ def test_a_foe_that_would_be_gone_is_called_by_its_name(seln):
 
     assert affected["why"] == "It would have been refused: There is no foe Bog King."
     assert affected["would_be"]["refused"] == "There is no foe Bog King."
+
+
+def figures(affected):
+    return [(affected[side]["result"], affected[side]["outcome"]) for side in ("was", "would_be")]
+
+
+def test_a_roll_that_was_graded_later_shows_how_its_outcome_would_change(seln):
+    roll = seln.do("challenge", **EARTH, dice=[5, 5])["number"]
+    seln.do("grade", entry=roll, difficulty=10)
+
+    (affected,) = seln.what_if(insert={"type": "break", **EARTH}, after=roll - 1)["affected"]
+
+    assert figures(affected) == [(10, "success"), (8, "failure")]
+
+
+def test_a_secret_grade_gives_the_tables_view_no_outcome(seln):
+    roll = seln.do("challenge", **EARTH, dice=[5, 5])["number"]
+    seln.do("grade", entry=roll, difficulty=10, secrecy="hidden_outcome")
+
+    (affected,) = seln.shared.what_if(insert={"type": "break", **EARTH}, after=4)["affected"]
+
+    assert figures(affected) == [(10, None), (8, None)]
+
+
+def test_a_remedy_builds_on_earlier_corrections_and_repeats_none(seln):
+    roll = seln.do("challenge", **EARTH, difficulty=12, dice=[5, 5])["number"]
+    seln.do("correct_roll", entry=roll, mistake="wrong_dice", dice=[7, 7])
+    seln.do("correct_roll", entry=roll, mistake="missed_break")
+
+    (affected,) = seln.what_if(insert={"type": "break", **EARTH, "steps": 2}, after=4)["affected"]
+
+    assert figures(affected) == [(12, "success"), (10, "failure")]
+    mended = seln.call("send_command", affected["remedies"][0])
+    assert event(mended, "roll_corrected")["result"] == 10
