@@ -23,7 +23,7 @@ from .database import PAGE, Row, Sql
 
 BLOCK = 4096  # entries
 MANIFESTS = [f"#{n}" for n in range(8)]
-RUN = 512
+RUN = 64
 
 Blocks = dict[int, bytes]  # one term's rows, by the block that each starts at
 Manifest = dict[str, int]  # checksums, by term

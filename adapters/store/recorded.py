@@ -5,6 +5,7 @@ A campaign's journal is the stream with its id, and a character's is `campaign/c
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial, wraps
+from itertools import starmap
 from typing import Any, ParamSpec, TypeVar
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
@@ -68,8 +69,11 @@ def _parts(state: Any, count: int) -> list[bytes]:
 
 
 def _entry(number: int, state: Any) -> StoredEntry:
-    hash, public, private = _parts(state, 3)
-    return StoredEntry(number, hash.decode(errors="replace"), public, private)
+    try:
+        hash, public, private = state.split(b"\n", 2)
+    except (AttributeError, TypeError, ValueError):
+        hash, public, private = _parts(state, 3)
+    return StoredEntry(number, hash.decode("ascii", "replace"), public, private)
 
 
 def _records(write: Write) -> Iterator[StoredEvent]:
@@ -145,7 +149,7 @@ class RecordedStore:
 
     def entries(self, campaign: str, after: int, limit: int) -> list[StoredEntry]:
         # Not through the recorder, whose objects would cost a replay a quarter of its time.
-        return [_entry(*row) for row in self._rows(_JOURNAL, campaign, after, limit)]
+        return list(starmap(_entry, self._rows(_JOURNAL, campaign, after, limit)))
 
     @translated
     def stream(self, campaign: str, character: str, after: int, limit: int) -> list[StreamEvent]:
