@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import delivery, growth, throughput
+from . import console, delivery, growth, throughput
 from .measure import HEADER
 
 BENCHMARKS = (
@@ -18,8 +18,10 @@ BENCHMARKS = (
     delivery.to_nats,
     delivery.backlog,
     growth.cold_start,
+    throughput.reads,
     throughput.on_postgres,
     delivery.idle_clients,
+    console.console,
 )
 
 

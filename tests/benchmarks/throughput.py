@@ -70,6 +70,14 @@ def over_http(folder):
     yield Row("Their p99, against their mean", " ms", p99, mean, most=5)
 
 
+def reads(folder):
+    campaign = played(folder, 1_000)
+    script = [load.message("GET", f"/v1/campaigns/{campaign.id}", campaign.token)] * EACH
+    with load.serving(campaign.store, folder) as server:
+        (rate,) = in_turns(lambda: load.flood([server.url], [script] * 8)[0])
+    yield Row("Reads of all six sheets over HTTP", "/s", rate)
+
+
 def on_postgres(folder):
     cluster = Cluster(durable=True)
     with ExitStack() as stack:
