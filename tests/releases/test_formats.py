@@ -1,0 +1,124 @@
+"""What a release stored opens, whole, in every later one. The samples are never made again."""
+
+import json
+import shutil
+from contextlib import closing
+from dataclasses import dataclass, replace
+from io import BytesIO
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from kiledger.adapters.store.database import FORMAT
+from kiledger.adapters.wiring import open_gateway
+from kiledger.services.codec import Private, codec_of, encode
+from kiledger.services.export import Export
+from kiledger.services.ports import StoredEntry
+from kiledger.services.rebuild import rebuild
+from kiledger.services.verify import verify_export
+from tests.support.table import ADMIN, SeededWorld, Table
+
+from .freeze import NOTE
+
+HERE = Path(__file__).parent
+
+
+@dataclass
+class Sample:
+    folder: Path
+    system: str
+    export: bytes
+    facts: dict
+
+
+@pytest.fixture(
+    params=sorted(HERE.glob("format-*/*.jsonl")), ids=lambda p: f"{p.parent.name}-{p.stem}"
+)
+def sample(request):
+    path = request.param
+    facts = json.loads(path.with_suffix(".json").read_text())
+    return Sample(path.parent, path.stem, path.read_bytes(), facts)
+
+
+@pytest.fixture
+def seats(sample, settings, tmp_path):
+    """The Storyteller and the player, at a copy of the store."""
+    store = shutil.copy(sample.folder / "store.db", tmp_path / "released.db")
+    gateway = open_gateway(replace(settings, store=str(store)), world=SeededWorld("later"))
+    with closing(gateway.ledger.store):
+        id, tokens = sample.facts["id"], sample.facts["tokens"]
+        yield {role: Table(gateway, id, token) for role, token in tokens.items()}
+
+
+def as_released(now, then):
+    """`now` without the fields that have been added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: as_released(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_released, now, then))
+    return now
+
+
+def check_sheets(seats, facts):
+    for role, then in facts["states"].items():
+        assert as_released(seats[role].state(), then) == then
+    assert as_released(seats["storyteller"].state(at=30), facts["at_30"]) == facts["at_30"]
+    assert [entry["number"] for entry in seats["player"].entries(by="Ana")] == facts["by_ana"]
+
+
+def play_on(table, facts):
+    """It ends the Session too, so that its dice can be checked against their seed."""
+    before = table.call("verify_campaign")
+    table.call("send_command", facts["next_roll"])
+    table.do("end_session")
+    after = table.call("verify_campaign", head=facts["states"]["storyteller"]["hash"])
+    assert before["failure"] is after["failure"] is None
+    assert after["unchecked"]["seed_in_use"] == 0
+    assert after["checked"]["dice"] > before["checked"]["dice"] + before["unchecked"]["seed_in_use"]
+
+
+def test_the_format_in_use_has_samples():
+    assert (HERE / f"format-{FORMAT}" / "store.db").is_file(), "run python -m tests.releases.freeze"
+
+
+def test_the_store_opens_as_it_was_left_and_play_goes_on(sample, seats):
+    table = seats["storyteller"]
+    check_sheets(seats, sample.facts)
+    assert table.call("send_command", NOTE, key="frozen")["number"] == table.last
+    assert table.last == sample.facts["states"]["storyteller"]["entry"]
+    play_on(table, sample.facts)
+
+
+def test_its_events_alone_give_the_same_sheets(sample, seats, settings, tmp_path):
+    ledger = seats["storyteller"].gateway.ledger
+    rebuild(ledger.journal(sample.facts["id"]))
+    afresh = open_gateway(replace(settings, store=str(tmp_path / "released.db")))
+
+    with closing(afresh.ledger.store):
+        check_sheets({r: replace(seat, gateway=afresh) for r, seat in seats.items()}, sample.facts)
+
+
+def test_the_export_verifies_imports_and_is_played_on(sample, gateway):
+    then = sample.facts["states"]["storyteller"]
+    assert verify_export(Export([sample.export]), then["hash"]).ok
+
+    opened = Table(gateway, "", ADMIN).call("import_campaign", upload=BytesIO(sample.export))
+
+    table = Table(gateway, opened["id"], opened["token"])
+    assert as_released(table.state(at=then["entry"]), then) == then | {"id": table.id}
+    play_on(table, sample.facts)
+
+
+def test_every_command_and_event_that_it_could_store_is_still_read(sample):
+    codec = codec_of(sample.system)
+    lines = (sample.folder / "pinned" / f"{sample.system}.txt").read_bytes().splitlines()
+    public = json.loads(sample.export.splitlines()[1])["public"].encode()
+
+    def command(data):
+        private = encode(Private("", msgspec.Raw(data)))
+        return codec.whole(StoredEntry(1, "", public, private)).command
+
+    assert lines
+    for sort, type, data in (line.split(b" ", 2) for line in lines):
+        assert (codec.event if sort == b"event" else command)(data).type() == type.decode()
