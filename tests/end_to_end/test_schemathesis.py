@@ -1,9 +1,5 @@
-"""Generated requests, sound and unsound, get no 5xx and no reply outside /openapi.json.
+"""Generated requests, sound and unsound, get no 5xx and no reply outside /openapi.json."""
 
-For a longer run with another seed: FUZZ_EXAMPLES=200 FUZZ_SEED=7 pytest THIS_FILE
-"""
-
-import os
 from collections import Counter, defaultdict
 from functools import partial
 
@@ -19,10 +15,11 @@ from schemathesis.specs.openapi import checks
 from kiledger.adapters.api.routes import Who
 from kiledger.adapters.api.table import ROUTES
 from kiledger.domain.games import SYSTEMS
+from tests.faults.load import SOAK
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN
 
-EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 2)), int(os.environ.get("FUZZ_SEED", 0))
+EXAMPLES, SEED = (20, 7) if SOAK else (2, 0)
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -31,7 +28,7 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 # A short run has time to try the unsound, and the routes that know no game, for only one game.
-THOROUGH = SYSTEMS if "FUZZ_EXAMPLES" in os.environ else ["seln"]
+THOROUGH = SYSTEMS if SOAK else ["seln"]
 OF_THE_GAME = ("send_command", "say", "preview_roll", "ask_what_if")
 OF_THE_GAME += ("get_campaign", "get_sheet", "get_entry", "get_system")
 LEFT_OUT = ("campaign", "On-Behalf-Of", "expect")  # a wrong one would hide all behind it

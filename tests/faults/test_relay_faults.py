@@ -1,6 +1,5 @@
 """The broker, the service and a second relay are killed at random while commands come in."""
 
-import os
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -17,8 +16,9 @@ from tests.support.processes import Server
 from tests.support.servers import wait_until
 from tests.support.table import Table
 
+from .load import SOAK
+
 FAULTS = ["broker", "broker", "service", "relay", "delete_stream", "purge_stream"]
-SOAK = os.environ.get("KILEDGER_SOAK") == "1"
 ROUNDS = 10 if SOAK else 1
 BATCHES = 12  # under way around each fault
 ROLL = {"type": "challenge", "character": "Tao", "element": "air", "difficulty": 2, "dice": [8] * 3}

@@ -6,7 +6,8 @@ import pytest
 from tests.support.shell import Shell
 
 ROOT = Path(__file__).parents[3]
-PAGES = ("README.md", "docs/storyteller.md", "docs/command-line.md", "docs/archive.md")
+MANUAL = ("storyteller", "command-line", "archive", "operating", "format")
+PAGES = ("README.md", *(f"docs/{name}.md" for name in MANUAL))
 REFUSED = ("do boost Mei fier", "do void 9")
 
 
@@ -23,3 +24,19 @@ def test_a_page_runs_in_order_and_prints_what_it_shows(path, tmp_path, monkeypat
         result = Shell({"KILEDGER_STORE": None}).run(line)
         assert result.exit_code == (line in REFUSED), result.output
         assert all(part in result.output for part in shown.splitlines()), result.output
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda p: p.stem
+)
+def test_every_link_leads_somewhere(path):
+    for file, heading in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", _prose(path)):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        if heading:
+            titles = re.findall(r"^#+ (.*)", _prose(target), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+
+
+def _prose(path):
+    return re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.S)
