@@ -1,3 +1,5 @@
+import socket
+
 import httpx
 import pytest
 from hypothesis import HealthCheck
@@ -67,3 +69,11 @@ def http(url):
 def broker(tmp_path):
     with running(Broker(tmp_path)) as started:
         yield started
+
+
+@pytest.fixture
+def closed():
+    """A `host:port` that refuses connections. It is held, so that nothing else can be there."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield "{}:{}".format(*held.getsockname())

@@ -147,14 +147,15 @@ async def test_of_several_brokers_any_that_answers_will_do(tmp_path, tmp_path_fa
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"nats": "http://127.0.0.1:1"}, "A NATS URL looks like"),
-        ({"nats": "nats://127.0.0.1:port"}, "A NATS URL looks like"),
+        ({"nats": "http://{}"}, "A NATS URL looks like"),
+        ({"nats": "nats://{}x"}, "A NATS URL looks like"),
         ({"nats_credentials": __file__}, "not a NATS .creds file"),
         ({"nats_ca": __file__}, "TLS cannot be set up"),
         ({"nats_ca": "nowhere.pem"}, "nowhere.pem"),
         ({"nats_key": __file__}, "goes with --nats-certificate"),
     ],
 )
-def test_settings_that_could_never_work_are_refused_at_once(settings, given, cause):
+def test_settings_that_could_never_work_are_refused_at_once(settings, closed, given, cause):
+    nats = given.get("nats", "{}").format(closed)
     with pytest.raises((Malformed, OSError), match=cause):
-        Link(replace(settings, **{"nats": "127.0.0.1:1", **given}), store=None)
+        Link(replace(settings, **given | {"nats": nats}), store=None)

@@ -13,7 +13,7 @@ from kiledger.adapters.store.database import WrongStore
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.services.errors import Unavailable
 from tests.support.postgres import cluster, run_sql
-from tests.support.servers import free_port, wait_until
+from tests.support.servers import wait_until
 from tests.support.table import ADMIN, Table
 
 NOTE = {"type": "note", "text": "Once."}
@@ -108,12 +108,12 @@ def test_the_url_s_options_are_carried_through():
         open_store(url + "?sslmode=require")
 
 
-def test_a_failure_to_open_says_why_and_shows_no_password():
+def test_a_failure_to_open_says_why_and_shows_no_password(closed):
     url, password = cluster().database(), cluster().password
     failures = {
         url.replace(password, f"{password}x"): "password authentication failed",
         f"{url}_other": "does not exist",
-        url.replace(f":{cluster().port}/", f":{free_port()}/"): "refused",
+        url.replace(f"127.0.0.1:{cluster().port}", closed): "refused",
         f"{url}?colour={password}": "cannot be read",
         url.replace(password, f"{password}%zz"): "cannot be read",
         url.replace(password, f"a@{password}"): "cannot be read",
@@ -128,7 +128,7 @@ def test_a_failure_to_open_says_why_and_shows_no_password():
         assert password not in str(failure.value)
 
 
-def test_without_the_extra_the_message_names_it(monkeypatch):
+def test_without_the_extra_the_message_names_it(monkeypatch, closed):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(WrongStore, match="postgres extra"):
-        open_store(f"postgresql://127.0.0.1:{free_port()}/none")
+        open_store(f"postgresql://{closed}/none")

@@ -39,12 +39,12 @@ def test_every_setting_is_a_flag_and_a_variable():
         assert options[field.name].envvar == f"KILEDGER_{field.name.upper()}"
 
 
-def test_a_start_that_cannot_work_says_why_and_uses_up_no_admin_token(run, gateway):
+def test_a_start_that_cannot_work_says_why_and_uses_up_no_admin_token(run, gateway, closed):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         for words, cause in [
             (["--port", port], f"Port {port} is in use"),
-            (["--port", 0, "--nats", "http://127.0.0.1:1"], "A NATS URL looks like"),
+            (["--port", 0, "--nats", f"http://{closed}"], "A NATS URL looks like"),
             (["--port", port, "--cors-origins", "vtt.example"], "vtt.example is not an origin"),
             (["--port", port, "--admin-token", "x", "--new-admin-token"], "has no use"),
         ]:

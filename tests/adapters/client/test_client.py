@@ -170,10 +170,10 @@ async def test_a_members_link_is_enough(url, ana, monkeypatch):
         assert ana.token not in repr(campaign)
 
 
-@pytest.mark.parametrize("address", ["localhost:8000", "http://", "http://me:pw@localhost", ""])
-def test_an_address_that_cannot_work_is_refused_at_once(address):
+@pytest.mark.parametrize("address", ["{}", "http://", "http://me:pw@{}", ""])
+def test_an_address_that_cannot_work_is_refused_at_once(closed, address):
     with pytest.raises(ValueError, match="address"):
-        Client(address)
+        Client(address.format(closed))
 
 
 class Later(httpx.AsyncHTTPTransport):
