@@ -6,10 +6,10 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from .. import odds
 from ..dice import DiceFrom, Faces, Pool, shown
 from ..events import Factor, Verdict
 from ..names import Names
+from ..odds import Odds, graded, totals
 from ..state import Campaign
 from ..words import added, aside
 from .outcomes import OUTCOMES, SIDES, Degree, Side, outcome
@@ -43,7 +43,7 @@ def pool_of(parts: Iterable[Contribution]) -> Pool:
     return tuple(sides for part in parts for sides in part.pool)
 
 
-def leads(parts: Sequence[Contribution], bonuses: dict[Side, int]) -> odds.Odds[int] | None:
+def leads(parts: Sequence[Contribution], bonuses: dict[Side, int]) -> Odds[int] | None:
     """The odds of each lead of the Challengers over the Targets, if every die is known."""
     if not all(part.pool for part in parts):
         return None
@@ -52,7 +52,7 @@ def leads(parts: Sequence[Contribution], bonuses: dict[Side, int]) -> odds.Odds[
     behind = sum(part.bonus or 0 for part in theirs) + bonuses.get("targets", 0)
     # To take away a die is to add it and take away its sides + 1, so one sum serves both sides.
     behind += sum(sides + 1 for sides in pool_of(theirs))
-    return odds.graded(odds.totals(tuple(sorted(pool_of(parts)))), lambda n: n + ahead - behind)
+    return graded(totals(tuple(sorted(pool_of(parts)))), lambda n: n + ahead - behind)
 
 
 class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
@@ -89,9 +89,9 @@ class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
         first, lead = self.parts[0], self.totals["challengers"] - self.totals["targets"]
         return Verdict(first.character, pool_of(self.parts), lead, self.outcome)
 
-    def odds(self) -> odds.Odds[str] | None:
+    def odds(self) -> Odds[str] | None:
         chances = leads(self.parts, self.bonuses)
-        return odds.graded(chances, outcome, OUTCOMES) if chances else None
+        return graded(chances, outcome, OUTCOMES) if chances else None
 
     def factors(self, before: Campaign[Any, Any]) -> Iterator[Factor]:
         for part in self.parts:

@@ -10,6 +10,7 @@ from .. import odds
 from ..dice import DiceFrom, Faces, Pool, origin
 from ..events import CharacterEvent, Factor, Open, Verdict
 from ..names import Names
+from ..odds import Odds, Preview
 from ..state import Campaign
 from ..words import added, aside
 from . import scores
@@ -62,14 +63,14 @@ class Rolled(CharacterEvent[Character], Open, kw_only=True):
         roll = replace(self, dice=dice, dice_from=origin(typed))
         return roll.scored(scores.total(dice, self.modifier) + self.bonus)
 
-    def scores(self) -> odds.Odds[int]:
+    def scores(self) -> Odds[int]:
         """The odds of each score that it could have had."""
         totals = scores.totals(self.modifier, heroic=self.heroic)
         return odds.graded(totals, lambda total: total + self.bonus)
 
-    def preview(self) -> odds.Preview:
+    def preview(self) -> Preview:
         chances = self.odds()
-        return odds.Preview(
+        return Preview(
             pool=self.pool,
             odds=odds.written(chances) if chances else None,
             results=odds.written(odds.graded(self.scores(), self.result_of)),
@@ -82,7 +83,7 @@ class Rolled(CharacterEvent[Character], Open, kw_only=True):
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result_of(self.score), self.outcome)
 
-    def odds(self) -> odds.Odds[str] | None:
+    def odds(self) -> Odds[str] | None:
         if self.outcome_of(0) is None:
             return None
         return odds.graded(self.scores(), lambda score: str(self.outcome_of(score)), self.outcomes)

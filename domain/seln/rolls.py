@@ -6,11 +6,11 @@ from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
-from .. import odds
 from ..dice import Faces, Pool, notation, shown
 from ..entries import Record
 from ..events import CharacterEvent, Event, Factor, Open, Verdict
 from ..names import Names
+from ..odds import Modifier, Odds, graded, totals
 from ..refusals import Refusal
 from ..state import Campaign
 from ..values import CharacterRef, EntryRef, Value
@@ -88,7 +88,7 @@ class Figures(CharacterEvent[Character], kw_only=True):
 class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
     """With no Difficulty it waits for a grade, or is one part of a `group`'s."""
 
-    bonuses: tuple[odds.Modifier, ...] = ()
+    bonuses: tuple[Modifier, ...] = ()
     bonus_ki: bool = False
     penalty: int | None = 0
     showing: Showing = "struggling"
@@ -133,13 +133,13 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
     def concerns(self) -> Iterable[int | None]:
         return (self.call, self.against.entry if self.against else None)
 
-    def results(self) -> odds.Odds[int]:
+    def results(self) -> Odds[int]:
         """The odds of each Result that it could have had."""
         if self.dice_from == "standard":
-            return odds.graded(odds.totals(()), lambda _: self.result_of(sum(self.pool) // 2))
-        return odds.graded(odds.totals(self.pool), self.result_of)
+            return graded(totals(()), lambda _: self.result_of(sum(self.pool) // 2))
+        return graded(totals(self.pool), self.result_of)
 
-    def odds(self) -> odds.Odds[str] | None:
+    def odds(self) -> Odds[str] | None:
         if self.difficulty is None:
             return None
         names = ("pool", "dice_from", "bonus", "aid", "difficulty")
@@ -169,8 +169,8 @@ _ANY_ROLL = ChallengeRolled("", roll=0, element="air", strength=0, pool=())
 
 
 @lru_cache(maxsize=4096)  # statistics ask this of every roll, and most rolls are alike
-def _odds(roll: ChallengeRolled) -> odds.Odds[str]:
-    return odds.graded(roll.results(), lambda result: str(roll.outcome_of(result)), OUTCOMES)
+def _odds(roll: ChallengeRolled) -> Odds[str]:
+    return graded(roll.results(), lambda result: str(roll.outcome_of(result)), OUTCOMES)
 
 
 class Regraded(Figures):
