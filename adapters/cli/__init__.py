@@ -1,17 +1,29 @@
 """The command line."""
 
 import atexit
+import codecs
 import gc
 import sys
+import unicodedata
 from io import TextIOWrapper
 from typing import cast
+
+_PLAIN = str.maketrans("●○→−×·–—‘’“”█✓✔", "*o>-x---''\"\"#++")
+
+
+def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+    """A terminal that lacks a letter or a sign gets the nearest, so a sheet can still be read."""
+    lacking = cast("UnicodeEncodeError", error)
+    signs = lacking.object[lacking.start : lacking.end].translate(_PLAIN)
+    nearest = "".join(unicodedata.normalize("NFKD", sign)[0] for sign in signs)
+    return nearest.encode("ascii", "replace").decode(), lacking.end
 
 
 def main() -> None:
     from .app import app
 
-    # A terminal that cannot spell a name is no reason to stop.
-    cast("TextIOWrapper", sys.stdout).reconfigure(errors="replace")
+    codecs.register_error("plainly", _spell_plainly)
+    cast("TextIOWrapper", sys.stdout).reconfigure(errors="plainly")
     # Python's last search for garbage would take a twentieth of a short command's time.
     atexit.register(gc.freeze)
     app(prog_name="kiledger")

@@ -32,7 +32,13 @@ class Desk(ABC):
         self.place = place
 
     def call(
-        self, route: Route, body: object = None, *, upload: IO[bytes] | None = None, **given: object
+        self,
+        route: Route,
+        body: object = None,
+        *,
+        upload: IO[bytes] | None = None,
+        key: str | None = None,
+        **given: object,
     ) -> Any:
         """The reply as plain JSON, or a download's chunks. `given` fills the path and the query."""
         if "{campaign}" in route.path:
@@ -47,7 +53,7 @@ class Desk(ABC):
         except UnicodeError:
             raise Malformed("That holds bytes which are not text in this terminal.") from None
         path = {name: query.pop(name) for name in [*query] if f"{{{name}}}" in route.path}
-        return self._send(route, Request(Caller(), path, query, data, upload=upload))
+        return self._send(route, Request(Caller(), path, query, data, key, upload))
 
     @abstractmethod
     def campaign(self) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import sys
 from codecs import iterdecode
 from collections.abc import Generator, Iterable, Iterator
@@ -11,10 +12,12 @@ from typing import IO, Annotated
 
 import typer
 
+from ...domain.refusals import Malformed
+from ..store.sqlite import MARK, refuse_companion
 from .terminal import err, print_json, progress, safe, say
 
 STANDARD = Path("-")
-_SQLITE = b"SQLite format 3\0"
+_EXPORT = b'{"format":"kiledger-export"'
 
 Target = Annotated[
     Path, typer.Argument(help="The file to write; else standard output.", show_default=False)
@@ -48,12 +51,32 @@ def _show(chunks: Iterable[bytes]) -> None:
     sys.stdout.flush()
 
 
-def _is_a_store(path: Path) -> bool:
-    if Path(f"{path.resolve()}-wal").exists():
-        return True  # unread: closing a file drops the locks that SQLite holds on it here
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(len(_SQLITE)) == _SQLITE
+def _begins(path: Path, mark: bytes) -> bool:
+    with suppress(OSError):
+        if path.is_file():  # a look at a pipe would use up what it sees
+            with path.open("rb") as file:
+                return file.read(len(mark)) == mark
     return False
+
+
+def _is_a_store(path: Path) -> bool:
+    # One in use goes unread: closing a file drops the locks that SQLite holds on it here.
+    return os.path.lexists(f"{os.path.realpath(path)}-wal") or _begins(path, MARK)
+
+
+def refuse_store(path: Path) -> None:
+    """For commands that read an export, which is easily mistaken for a backup."""
+    if _is_a_store(path):
+        raise Malformed(
+            f"{path} is a store or a backup, not an export. "
+            "A store goes after --store, and kiledger restore makes one from a backup."
+        )
+
+
+def refuse_export(path: Path) -> None:
+    """For commands that read anything else."""
+    if not _is_a_store(path) and _begins(path, _EXPORT):
+        raise Malformed(f"{path} is an export: kiledger import takes it.")
 
 
 def save(chunks: Iterable[bytes], path: Path, *, force: bool) -> int:
@@ -61,6 +84,7 @@ def save(chunks: Iterable[bytes], path: Path, *, force: bool) -> int:
     if path.exists() and not path.is_file():  # a pipe or a device is not to be replaced
         with path.open("wb") as device:
             return sum(map(device.write, chunks))
+    refuse_companion(path)
     if path.exists() and _is_a_store(path):
         raise FileExistsError(errno.EEXIST, "it is a store, which is never replaced", str(path))
     if path.exists() and not force:
@@ -69,6 +93,8 @@ def save(chunks: Iterable[bytes], path: Path, *, force: bool) -> int:
     partial = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     try:
         with partial.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, partial)  # what was private stays so
             size = sum(map(file.write, chunks))
             file.flush()
             os.fsync(file.fileno())

@@ -14,6 +14,8 @@ from ..api.problems import MEDIA_TYPE, Problem, problem
 from ..api.routes import Request, Route
 from .desk import Desk, Place
 
+_REPLY_LOST = httpx.ReadError, httpx.ReadTimeout, httpx.RemoteProtocolError
+
 
 def read_link(server: str) -> tuple[str, dict[str, str]]:
     """A server's URL, and the campaign and token that follow it in a member's link."""
@@ -52,8 +54,11 @@ class RemoteDesk(Desk):
     @contextmanager
     def _exchange(self, route: Route, request: Request) -> Generator[httpx.Response]:
         url, body = f"{self.url}{route.url(request.path)}", request.upload or request.body
+        headers = {"Idempotency-Key": request.key} if request.key else {}
         try:
-            with self._http.stream(route.method, url, params=request.query, content=body) as reply:
+            with self._http.stream(
+                route.method, url, params=request.query, content=body, headers=headers
+            ) as reply:
                 if reply.headers.get("content-type", "").startswith(MEDIA_TYPE):
                     raise Problem(msgspec.json.decode(reply.read()))
                 if not reply.is_success:
@@ -61,7 +66,10 @@ class RemoteDesk(Desk):
                     raise Problem(problem(502, "not_kiledger", detail))
                 yield reply
         except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError) as error:
-            raise Unavailable(f"No answer from a kiledger server at {self.url}: {error}") from None
+            detail = f"No answer from a kiledger server at {self.url}: {error}"
+            if route.writes and isinstance(error, _REPLY_LOST):
+                detail += "\nIt may have been recorded all the same: look before you send it again."
+            raise Unavailable(detail) from None
 
     def close(self) -> None:
         self._http.close()

@@ -44,9 +44,14 @@ def body_of(error: Problem | Refusal) -> dict[str, Any]:
 def complain(error: Exception, *, as_json: bool) -> None:
     if as_json and isinstance(error, Problem | Refusal):
         print_json(body_of(error))
-    elif isinstance(error, OSError) and error.filename:
-        warn(f"{error.filename}: {error.strerror}.", "red")
-    elif not isinstance(error, BrokenPipeError):
+    elif isinstance(error, BrokenPipeError):
+        return
+    elif isinstance(error, OSError) and error.strerror:
+        warn(
+            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}.",
+            "red",
+        )
+    else:
         warn(str(error), "red")
 
 

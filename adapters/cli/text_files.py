@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from ...domain.refusals import Malformed
-from .files import STANDARD
+from .files import STANDARD, refuse_export
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,6 +18,7 @@ _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x1f\x8b"
 
 
 def read_text(file: Path, largest: int) -> str:
+    refuse_export(file)
     with sys.stdin.buffer if file == STANDARD else file.open("rb") as opened:
         data = opened.read(largest + 1)
     if len(data) > largest:

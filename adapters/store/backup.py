@@ -12,6 +12,7 @@ from ...services.ports import Store
 from . import open_database
 from .database import BACKED_UP, RECORD, TABLES, Database, Sql, WrongStore
 from .recorded import RecordedStore, translated
+from .sqlite import refuse_companion
 
 T = TypeVar("T")
 
@@ -20,10 +21,13 @@ T = TypeVar("T")
 def back_up(location: str, file: Path) -> int:
     """Copy one moment of a store while play goes on, and say how many campaigns it has."""
     with closing(open_database(location, create=False)) as source:
+        refuse_companion(file)
         if file.exists():
             raise WrongStore(f"{file} exists already, and a backup replaces nothing.")
         if not file.parent.is_dir():
             raise WrongStore(f"There is no folder {file.parent}.")
+        if not os.access(file.parent, os.W_OK):
+            raise WrongStore(f"The folder {file.parent} cannot be written to.")
         # It gets its name only when it is whole.
         with TemporaryDirectory(prefix=f".{file.name}.", dir=file.parent) as folder:
             draft = Path(folder, "backup")

@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 CONNECTIONS = 40
 WRITE = "BEGIN IMMEDIATE"  # one that reads before it writes would fail if another wrote between
+MARK = b"SQLite format 3\0"  # how every database begins
 
 
 class _Datastore(SQLiteDatastore):
@@ -169,21 +170,44 @@ def _settings(connection: sqlite3.Connection) -> dict[str, str]:
     return dict(cast("Any", connection.execute("SELECT name, value FROM settings").fetchall()))
 
 
+def refuse_companion(path: Path) -> None:
+    """SQLite keeps the latest commits in files beside a store, and deletes those at will."""
+    path = path.resolve()
+    stem, _, ending = path.name.rpartition("-")
+    if stem and ending in ("wal", "shm", "journal") and path.with_name(stem).is_file():
+        raise WrongStore(f"The name {path.name} is kept for the store {stem}: choose another.")
+
+
+def _make(path: Path) -> None:
+    log = Path(f"{path}-wal")
+    if log.exists() and not path.exists():  # in this order, since another may be making it too
+        raise WrongStore(
+            f"{log} may hold the last entries of a store that was there. "
+            "Move it to where that store went, or delete it."
+        )
+    if not path.parent.is_dir():
+        raise WrongStore(f"There is no folder {path.parent}.")
+    path.touch(mode=0o600)  # it will hold the dice seeds and every secret
+
+
 def open_sqlite(location: str, *, create: bool, served: bool) -> SqliteDatabase:
     """One that is not to be `served` keeps its journal mode, and so stays a single file."""
     path = Path(location).expanduser().absolute()
     if not create and not path.exists():
         raise WrongStore(f"There is no store at {path}.")
+    refuse_companion(path)
+    if path.is_dir():
+        raise WrongStore(f"{path} is a folder, and a store is a file.")
     try:
-        # It holds the dice seeds and every secret, so only its owner may read it.
         if not path.exists():
-            path.touch(mode=0o600)
+            _make(path)
         database = SqliteDatabase(path)
         check_format(database.location, database.prepare(create=create), served=served)
         if served:
             database.write_ahead()
     except (OSError, sqlite3.OperationalError) as error:
-        raise Unavailable(f"The store at {path} cannot be opened: {error}") from error
+        why = getattr(error, "strerror", error)
+        raise Unavailable(f"The store at {path} cannot be opened: {why}.") from error
     except sqlite3.DatabaseError as error:
         raise WrongStore(f"{path} is not a kiledger store, or is damaged: {error}.") from error
     return database

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -157,6 +158,43 @@ def test_neither_the_store_nor_a_backup_is_replaced_even_when_asked(run, played,
     run("restore", "backup.db", "--store", "restored.db")
     for store in (settings.store, "restored.db"):
         assert "The record holds" in run("verify", "--store", store).output
+
+
+@pytest.mark.parametrize("ending", ["-wal", "-shm", "-journal"])
+def test_nothing_is_written_over_the_files_beside_a_store(run, played, settings, ending):
+    for command in (("export", "--force"), ("backup",), ("new", "Other", "--store")):
+        assert "is kept for the store" in run(*command, settings.store + ending, code=1).output
+    assert "The record holds" in run("verify").output
+
+
+def test_a_new_store_does_not_wipe_the_log_that_an_old_one_left(run, played):
+    run("backup", "backup.db")
+    (left := Path("moved.db-wal")).write_text("the last entries")
+
+    assert "last entries" in run("restore", "backup.db", "--store", "moved.db", code=1).output
+    assert left.read_text() == "the last entries"
+
+
+def test_a_private_file_stays_private_when_it_is_replaced(run, played):
+    (mine := Path("mine.jsonl")).touch(0o600)
+    run("export", "mine.jsonl", "--force")
+    assert mine.stat().st_mode & 0o777 == 0o600
+
+
+def test_the_wrong_kind_of_file_is_told_where_it_goes(run, played):
+    run("backup", "backup.db")
+    run("export", "export.jsonl")
+    for line, advice in {
+        "import backup.db": "kiledger restore",
+        "verify backup.db": "kiledger restore",
+        "restore export.jsonl": "kiledger import",
+        "play export.jsonl": "kiledger import",
+        "roster export.jsonl": "kiledger import",
+        "backup -": "name a file",
+        "log --store .": "is a folder",
+        "new Other --store nowhere/new.db": "no folder",
+    }.items():
+        assert advice in run(*line.split(), code=1).output
 
 
 def test_a_download_that_breaks_off_leaves_the_old_file_and_no_other(tmp_path):

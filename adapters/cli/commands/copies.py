@@ -52,6 +52,7 @@ def import_(
     """Start a campaign from an export. It is verified first, and kept whole or not at all."""
     if file.suffix.lower() == ".csv":
         raise Malformed("This takes an export. For characters in a CSV file, use kiledger roster.")
+    files.refuse_store(file)
     with files.reading(file, "Importing") as upload:
         opened = desk.call(import_campaign, upload=upload, name=name)
     _announce(desk, "Imported", opened, as_json=as_json)

@@ -1,6 +1,7 @@
 """Watching an example campaign being played."""
 
 import re
+import shlex
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +14,7 @@ from ....domain.games import SYSTEMS, game_of
 from ...api.audit import get_entry, trace_entry
 from ...api.campaigns import get_campaign, get_sheet
 from ...demo import Cue, Performance
+from ...store.database import WrongStore
 from ...wiring import Settings, open_gateway
 from ..declaring import command
 from ..desk import Desk, LocalDesk, Place
@@ -29,16 +31,16 @@ from .play import preview_of
 def demo(
     system: Annotated[str, typer.Option(help=f"The game: {', '.join(SYSTEMS)}.")] = "seln",
     keep: Annotated[
-        str | None, typer.Option(help="A store to keep it in, to explore.", metavar="FILE")
+        str | None, typer.Option(help="A new store to keep it in, to explore.", metavar="FILE")
     ] = None,
 ) -> None:
     """Watch an example campaign being played, and a mistake in it mended."""
     game_of(system)
     with TemporaryDirectory(prefix="kiledger-") as scratch:
         store = keep or str(Path(scratch, "demo.db"))
-        campaign = _perform(store, system)
+        _perform(store, system)
     if keep:
-        hint = f"Explore it, starting with: kiledger log --store {keep} --campaign {campaign}"
+        hint = f"Explore it, starting with: kiledger log --store {shlex.quote(keep)}"
     else:
         hint = (
             "Nothing was kept. To explore it, add --keep demo.db. To start your own: kiledger new"
@@ -46,14 +48,15 @@ def demo(
     say(f"\n{hint}", "dim")
 
 
-def _perform(store: str, system: str) -> str:
+def _perform(store: str, system: str) -> None:
     gateway = open_gateway(Settings(store=store, rate_limit=0))
     with closing(gateway.ledger.store):
+        if gateway.ledger.store.listings():  # the example could never be taken out of it again
+            raise WrongStore("That store holds campaigns already. Give --keep a new file.")
         performance = Performance(gateway, system)
         for cue in performance.cues():
             place = Place(performance.example.campaign)
             _show(LocalDesk(store, place, gateway), cue, system)
-    return performance.example.campaign
 
 
 def _show(desk: Desk, cue: Cue, system: str) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ....domain import names
+from ....domain.refusals import Malformed
 from ....domain.words import counted
 from ....services.errors import Damaged
 from ....services.ledger import Ledger
@@ -16,6 +17,7 @@ from ...store import backup as backups
 from ...store import open_store
 from ...wiring import DEFAULT_STORE
 from ..declaring import command
+from ..files import STANDARD, refuse_export
 from ..terminal import complain, progress, say
 from ..where import Campaign, Store
 
@@ -26,6 +28,8 @@ def backup(
     store: Store = DEFAULT_STORE,
 ) -> None:
     """Copy the whole store into one file, while it is being served."""
+    if file == STANDARD:
+        raise Malformed("A backup cannot go to standard output: name a file.")
     campaigns = backups.back_up(store, file.expanduser())
     say(f"Backed up {counted(campaigns, 'campaign')} to {file}.")
 
@@ -36,6 +40,7 @@ def restore(
     store: Store = DEFAULT_STORE,
 ) -> None:
     """Fill a new or empty store from a backup. Every campaign gets a new dice seed."""
+    refuse_export(Path(backup))
     restored, damaged = backups.restore(backup, store, lambda copy: reseed(Ledger(copy)))
     say(f"Restored {counted(restored, 'campaign')} with new dice seeds.")
     say("If this store is relayed to NATS, run kiledger relay --reset before serving it.")

@@ -48,6 +48,7 @@ def verify(
 ) -> None:
     """Check the hashes, the server's dice and the revealed secrets. Exits with 1 on a failure."""
     if file:
+        files.refuse_store(file)
         with files.reading(file, "Verifying") as opened:
             found = verify_export(Export(iter(partial(opened.read, CHUNK), b"")), head)
     else:

@@ -1,6 +1,8 @@
 """Commands that take in what people have typed elsewhere: session notes, and a party."""
 
 from collections.abc import Mapping
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated
 
@@ -16,25 +18,51 @@ from ...api.play import LARGEST_BATCH_BODY, send_batch
 from ...api.problems import Problem
 from ..declaring import AsJson, command
 from ..desk import Desk
+from ..files import STANDARD
 from ..terminal import body_of, out, print_json, progress, warn
 from ..text_files import read_text
 from ..views.entries import Log
+from ..views.text import Json
 from ..where import CampaignDesk
+
+OPENING = 3  # lines, by which notes are known again after more has been added to them
 
 
 @command()
 def play(
     desk: CampaignDesk,
     file: Annotated[Path, typer.Argument(help="One line of shorthand each; - for standard input.")],
+    again: Annotated[bool, typer.Option("--again", help="Even if it was played before.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Record a file of session notes, with the dice as thrown: every line, or none."""
     typed, state = read_text(file, LARGEST_BATCH_BODY), desk.call(get_campaign)
     cast = [sheet["name"] for sheet in state["characters"]]
-    notes = read_notes(typed, grammar_of(state["system"]), cast, state["entry"] + 1)
+    read = partial(read_notes, typed, grammar_of(state["system"]), cast)
+    notes = read(state["entry"] + 1)
     for line in notes.title:
         warn(f"Taken as a title, and not played: {line}")
-    _record(desk, notes.lines, expect=state["entry"], as_json=as_json)
+    # The key is made from lines whose labels do not depend on when they are played.
+    key = None if again or file == STANDARD else _key(read(1).lines)
+    try:
+        made = _record(desk, notes.lines, expect=state["entry"], key=key)
+    except (Problem, Refusal) as error:
+        raise _played_before() if error.code == "key_reused" else error from None
+    if made["entries"][0]["number"] <= state["entry"]:
+        raise _played_before()
+    _show(made, as_json=as_json)
+
+
+def _key(lines: Mapping[int, str]) -> str:
+    return "notes-" + sha256(ascii([*lines.values()][:OPENING]).encode()).hexdigest()
+
+
+def _played_before() -> Refusal:
+    return Refusal(
+        "key_reused",
+        "Notes that begin with these lines were played before, so nothing was recorded. "
+        "Take out the lines that kiledger log shows, or add --again to record them all once more.",
+    )
 
 
 @command()
@@ -52,19 +80,24 @@ def roster(
     for title in party.remarks:
         if title not in (ignore or ()):
             warn(f"Passed over the column {title}.")
-    _record(desk, party.commands, expect=None, as_json=as_json)
+    _show(_record(desk, party.commands), as_json=as_json)
 
 
-def _record(desk: Desk, lines: Mapping[int, object], *, expect: int | None, as_json: bool) -> None:
+def _record(
+    desk: Desk, lines: Mapping[int, object], *, expect: int | None = None, key: str | None = None
+) -> Json:
     try:
         with progress(f"Recording {counted(len(lines), 'line')}"):
-            made = desk.call(send_batch, list(lines.values()), expect=expect)
+            return desk.call(send_batch, list(lines.values()), expect=expect, key=key)
     except (Problem, Refusal) as error:
         index: int | None = body_of(error).get("index")
         if index is None:
             raise
         warn("Nothing was recorded.", "red")
         raise on_line(list(lines)[index], Refusal(error.code, error.detail)) from None
+
+
+def _show(made: Json, *, as_json: bool) -> None:
     if as_json:
         print_json(made)
         return

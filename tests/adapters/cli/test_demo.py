@@ -58,3 +58,8 @@ def test_the_example_gives_each_member_a_token_for_their_own_view(gateway, capsy
     assert views["Storyteller"].state()["calls"][0]["difficulty"] == 12
     assert views["Ben"].state()["calls"][0]["difficulty"] is None
     assert capsys.readouterr().out == ""
+
+
+def test_a_demo_is_not_mixed_into_a_store_in_use(local, settings):
+    assert "holds campaigns already" in local.fails(["demo", "--keep", settings.store])
+    assert len(local.json("campaigns")["campaigns"]) == 1

@@ -1,3 +1,5 @@
+import asyncio
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -5,6 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from kiledger.adapters.cli.app import COMMANDS
+from tests.support.cutter import Fate, cutting
 from tests.support.processes import KILEDGER, environment
 from tests.support.shell import Shell
 
@@ -79,3 +82,23 @@ def test_a_port_past_the_last_is_refused_and_not_wrapped_round(remote, url, seln
     link = f"{host}:{int(port) + 2**16}/#campaign={seln.id}&token={seln.token}"
 
     assert "is not a server's address" in remote.fails(f"sheet --server {link}")
+
+
+def test_a_terminal_without_unicode_still_tells_a_held_charge_from_a_spent_one(local, settings):
+    local("do spend Mei air")
+    local("do rename Mei Méi")
+    line = [KILEDGER, "sheet", "Méi", "--store", settings.store]
+    env = environment() | {"PYTHONIOENCODING": "ascii"}
+    shown = subprocess.run(line, env=env, capture_output=True, text=True, check=True).stdout
+
+    assert "Mei" in shown
+    assert re.findall(r" ([*o?]) ", shown) == ["o", "*", "*", "*"]
+
+
+async def test_a_command_whose_answer_is_lost_says_that_it_may_be_recorded(remote, url, seln):
+    async with cutting(url) as cutter:
+        cutter.plan([Fate(down=0)])
+        link = f"{cutter.url}/#campaign={seln.id}&token={seln.token}"
+        told = await asyncio.to_thread(remote.fails, f"invite Lin --server {link}")
+
+    assert "may have been recorded" in told

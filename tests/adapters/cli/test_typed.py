@@ -124,3 +124,14 @@ def test_every_game_has_columns_of_its_own():
         "Armed",
         "Very Lame",
     )
+
+
+@pytest.mark.parametrize("notes", [NOTES, "boost Mei fire\nboost Tao air\nnote Rain\n"])
+def test_notes_are_played_twice_only_on_purpose(kiledger, seln, tmp_path, notes):
+    kiledger(["play", saved(tmp_path, notes.encode())])
+
+    for later in (notes, f"{notes}end scene\n"):
+        assert "played before" in kiledger.fails(["play", saved(tmp_path, later.encode())])
+    assert seln.last == 7
+    kiledger(["play", "--again", saved(tmp_path, notes.replace("Zoë", "Lin").encode())])
+    assert seln.last == 10
