@@ -13,6 +13,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def part_of(amount: int, excess: int) -> str:
+    """`3`, or `3 of 50` where a bound stopped the rest."""
+    return f"{amount - excess} of {amount}" if excess else str(amount)
+
+
 def added(value: int, label: str = "") -> str:
     """A term of a sum, such as ` + 2`; nothing for zero."""
     return f" {'+' if value > 0 else '-'} {abs(value)} {label}".rstrip() if value else ""

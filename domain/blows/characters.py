@@ -32,14 +32,19 @@ class SheetEvent(CharacterEvent[Character], Open, kw_only=True):
 
 
 class HoldLost(SheetEvent, tag="hold_lost"):
+    """`excess` is how much of the `amount` was not there to lose."""
+
     amount: int
     hold: int
+    excess: int = 0
 
     def evolve(self, character: Character) -> Character:
         return replace(character, hold=max(0, character.hold - self.amount))
 
     def tell(self) -> str:
-        return f"loses {self.amount} Hold, and has {self.hold or 'none'} left"
+        if self.excess == self.amount:
+            return "has no Hold left to lose"
+        return f"loses {self.amount - self.excess} Hold, and has {self.hold or 'none'} left"
 
 
 class HoldRegained(SheetEvent, tag="hold_regained"):
@@ -94,7 +99,8 @@ class OpeningSpent(OpeningClosed, tag="opening_spent"):
 
 def lose_hold(character: Character, amount: int, reason: str | None = None) -> Events:
     if amount:
-        yield HoldLost(character.id, amount, max(0, character.hold - amount), reason=reason)
+        lost = min(amount, character.hold)
+        yield HoldLost(character.id, amount, character.hold - lost, amount - lost, reason=reason)
 
 
 def require_opening(character: Character) -> None:

@@ -43,8 +43,11 @@ class ResistanceDamaged(ResistanceEvent, tag="resistance_damaged"):
 
 
 class PointsLost(ResistanceEvent, tag="points_lost"):
+    """`excess` is how much of the `amount` was not there to lose."""
+
     amount: int
     points: int
+    excess: int = 0
 
     def amend(self, resistance: Resistance) -> Resistance:
         points = max(0, (resistance.points or 0) - self.amount)
@@ -53,7 +56,7 @@ class PointsLost(ResistanceEvent, tag="points_lost"):
         )
 
     def narrate(self, names: Names) -> str:
-        lost = f"{self.resistance} loses {counted(self.amount, 'point')}"
+        lost = f"{self.resistance} loses {counted(self.amount - self.excess, 'point')}"
         return f"{lost}, and has {self.points or 'none'} left."
 
 
@@ -90,7 +93,8 @@ def add_damage(play: Play, id: str, name: str) -> Events:
 def take_points(play: Play, id: str, name: str, amount: int) -> Events:
     """With none left it is overcome."""
     points = play.table.opposition(id).resistances[name].points or 0
-    yield PointsLost(amount, max(0, points - amount), opposition=id, resistance=name)
+    lost = min(amount, points)
+    yield PointsLost(amount, points - lost, amount - lost, opposition=id, resistance=name)
     if amount >= points:
         yield from fell(play, id, name, "overcome")
 

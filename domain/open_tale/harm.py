@@ -10,7 +10,7 @@ from ..commands import Effect
 from ..events import CharacterEvent, Events
 from ..names import Names
 from ..values import Reason, Value, doc
-from ..words import aside
+from ..words import aside, part_of
 from .state import Character, Guard
 from .table import Play
 
@@ -67,16 +67,24 @@ class Befalls(CharacterEvent[Character], kw_only=True):
         return aside(self.cause.told() if self.cause else self.reason)
 
 
-class DamageTaken(Befalls, tag="damage_taken"):
+class HealthChanged(Befalls):
+    """`excess` is how much of the `amount` did nothing, Health being at its bound."""
+
     amount: int
     health: int
+    excess: int = 0
 
+    def how_much(self) -> str:
+        return part_of(self.amount, self.excess)
+
+
+class DamageTaken(HealthChanged, tag="damage_taken"):
     def evolve(self, character: Character) -> Character:
         return character.change(health=character.health - self.amount, may_recover=True)
 
     def narrate(self, names: Names) -> str:
         who = names[self.character]
-        return f"{who} takes {self.amount} damage{self.why()}, down to {self.health} Health."
+        return f"{who} takes {self.how_much()} damage{self.why()}, down to {self.health} Health."
 
 
 class Withstood(Befalls, tag="withstood"):
@@ -84,26 +92,26 @@ class Withstood(Befalls, tag="withstood"):
         return f"{names[self.character]} makes a complete defense{self.why()}."
 
 
-class Healed(Befalls, tag="healed"):
-    amount: int
-    health: int
-
+class Healed(HealthChanged, tag="healed"):
     def evolve(self, character: Character) -> Character:
         return character.change(health=character.health + self.amount)
 
     def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} heals {self.amount}{self.why()}, to {self.health} Health."
+        who = names[self.character]
+        return f"{who} heals {self.how_much()}{self.why()}, to {self.health} Health."
 
 
 def damage(target: Character, amount: int, cause: Cause | None = None) -> Befalls:
     if amount < 1:
         return Withstood(target.id, cause=cause)
-    return DamageTaken(target.id, amount, max(0, target.health - amount), cause=cause)
+    lost = min(amount, target.health)
+    return DamageTaken(target.id, amount, target.health - lost, amount - lost, cause=cause)
 
 
 def healing(target: Character, amount: int, cause: Cause | None = None) -> Befalls:
     amount = max(0, amount)
-    return Healed(target.id, amount, min(target.max_health, target.health + amount), cause=cause)
+    gained = min(amount, target.max_health - target.health)
+    return Healed(target.id, amount, target.health + gained, amount - gained, cause=cause)
 
 
 class ChangeHealth(Effect, kw_only=True):

@@ -19,17 +19,19 @@ MarkName = Annotated[Name, doc("The mark's name")]
 
 
 class MarkInflicted(Befalls, tag="mark_inflicted"):
-    """Of two marks with one name, the higher level stays."""
+    """Of two marks with one name, the higher level stays: `stays_at`, if that is the older."""
 
     mark: str
     level: int
+    stays_at: int | None = None
 
     def evolve(self, character: Character) -> Character:
         level = max(self.level, character.marks.get(self.mark, 0))
         return replace(character, marks={**character.marks, self.mark: level})
 
     def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} is marked {self.mark} at level {self.level}{self.why()}."
+        told = f"{names[self.character]} is marked {self.mark} at level {self.level}{self.why()}"
+        return f"{told}, but it stays at {self.stays_at}." if self.stays_at else f"{told}."
 
 
 class MarkRemoved(CharacterEvent[Character], Open, tag="mark_removed"):
@@ -47,7 +49,8 @@ def marking(target: Character, mark: str, level: int, cause: Cause | None = None
         return Withstood(target.id, cause=cause)
     name = same(mark, target.marks) or tidy(mark)
     check_limit(len({*target.marks, name}), MOST_MARKS, "marks", "A character")
-    return MarkInflicted(target.id, name, level, cause=cause)
+    held = target.marks.get(name, 0)
+    return MarkInflicted(target.id, name, level, held if held > level else None, cause=cause)
 
 
 class InflictMark(Effect, tag="inflict_mark", kw_only=True):

@@ -97,8 +97,11 @@ class FoeEnraged(SecretFoeEvent, tag="foe_enraged"):
 
 
 class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
+    """It is `floored` if some Defense could not fall that far."""
+
     element: Element | Literal["any"] | None
     amount: int
+    floored: bool = False
 
     def amend(self, foe: Foe) -> Foe:
         swaps = tuple(self._changed(swap) for swap in foe.swaps)
@@ -112,7 +115,8 @@ class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
 
     def narrate(self, names: Names) -> str:
         which = f"{self.element.title()} Defense goes" if self.element else "Defenses go"
-        return f"{names[self.foe]}'s {which} {moved(self.amount)}."
+        floor = ", but no lower than 1" * self.floored
+        return f"{names[self.foe]}'s {which} {moved(self.amount)}{floor}."
 
 
 class FoeDismissed(SecretFoeEvent, tag="foe_dismissed"):
@@ -203,9 +207,12 @@ class ChangeDefense(OnFoe, tag="change_defense"):
 
     def decide(self, play: Play) -> Events:
         foe = play.table.foe(self.foe)
-        if self.element and not any(self.element in (d or {}) for d in (foe.defenses, *foe.swaps)):
+        stances = filter(None, (foe.defenses, *foe.swaps))
+        values = [n for each in stances for key, n in each.items() if self.element in (None, key)]
+        if self.element and not values:
             raise Refusal("no_defense", f"{foe.name} has no {self.element.title()} Defense.")
-        yield DefenseChanged(foe.id, self.element, self.amount, secret=foe.secretive)
+        floored = any(value + self.amount < 1 for value in values)
+        yield DefenseChanged(foe.id, self.element, self.amount, floored, secret=foe.secretive)
 
 
 class DismissFoe(OnFoe, tag="dismiss_foe"):

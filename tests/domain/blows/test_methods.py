@@ -167,3 +167,12 @@ def test_the_gm_strikes_no_blows_where_only_players_roll(blows, method):
     refusal = blows(method).refused("suffer_blow", character="Ash", severity="mean")
 
     assert refusal["code"] == "not_in_this_method"
+
+
+def test_a_loss_of_hold_or_points_tells_how_much_there_was_to_lose(blows):
+    table = blows("established", sigils={"points": 1})
+
+    texts = [table.do("lose_hold", character="Ash", amount=9)["text"] for _ in range(2)]
+
+    assert texts == ["Ash loses 4 Hold, and has none left.", "Ash has no Hold left to lose."]
+    assert "Sigils loses 1 point, and has none left." in strike(table, "hard")["text"]

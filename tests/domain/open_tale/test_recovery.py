@@ -92,3 +92,16 @@ def test_a_roll_that_a_void_keeps_still_uses_up_the_disadvantage(open_tale):
     open_tale.do("void", entry=wrongly, dependents="keep")
 
     assert not open_tale.sheet("Bram")["setback"]
+
+
+def test_damage_and_healing_tell_how_much_really_changed(open_tale):
+    hurt, healed = (open_tale.do(type, character="Bram", amount=50) for type in ("damage", "heal"))
+
+    assert hurt["text"] == "Bram takes 17 of 50 damage, down to 0 Health."
+    assert healed["text"] == "Bram heals 17 of 50, to 17 Health."
+
+
+def test_a_weaker_mark_tells_of_the_level_that_stays(open_tale):
+    open_tale.do("inflict_mark", **POISON, level=9)
+
+    assert open_tale.do("inflict_mark", **POISON, level=3)["text"].endswith("but it stays at 9.")

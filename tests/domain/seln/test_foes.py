@@ -152,3 +152,12 @@ def test_a_void_tells_of_a_foe_by_its_name_and_of_a_hidden_one_not_at_all(seln, 
     assert seln.shared.entry(gone["number"])["text"].endswith("The table: Bog King removed.")
     assert unseen["text"].endswith("The table: Wraith removed.")
     assert "Wraith" not in str(seln.shared.entries())
+
+
+def test_a_defense_that_cannot_fall_that_far_says_so(seln):
+    seln.do("create_foe", name="Eel", defenses={"fire": 8, "air": 3})
+
+    texts = [seln.do("change_defense", foe="Eel", amount=-2)["text"] for _ in range(2)]
+
+    told = "Eel's Defenses go down by 2"
+    assert texts == [f"{told}.", f"{told}, but no lower than 1."]
