@@ -1,26 +1,50 @@
 """Following a roll back to the entries that made it what it was."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from ..domain.entries import Record, Voiding
 from ..domain.events import Event, Factor
 from ..domain.state import Campaign
 
+Trail = list[tuple[int, bool]]  # each entry that changed a value, and whether it left any
 
-def sources(
+
+def trails(
     blank: Campaign[Any, Any], stream: Iterable[tuple[int, Event]], factors: Sequence[Factor]
-) -> Iterator[tuple[Factor, list[int]]]:
-    """For each of one character's factors, the entries behind it at the end of their stream."""
+) -> Iterator[tuple[Factor, Trail]]:
+    """For each of one character's factors, how it has changed over their stream."""
     campaign = blank
     values: list[object] = [None] * len(factors)
-    behind: list[list[int]] = [[] for _ in factors]
+    found: list[Trail] = [[] for _ in factors]
     for number, event in stream:
         campaign = event.apply(campaign)
         character = campaign.characters.get(factors[0].character)
         for i, factor in enumerate(factors):
             value = character and factor.read(character)
             if value != values[i]:
-                earlier = behind[i] if factor.stacks else []
-                behind[i] = [*earlier, number] if value else []
+                found[i].append((number, bool(value)))
                 values[i] = value
-    return zip(factors, behind, strict=True)
+    return zip(factors, found, strict=True)
+
+
+def sources(
+    factor: Factor, trail: Trail, roll: int, recall: Callable[[int], Record]
+) -> Iterator[int]:
+    """The entries behind a factor of entry `roll`. A void only gives back what another gave."""
+    past_a_void = False
+    for number, left_any in reversed(trail):
+        if not (left_any or past_a_void):
+            return
+        record = recall(number)
+        if record.voided_by and record.voided_by < roll:
+            if past_a_void or factor.stacks:
+                continue
+            return
+        if not left_any:
+            return
+        yield number
+        if record.entry.first(Voiding):
+            past_a_void = True
+        elif not factor.stacks:
+            return

@@ -9,7 +9,7 @@ from ..domain.refusals import Refusal
 from ..domain.rerun import Dependent, Rerun
 from ..domain.values import Value
 from ..projections.audit import narrate
-from ..projections.trace import sources
+from ..projections.trace import sources, trails
 from .seats import Seat
 
 
@@ -59,14 +59,12 @@ def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
     for event in entry.events:
         for factor in event.factors(before):
             by_character[factor.character].append(factor)
-    book = seat.book
+    book, past = seat.book, seat.past
     for id, factors in by_character.items():
         stream = book.aggregates.stream(id, 0, before.versions[id], entry.number)
-        for factor, behind in sources(book.game.blank(), stream, factors):
-            for number in behind:
-                voided_by = seat.past.record(seat.past.entry(number)).voided_by
-                if not voided_by or voided_by > entry.number:
-                    yield number, factor.text
+        for factor, trail in trails(book.game.blank(), stream, factors):
+            behind = sources(factor, trail, entry.number, lambda n: past.record(past.entry(n)))
+            yield from ((number, factor.text) for number in behind)
 
 
 def _dependents(seat: Seat, entry: Entry) -> list[Link]:

@@ -1,20 +1,22 @@
 """Attacks both ways, and Assess."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from .. import odds
 from ..commands import Access, Command
 from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
-from ..events import CharacterEvent, Events, Open, Verdict
+from ..events import CharacterEvent, Events, Factor, Open, Verdict
 from ..names import Names
 from ..refusals import Malformed, Refusal
+from ..state import Campaign
 from ..values import Amount, CharacterRef, Label, Name, doc
 from ..words import added, aside, capitalised
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow
 from .counters import damage
+from .factors import defense_factors
 from .foes import FoeEnraged
 from .notation import Expression, parse
 from .outcomes import succeeds
@@ -53,6 +55,9 @@ class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
 
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result, self.outcome)
+
+    def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
+        return defense_factors(before.characters[self.character], self.element)
 
     def narrate(self, names: Names) -> str:
         foe = capitalised(names[self.foe])

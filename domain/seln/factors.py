@@ -3,10 +3,12 @@
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from ..events import Factor
 from ..odds import Modifier
 from ..words import counted
-from .state import Character, Element
+from .state import Character, Element, highest
 
 
 def factors(
@@ -16,6 +18,7 @@ def factors(
     *,
     bonus_ki: bool,
     standard: bool,
+    aid: bool = True,
 ) -> Iterator[Factor]:
     """`sources` names the bonuses that counted."""
     ki = character.elements[element]
@@ -27,7 +30,8 @@ def factors(
     yield factor(f"d{ki.base} at rest", lambda c: c.elements[element].base)
     yield factor(f"{ki.locked} Ki locked", lambda c: c.elements[element].locked, stacks=True)
     yield factor(counted(ki.breaks, "Break"), lambda c: c.elements[element].breaks, stacks=True)
-    yield factor(f"+{ki.aid} Aid", lambda c: c.elements[element].aid)
+    if aid:
+        yield factor(f"+{ki.aid} Aid", lambda c: c.elements[element].aid)
     if not standard:
         yield factor(counted(ki.boosts, "Boost"), lambda c: c.elements[element].boosts, stacks=True)
     if bonus_ki:
@@ -40,6 +44,13 @@ def factors(
             yield factor(f"{bonus.value:+} from {bonus.source}", partial(_has, element, bonus))
         elif not bonus.counts:
             yield factor(f"{bonus.source} locked", partial(_has, element, bonus))
+
+
+def defense_factors(character: Character, element: Element) -> Iterator[Factor]:
+    bonuses = highest(list(character.bonuses(element)))
+    sources = {bonus.source for bonus in bonuses if bonus.counts}
+    for factor in factors(character, element, sources, bonus_ki=False, standard=True, aid=False):
+        yield replace(factor, text=f"{factor.text} in {character.name}'s Defense")
 
 
 def _condition(name: str, character: Character) -> object:

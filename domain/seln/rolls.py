@@ -15,7 +15,7 @@ from ..refusals import Refusal
 from ..state import Campaign
 from ..values import CharacterRef, EntryRef, Value
 from ..words import added, aside
-from .factors import factors
+from .factors import defense_factors, factors
 from .outcomes import OUTCOMES, Outcome, Showing, Veil, announce, grade, seen, showing
 from .state import Character, Element, Memo
 
@@ -148,7 +148,12 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
         counted = {bonus.source for bonus in self.bonuses if bonus.counts}
         character, standard = before.characters[self.character], self.dice_from == "standard"
-        return factors(character, self.element, counted, bonus_ki=self.bonus_ki, standard=standard)
+        yield from factors(
+            character, self.element, counted, bonus_ki=self.bonus_ki, standard=standard
+        )
+        against = self.against or Against()
+        if not against.entry and (rival := before.characters.get(against.character or "")):
+            yield from defense_factors(rival, against.element or self.element)
 
     def narrate(self, names: Names) -> str:
         element = self.element.title()

@@ -60,3 +60,30 @@ def test_a_trace_does_not_point_the_table_at_a_sealed_entry(seln, ana):
     roll = seln.do("challenge", character="Shade", element="air")["number"]
 
     assert (len(seln.trace(roll)["causes"]), ana.trace(roll)["causes"]) == (2, [])
+
+
+def test_a_boost_that_a_void_gave_back_is_traced_to_where_it_came_from(seln):
+    seln.do("boost", **FIRE)
+    seln.do("challenge", **FIRE)
+    boost, ki = (seln.do(type, **FIRE)["number"] for type in ("boost", "grant_bonus_ki"))
+    seln.do("challenge", **FIRE, bonus_ki=True)
+    undo = seln.do("undo")["number"]
+
+    causes = whys(seln.trace(seln.do("challenge", **FIRE, bonus_ki=True)["number"]))
+
+    del causes[2]
+    assert causes == {boost: "1 Boost", ki: "the Bonus Ki", undo: "1 Boost, the Bonus Ki"}
+
+
+def test_a_roll_against_a_defense_is_traced_to_what_made_that_defense(seln):
+    seln.do("create_foe", name="Eel", defenses={"any": 9}, attack="2d6")
+    seln.do("boost", **FIRE)  # neither a Boost nor Aid counts in a Defense
+    seln.do("aid", character="Tao", target="Mei", element="fire")
+    broken = seln.do("break", **FIRE)["number"]
+
+    attack = seln.do("foe_attack", foe="Eel", **FIRE)
+    contest = seln.do("challenge", character="Tao", element="fire", against={"character": "Mei"})
+
+    for roll in (attack, contest):
+        since = {n: why for n, why in whys(seln.trace(roll["number"])).items() if n > 4}
+        assert since == {broken: "1 Break in Mei's Defense"}
