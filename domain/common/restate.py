@@ -85,6 +85,8 @@ def _tell(change: Change, names: Names) -> str:
         # What is kept under an entry's number is a called or declared Challenge.
         where = "off the table" if change.after is UNSET else "back"
         return f"the Challenge of entry {change.path[2]} is {where}"
+    if change.path == ("player",):
+        return f"now played by {names[change.after] if change.after else 'the Storyteller'}"
     name = names.get(_thing(change) or "")
     path = change.path[3:] if name else change.path
     keys = [key.replace("_", " ") for key in path[-2:] if key not in ("table", "clock")]

@@ -45,7 +45,9 @@ class EntryVoided(Strikes, tag="entry_voided"):
         public = replace(self, **seen)
         if self.target not in self.sealed:
             return public
-        return replace(public, target=None, reason=None) if any(seen.values()) else None
+        # What is kept has not changed for the table, and to name it would tie it to the secret.
+        public = replace(public, target=None, reason=None, kept=())
+        return public if public.voided or public.restored else None
 
     def narrate(self, names: Names) -> str:
         target = f"Entry {self.target}" if self.target else "A sealed entry"

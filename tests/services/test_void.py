@@ -251,3 +251,21 @@ def test_a_void_tells_in_words_of_a_call_that_comes_back_or_goes(seln):
 
     assert seln.do("undo")["text"].endswith("The table: the Challenge of entry 5 is back.")
     assert seln.do("undo")["text"].endswith("the Challenge of entry 5 is off the table.")
+
+
+def test_a_void_tells_by_name_who_plays_a_character_now(seln, ana):
+    undone = seln.do("undo")
+
+    assert undone["text"].endswith("Mei: now played by the Storyteller.")
+    assert seln.do("void", entry=undone["number"])["text"].endswith("Mei: now played by Ana.")
+
+
+def test_the_table_is_not_told_which_kept_rolls_a_sealed_entry_bore_on(seln, ana):
+    seln.do("create_foe", name="Warden", defenses={"fire": 10}, hidden_defenses=True)
+    lowered = seln.do("change_defense", foe="Warden", amount=-2)["number"]
+    roll = ana.do("attack", **FIRE, foe="Warden", dice=[3, 3])["number"]
+
+    void = seln.do("void", entry=lowered, dependents="keep")
+
+    assert event(void, "entry_voided")["kept"] == [roll]
+    assert ana.entry(void["number"])["type"] == "sealed"
