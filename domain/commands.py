@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol
 
 from msgspec import Meta
 
 from .dice import Pool
-from .events import Events, Message
+from .events import Event, Events, Message
 from .odds import Preview
 from .refusals import Malformed, Refusal
 from .values import CharacterRef, Value, doc
@@ -42,6 +42,18 @@ class WouldBe(Value):
     range: tuple[int, int] | None = None
     outcomes: tuple[str, ...] = ()
     refused: str | None = None
+
+
+class Supposed(Protocol):
+    """The past that a what-if has arrived at."""
+
+    def record(self, number: int) -> Record:
+        """An entry as it stands, less any sequels that are left out."""
+        ...
+
+    def span(self, number: int, character: str) -> tuple[int, int] | None:
+        """The least and the most that a roll would have come to; None if it would not be made."""
+        ...
 
 
 class Reconsidered(Value):
@@ -78,6 +90,10 @@ class Command(Message):
     def preview(self, play: Play[Any, Any]) -> Preview:
         """Its pool and odds, showing secrets only if `play.sees_all`."""
         raise Refusal("no_odds", f"There are no odds to give for {self.type()}.")
+
+    def keep(self, play: Play[Any, Any], played: Iterable[Event]) -> Events:
+        """What its entry does where a void keeps it, though it would have gone otherwise."""
+        yield from played
 
     def reconsider(self, play: Play[Any, Any], record: Record) -> Iterable[Reconsidered]:
         """For a game whose book says how to mend a roll made with the wrong dice: the mending."""

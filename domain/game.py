@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .commands import Command
+from .commands import Command, Supposed, WouldBe
 from .entries import Record
 from .events import Event, Message
 from .state import Campaign, Character, Identity, Table
@@ -46,6 +46,8 @@ class Game:
     on_reveal: Callable[["Play[Any, Any]", Record], Iterable[Event]] = _nothing
     # The book's amends for a mistake found late in this entry, to choose from.
     amends: Callable[[int], Iterable[Command]] = _nothing
+    # For a roll that is part of a larger one: that one's entry, and how it would come out.
+    whole_of: Callable[[Supposed, int], Iterable[tuple[int, WouldBe]]] = _nothing
     # By stored name and version: what turns that version's JSON into the next one's.
     upcasters: Mapping[tuple[str, int], Upcaster] = field(default_factory=dict[Any, Any])
 

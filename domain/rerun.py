@@ -205,7 +205,10 @@ class Rerun:
             refusal = _obstacle(campaign, entry) or refusal
             if not keep(Dependent(entry, refusal, verdicts, again)):
                 return None
-            events = entry.events
+            play = again()
+            for event in command.keep(play, entry.events):
+                play.record(event)
+            events = play.events
         if not command.voidable and not _disclosures(events) <= _disclosures(entry.events):
             return []  # it cannot now disclose more than it did, nor give what waits for that
         return [event for event in events if not event.permanent]

@@ -18,6 +18,7 @@ from ..domain.odds import Preview
 from ..domain.play import Play
 from ..domain.references import resolve
 from ..domain.refusals import Conflict, Refusal
+from ..domain.state import Campaign
 from ..domain.values import Kind, Value
 from ..projections.audit import AuditEntry, audit_entry
 from . import recording, trust
@@ -132,9 +133,11 @@ def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool)
     return resolved
 
 
-def lookup(seat: Seat, kind: Kind, text: str, *, sees_all: bool) -> str:
+def lookup(
+    seat: Seat, kind: Kind, text: str, *, sees_all: bool, campaign: Campaign[Any, Any] | None = None
+) -> str:
     """The id that a name means, among those that this view knows of."""
-    book, campaign = seat.book, seat.book.campaign
+    book, campaign = seat.book, campaign or seat.book.campaign
     if kind == "member":
         return find_member(book, text).id
     if kind == "thing":

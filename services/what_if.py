@@ -2,7 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import Annotated, Any
+
+from msgspec.structs import replace
 
 from ..domain.commands import Command, Reconsidered, WouldBe
 from ..domain.common.void import Undo, Void, check_voidable
@@ -11,10 +15,10 @@ from ..domain.entries import Record
 from ..domain.events import Verdict
 from ..domain.play import Play
 from ..domain.references import resolve
-from ..domain.refusals import Malformed, Refusal
+from ..domain.refusals import Malformed, Missing, Refusal
 from ..domain.rerun import Dependent, PoolChanged, Rerun
 from ..domain.state import Campaign
-from ..domain.values import Value, doc
+from ..domain.values import Kind, Value, doc
 from ..projections import sheets
 from ..projections.audit import narrate
 from ..projections.sheets import SheetChange
@@ -22,6 +26,8 @@ from ..projections.table_view import split
 from .history import Past
 from .play import lookup, masked
 from .seats import Seat
+
+TRIED = 100  # how many entries back a void is tried before it is offered
 
 
 class Was(Value):
@@ -58,6 +64,27 @@ class _AnyDice:
         return (1,) * len(pool)
 
 
+class _Supposed:
+    """In the caller's view, since a late grade may be a secret."""
+
+    def __init__(self, past: Past, left_out: Collection[int]) -> None:
+        self._past, self._left_out = past, left_out
+        self.ways: dict[int, list[Reconsidered]] = {}
+
+    def record(self, number: int) -> Record:
+        record = self._past.record(self._past.entry(number))
+        sequels = (entry for entry in record.sequels if entry.number not in self._left_out)
+        return replace(record, sequels=tuple(sequels))
+
+    def span(self, number: int, character: str) -> tuple[int, int] | None:
+        record, ways = self.record(number), [way.would_be for way in self.ways.get(number, ())]
+        if number in self._left_out or record.voided_by or any(way.refused for way in ways):
+            return None
+        stands = (WouldBe(v.character, result=v.result) for v in record.verdicts())
+        own = next((way for way in (*ways, *stands) if way.character == character), WouldBe())
+        return own.range if own.result is None else (own.result, own.result)
+
+
 def what_if(
     seat: Seat, left_out: Collection[int], insert: Command | None, after: int | None
 ) -> WhatIf:
@@ -73,17 +100,16 @@ def what_if(
         check_voidable(_now(seat).recall(number).entry)
     insertion = None
     if insert and after:
-        insert = resolve(
-            insert, lambda kind, text: lookup(seat, kind, text, sees_all=seat.sees_all)
-        )
-        insertion = past.entry(after).number, seat.member, insert
+        then = past.campaign_at(past.entry(after).number)
+        insertion = after, seat.member, resolve(insert, partial(_named, seat, then))
+    supposed = _Supposed(seat.past, left_out)
     found: list[tuple[Dependent, Record, list[Reconsidered]]] = []
 
     def keep(dependent: Dependent) -> bool:
-        # In the caller's view, since a late grade may be a secret.
-        sequels = seat.past.record(dependent.entry).sequels
-        record = Record(dependent.entry, tuple(e for e in sequels if e.number not in left_out))
-        found.append((dependent, record, _reconsider(dependent, record)))
+        entry = dependent.entry
+        record = replace(supposed.record(entry.number), entry=entry)
+        supposed.ways[entry.number] = ways = _reconsider(dependent, record)
+        found.append((dependent, record, ways))
         return dependent.keepable
 
     first = min(filter(None, (*left_out, after)))
@@ -93,8 +119,17 @@ def what_if(
     except Refusal as refusal:
         raise refusal if seat.sees_all else masked(refusal) from None
     affected = [affected for finding in found for affected in _affected(seat, past, *finding)]
+    affected = _with_wholes(seat, supposed, affected, left_out)
     changes = sheets.changes(seat.campaign, now if seat.sees_all else now.conceal(), seat.members)
     return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted))
+
+
+def _named(seat: Seat, then: Campaign[Any, Any], kind: Kind, text: str) -> str:
+    """By the names of that time first: a foe may have left since, and another taken its name."""
+    try:
+        return lookup(seat, kind, text, sees_all=seat.sees_all, campaign=then)
+    except Missing:
+        return lookup(seat, kind, text, sees_all=seat.sees_all)
 
 
 def _told(seat: Seat, before: Campaign[Any, Any], play: Play[Any, Any]) -> str:
@@ -149,11 +184,11 @@ def _affected(
     if not seat.sees_all and (seen.events != entry.events or refused):
         return  # the table's view leaves out whatever may hold a secret
     amends = [*seat.book.game.amends(entry.number)]
-    fallback = [] if amends else [Void(entry.number, "keep")]
+    fallback = [] if amends else _voids(seat, entry.number)
     sequels = past.record(entry).sequels
     mended_by = [e.number for e in sequels if any(event.mends for event in e.events)]
     for way in ways:
-        remedies = [c for c in (*way.remedies, *amends, *fallback) if _accepted(seat, c)]
+        remedies = [c for c in (*way.remedies, *amends) if _accepted(seat, c)] + fallback
         # A remedy starts from the roll as it now stands, after any grade or correction.
         verdicts = record.verdicts() if way.remedies else entry.verdicts()
         was, text = _was(verdicts, way.would_be.character), narrate(seen, seat.members)
@@ -161,14 +196,38 @@ def _affected(
         yield Affected(entry.number, text, why, was, way.would_be, remedies, mended_by)
 
 
+def _with_wholes(
+    seat: Seat, supposed: _Supposed, parts: list[Affected], left_out: Collection[int]
+) -> list[Affected]:
+    """With each group's outcome after its parts. It has no remedies but theirs."""
+    wholes = dict(each for n in supposed.ways for each in seat.book.game.whole_of(supposed, n))
+    rows = [
+        row for row in parts if row.entry not in wholes or row.was.character or row.would_be.refused
+    ]
+    gone = {*left_out, *(row.entry for row in parts if row.would_be.refused)}
+    for number in wholes.keys() - gone:
+        record = supposed.record(number)
+        text, why = narrate(record.entry, seat.members), "The group's outcome follows its parts."
+        was = Was(outcome=_was(record.verdicts(), None).outcome)
+        rows.append(Affected(number, text, why, was, wholes[number], [], []))
+    return sorted(rows, key=lambda row: row.entry)
+
+
 def _was(verdicts: list[Verdict], character: str | None) -> Was:
     own = [verdict for verdict in verdicts if verdict.character == character] or verdicts
     return Was(own[-1].character, own[-1].pool, own[-1].result, own[-1].outcome) if own else Was()
 
 
+def _voids(seat: Seat, number: int) -> list[Command]:
+    """The void that takes the least with it. One from far back would take too long to try."""
+    keeping = Void(number, "keep")
+    if seat.book.number - number > TRIED:
+        return [] if seat.past.record(seat.past.entry(number)).voided_by else [keeping]
+    accepted = (void for void in (keeping, Void(number, "void")) if _accepted(seat, void))
+    return list(islice(accepted, 1))
+
+
 def _accepted(seat: Seat, command: Command) -> bool:
-    if isinstance(command, Void):
-        return True  # trying each would decide the past again many times over
     try:
         _now(seat).decide(command)
     except Refusal:

@@ -63,4 +63,5 @@ GAME = Game(
     on_session_end=clock.end_session,
     on_reveal=reveals.reveal,
     amends=after_the_fact.amends,
+    whole_of=group_rolls.whole_of,
 )

@@ -1,14 +1,16 @@
 """A Challenge rolled at once, and the grading of one that was rolled unprompted."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from ..commands import Access, Command
-from ..events import Events
+from ..events import Event, Events
 from ..refusals import Malformed, Refusal
 from ..values import EntryRef, Label, doc
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow
+from .group_rolls import follow_again
 from .rolls import Against, RollGraded, roll_in
 from .state import Element
 from .table import Play
@@ -83,3 +85,6 @@ class Grade(Command, tag="grade"):
             play.commit_to("difficulty", self.difficulty + self.penalty)
         yield RollGraded(**roll.figures())
         yield from follow(play, roll, in_time=play.clock.in_this_scene(self.entry))
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        return follow_again(play, played)

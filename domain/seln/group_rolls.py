@@ -1,18 +1,21 @@
 """The record of a Group Challenge: the exact mean of its parts, graded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, Self
 
 from msgspec.structs import replace
 
+from ..commands import Supposed, WouldBe
 from ..entries import Record
 from ..events import Event, Events, Verdict
 from ..names import Names
+from ..refusals import Gone
 from ..words import aside
-from .consequences import follow_charge
-from .outcomes import Outcome, Secrecy, announce, grade, seen
-from .rolls import ChallengeRolled, RollRevealed
+from .consequences import follow, follow_charge
+from .outcomes import Outcome, Secrecy, announce, between, grade, seen
+from .rolls import ChallengeRolled, Regraded, RollRevealed, roll_in
 from .state import Element
 from .table import Play
 
@@ -84,6 +87,22 @@ def regrade(play: Play, group: Group, **changes: Any) -> Events:
     yield from regraded.follow(play, group.outcome, in_time=play.clock.in_this_scene(group.roll))
 
 
+def follow_again(play: Play, played: Iterable[Event]) -> Events:
+    """Kept grades and corrections, with what follows from the outcomes that they now replace."""
+    for event in played:
+        if isinstance(event, Regraded):
+            was = roll_in(play.recall(event.roll), event.character)
+            in_time = play.clock.in_this_scene(event.roll)
+            yield event
+            yield from follow(play, was.judged(**event.figures()), was.outcome, in_time=in_time)
+        elif isinstance(event, GroupRegraded):
+            yield event
+            with suppress(Gone):  # the group may never have been closed
+                if group := group_in(play, play.recall(event.roll)):
+                    in_time = play.clock.in_this_scene(event.roll)
+                    yield from event.follow(play, group.outcome, in_time=in_time)
+
+
 def group_in(play: Play, record: Record, part: ChallengeRolled | None = None) -> Group | None:
     """The resolved group that an entry called, closed, mended or took part in, as it stands now."""
     group = record.last(Group) if part is None or part.group else None
@@ -92,3 +111,19 @@ def group_in(play: Play, record: Record, part: ChallengeRolled | None = None) ->
     record = play.recall(group.roll)
     group = record.last(Group) or group
     return replace(group, secrecy="open") if record.last(RollRevealed) else group
+
+
+def whole_of(past: Supposed, number: int) -> Iterator[tuple[int, WouldBe]]:
+    """How the group that an entry took part in, or closed, would have come out."""
+    group = past.record(number).last(Group)
+    if group is None or number not in (group.roll, *group.parts.values()):
+        return
+    difficulty = (past.record(group.roll).last(Group) or group).difficulty
+    spans = [span for id, entry in group.parts.items() if (span := past.span(entry, id))]
+    if difficulty and spans:
+        low, high = (Fraction(sum(ends), len(spans)) for ends in zip(*spans, strict=True))
+        possible = between(grade(low, difficulty), grade(high, difficulty))
+        yield (
+            group.roll,
+            WouldBe(outcomes=possible) if possible[1:] else WouldBe(outcome=possible[0]),
+        )

@@ -1,6 +1,7 @@
 """Ki mistakes: mending a roll soon after it was made."""
 
 from collections.abc import Generator, Iterable
+from itertools import pairwise
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -16,8 +17,8 @@ from ..values import CharacterRef, Count, EntryRef, Reason, Signed, doc
 from ..words import aside
 from . import remedies
 from .consequences import follow
-from .group_rolls import group_in, regrade
-from .outcomes import OUTCOMES, Outcome, announce, seen
+from .group_rolls import follow_again, group_in, regrade
+from .outcomes import Outcome, announce, between, seen
 from .remedies import SHIFTS, Mistake
 from .rolls import ChallengeRolled, Regraded, roll_in
 from .state import STEP
@@ -89,6 +90,9 @@ class CorrectRoll(Command, tag="correct_roll"):
         if group := group_in(play, record, roll):
             yield from regrade(play, group, results={**group.results, roll.character: roll.result})
         yield from follow(play, roll, was.outcome, in_time=play.clock.in_this_scene(self.entry))
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        return follow_again(play, played)
 
     def mend(self, play: Play, was: ChallengeRolled) -> Generator[Event, None, ChallengeRolled]:
         faces: Faces = ()
@@ -164,26 +168,30 @@ def corrections(play: Play, made: ChallengeRolled, right: ChallengeRolled) -> li
     return [replace(fix, character=made.character) for fix in found] if made.group else found
 
 
-def _still_due(fix: CorrectRoll, made: ChallengeRolled, now: ChallengeRolled) -> CorrectRoll | None:
-    """A correction, less what those since the roll was made have done towards it."""
+def _still_due(fix: CorrectRoll, stages: list[ChallengeRolled]) -> CorrectRoll | None:
+    """A correction, less what was done towards it in the stages that the roll has been through."""
+    now, steps = stages[-1], pairwise(stages)
     match fix.mistake:
         case "wrong_bonus":
             return None if now.bonus == fix.value else fix
         case "wrong_difficulty":
             return None if now.difficulty == fix.value else fix
         case "too_many_dice":
-            done = len(made.pool) - len(now.pool)
+            moves = (len(a.pool) - len(b.pool) for a, b in steps)
         case "overpaid_penalty":
-            done = len(now.pool) - len(made.pool)
+            moves = (len(b.pool) - len(a.pool) for a, b in steps)
         case _:
-            done = (now.strength - made.strength) // STEP * SHIFTS[fix.mistake]
-    return replace(fix, count=fix.count - max(0, done)) if done < fix.count else None
+            moves = ((b.strength - a.strength) // STEP * SHIFTS[fix.mistake] for a, b in steps)
+    done = sum(move for move in moves if move > 0)
+    return replace(fix, count=fix.count - done) if done < fix.count else None
 
 
 def reconsider(play: Play, record: Record, right: ChallengeRolled) -> Reconsidered:
     """How a roll would stand with the right pool, and the commands that would make it so."""
-    made, now = roll_in(Record(record.entry), right.character), roll_in(record, right.character)
-    fixes = [due for fix in corrections(play, made, right) if (due := _still_due(fix, made, now))]
+    records = (Record(record.entry, record.sequels[:n]) for n in range(len(record.sequels) + 1))
+    stages = [roll_in(each, right.character) for each in records]
+    made, now = stages[0], stages[-1]
+    fixes = [due for fix in corrections(play, made, right) if (due := _still_due(fix, stages))]
     low = high = now
     for fix in fixes:
         low = fix.mended(play, low, (1,) * fix.count)
@@ -194,6 +202,5 @@ def reconsider(play: Play, record: Record, right: ChallengeRolled) -> Reconsider
     would_be = WouldBe(right.character, right.pool, outcome=least if least == most else None)
     if low.result == high.result:
         return Reconsidered(replace(would_be, result=low.result), tuple(fixes))
-    possible = OUTCOMES[OUTCOMES.index(least) : OUTCOMES.index(most) + 1] if least and most else ()
-    would_be = replace(would_be, range=(low.result, high.result), outcomes=possible)
+    would_be = replace(would_be, range=(low.result, high.result), outcomes=between(least, most))
     return Reconsidered(would_be, tuple(fixes))

@@ -42,3 +42,8 @@ def announce(outcome: Outcome | None) -> str:
     if outcome is None:
         return ""
     return f" {outcome.title()}{'!' if outcome in ('disaster', 'flourish') else '.'}"
+
+
+def between(least: Outcome | None, most: Outcome | None) -> tuple[Outcome, ...]:
+    """Those two and all that lie between them; none for a roll that has no grade."""
+    return OUTCOMES[OUTCOMES.index(least) : OUTCOMES.index(most) + 1] if least and most else ()

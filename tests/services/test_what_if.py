@@ -3,7 +3,7 @@ import pytest
 from kiledger.domain.games import SYSTEMS
 from kiledger.domain.refusals import Refusal
 from tests.support.moves import Troupe
-from tests.support.table import event, holds
+from tests.support.table import Table, event, holds
 
 FIRE = {"character": "Mei", "element": "fire"}
 EARTH = {"character": "Mei", "element": "earth"}
@@ -206,3 +206,80 @@ def test_a_remedy_builds_on_earlier_corrections_and_repeats_none(seln):
     assert figures(affected) == [(12, "success"), (10, "failure")]
     mended = seln.call("send_command", affected["remedies"][0])
     assert event(mended, "roll_corrected")["result"] == 10
+
+
+def test_a_remedy_is_not_offered_again_though_it_undid_an_earlier_correction(seln):
+    roll = seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])["number"]
+    for mistake in ("missed_boost", "missed_break"):
+        seln.do("correct_roll", entry=roll, mistake=mistake)
+
+    (affected,) = seln.what_if(insert={"type": "break", **EARTH}, after=4)["affected"]
+
+    assert {remedy["type"] for remedy in affected["remedies"]} == {"settle_mistake"}
+
+
+PARTS = [{"character": "Mei", "dice": [5, 5]}, {"character": "Tao", "dice": [4, 4, 3]}]
+BREAK_BOTH = {"type": "break", "characters": ["Mei", "Tao"], "element": "earth"}
+
+
+@pytest.mark.parametrize("called", [False, True])
+def test_a_group_gets_the_outcome_that_its_parts_remedies_will_give_it(seln, called):
+    if called:
+        seln.do("call_challenge", element="earth", difficulty=9, group=True)
+        for part in PARTS:
+            seln.do("answer_challenge", **part)
+    else:
+        seln.do("group_challenge", element="earth", difficulty=9, participants=PARTS)
+
+    *parts, group = seln.what_if(insert=BREAK_BOTH, after=4)["affected"]
+
+    assert [part["would_be"]["result"] for part in parts] == [8, 9]
+    assert (group["entry"], figures(group)) == (seln.last, [(None, "success"), (None, "failure")])
+    mended = [seln.call("send_command", part["remedies"][0]) for part in parts]
+    assert [event(entry, "group_regraded")["outcome"] for entry in mended] == ["success", "failure"]
+
+
+def test_a_group_with_a_die_never_thrown_gets_each_outcome_that_it_could_have_had(seln):
+    lock = seln.do("lock_ki", **EARTH)["number"]
+    parts = [{"character": "Mei", "dice": [5]}, PARTS[1]]
+    terms = {"difficulty": 10, "secrecy": "hidden_outcome"}
+    seln.do("group_challenge", element="earth", participants=parts, **terms)
+
+    _, group = seln.what_if(without=[lock])["affected"]
+
+    assert group["would_be"]["outcomes"] == ["failure", "success"]
+    assert seln.shared.what_if(without=[lock])["affected"] == []
+
+
+def test_a_group_is_graded_without_a_part_that_is_left_out(seln):
+    seln.do("call_challenge", element="earth", difficulty=11, group=True)
+    first, _ = (seln.do("answer_challenge", **part)["number"] for part in PARTS)
+
+    group = seln.what_if(without=[first])["affected"][-1]
+
+    assert figures(group) == [(None, "failure"), (None, "success")]
+
+
+def test_an_inserted_command_names_a_foe_of_that_time(seln):
+    foe = seln.do("create_foe", name="Eel", defenses={"any": 10})["number"]
+    seln.do("attack", **EARTH, foe="Eel", dice=[5, 5])
+    seln.do("end_scene")  # the fallen leave the table
+    stronger = {"type": "change_defense", "foe": "Eel", "amount": 1}
+
+    (affected,) = seln.what_if(insert=stronger, after=foe)["affected"]
+
+    assert figures(affected) == [(10, "success"), (10, "failure")]
+
+
+def test_a_void_is_offered_only_as_it_would_be_accepted(gateway):
+    table = Table.create(gateway, "blows")
+    table.do("create_character", name="Ash", hold=4)
+    table.do("rename_character", character="Ash", name="Bo")
+    table.do("create_character", name="Ash", hold=2)  # its name would have been taken
+    table.do("lose_hold", character="ash_4")
+
+    (remedy,) = table.what_if(without=[3])["affected"][0]["remedies"]
+
+    void = table.call("send_command", remedy)
+    assert event(void, "entry_voided")["voided"] == [4, 5]
+    assert table.what_if(without=[void["number"], 3])["affected"][0]["remedies"] == []

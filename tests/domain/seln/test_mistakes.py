@@ -138,3 +138,47 @@ def test_a_correction_says_which_field_it_lacks(seln, roll, mistake, advice):
     number = roll(difficulty=10, dice=[4, 4])["number"]
 
     assert advice in seln.refused("correct_roll", entry=number, mistake=mistake, count=6)["detail"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "outcome", "charge", "taken"),
+    [
+        (("missed_break", 1), ("missed_boost", 1), "flourish", 1, 1),
+        (("missed_break", 3), ("missed_boost", 1), "success", 0, 1),
+        (("missed_break", 3), ("missed_break", 1), "failure", 0, 0),
+        (("missed_break", 3), ("missed_boost", 4), "flourish", 1, 1),
+    ],
+)
+def test_charge_and_hits_follow_a_kept_correction(seln, ki, first, second, outcome, charge, taken):
+    seln.do("spend_charge", **FIRE)
+    seln.do("create_foe", name="Eel", defenses={"fire": 8}, hits=3)
+    number = seln.do("attack", **FIRE, foe="Eel", dice=[5, 5])["number"]
+    for mistake, count in (first, second):
+        seln.do("correct_roll", entry=number, mistake=mistake, count=count)
+
+    seln.do("void", entry=number + 1, dependents="keep")
+
+    assert seln.entry(number)["rolls"][0]["outcome"] == outcome
+    assert (ki("Mei", "fire")["charge"], seln.state()["foes"][0]["taken"]) == (charge, taken)
+
+
+def test_a_flourish_kept_in_a_correction_keeps_its_charge_without_its_grade(seln, roll, ki):
+    number = roll(dice=[5, 5])["number"]
+    grade = seln.do("grade", entry=number, difficulty=8)["number"]
+    seln.do("correct_roll", entry=number, mistake="missed_boost")
+
+    seln.do("void", entry=grade, dependents="keep")
+
+    assert ki("Mei", "fire")["charge"] == 1
+
+
+def test_a_groups_charge_follows_a_kept_correction(seln, ki):
+    seln.do("spend_charge", **FIRE)
+    parts = [{"character": "Mei", "dice": [4, 4]}]
+    number = seln.do("group_challenge", element="fire", difficulty=8, participants=parts)["number"]
+    for _ in range(2):
+        seln.do("correct_roll", entry=number, mistake="missed_boost")
+
+    seln.do("void", entry=number + 1, dependents="keep")
+
+    assert ki("Mei", "fire")["charge"] == 1
