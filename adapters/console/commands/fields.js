@@ -11,19 +11,21 @@ import {
   tickChips,
 } from "../components/controls.js";
 import { icon } from "../components/icon.js";
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { byName, inWords, isEmpty, words } from "../core/words.js";
 import { prose, resolved } from "./schema.js";
 
 const LONG_TEXT = 200;
 
 /**
- * `context` has the `choices` for each kind of name, what is `known` to fit a field, and whether to
- * show the Storyteller's `reserved` fields. `slot` has its `name`, `label`, `value` and `required`.
+ * `context` has the `choices` for each kind of name, what is `known` to fit a field, what sheets have
+ * `held` for one, and whether to show the Storyteller's `reserved` fields. `slot` has its `name`,
+ * `label`, `value` and `required`.
  */
 function field(declared, slot, context) {
   const schema = resolved(declared);
-  return kindOf(schema, context)(schema, slot, context);
+  const kind = context.held?.[slot.name] ? held : kindOf(schema, context);
+  return kind(schema, slot, context);
 }
 
 function kindOf(schema, context) {
@@ -135,6 +137,26 @@ function several(schema, slot, context) {
   const { node, read } = tickChips(slot.label, options, slot.value);
   if (help(schema)) node.append(h("small", help(schema)));
   return { node, read: () => orBlank(read(), slot) };
+}
+
+/** Ticks for what is on someone's sheet. They `follow` the command, which says whose. */
+function held(schema, slot, context) {
+  const node = h("div.long");
+  let [offered, ticks] = [null, { read: () => slot.value }];
+  function follow(command) {
+    const names = context.held[slot.name](command);
+    if (offered === JSON.stringify(names)) return;
+    offered = JSON.stringify(names);
+    ticks = tickChips(
+      slot.label,
+      names.map((name) => [name, name]),
+      ticks.read(),
+    );
+    ticks.node.append(h("small", help(schema)));
+    fill(node, ticks.node);
+    node.hidden = !names.length;
+  }
+  return { node, read: () => orBlank(ticks.read(), slot), follow };
 }
 
 /** The fields of an object, by name. Those of an optional one may all be left blank. */

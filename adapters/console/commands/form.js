@@ -14,18 +14,18 @@ import { prose, refersTo } from "./schema.js";
 // Optional fields that are used too often to lie under "More options".
 const OFTEN_USED = [
   ...["player", "circle", "attributes", "skills", "characteristics", "descriptors"],
-  ...[
-    "hits",
-    "attack",
-    "hidden_defenses",
-    "damage",
-    "purpose",
-    "skill",
-    "action",
-    "helping",
-    "dice",
-  ],
+  ...["hits", "attack", "hidden_defenses", "damage", "purpose", "skill", "action", "targets"],
+  ...["equipment", "helping", "hindering", "dice"],
 ];
+
+// Fields that choose among what a sheet lists: the field that says whose sheet, and the list's key.
+const FROM_SHEET = {
+  equipment: ["character", "equipment"],
+  helping: ["character", "descriptors"],
+  hindering: ["character", "descriptors"],
+  opposing_helping: ["opponent", "descriptors"],
+  opposing_hindering: ["opponent", "descriptors"],
+};
 
 /**
  * The form of a command, with the fields `given` filled in. `about` is the entry that it concerns,
@@ -56,8 +56,11 @@ export function openCommand(seat, { type, ...given }, options = {}) {
       problemSlot(),
       h("div.actions", submit(verb)),
     );
-    node.oninput = outlook.update;
-    outlook.update();
+    node.oninput = () => {
+      for (const [, { follow }] of fields) follow?.(read());
+      outlook.update();
+    };
+    node.oninput();
     return node;
   });
 }
@@ -96,12 +99,21 @@ function contextOf(seat) {
   const players = seat.members.filter((member) => member.role === "player");
   const own = seat.cast.filter(({ id }) => seat.me.characters.includes(id));
   const choices = { character: seat.cast, own, member: players, thing: seat.things };
-  return { choices, known: (field) => onSheets(seat, `${field}s`), reserved: seat.runsTable };
+  const known = (field) => onSheets([...seat.cast, ...seat.things], `${field}s`);
+  const held = Object.entries(FROM_SHEET).map(([field, [whose, key]]) => [
+    field,
+    (command) =>
+      onSheets(
+        seat.cast.filter(({ id }) => id === command[whose]),
+        key,
+      ),
+  ]);
+  return { choices, known, held: Object.fromEntries(held), reserved: seat.runsTable };
 }
 
 /** The names that sheets list under a key: a field `skill` is offered their `skills`. */
-function onSheets(seat, key) {
-  const names = [...seat.cast, ...seat.things].flatMap(({ [key]: listed }) =>
+function onSheets(sheets, key) {
+  const names = sheets.flatMap(({ [key]: listed }) =>
     Array.isArray(listed) ? listed.map((item) => item.name ?? item) : Object.keys(listed ?? {}),
   );
   return [...new Set(names)];

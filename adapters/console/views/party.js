@@ -7,7 +7,7 @@ import { confirmThen } from "../components/dialog.js";
 import { downloadButton } from "../components/download.js";
 import { enter, link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
-import { dotted, inWords } from "../core/words.js";
+import { dotted, inWords, spoken, words } from "../core/words.js";
 
 const ROLES = ["player", "spectator", "storyteller", "bot"];
 const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet", "/recap": "Recap" };
@@ -15,6 +15,7 @@ const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet", "/recap"
 export function partyView(seat) {
   const people = h("ul.rows", { "aria-label": "Members" });
   const cast = h("div.stack");
+  const rules = h("ul.rows", { "aria-label": "House rules" });
   const node = h(
     "div.stack.roomy.party",
     h(
@@ -24,7 +25,11 @@ export function partyView(seat) {
     ),
     h(
       "div.cards",
-      h("section.card", h("h2", "People"), people, invitation(seat)),
+      h(
+        "div.stack.roomy",
+        h("section.card", h("h2", "People"), people, invitation(seat)),
+        h("section.card", h("h2", "House rules"), rules),
+      ),
       h("div.stack.roomy", h("section.card", h("h2", "Characters"), cast), record(seat)),
     ),
   );
@@ -47,6 +52,10 @@ export function partyView(seat) {
         seat.state.characters.map((one) => characterRow(seat, one)),
       ),
       h("div.actions", create),
+    );
+    fill(
+      rules,
+      Object.entries(seat.state.rules).map((rule) => ruleRow(seat, rule)),
     );
   }
 
@@ -112,6 +121,12 @@ function characterRow(seat, { id, name, player, npc, hidden, retired }) {
     about,
     !retired && formButton(seat, "Hand over", command, { label: `Hand over ${name}` }),
   );
+}
+
+function ruleRow(seat, [name, value]) {
+  const command = { type: "adjust", path: name, value: spoken(value) };
+  const change = formButton(seat, "Change", command, { label: `Change ${words(name)}` });
+  return row(words(name), spoken(value), change);
 }
 
 function record(seat) {

@@ -9,7 +9,7 @@ from kiledger.services.codec import codec_of
 from tests.support.moves import Troupe
 from tests.support.table import Table
 
-from .pages import PHONE, address, button, card, dialog, field, log, scrolls_sideways
+from .pages import PHONE, address, button, card, dialog, field, link, log, scrolls_sideways
 
 THROUGH_FORMS = """async ([system, commands]) => {
   const { members, readAll } = await import("/console/commands/fields.js");
@@ -89,3 +89,43 @@ def test_a_call_that_a_game_keeps_on_the_sheet_waits_at_the_top_of_the_seat(visi
 
     expect(card(page, "My last roll")).to_contain_text("Vane rolls Force")
     expect(waiting).to_be_hidden()
+
+
+def test_a_roll_offers_what_its_character_holds_and_a_skill_is_applied_from_the_log(visit, gateway):
+    table = Table.create(gateway, "open-tale")
+    for name, item in (("Bram", "Axe"), ("Cora", "Wand")):
+        table.do("create_character", name=name)
+        table.do("equip", character=name, item=item, attack_power=2)
+    table.do("start_session")
+    page = visit(table)
+
+    button(page, "Use skill").click()
+    form = dialog(page)
+    held = form.get_by_role("group", name="Equipment")
+    for name, item in (("Cora", "Wand"), ("Bram", "Axe")):
+        field(form, "Character").select_option(label=name)
+        held.get_by_text(item).click()
+        expect(held.get_by_role("checkbox")).to_have_count(1)
+    form.get_by_role("group", name="Targets").get_by_text("Cora").click()
+    field(form, "Skill").fill("Cleave")
+    field(form, "Attribute").select_option("strength")
+    field(form, "Dice").fill("4 4")
+    button(form, "Use skill").click()
+    button(log(page).first, "Apply skill").click()
+    field(dialog(page), "Effect").select_option("damage")
+    button(dialog(page), "Apply skill").click()
+
+    expect(card(page, "Cora")).to_contain_text("9 / 13")  # 8 + Strength 1 + Axe 2 - Defense 7
+
+
+def test_a_house_rule_is_shown_and_can_be_changed(visit, gateway):
+    page = visit(Table.create(gateway, "blows"))
+    link(page, "Party").click()
+    rules = page.get_by_role("list", name="House rules")
+    expect(rules).to_contain_text("Method resist")
+
+    button(rules, "Change Method").click()
+    field(dialog(page), "Value").fill("feelings")
+    button(dialog(page), "Adjust").click()
+
+    expect(rules).to_contain_text("Method feelings")

@@ -5,7 +5,7 @@ import { h } from "../../core/dom.js";
 import { dotted, notation } from "../../core/words.js";
 import { sheet } from "./sheet.js";
 import { things, thingsAt } from "./things.js";
-import { usualButtons } from "./usual.js";
+import { sequelButton, usualButtons } from "./usual.js";
 
 function arithmetic(_seat, entry) {
   return entry.throws.map(({ pool, dice: faces, dice_from, character }) => {
@@ -31,8 +31,8 @@ export const plain = {
   /** Whether an entry keeps something from the table, beyond what every game can. */
   hides: (entry) => entry.events.some((event) => event.hidden || event.secret),
   /** More buttons beside an entry in the log, and under it in the audit. */
-  entryTools: () => null,
-  remedies: () => null,
+  entryTools: (seat, entry) => sequelButton(seat, entry, { look: "quiet" }),
+  remedies: sequelButton,
   /** What is most often forgotten before an entry, as `[text, command]` pairs. */
   slips: () => [],
 };

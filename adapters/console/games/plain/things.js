@@ -63,6 +63,9 @@ function waitsFor(seat, { key, thing: { characters, answered = [] } }) {
   return key === "call" && seat.me.characters.some(isAsked);
 }
 
+/** A thing's `roll` is an entry's number, which must not be read as what was rolled. */
+const marked = ([key, value]) => [key, key === "roll" ? `#${value}` : value];
+
 /** A thing has a name of its own, or else a goal or the number of the entry that began it. */
 function thingCard(seat, { kind, thing, key, given }, live, changed) {
   const numbered = key && !thing.name && `${words(key)} #${thing[key]}`;
@@ -86,7 +89,7 @@ function thingCard(seat, { kind, thing, key, given }, live, changed) {
       about: title && numbered,
       more: hasMore ? more : undefined,
     },
-    values(seat, shown(thing, [...IDENTITY, key, "goal", "label"]), changed),
+    values(seat, shown(thing, [...IDENTITY, key, "goal", "label"]).map(marked), changed),
     live && h("div.row.small", usualButtons(seat, kind, thing, given)),
   );
 }

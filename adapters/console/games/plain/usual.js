@@ -1,7 +1,7 @@
 // What is done most in each game: in a `scene`, and about each kind of thing on the table.
 // Every other command is under More, so a game that is not listed can be played all the same.
 
-import { formButton } from "../../commands/buttons.js";
+import { entryButton, formButton } from "../../commands/buttons.js";
 import { words } from "../../core/words.js";
 
 export const USUAL = {
@@ -12,10 +12,12 @@ export const USUAL = {
   echelon: {
     scene: () => ["declare_challenge", "challenge"],
     challenges: ({ roll }) =>
-      roll ? ["narrate_scene"] : ["roll_challenge", "set_difficulty", "assist", "oppose"],
+      roll
+        ? ["narrate_scene"]
+        : ["roll_challenge", "set_difficulty", "set_stakes", "assist", "oppose"],
   },
   "open-tale": {
-    scene: () => ["challenge", "attack", "call_challenge", "start_combat"],
+    scene: () => ["challenge", "attack", "use_skill", "call_challenge", "start_combat"],
     calls: () => ["answer_challenge", "withdraw_challenge"],
     combat: () => ["next_turn", "roll_initiative", "end_combat"],
   },
@@ -24,6 +26,14 @@ export const USUAL = {
     call: () => ["challenge", "withdraw_challenge"],
   },
 };
+
+// A command whose entry does nothing until another takes it up.
+const SEQUELS = { use_skill: "apply_skill" };
+
+export function sequelButton(seat, entry, options) {
+  const type = SEQUELS[entry.type];
+  return type && !entry.voided_by && entryButton(seat, words(type), type, entry, options);
+}
 
 /** A button for each usual command, whose form begins with as much of `given` as it takes. */
 export function usualButtons(seat, kind, thing, given) {
