@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from datetime import UTC, datetime
 from fractions import Fraction
 from typing import Any
 from urllib.parse import quote
@@ -19,9 +20,11 @@ from nats.aio.client import Client
 from nats.errors import NoRespondersError
 from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig, DeliverPolicy
+from nats.js.errors import APIError, NotFoundError
 
 CAMPAIGN, TOKEN = os.environ["KILEDGER_CAMPAIGN"], os.environ["KILEDGER_TOKEN"]
 PREFIX = os.environ.get("JETSTREAM_PREFIX", "$JS.API")
+STREAM, CONSUMER = "KILEDGER_TABLE", f"chat-bot-{CAMPAIGN}"
 
 
 def post(text: str) -> None:
@@ -72,29 +75,47 @@ def chances(preview: Any) -> str:
     return f"{min(results)} to {max(results)}, and {float(mean):.1f} on average."
 
 
-async def announce(events: JetStreamContext.PullSubscription) -> None:
-    announced = 0
+async def keep_consumer(js: JetStreamContext, start: DeliverPolicy) -> None:
+    """The broker keeps the bot's place while it is away, until the streams are made anew."""
+    try:
+        await js.consumer_info(STREAM, CONSUMER)
+    except NotFoundError:
+        config = ConsumerConfig(
+            durable_name=CONSUMER,
+            filter_subject=f"kiledger.table.{CAMPAIGN}.>",
+            deliver_policy=start,
+            max_ack_pending=1,
+            ack_wait=5,
+        )
+        await js.add_consumer(STREAM, config)
+
+
+async def announce(js: JetStreamContext) -> None:
+    events = await js.pull_subscribe_bind(CONSUMER, STREAM)
+    number, time = 0, datetime.min.replace(tzinfo=UTC)
     while True:
-        with suppress(TimeoutError):
-            for message in await events.fetch(1, timeout=10):
-                event = json.loads(message.data)
-                if event["entry"] > announced:  # every event of an entry has its whole text
-                    post(f"#{event['entry']} {event['text']}")
-                    announced = event["entry"]
-                await message.ack()
+        try:
+            (message,) = await events.fetch(1, timeout=1)
+        except (TimeoutError, APIError):
+            with suppress(TimeoutError, APIError):
+                await keep_consumer(js, DeliverPolicy.ALL if number else DeliverPolicy.NEW)
+            await asyncio.sleep(0.1)
+            continue
+        event, at = json.loads(message.data), datetime.fromisoformat(message.headers["ce-time"])
+        # Every event of an entry has its whole text. After a restore, numbers are used again.
+        if event["entry"] > number or at > time:
+            post(f"#{event['entry']} {event['text']}")
+            number, time = event["entry"], max(at, time)
+        await message.ack()
 
 
 async def main() -> None:
     broker = await nats.connect(os.environ["KILEDGER_NATS"], max_reconnect_attempts=-1)
-    events = await broker.jetstream(prefix=PREFIX).pull_subscribe(
-        f"kiledger.table.{CAMPAIGN}.>",
-        durable=f"chat-bot-{CAMPAIGN}",  # the broker keeps the bot's place while it is away
-        stream="KILEDGER_TABLE",
-        config=ConsumerConfig(deliver_policy=DeliverPolicy.NEW, max_ack_pending=1, ack_wait=5),
-    )
+    js = broker.jetstream(prefix=PREFIX)
+    await keep_consumer(js, DeliverPolicy.NEW)
     post("Listening.")
     async with asyncio.TaskGroup() as tasks:
-        announcer = tasks.create_task(announce(events))
+        announcer = tasks.create_task(announce(js))
         while line := await asyncio.to_thread(sys.stdin.readline):
             author, _, text = line.strip().partition(":")
             await answer(broker, uuid4().hex, author, text.strip())

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...domain.refusals import Refusal
+from ...domain.refusals import Conflict, Refusal
 from ...domain.values import plain
 from ...services.errors import Unavailable
 from ..api.campaigns import get_campaign
@@ -38,6 +38,10 @@ def follow(desk: Desk, filters: Json, after: int, show: Callable[[Json], None]) 
         _stream(desk.url, desk, after, arrived, changes="include" in filters)
     while True:
         last = _patiently(lambda: desk.call(get_campaign)["entry"])
+        if last < after:  # waiting would pass over the entries in between
+            raise Conflict(
+                "stale", f"The last entry is {last}, not {after}: was the store restored?"
+            )
         if last > after:
             show_between(after, last)
             after = last

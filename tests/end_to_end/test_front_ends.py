@@ -132,7 +132,9 @@ async def test_the_follower_prints_each_entry_once_through_cuts_until_revoked(ur
     assert (lines, len(cutter.cuts)) == (wanted, 2)
 
 
-async def test_the_chat_bot_plays_and_announces_no_secret(gateway, settings, broker, seln, ana):
+async def test_the_chat_bot_plays_announces_no_secret_and_outlasts_a_reset(
+    gateway, settings, broker, seln, ana
+):
     token = seln.admit("Herald", "bot").token
     place = {"KILEDGER_CAMPAIGN": seln.id, "KILEDGER_TOKEN": token}
     place |= {"KILEDGER_NATS": signed(broker, "table"), "JETSTREAM_PREFIX": accounts.PREFIX}
@@ -155,6 +157,10 @@ async def test_the_chat_bot_plays_and_announces_no_secret(gateway, settings, bro
         async with example(sys.executable, "chat_bot.py", **place) as bot:
             assert await heard(bot) == greeting
             assert await heard(bot) == told(ana.entry(secret["number"])) != told(secret)
+
+            broker.do(lambda js: js.delete_stream("KILEDGER_TABLE"))  # as `relay --reset` does
+            later = seln.do("note", text="After the reset")
+            assert await heard(bot) == told(later)
 
 
 @pytest.mark.parametrize("route", ROUTES.values(), ids=ROUTES)
