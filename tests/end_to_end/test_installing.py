@@ -1,5 +1,6 @@
 """Installed outside the checkout, as a user would."""
 
+import ast
 import shutil
 import site
 import subprocess
@@ -31,3 +32,15 @@ def test_a_wheel_holds_every_file_under_one_name_and_plays_the_demo(tmp_path):
     assert wanted - installed == {Path("adapters/console/biome.json")}
     assert not any((target / layer).exists() for layer in LAYERS)
     assert "is corrected for missed Break" in shown
+
+
+def test_no_field_is_annotated_with_a_name_that_its_class_defines():
+    """From Python 3.14 they are read once the class is whole, and would find the class's own."""
+    for path in (path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")):
+        for kind in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(kind, ast.ClassDef):
+                fields = [part for part in kind.body if isinstance(part, ast.AnnAssign)]
+                own = {getattr(part, "name", None) for part in kind.body}
+                own |= {field.target.id for field in fields}
+                used = (node for field in fields for node in ast.walk(field.annotation))
+                assert not own & {n.id for n in used if isinstance(n, ast.Name)}, (path, kind.name)
