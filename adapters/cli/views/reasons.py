@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
 
 from rich.text import Text
 
@@ -33,20 +35,31 @@ def show_what_if(found: Json, names: Mapping[str, str], remedy: Callable[[Json],
         hang(Text("  new  ", "cyan"), text(found["inserted"], "green"))
     if not found["affected"]:
         out.print("No later entry would have gone otherwise.")
-    for affected in found["affected"]:
-        hang(numbered(affected["entry"]), text(affected["text"]))
-        was, would_be = _roll(affected["was"]), _roll(affected["would_be"])
-        if was:
-            hang(Text(f"{INDENT}was       ", "dim"), text(was))
-        hang(Text(f"{INDENT}would be  ", "dim"), text(would_be or affected["why"], "yellow"))
-        if affected["mended_by"]:
-            hang(INDENT, text(f"Already mended by {listed(affected['mended_by'])}.", "yellow"))
-        for i, command in enumerate(affected["remedies"]):
-            lead = Text(f"{INDENT}{'' if i else 'remedies':10}", "dim")
-            out.print(Text.assemble(lead, text(remedy(command), "green")), soft_wrap=True)
+    for entry, rows in groupby(found["affected"], itemgetter("entry")):
+        rolls = list(rows)
+        hang(numbered(entry), text(rolls[0]["text"]))
+        for affected in rolls:
+            if len(rolls) > 1:
+                whose = affected["was"]["character"]
+                hang(INDENT, text(names.get(whose, whose or "Together"), "bold"))
+            _show_affected(affected, remedy)
     if found["changes"]:
         out.print("With every roll kept as played, the sheets would differ so:", style="bold")
         show_changes(found["changes"], names, INDENT)
+
+
+def _show_affected(affected: Json, remedy: Callable[[Json], str]) -> None:
+    was, would_be = _roll(affected["was"]), _roll(affected["would_be"])
+    if was == would_be:  # it differs in something else, which `why` tells
+        was = would_be = ""
+    if was:
+        hang(Text(f"{INDENT}was       ", "dim"), text(was))
+    hang(Text(f"{INDENT}would be  ", "dim"), text(would_be or affected["why"], "yellow"))
+    if affected["mended_by"]:
+        hang(INDENT, text(f"Already mended by {listed(affected['mended_by'])}.", "yellow"))
+    for i, command in enumerate(affected["remedies"]):
+        lead = Text(f"{INDENT}{'' if i else 'remedies':10}", "dim")
+        out.print(Text.assemble(lead, text(remedy(command), "green")), soft_wrap=True)
 
 
 def _roll(roll: Json) -> str:

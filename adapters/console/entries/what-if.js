@@ -15,14 +15,21 @@ const MOST_AFFECTED = 30;
 export function affectedList(seat, affected, mended) {
   if (!affected.length) return h("p.outlook", "No later entry would have gone otherwise.");
   const rest = affected.length - MOST_AFFECTED;
+  const rolls = Map.groupBy(affected, ({ entry }) => entry);
+  // A group has a card for each of its parts, and one for them all.
+  const lead = (one) => {
+    const [first, second] = rolls.get(one.entry);
+    const whose = one.was.character ? seat.nameOf(one.was.character) : "Together";
+    return [one === first && h("p", h("b", `#${one.entry} `), one.text), second && h("h3", whose)];
+  };
   return [
-    h("h3", `${counted(affected.length, "entry", "entries")} would have gone otherwise`),
-    affected.slice(0, MOST_AFFECTED).map((one) => affectedCard(seat, one, mended)),
-    rest > 0 && h("p.quiet", `And ${counted(rest, "more entry", "more entries")}.`),
+    h("h3", `${counted(rolls.size, "entry", "entries")} would have gone otherwise`),
+    affected.slice(0, MOST_AFFECTED).map((one) => affectedCard(seat, one, lead(one), mended)),
+    rest > 0 && h("p.quiet", `And ${rest.toLocaleString("en")} more.`),
   ];
 }
 
-function affectedCard(seat, { entry, text, why, was, would_be, remedies, mended_by }, mended) {
+function affectedCard(seat, { entry, why, was, would_be, remedies, mended_by }, lead, mended) {
   const figures = (title, roll) => [h("dt", title), h("dd", verdict(roll))];
   const row = (commands, look) =>
     h(
@@ -44,8 +51,8 @@ function affectedCard(seat, { entry, text, why, was, would_be, remedies, mended_
   return h(
     "section.outlook",
     { "aria-label": `Entry ${entry}` },
-    h("p", h("b", `#${entry} `), text),
-    verdict(was) && verdict(would_be)
+    lead,
+    verdict(was) && verdict(would_be) && verdict(was) !== verdict(would_be)
       ? h("dl.facts", figures("Was", was), figures("Would be", would_be))
       : h("p.quiet", why),
     mended_by.length > 0 &&

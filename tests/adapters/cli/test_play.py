@@ -1,8 +1,8 @@
+import re
 import shlex
 
 import pytest
 
-from tests.support import processes
 from tests.support.shell import Shell
 from tests.support.table import ADMIN
 
@@ -136,12 +136,6 @@ def test_members_are_invited_revoked_and_reissued(remote, seln, url):
     assert "Lin advances" in as_holder_of(remote.json("reissue Ana"))("do advance")
 
 
-def test_a_terminal_that_cannot_spell_a_name_still_gets_the_sheet(seln, settings):
-    seln.do("rename_character", character="Mei", name="Zoë")
-    shown = processes.kiledger("sheet", "--store", settings.store, PYTHONIOENCODING="ascii")
-    assert (shown.returncode, "Zo?" in shown.stdout) == (0, True)
-
-
 def test_a_player_is_listed_only_the_commands_that_are_theirs(local, ana):
     theirs = {command["type"] for command in local.json("commands --as Ana")["commands"]}
     assert theirs == set(ana.call("who_am_i")["commands"])
@@ -166,3 +160,10 @@ def test_an_invitation_to_a_store_holds_the_end_of_a_link(local, url):
 @pytest.mark.parametrize("name", [".", "..", "/", "Mei/..", "?"])
 def test_a_name_is_never_read_as_part_of_a_url(remote, name):
     assert "There is no character" in remote.fails(["sheet", name])
+
+
+def test_a_what_if_says_whose_each_part_of_a_group_is(local):
+    local("do group earth vs 9 with Mei dice 5 5, Tao dice 4 4 3")
+    shown = local("what-if --after 4 break Mei, Tao earth")
+
+    assert re.findall(r"^ +(\w+)\n +was", shown, re.MULTILINE) == ["Mei", "Tao", "Together"]

@@ -62,3 +62,16 @@ def test_undo_shows_what_depends_on_an_entry_and_voids_only_what_was_shown(visit
     button(dialog(page), "Void them too").click()
 
     expect(log(page).filter(has_text=f"voided by #{roll['number'] + 1}")).to_have_count(2)
+
+
+def test_a_void_says_whose_each_part_of_a_group_is(visit, seln):
+    slip = seln.do("boost", characters=["Mei", "Tao"], element="earth")["number"]
+    parts = [{"character": "Mei", "dice": [5, 5]}, {"character": "Tao", "dice": [4, 4, 3]}]
+    seln.do("group_challenge", element="earth", difficulty=9, participants=parts)
+    page = visit(seln)
+
+    button(page, f"Undo entry {slip}").click()
+
+    expect(dialog(page)).to_contain_text("1 entry would have gone otherwise")
+    cards = dialog(page).get_by_role("region", name=f"Entry {seln.last}")
+    expect(cards.get_by_role("heading")).to_have_text(["Mei", "Tao", "Together"])
