@@ -10,16 +10,21 @@ from .text import Json, aligned, beside, facts, heading, inline, text
 
 COLOURS = {"air": "bright_cyan", "water": "bright_blue", "earth": "green", "fire": "bright_red"}
 MOST_PIPS = 6
+NARROWEST_NOTE = 10  # with less room beside the figures, the notes go below them
 
 
 def sheet(sheet: Json, width: int) -> Group:
     elements: Json = sheet["elements"]
     titles = [Text(title, "dim") for title in ("", "Ki", "Bonus", "Defense", "Charge")]
-    figures = aligned([titles, *(_figures(element, ki) for element, ki in elements.items())])
-    notes = (text(", ".join(filter(None, _passing(ki)))) for ki in elements.values())
-    rows = zip(figures, (Text("For now", "dim"), *notes), strict=True)
-    lines = (line for row in rows for line in beside(*row, width))
-    return Group(*lines, Text(), facts(row for row in _rest(sheet) if row[1]))
+    figures = [*aligned([titles, *(_figures(element, ki) for element, ki in elements.items())])]
+    notes = {element: ", ".join(filter(None, _passing(ki))) for element, ki in elements.items()}
+    rest = [*_rest(sheet)]
+    if width - figures[0].cell_len < NARROWEST_NOTE:
+        rest = [*((element.title(), note) for element, note in notes.items()), *rest]
+    else:
+        rows = zip(figures, (Text("For now", "dim"), *map(text, notes.values())), strict=True)
+        figures = [line for row in rows for line in beside(*row, width)]
+    return Group(*figures, Text(), facts(row for row in rest if row[1]))
 
 
 def _figures(element: str, ki: Json) -> list[Text]:

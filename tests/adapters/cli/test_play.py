@@ -3,6 +3,7 @@ import shlex
 
 import pytest
 
+from tests.support import processes
 from tests.support.shell import Shell
 from tests.support.table import ADMIN
 
@@ -167,3 +168,11 @@ def test_a_what_if_says_whose_each_part_of_a_group_is(local):
     shown = local("what-if --after 4 break Mei, Tao earth")
 
     assert re.findall(r"^ +(\w+)\n +was", shown, re.MULTILINE) == ["Mei", "Tao", "Together"]
+
+
+def test_a_narrow_sheet_keeps_each_element_on_its_line(local, settings):
+    local("do boost Mei fire")
+    shown = processes.kiledger("sheet", "Mei", "--store", settings.store, COLUMNS="44").stdout
+
+    assert "For now" not in shown
+    assert re.search(r"Fire +1 Boost, d6 at rest", shown)
