@@ -5,23 +5,28 @@ import { counted, spoken, words } from "../core/words.js";
 
 const MOST = 40;
 
-export function changeList(seat, changes) {
+/** `names` are those of the time, for what has since left the table. */
+export function changeList(seat, changes, names = {}) {
   if (!changes.length) return h("p.quiet", "No sheet changes.");
   const rest = changes.length - MOST;
   return h(
     "ul.changes",
     changes
       .slice(0, MOST)
-      .map((change) => h("li", h("span", subject(seat, change)), " ", values(change))),
+      .map((change) => h("li", h("span", subject(seat, change, names)), " ", values(change))),
     rest > 0 && h("li.quiet", `And ${counted(rest, "more change")}.`),
   );
 }
 
-function subject(seat, { character, path, before, after }) {
+function subject(seat, { character, path, before, after }, names) {
   const owner = character && (path ? seat.nameOf(character) : (after ?? before).name);
   const steps = path.split(".").filter((step) => step && step !== "elements");
   const named = (step) =>
-    (after ?? before)?.id === step ? (after ?? before).name : seat.nameOf(step);
+    (after ?? before)?.id === step
+      ? (after ?? before).name
+      : Object.hasOwn(names, step)
+        ? names[step]
+        : seat.nameOf(step);
   const told = steps.map((step) => (named(step) === step ? words(step) : named(step)));
   return [owner && h("b", `${owner} `), told.join(" › ")];
 }

@@ -44,7 +44,8 @@ export async function inspection(seat, place) {
     links(seat, "Since then", since, place),
     // Finding dependents decides the later entries again, so the rest does not wait for it.
     awaited(() => trace(seat, entry, place)),
-    entry.changes.length > 0 && section("What it changed", changeList(seat, entry.changes)),
+    entry.changes.length > 0 &&
+      section("What it changed", changeList(seat, entry.changes, entry.names)),
     h("p.hash", "Hash ", h("code", entry.hash)),
   ];
 }

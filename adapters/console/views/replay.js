@@ -50,7 +50,7 @@ export function replayView(seat) {
         "h2",
         since === number - 1 ? `What entry ${number} changed` : `From entry ${since} to ${number}`,
       ),
-      changeList(seat, changes),
+      changeList(seat, changes, Object.assign({}, ...entries.map(({ names }) => names))),
       h("ol.entries", { "aria-label": "Leading up to it" }, entries.map(item)),
     ];
   }

@@ -129,3 +129,14 @@ def test_a_house_rule_is_shown_and_can_be_changed(visit, gateway):
     button(dialog(page), "Adjust").click()
 
     expect(rules).to_contain_text("Method feelings")
+
+
+def test_a_replay_names_what_has_since_left_the_table(visit, gateway):
+    table = Table.create(gateway, "blows")
+    lines = ["create Ash hold 3", "start session", "opposition Ogre with Hide"]
+    table.call("send_batch", [*lines, "strike Ash Ogre Hide lesser dice 1"])
+    table.do("dismiss_opposition", opposition="Ogre")
+
+    page = visit(table, view="replay", at=table.last - 1)
+
+    expect(page.get_by_role("complementary")).to_contain_text("Oppositions › Ogre › Overcome")
