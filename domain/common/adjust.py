@@ -74,8 +74,8 @@ class Adjust(Command, tag="adjust"):
         return paths[self.path if self.path in found else found[0]]
 
     def _may_set(self, path: tuple[str, ...]) -> bool:
+        # A call is its entry's, which may have committed to its secret: withdraw it instead.
         if self.character:
-            return path[0] not in Identity.__struct_fields__ and "memo" not in path
-        # What is kept under an entry's number, such as a call, is that entry's: void it instead.
+            return path[0] not in (*Identity.__struct_fields__, "call") and "memo" not in path
         pending = any(key.isdecimal() for key in path[2:3])
         return path[0] == "table" and not pending and not {"memo", "id", "hidden"} & {*path}

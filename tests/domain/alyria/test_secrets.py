@@ -90,3 +90,11 @@ def test_a_secret_call_does_not_name_an_opponent_who_has_since_come_into_view(al
 
     assert types(ana.do("challenge", character="Vane")) == ["contest_resolved"]
     assert alyria.do("challenge", character="Imp")["sealed"]
+
+
+def test_the_secret_that_a_call_committed_to_cannot_be_adjusted(alyria):
+    alyria.do("call_challenge", character="Vane", stat="force", difficulty=2, secret=True)
+
+    refusal = alyria.refused("adjust", character="Vane", path="call.against.difficulty", value=9)
+
+    assert refusal["code"] == "unknown_path"
