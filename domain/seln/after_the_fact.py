@@ -90,7 +90,8 @@ class SettleMistake(Command, tag="settle_mistake"):
         if any(event.settled == self.entry for event in record.events(Settlement)):
             raise Refusal("already_settled", f"Entry {self.entry} has been settled already.")
         # The table hears of any settlement, so what is said of a secret stays in the command.
-        secret = record.entry.sealed or record.entry.unseen
+        hidden = self.character and play.is_hidden(self.character)
+        secret = record.entry.sealed or record.entry.unseen or hidden
         terms = self.entry, self.fault, self.size, None if secret else self.reason
         if not play.clock.in_this_session(self.entry):
             yield MistakeShrugged(*terms)

@@ -120,8 +120,7 @@ class Assess(SoloChallenge, tag="assess", kw_only=True):
 
     def terms(self, play: Play) -> tuple[Element, Terms]:
         foe = _standing(play, self.foe)
-        if foe.hidden:
-            raise Refusal("hidden_foe", f"{foe.name} is hidden: reveal it first.")
+        foe.check_in_view()
         if self.difficulty is None and self.secrecy != "open":
             raise Malformed("A secret needs a difficulty: give it with the grade.")
         terms = {"difficulty": self.difficulty, "secrecy": self.secrecy, "hint": self.hint}

@@ -146,6 +146,8 @@ class CallChallenge(Command, tag="call_challenge"):
             ids = [character.id for character in play.party()]
         for id in ids:
             play.in_view(id)
+        if self.assess:
+            play.table.foe(self.assess).check_in_view()
         if self.secrecy != "open":
             play.commit_to("difficulty", self.difficulty + self.penalty)
         call = Call(
@@ -159,7 +161,7 @@ class CallChallenge(Command, tag="call_challenge"):
             mandatory=self.mandatory,
             group=self.group,
             characters=tuple(ids),
-            assess=self.assess and play.table.foe(self.assess).id,
+            assess=self.assess,
         )
         yield ChallengeCalled(call)
 

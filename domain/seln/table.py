@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from .. import play, state
 from ..common.calls import BaseCall, CallTable
-from ..refusals import Missing
+from ..refusals import Missing, Refusal
 from ..values import Name, Natural, Value, doc
 from .outcomes import Secrecy
 from .state import Character, Circle, Element
@@ -76,6 +76,10 @@ class Foe(Value):
     @property
     def secretive(self) -> bool:
         return self.hidden or self.hidden_defenses
+
+    def check_in_view(self) -> None:
+        if self.hidden:
+            raise Refusal("hidden_foe", f"{self.name} is hidden: reveal it first.")
 
     def stance(self) -> Defenses | None:
         """Its Defenses just now."""

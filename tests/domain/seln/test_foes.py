@@ -161,3 +161,11 @@ def test_a_defense_that_cannot_fall_that_far_says_so(seln):
 
     told = "Eel's Defenses go down by 2"
     assert texts == [f"{told}.", f"{told}, but no lower than 1."]
+
+
+def test_no_assess_of_a_hidden_foe_is_called(seln):
+    seln.do("create_foe", name="Eel", defenses={"fire": 8}, hidden=True)
+
+    refusal = seln.refused("call_challenge", element="water", difficulty=8, assess="Eel")
+
+    assert refusal["code"] == "hidden_foe"

@@ -182,3 +182,13 @@ def test_a_groups_charge_follows_a_kept_correction(seln, ki):
     seln.do("void", entry=number + 1, dependents="keep")
 
     assert ki("Mei", "fire")["charge"] == 1
+
+
+def test_the_table_is_not_told_why_a_hidden_characters_mistake_is_settled(seln, roll):
+    ki = {"air": 8, "water": 8, "earth": 8, "fire": 8}
+    seln.do("create_character", name="Shade", ki=ki, hidden=True)
+    terms = {"fault": "player", "size": "major", "character": "Shade", "reason": "Shade's trap"}
+
+    number = seln.do("settle_mistake", entry=roll()["number"], **terms)["number"]
+
+    assert "Shade" not in str(seln.shared.entry(number))
