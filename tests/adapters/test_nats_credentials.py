@@ -108,6 +108,7 @@ async def test_a_creds_file_signs_in(tmp_path, relay):
 async def test_tls_checks_the_broker_and_shows_it_a_certificate(tmp_path, relay):
     ca, ca_key = certify(tmp_path, "ca", "-addext", "keyUsage=keyCertSign")
     signed = "-CA", ca, "-CAkey", ca_key, "-addext", "subjectAltName=IP:127.0.0.1"
+    signed += "-addext", "basicConstraints=CA:FALSE"  # Python 3.13 and later are strict about it
     (server, server_key), (mine, my_key) = (certify(tmp_path, n, *signed) for n in ("nats", "me"))
     arguments = "--tlsverify", "--tlscacert", ca, "--tlscert", server, "--tlskey", server_key
 
