@@ -5,6 +5,7 @@ Void, what-if and a trace's dependents are all this one mechanism.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from math import inf
 from typing import Any
 
@@ -205,13 +206,19 @@ class Rerun:
             refusal = _obstacle(campaign, entry) or refusal
             if not keep(Dependent(entry, refusal, verdicts, again)):
                 return None
-            play = again()
-            for event in command.keep(play, entry.events):
-                play.record(event)
-            events = play.events
+            events = _kept(again(), command, entry)
+        elif refusal:
+            with suppress(Refusal):
+                events = _kept(again(), command, entry)
         if not command.voidable and not _disclosures(events) <= _disclosures(entry.events):
             return []  # it cannot now disclose more than it did, nor give what waits for that
         return [event for event in events if not event.permanent]
+
+
+def _kept(play: Play[Any, Any], command: Command, entry: Entry) -> list[Event]:
+    for event in command.keep(play, entry.events):
+        play.record(event)
+    return play.events
 
 
 def _disclosures(events: Iterable[Event]) -> set[tuple[str, int | None]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..commands import Access, Command
 from ..entries import Record
-from ..events import Events
+from ..events import Event, Events
 from ..names import Names
 from ..play import Play
 from ..refusals import Malformed, Refusal
@@ -86,3 +86,9 @@ class Reveal(Command, tag="reveal"):
         yield from open_secrets(play, record)
         if not play.events:
             raise Refusal("nothing_hidden", f"Entry {self.entry} has nothing left to reveal.")
+
+    def keep(self, play: Play[Any, Any], played: Iterable[Event]) -> Events:
+        """A roll stays revealed though the entry that it was named by is voided."""
+        for verdict in filter(None, (event.verdict() for event in played)):
+            if verdict.of:
+                yield from play.game.on_reveal(play, play.recall(verdict.of))

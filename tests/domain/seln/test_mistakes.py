@@ -192,3 +192,15 @@ def test_the_table_is_not_told_why_a_hidden_characters_mistake_is_settled(seln, 
     number = seln.do("settle_mistake", entry=roll()["number"], **terms)["number"]
 
     assert "Shade" not in str(seln.shared.entry(number))
+
+
+def test_a_flourish_revealed_by_way_of_a_correction_keeps_its_charge_without_it(seln, ki):
+    seln.do("spend_charge", **FIRE)
+    terms = {"element": "fire", "difficulty": 8, "secrecy": "hidden_outcome"}
+    group = seln.do("group_challenge", participants=[{"character": "Mei", "total": 12}], **terms)
+    correction = seln.do("correct_roll", entry=group["number"], mistake="missed_boost")["number"]
+    seln.do("reveal", entry=correction)
+
+    seln.do("void", entry=correction)
+
+    assert ki("Mei", "fire")["charge"] == 1
