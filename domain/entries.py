@@ -52,6 +52,11 @@ class Entry(Value):
     secrets: tuple[Secret, ...] = ()
     unseen: tuple[str, ...] = ()  # those among `names` that the table was not told of
 
+    @property
+    def voidable(self) -> bool:
+        """Never in the table's view, which has no command."""
+        return self.command is not None and self.command.voidable
+
     def first(self, kind: "type[E]") -> E | None:
         return next((event for event in self.events if isinstance(event, kind)), None)
 

@@ -52,9 +52,9 @@ def bitmaps(postings: Iterable[list[Posting]]) -> dict[str, int]:
     return {term: _bits(numbers) for term, numbers in found.items()}
 
 
-def between(after: int, before: int) -> int:
-    """The set of all entries above `after` and below `before`."""
-    return (1 << before) - (2 << after) if before > after + 1 else 0
+def below(before: int) -> int:
+    """The set of all entries below a number."""
+    return (1 << before) - 2 if before else 0
 
 
 def within(bits: int, after: int, before: int) -> int:

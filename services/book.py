@@ -90,7 +90,7 @@ class Book(Struct, frozen=True, dict=True):
         book, last = cls.blank(journal), journal.store.last(journal.campaign)
         checkpoint = checkpoint_before(last)
         if checkpoint:
-            covered = index.between(0, checkpoint + 1)
+            covered = index.below(checkpoint + 1)
             if journal.find([index.EVERY], sees_all=True)[0] & covered != covered:
                 raise BadSnapshot
             stored = next(journal.stored(checkpoint - 1, checkpoint))

@@ -14,7 +14,7 @@ from ..domain.common.ledger import Fork, Import
 from ..domain.entries import Entry, Record
 from ..domain.refusals import Refusal
 from ..domain.state import Member
-from ..domain.values import EntryRef, Name, Text, Value, doc
+from ..domain.values import LONGEST_NAME, EntryRef, Name, Text, Value, doc
 from ..projections import sheets
 from ..projections.audit import audit_entry
 from . import points, snapshots
@@ -33,7 +33,6 @@ from .verify import verify_export
 
 BATCH = 256  # entries in one commit: few enough that play elsewhere does not wait long
 BATCH_BYTES = 4 * 1024 * 1024
-LONGEST_NAME = 80
 
 
 class NewFork(Value):

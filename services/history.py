@@ -54,6 +54,9 @@ class Past:
     def record(self, entry: Entry) -> Record:
         return recall(self, entry)
 
+    def recall(self, number: int) -> Record:
+        return self.record(self.entry(number))
+
     def campaign_at(self, number: int) -> Campaign[Any, Any]:
         campaign = self.whole_at(number)
         return campaign if self._sees_all else campaign.conceal()

@@ -59,16 +59,16 @@ def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
     for event in entry.events:
         for factor in event.factors(before):
             by_character[factor.character].append(factor)
-    book, past = seat.book, seat.past
+    book = seat.book
     for id, factors in by_character.items():
         stream = book.aggregates.stream(id, 0, before.versions[id], entry.number)
         for factor, trail in trails(book.game.blank(), stream, factors):
-            behind = sources(factor, trail, entry.number, lambda n: past.record(past.entry(n)))
+            behind = sources(factor, trail, entry.number, seat.past.recall)
             yield from ((number, factor.text) for number in behind)
 
 
 def _dependents(seat: Seat, entry: Entry) -> list[Link]:
-    if entry.command is None or not entry.command.voidable or seat.past.record(entry).voided_by:
+    if not entry.voidable or seat.past.record(entry).voided_by:
         return []
     links: list[Link] = []
 

@@ -72,7 +72,7 @@ class _Supposed:
         self.ways: dict[int, list[Reconsidered]] = {}
 
     def record(self, number: int) -> Record:
-        record = self._past.record(self._past.entry(number))
+        record = self._past.recall(number)
         sequels = (entry for entry in record.sequels if entry.number not in self._left_out)
         return replace(record, sequels=tuple(sequels))
 
@@ -222,7 +222,7 @@ def _voids(seat: Seat, number: int) -> list[Command]:
     """The void that takes the least with it. One from far back would take too long to try."""
     keeping = Void(number, "keep")
     if seat.book.number - number > TRIED:
-        return [] if seat.past.record(seat.past.entry(number)).voided_by else [keeping]
+        return [] if seat.past.recall(number).voided_by else [keeping]
     accepted = (void for void in (keeping, Void(number, "void")) if _accepted(seat, void))
     return list(islice(accepted, 1))
 

@@ -52,6 +52,7 @@ def handler(route: Route, dispatcher: Dispatcher) -> HTTPRouteHandler:
         return respond
 
     method: Any = route.method
+    # `respond` sets the real status. Left to itself, Litestar allows a DELETE no reply.
     return HTTPRouteHandler(litestar_path(route), http_method=method, status_code=200)(handle)
 
 

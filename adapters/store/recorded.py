@@ -69,7 +69,7 @@ def _parts(state: Any, count: int) -> list[bytes]:
 
 
 def _entry(number: int, state: Any) -> StoredEntry:
-    try:
+    try:  # without `_parts` unless it is damaged, since a replay does this for every entry
         hash, public, private = state.split(b"\n", 2)
     except (AttributeError, TypeError, ValueError):
         hash, public, private = _parts(state, 3)

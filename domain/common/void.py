@@ -60,7 +60,7 @@ class EntryVoided(Strikes, tag="entry_voided"):
 
 
 def check_voidable(entry: Entry) -> None:
-    if entry.command is None or not entry.command.voidable:
+    if not entry.voidable:
         kinds = "flags, reveals, members and the campaign's own housekeeping stand for good"
         raise Refusal("not_voidable", f"Entry {entry.number} cannot be voided: {kinds}.")
 
@@ -136,7 +136,7 @@ class Undo(Command, tag="undo"):
     def decide(self, play: Play[Any, Any]) -> Events:
         for number in range(play.entry - 1, max(0, play.entry - 1 - REACH), -1):
             entry = play.history.entry(number)
-            of_play = entry.command and entry.command.voidable and not entry.first(Strikes)
+            of_play = entry.voidable and not entry.first(Strikes)
             if of_play and not voided_by(number, play.history.about(number)):
                 yield from _void(play, entry, None, self.reason)
                 return

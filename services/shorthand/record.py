@@ -8,6 +8,7 @@ from msgspec import inspect
 
 from ...domain.fields import Shape, fields_of, shape_of
 from ...domain.refusals import Malformed, Refusal
+from ...domain.values import LONGEST_NAME
 from ...domain.words import listed
 from .filling import Filling
 from .known import Known
@@ -16,8 +17,6 @@ from .several import Either, Many, Pairs
 from .slots import Slot
 from .terms import Anything, Choice, Flag, Number, Reference, Sides, Term, spaced
 from .text import Phrase, Prose
-
-LONGEST_NAME = 80
 
 
 def term_of(shape: Shape, thing: str) -> Term:
