@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from traceback import walk_tb
 
-from ..services.errors import Fault
+from ..services.engine.errors import Fault
 
 HIDDEN = "***"
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from ..services.ports import Write
+from ..services.engine.ports import Write
 
 if TYPE_CHECKING:
     from .nats.relay import Relay

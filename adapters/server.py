@@ -14,7 +14,7 @@ from litestar.datastructures import State
 from .api.dispatcher import Dispatcher
 from .api.gateway import Gateway
 from .api.live import follow_entries
-from .api.table import ROUTES
+from .api.registry import ROUTES
 from .http.console import console
 from .http.documents import documents
 from .http.feeds import Feeds
@@ -27,7 +27,7 @@ from .watch import Watch
 from .wiring import Settings
 
 if TYPE_CHECKING:
-    from .nats.link import Link
+    from .nats.bridge import NatsBridge
 
 GRACE = 20  # seconds that requests in flight have at shutdown
 
@@ -37,7 +37,7 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
     watch, feeds = Watch(ledger), Feeds(dispatcher)
     watch.listeners.append(feeds.hear)
     metrics.streams.set_function(lambda: feeds.open)
-    link = _link(settings, dispatcher, metrics) if settings.nats else None
+    bridge = _bridge(settings, dispatcher, metrics) if settings.nats else None
 
     @asynccontextmanager
     async def running(_: Litestar) -> AsyncGenerator[None]:
@@ -46,12 +46,12 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
             stack.callback(ledger.listeners.remove, metrics.written)
             stack.push_async_callback(asyncio.to_thread, dispatcher.close)
             await stack.enter_async_context(watch.running())
-            if link:
-                await stack.enter_async_context(link.running(watch))
+            if bridge:
+                await stack.enter_async_context(bridge.running(watch))
             yield
 
     api = [handler(route, dispatcher) for route in ROUTES.values() if route is not follow_entries]
-    health = probes(ledger.store, metrics, link.relays if link else ())
+    health = probes(ledger.store, metrics, bridge.relays if bridge else ())
     app = Litestar(
         [*api, stream(dispatcher, feeds), *health, *documents(), *console()],
         cors_config=_cors(settings.cors_origins),
@@ -68,14 +68,14 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
     return app
 
 
-def _link(settings: Settings, dispatcher: Dispatcher, metrics: Metrics) -> "Link":
+def _bridge(settings: Settings, dispatcher: Dispatcher, metrics: Metrics) -> "NatsBridge":
+    from .nats.bridge import NatsBridge
     from .nats.commands import Commands
-    from .nats.link import Link
 
     commands = Commands(dispatcher, partial(metrics.answered, "nats"))
-    link = Link(settings, dispatcher.gateway.ledger.store, commands)
-    metrics.follow(link.relays)
-    return link
+    bridge = NatsBridge(settings, dispatcher.gateway.ledger.store, commands)
+    metrics.follow(bridge.relays)
+    return bridge
 
 
 def _cors(origins: tuple[str, ...]) -> CORSConfig | None:

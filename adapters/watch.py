@@ -5,9 +5,9 @@ from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping, Sequen
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from ..services.errors import Unavailable
-from ..services.ledger import Ledger
-from ..services.ports import Write
+from ..services.engine.errors import Unavailable
+from ..services.engine.ledger import Ledger
+from ..services.engine.ports import Write
 
 POLL = 0.2  # seconds
 PAGE = 500

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ..services.ledger import Ledger
-from ..services.members import Admin
-from ..services.pace import Pace
-from ..services.ports import World
+from ..services.engine.ledger import Ledger
+from ..services.engine.ports import World
+from ..services.playing.members import Admin
+from ..services.playing.rate_limit import RateLimit
 from .api.gateway import Gateway
 from .store import open_store
 
@@ -30,4 +30,4 @@ class Settings:
 def open_gateway(settings: Settings, *, create: bool = True, world: World | None = None) -> Gateway:
     """The API on a store, with no server. Close `gateway.ledger.store` when done."""
     ledger = Ledger(open_store(settings.store, create=create), world)
-    return Gateway(ledger, Admin(ledger, settings.admin_token), Pace(settings.rate_limit))
+    return Gateway(ledger, Admin(ledger, settings.admin_token), RateLimit(settings.rate_limit))

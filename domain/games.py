@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from .game import Game
-from .refusals import Malformed, suggest
+from .core.game import Game
+from .core.refusals import Malformed, suggest
 
 SYSTEMS = {
     "seln": ".seln",

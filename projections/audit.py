@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import UNSET, UnsetType
 
-from ..domain.commands import Command
-from ..domain.dice import Throw
-from ..domain.entries import Entry, Record
-from ..domain.events import Event
-from ..domain.names import Names
-from ..domain.values import Value
+from ..domain.core.commands import Command
+from ..domain.core.dice import Throw
+from ..domain.core.entries import Entry, Record
+from ..domain.core.events import Event
+from ..domain.core.names import Names
+from ..domain.core.values import Value
 from .sheets import SheetChange
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
-from ..domain.entries import Entry
+from ..domain.core.entries import Entry
 
 EVERY = "every"
 CONCERNED = "concerned"  # the entries that some later one is about

@@ -9,9 +9,9 @@ from datetime import datetime
 from ..domain.common.clock import ClockEvent
 from ..domain.common.ledger import SeedRevealed
 from ..domain.common.members import MemberEvent
-from ..domain.entries import Entry, Record, Voiding
-from ..domain.names import Names
-from ..domain.words import listed
+from ..domain.core.entries import Entry, Record, Voiding
+from ..domain.core.names import Names
+from ..domain.core.words import listed
 from .sheets import SheetChange
 
 # The ledger's own business, and what the headings say already.

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from ..domain.changes import diff
-from ..domain.state import Campaign, Character, Identity
-from ..domain.values import Value, plain
+from ..domain.core.changes import diff
+from ..domain.core.state import Campaign, Character, Identity
+from ..domain.core.values import Value, plain
 
 
 class OpenFlag(Value):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 
-from ..domain.dice import shown
+from ..domain.core.dice import shown
 from .audit import AuditEntry
 
 COLUMNS = (

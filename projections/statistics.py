@@ -6,14 +6,14 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..domain.dice import DiceFrom
-from ..domain.entries import Record
-from ..domain.events import Event
-from ..domain.names import Names
-from ..domain.odds import Odds
-from ..domain.refusals import Refusal
-from ..domain.values import Value
-from ..domain.words import counted, listed
+from ..domain.core.dice import DiceFrom
+from ..domain.core.entries import Record
+from ..domain.core.events import Event
+from ..domain.core.names import Names
+from ..domain.core.odds import Odds
+from ..domain.core.refusals import Refusal
+from ..domain.core.values import Value
+from ..domain.core.words import counted, listed
 from . import fairness
 from .fairness import Fairness
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..domain.entries import Entry, Sealed
-from ..domain.events import Event
-from ..domain.state import Campaign
+from ..domain.core.entries import Entry, Sealed
+from ..domain.core.events import Event
+from ..domain.core.state import Campaign
 
 
 def split(

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from ..domain.entries import Record, Voiding
-from ..domain.events import Event, Factor
-from ..domain.state import Campaign
+from ..domain.core.entries import Record, Voiding
+from ..domain.core.events import Event, Factor
+from ..domain.core.state import Campaign
 
 Trail = list[tuple[int, bool]]  # each entry that changed a value, and whether it left any
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ..domain.values import Value, doc
-from ..domain.words import counted
+from ..domain.core.values import Value, doc
+from ..domain.core.words import counted
 
 
 class Checked(Value):

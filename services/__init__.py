@@ -1,1 +1,1 @@
-"""The use cases. They are synchronous, and reach the world only through `ports`."""
+"""The use cases. They are synchronous, and reach the world only through `engine.ports`."""

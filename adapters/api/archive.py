@@ -5,12 +5,13 @@ from functools import partial
 from io import BytesIO
 from typing import Annotated
 
-from ...domain.values import Name, Value, doc
+from ...domain.core.values import Name, Value, doc
 from ...projections.spreadsheet import spreadsheet
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
-from ...services import audit, copying, export, recap, statistics, verify
-from ...services.members import OpenedCampaign
+from ...services.archiving import copying, export, verify
+from ...services.auditing import audit, recap, statistics
+from ...services.playing.members import OpenedCampaign
 from .routes import C, Call, Download, Nothing, Who, route
 
 LARGEST_IMPORT = 512 * 1024 * 1024
@@ -57,13 +58,13 @@ def get_statistics(call: Call[statistics.Scope, Nothing]) -> object:
 def verify_campaign(call: Call[Noted, Nothing]) -> object:
     """Check the hashes, dice and revealed secrets. A record that fails answers `ok: false`."""
     seat = call.seat
-    return verify.verify_store(seat.book.journal, call.query.head, sees_all=seat.sees_all)
+    return verify.verify_store(seat.loaded.journal, call.query.head, sees_all=seat.sees_all)
 
 
 @route("GET", C + "/export", Who.MEMBER, reply=Download, media_type="application/x-ndjson")
 def export_campaign(call: Call[Nothing, Nothing]) -> object:
     """The whole record as JSON Lines, in the caller's view."""
-    return _download(f"{call.seat.book.id}.jsonl", export.export(call.seat))
+    return _download(f"{call.seat.loaded.id}.jsonl", export.export(call.seat))
 
 
 @route(
@@ -72,7 +73,7 @@ def export_campaign(call: Call[Nothing, Nothing]) -> object:
 def export_csv(call: Call[audit.Filter, Nothing]) -> object:
     """The entries that pass every filter given, for a spreadsheet."""
     entries = audit.matching(call.seat, call.query)
-    return _download(f"{call.seat.book.id}.csv", spreadsheet(entries))
+    return _download(f"{call.seat.loaded.id}.csv", spreadsheet(entries))
 
 
 @route(
@@ -89,7 +90,7 @@ def get_recap(call: Call[WhichSession, Nothing]) -> object:
     seat, asked = call.seat, call.query.session
     session = seat.campaign.clock.session if asked is None else asked
     pieces = map(str.encode, recap.recap(seat, session))
-    return _download(f"{seat.book.id}-session-{session}.md", pieces)
+    return _download(f"{seat.loaded.id}-session-{session}.md", pieces)
 
 
 @route(

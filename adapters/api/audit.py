@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ...domain.values import EntryRef, Value, doc
+from ...domain.core.values import EntryRef, Value, doc
 from ...projections.audit import AuditEntry
-from ...services import audit, tracing, what_if
-from ...services.reading import read
+from ...services.auditing import audit, tracing, what_if
+from ...services.engine.decoding import read
 from .routes import C, Call, Nothing, Who, route
 
 
@@ -47,5 +47,5 @@ def trace_entry(call: Call[Nothing, Nothing]) -> object:
 def ask_what_if(call: Call[Nothing, Supposing]) -> object:
     """Which entries would have gone otherwise, and the remedies. Nothing is recorded."""
     body = call.body
-    insert = None if body.insert is None else call.seat.book.codec.command(body.insert)
+    insert = None if body.insert is None else call.seat.loaded.codec.command(body.insert)
     return what_if.what_if(call.seat, body.without, insert, body.after)

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from ...domain.state import Identity
-from ...domain.values import Text, Value, doc
+from ...domain.core.state import Identity
+from ...domain.core.values import Text, Value, doc
 from ...projections.sheets import Overview
-from ...services import members, points, replay
+from ...services.auditing import points, replay
+from ...services.playing import members
 from .routes import C, Call, Nothing, Who, route
 
 Point = Annotated[Text, doc(points.FORMS.capitalize())]
@@ -70,7 +71,7 @@ def get_sheet(call: Call[At, Nothing]) -> object:
 @route("GET", C + "/timeline", Who.MEMBER, reply=Timeline)
 def get_timeline(call: Call[Nothing, Nothing]) -> object:
     """Where each Session and Scene begins, and each bookmark lies."""
-    return Timeline(call.seat.book.number, points.timeline(call.seat))
+    return Timeline(call.seat.loaded.number, points.timeline(call.seat))
 
 
 @route("GET", C + "/difference", Who.MEMBER, query=Span, reply=replay.Difference, lengthy=True)

@@ -8,13 +8,13 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
-from ...services.ledger import Job, Slow
+from ...services.engine.ledger import Job, Slow
 from .gateway import Gateway
-from .lanes import Lanes
 from .routes import Request, Route
+from .worker_pools import WorkerPool
 
 READERS = 12
-THINKERS = 4  # threads for lengthy work; more would only take turns at the interpreter
+SLOW_READERS = 4  # threads for lengthy work; more would only take turns at the interpreter
 SHARE = 2  # of either kind, for one campaign
 TURN = 0.0005  # seconds for which a busy thread keeps the interpreter from one that is waiting
 LARGEST_GROUP = 64
@@ -30,8 +30,8 @@ class Dispatcher:
 
     def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
-        self.quick = Lanes("read", READERS, SHARE)
-        self.lengthy = Lanes("think", THINKERS, SHARE)
+        self.quick = WorkerPool("read", READERS, SHARE)
+        self.lengthy = WorkerPool("think", SLOW_READERS, SHARE)
         self.readers = self.quick.threads
         # A roll gives up the interpreter at each of its calls to the store and the network.
         sys.setswitchinterval(TURN)
@@ -42,8 +42,8 @@ class Dispatcher:
     async def handle(self, route: Route, request: Request) -> Any:
         campaign = request.path.get("campaign", "")
         if not route.writes:
-            lanes = self.lengthy if route.lengthy else self.quick
-            return await lanes.run(campaign, partial(self.gateway.handle, route, request))
+            pool = self.lengthy if route.lengthy else self.quick
+            return await pool.run(campaign, partial(self.gateway.handle, route, request))
         job, future = self.gateway.job(route, request), asyncio.get_running_loop().create_future()
         self._waiting.put((job, future))
         try:

@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...domain.refusals import Forbidden, Malformed
-from ...services.book import Book
-from ...services.errors import TooLarge, Unauthenticated
-from ...services.ledger import Draft, Ledger
-from ...services.members import Admin
-from ...services.pace import Pace
-from ...services.play import made_up_key
-from ...services.reading import parse_json, read
-from ...services.seats import Seat, seat
+from ...domain.core.refusals import Forbidden, Malformed
+from ...services.engine.decoding import parse_json, read
+from ...services.engine.errors import TooLarge, Unauthenticated
+from ...services.engine.ledger import Draft, Ledger
+from ...services.engine.loaded_campaign import LoadedCampaign
+from ...services.engine.seats import Seat, seat
+from ...services.playing.handlers import made_up_key
+from ...services.playing.members import Admin
+from ...services.playing.rate_limit import RateLimit
 from .routes import Call, Nothing, Request, Route, Who
 
 LONGEST_KEY = 200
@@ -22,24 +22,24 @@ LONGEST_KEY = 200
 class Gateway:
     """The whole API, synchronously. Its methods raise what `problem_of` explains."""
 
-    def __init__(self, ledger: Ledger, admin: Admin, pace: Pace | None = None) -> None:
+    def __init__(self, ledger: Ledger, admin: Admin, rate_limit: RateLimit | None = None) -> None:
         self.ledger = ledger
         self.admin = admin
-        self.pace = Pace(0) if pace is None else pace
+        self.rate_limit = RateLimit(0) if rate_limit is None else rate_limit
 
     def handle(self, route: Route, request: Request) -> Any:
         if route.writes:
             return self.ledger.write(self.job(route, request))
-        return route.run(self.open(route, request, self.ledger.book, ""))
+        return route.run(self.open(route, request, self.ledger.load, ""))
 
     def job(self, route: Route, request: Request) -> Callable[[Draft], Any]:
         """A writing route's work, counted once and under one key however often it has to run."""
         if token := request.caller.token:
-            self.pace.count(token)
+            self.rate_limit.count(token)
         key = made_up_key() if request.key is None else request.key
 
         def run(draft: Draft) -> Any:
-            call = self.open(route, request, draft.book, key)
+            call = self.open(route, request, draft.load, key)
             if not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
                 raise Malformed(f"An Idempotency-Key is 1 to {LONGEST_KEY} printable characters.")
             call.draft = draft
@@ -48,10 +48,10 @@ class Gateway:
         return run
 
     def open(
-        self, route: Route, request: Request, book: Callable[[str], Book], key: str
+        self, route: Route, request: Request, load: Callable[[str], LoadedCampaign], key: str
     ) -> Call[Any, Any]:
         """Check the caller first, so that a stranger learns nothing from what is malformed."""
-        place = self.admit(route, request, book)
+        place = self.admit(route, request, load)
         parameters = dict(request.query)
         if parameters.pop("view", "table") not in ("table", "storyteller"):
             raise Malformed("view is table, or else left out.")
@@ -61,7 +61,9 @@ class Gateway:
             call.seat = place
         return call
 
-    def admit(self, route: Route, request: Request, book: Callable[[str], Book]) -> Seat | None:
+    def admit(
+        self, route: Route, request: Request, load: Callable[[str], LoadedCampaign]
+    ) -> Seat | None:
         caller = request.caller
         if route.who is Who.ANYONE:
             return None
@@ -73,7 +75,7 @@ class Gateway:
             return None
         if request.query.get("view") == "table":
             caller = replace(caller, table_view=True)
-        place = seat(book(request.path["campaign"]), caller)
+        place = seat(load(request.path["campaign"]), caller)
         if route.who is Who.STORYTELLER:
             place.require_storyteller()
         if route.who is Who.ACTOR and place.member.role == "spectator":

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
-from ...domain.refusals import Conflict
-from ...domain.values import Value, doc
+from ...domain.core.refusals import Conflict
+from ...domain.core.values import Value, doc
 from ...projections.audit import AuditEntry
-from ...services import audit
-from ...services.codec import encode
-from ...services.seats import Seat
+from ...services.auditing import audit
+from ...services.engine.codec import encode
+from ...services.engine.seats import Seat
 from .routes import C, Call, Download, Nothing, Who, route
 
 PAGE = 100
@@ -28,7 +28,7 @@ class Frames(NamedTuple):
 
 def frames(seat: Seat, following: Following) -> Frames:
     """The next page of a stream. It is empty when the reader has every entry."""
-    after, last = following.after, seat.book.number
+    after, last = following.after, seat.loaded.number
     if after > last:  # waiting for it would pass over the entries in between
         raise Conflict("stale", f"The last entry is {last}, not {after}.", entry=last)
     page = audit.search(seat, audit.Search(after=after, limit=PAGE, include=following.include))

@@ -1,9 +1,9 @@
 """Routes for who is at the table."""
 
-from ...domain.access import may_send
-from ...domain.values import Value
-from ...services import members
-from ...services.members import Invitation, MemberSheet, NewMember
+from ...domain.core.access import may_send
+from ...domain.core.values import Value
+from ...services.playing import members
+from ...services.playing.members import Invitation, MemberSheet, NewMember
 from .routes import C, Call, Nothing, Who, route
 
 
@@ -25,7 +25,7 @@ def who_am_i(call: Call[Nothing, Nothing]) -> object:
     seat, rules = call.seat, call.seat.campaign.table.rules
     me = members.describe(seat, seat.member)
     own = [c.id for c in seat.campaign.cast() if c.player == me.id and not c.retired]
-    kinds = seat.book.codec.commands.items()
+    kinds = seat.loaded.codec.commands.items()
     commands = [name for name, kind in kinds if may_send(seat.member, kind, rules)]
     view = "storyteller" if seat.sees_all else "table"
     return Me(me.id, me.name, me.role, me.external_id, me.active, view, own, commands)

@@ -2,15 +2,15 @@
 
 from typing import Annotated, Any
 
-from ...domain.commands import Command
-from ...domain.odds import Preview
-from ...domain.values import Value, doc
+from ...domain.core.commands import Command
+from ...domain.core.odds import Preview
+from ...domain.core.values import Value, doc
 from ...projections.audit import AuditEntry
-from ...services import play
-from ...services.audit import Number
-from ...services.play import Pending, Terms
-from ...services.reading import read
-from ...services.seats import Seat
+from ...services.auditing.audit import Number
+from ...services.engine.decoding import read
+from ...services.engine.seats import Seat
+from ...services.playing import handlers
+from ...services.playing.handlers import Pending, Terms
 from ...services.shorthand import Known, grammar_of
 from .routes import C, Call, Nothing, Who, route
 
@@ -52,8 +52,8 @@ class Entries(Value):
 )
 def send_command(call: Call[Expecting, object]) -> object:
     """Send one command, and get the entry that it makes."""
-    command = call.seat.book.codec.command(call.body)
-    return play.execute(call.draft, call.seat, command, Terms(call.key, call.query.expect))
+    command = call.seat.loaded.codec.command(call.body)
+    return handlers.execute(call.draft, call.seat, command, Terms(call.key, call.query.expect))
 
 
 @route(
@@ -69,13 +69,13 @@ def send_command(call: Call[Expecting, object]) -> object:
 def say(call: Call[Expecting, Said]) -> object:
     """Send one line of shorthand. A player's own character is the default."""
     terms = Terms(call.key, call.query.expect)
-    return play.send(call.draft, call.seat, call.body, _pending(call.body.text), terms)
+    return handlers.send(call.draft, call.seat, call.body, _pending(call.body.text), terms)
 
 
 @route("POST", C + "/parse", Who.ACTOR, body=Said, reply=Parsed)
 def parse_shorthand(call: Call[Nothing, Said]) -> object:
     """The command that a line of shorthand says. Nothing is recorded, and no rule is tried."""
-    grammar, known = grammar_of(call.seat.book.game.system), Known.at(call.seat)
+    grammar, known = grammar_of(call.seat.loaded.game.system), Known.at(call.seat)
     command = grammar.parse(call.body.text, known)
     return Parsed(command, grammar.write(command, known))
 
@@ -100,14 +100,16 @@ def send_batch(call: Call[Expecting, object]) -> object:
     body: Any = call.body
     items = read({"commands": body} if type(body) is list else body, Batch).commands
     terms = Terms(call.key, call.query.expect)
-    return Entries(play.batch(call.draft, call.seat, items, [_pending(i) for i in items], terms))
+    return Entries(
+        handlers.batch(call.draft, call.seat, items, [_pending(i) for i in items], terms)
+    )
 
 
 def _pending(item: object) -> Pending:
     def command(seat: Seat) -> Command:
         if isinstance(item, str):
-            return grammar_of(seat.book.game.system).parse(item, Known.at(seat))
-        return seat.book.codec.command(item)
+            return grammar_of(seat.loaded.game.system).parse(item, Known.at(seat))
+        return seat.loaded.codec.command(item)
 
     return command
 
@@ -115,4 +117,4 @@ def _pending(item: object) -> Pending:
 @route("POST", C + "/preview", Who.ACTOR, body=object, reply=Preview)
 def preview_roll(call: Call[Nothing, object]) -> object:
     """A roll's pool, bonuses and exact odds. Nothing is recorded, and no die is drawn."""
-    return play.preview(call.seat, call.seat.book.codec.command(call.body), call.ledger.world)
+    return handlers.preview(call.seat, call.seat.loaded.codec.command(call.body), call.ledger.world)

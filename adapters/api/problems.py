@@ -4,8 +4,8 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
-from ...domain.refusals import Conflict, Forbidden, Malformed, Missing, Refusal
-from ...services.errors import Fault, TooFast, TooLarge, Unauthenticated, Unavailable
+from ...domain.core.refusals import Conflict, Forbidden, Malformed, Missing, Refusal
+from ...services.engine.errors import Fault, TooFast, TooLarge, Unauthenticated, Unavailable
 
 MEDIA_TYPE = "application/problem+json"
 

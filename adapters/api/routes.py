@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from ...domain.values import Value
-from ...services.ledger import Draft, Ledger
-from ...services.seats import Caller, Seat
+from ...domain.core.values import Value
+from ...services.engine.ledger import Draft, Ledger
+from ...services.engine.seats import Caller, Seat
 
 Q = TypeVar("Q")
 B = TypeVar("B")

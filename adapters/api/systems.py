@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, cast, get_args, get_origin
 
 import msgspec
 
-from ...domain.commands import Access, Command
+from ...domain.core.commands import Access, Command
+from ...domain.core.refusals import Missing, suggest
+from ...domain.core.values import Value, doc
 from ...domain.games import SYSTEMS, game_of
-from ...domain.refusals import Missing, suggest
-from ...domain.values import Value, doc
-from ...services.codec import codec_of
+from ...services.engine.codec import codec_of
 from .routes import Call, Nothing, Who, route
 
 JsonSchema = Annotated[dict[str, Any], doc("A JSON Schema that refers to nothing outside itself")]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote
 
-from ...domain.refusals import Malformed
-from ...services.seats import Caller
+from ...domain.core.refusals import Malformed
+from ...services.engine.seats import Caller
 
 
 def caller_of(headers: Mapping[str, str]) -> Caller:

@@ -16,7 +16,7 @@ COMMANDS = {
         "campaigns": "new campaigns",
         "members": "members invite reissue revoke",
     },
-    "Play": {"play": "do commands odds", "sheets": "sheet", "typed": "play roster"},
+    "Play": {"sending": "do commands odds", "sheets": "sheet", "typed": "play roster"},
     "Read the record": {"record": "log show", "sheets": "timeline diff", "replay": "replay"},
     "Find a mistake": {"mend": "flags trace what-if"},
     "Check and share": {"reports": "stats verify recap", "copies": "export import fork"},

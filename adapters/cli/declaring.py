@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ...domain.refusals import Refusal
-from ...services.errors import Fault
+from ...domain.core.refusals import Refusal
+from ...services.engine.errors import Fault
 from ..api.problems import Problem
 from ..store.database import WrongStore
 from .terminal import complain

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from ...services.errors import Unauthenticated
-from ...services.seats import Caller
+from ...services.engine.errors import Unauthenticated
+from ...services.engine.seats import Caller
 from ..api.gateway import Gateway
 from ..api.members import reissue_token, who_am_i
 from ..api.routes import Request

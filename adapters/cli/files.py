@@ -12,7 +12,7 @@ from typing import IO, Annotated
 
 import typer
 
-from ...domain.refusals import Malformed
+from ...domain.core.refusals import Malformed
 from ..store.sqlite import MARK, refuse_companion
 from .terminal import err, print_json, progress, safe, say
 

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...domain.refusals import Conflict, Refusal
-from ...domain.values import plain
-from ...services.errors import Unavailable
+from ...domain.core.refusals import Conflict, Refusal
+from ...domain.core.values import plain
+from ...services.engine.errors import Unavailable
 from ..api.campaigns import get_campaign
 from ..api.problems import Problem
-from .desk import Desk
+from .backend import Backend
 from .paging import entries
 from .terminal import body_of, warn
 from .views.text import Json
@@ -20,12 +20,12 @@ LOOK_EVERY = 0.25  # seconds
 LONGEST_PAUSE = 5
 
 
-def follow(desk: Desk, filters: Json, after: int, show: Callable[[Json], None]) -> None:
+def follow(backend: Backend, filters: Json, after: int, show: Callable[[Json], None]) -> None:
     """Show each entry above `after` that passes the filters, once, and for ever."""
 
     def show_between(low: int, high: int) -> None:
         span = {**filters, "after": low, "before": high + 1}
-        for entry in _patiently(lambda: list(entries(desk, span))):
+        for entry in _patiently(lambda: list(entries(backend, span))):
             show(entry)
 
     def arrived(entry: Json) -> None:
@@ -34,10 +34,10 @@ def follow(desk: Desk, filters: Json, after: int, show: Callable[[Json], None]) 
         else:
             show(entry)
 
-    if desk.url:
-        _stream(desk.url, desk, after, arrived, changes="include" in filters)
+    if backend.url:
+        _stream(backend.url, backend, after, arrived, changes="include" in filters)
     while True:
-        last = _patiently(lambda: desk.call(get_campaign)["entry"])
+        last = _patiently(lambda: backend.call(get_campaign)["entry"])
         if last < after:  # waiting would pass over the entries in between
             raise Conflict(
                 "stale", f"The last entry is {last}, not {after}: was the store restored?"
@@ -49,7 +49,7 @@ def follow(desk: Desk, filters: Json, after: int, show: Callable[[Json], None]) 
 
 
 def _stream(
-    url: str, desk: Desk, after: int, show: Callable[[Any], None], *, changes: bool
+    url: str, backend: Backend, after: int, show: Callable[[Any], None], *, changes: bool
 ) -> None:
     import asyncio
 
@@ -57,9 +57,11 @@ def _stream(
 
     async def listen() -> None:
         async with Client(url) as client:
-            campaign = client.campaign(desk.campaign(), desk.token)
-            campaign = campaign.on_behalf_of(desk.place.member) if desk.place.member else campaign
-            campaign = campaign.table_view() if desk.place.table_view else campaign
+            campaign = client.campaign(backend.campaign(), backend.token)
+            campaign = (
+                campaign.on_behalf_of(backend.target.member) if backend.target.member else campaign
+            )
+            campaign = campaign.table_view() if backend.target.table_view else campaign
             async for entry in campaign.follow(after=after, changes=changes):
                 show(plain(entry))
 

@@ -11,7 +11,7 @@ from ...services.shorthand import Known, grammar_of
 from ...services.shorthand.terms import quoted
 from ..api.campaigns import get_campaign
 from ..api.members import list_members
-from .desk import Desk
+from .backend import Backend
 from .views.sheets import names_in
 from .views.text import Json
 
@@ -43,12 +43,12 @@ def as_command(line: str) -> str:
 class Scribe:
     """Writes a campaign's commands as shorthand, with the names now in play."""
 
-    def __init__(self, desk: Desk) -> None:
-        state = desk.call(get_campaign)
+    def __init__(self, backend: Backend) -> None:
+        state = backend.call(get_campaign)
         self.names = names_in(state)
         characters = {sheet["id"]: sheet["name"] for sheet in state["characters"]}
         things = {id: name for id, name in self.names.items() if id not in characters}
-        members = {m["id"]: m["name"] for m in desk.call(list_members)["members"]}
+        members = {m["id"]: m["name"] for m in backend.call(list_members)["members"]}
         self._known = Known({"character": characters, "thing": things, "member": members})
         self._grammar = grammar_of(state["system"])
 

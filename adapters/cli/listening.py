@@ -4,7 +4,7 @@ import errno
 import socket
 from contextlib import suppress
 
-from ...services.errors import Unavailable
+from ...services.engine.errors import Unavailable
 
 
 def listen(host: str, port: int) -> socket.socket:

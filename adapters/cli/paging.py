@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..api.audit import list_entries
-from .desk import Desk
+from .backend import Backend
 from .views.text import Json
 
 PAGE = 250
 
 
 def entries(
-    desk: Desk, filters: Json, *, newest: bool = False, most: int | None = None
+    backend: Backend, filters: Json, *, newest: bool = False, most: int | None = None
 ) -> Iterator[Json]:
     query: Json = {
         **filters,
@@ -19,13 +19,13 @@ def entries(
         "order": "desc" if newest else "asc",
     }
     while True:
-        found = desk.call(list_entries, **query)
+        found = backend.call(list_entries, **query)
         yield from found["entries"]
         if found["next"] is None:
             return
         query["before" if newest else "after"] = found["next"]
 
 
-def latest(desk: Desk, filters: Json, most: int) -> list[Json]:
+def latest(backend: Backend, filters: Json, most: int) -> list[Json]:
     """The last few, oldest first."""
-    return list(islice(entries(desk, filters, newest=True, most=most), most))[::-1]
+    return list(islice(entries(backend, filters, newest=True, most=most), most))[::-1]

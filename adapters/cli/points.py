@@ -2,15 +2,15 @@
 
 import re
 
-from ...domain import names
+from ...domain.core import names
 from ..api.campaigns import get_campaign, get_timeline
-from .desk import Desk
+from .backend import Backend
 from .views.text import Json
 
 FORMS = "an entry, session:2, scene:2.3, a title, a bookmark or an RFC 3339 time"
 
 
-def point(desk: Desk, text: str) -> str:
+def point(backend: Backend, text: str) -> str:
     """A point as the API takes it."""
     text = text.strip()
     if re.fullmatch(r"[0-9]+\.[0-9]+", text):
@@ -19,21 +19,23 @@ def point(desk: Desk, text: str) -> str:
         return f"{numbered[1]}:{numbered[2]}"
     if re.match(r"(session|scene|bookmark) *:|[0-9]+$|[0-9]{4}-[0-9]", text, re.IGNORECASE):
         return text
-    marks = {mark["title"]: mark for mark in desk.call(get_timeline)["marks"] if mark["title"]}
+    marks = {mark["title"]: mark for mark in backend.call(get_timeline)["marks"] if mark["title"]}
     title = names.pick(text, marks, "Session, Scene or bookmark")
     return f"{marks[title]['kind']}:{title}"
 
 
-def end_of(desk: Desk, text: str) -> Json:
+def end_of(backend: Backend, text: str) -> Json:
     """The campaign as it stood at a point."""
-    return desk.call(get_campaign, at=point(desk, text))
+    return backend.call(get_campaign, at=point(backend, text))
 
 
-def start_of(desk: Desk, text: str) -> int:
+def start_of(backend: Backend, text: str) -> int:
     """The entry at a point; but of a Session or a Scene, the one that began it."""
-    named = point(desk, text)
-    state, kind = desk.call(get_campaign, at=named), named.partition(":")[0].strip().lower()
+    named = point(backend, text)
+    state, kind = backend.call(get_campaign, at=named), named.partition(":")[0].strip().lower()
     if kind not in ("session", "scene"):
         return state["entry"]
-    marks = [mark for mark in desk.call(get_timeline)["marks"] if mark["entry"] <= state["entry"]]
+    marks = [
+        mark for mark in backend.call(get_timeline)["marks"] if mark["entry"] <= state["entry"]
+    ]
     return max((m["entry"] for m in marks if m["kind"] in (kind, "session")), default=1)

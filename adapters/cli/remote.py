@@ -1,4 +1,4 @@
-"""The desk for a server. Unlike the client it tries only once, since someone is waiting."""
+"""The backend for a server. Unlike the client it tries only once, since someone is waiting."""
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, quote, urlsplit
 import httpx
 import msgspec
 
-from ...domain.refusals import Malformed
-from ...services.errors import Unavailable
+from ...domain.core.refusals import Malformed
+from ...services.engine.errors import Unavailable
 from ..api.problems import MEDIA_TYPE, Problem, problem
 from ..api.routes import Request, Route
-from .desk import Desk, Place
+from .backend import Backend, Target
 
 _REPLY_LOST = httpx.ReadError, httpx.ReadTimeout, httpx.RemoteProtocolError
 
@@ -28,18 +28,18 @@ def read_link(server: str) -> tuple[str, dict[str, str]]:
     return url.rstrip("/"), dict(parse_qsl(fragment))
 
 
-class RemoteDesk(Desk):
-    def __init__(self, url: str, token: str | None, place: Place) -> None:
-        super().__init__(place)
+class RemoteBackend(Backend):
+    def __init__(self, url: str, token: str | None, target: Target) -> None:
+        super().__init__(target)
         self.url, self.token = url, token
         headers = {"Authorization": f"Bearer {quote(token, errors='replace')}"} if token else {}
-        headers |= {"On-Behalf-Of": quote(place.member, errors="replace")} if place.member else {}
+        headers |= {"On-Behalf-Of": quote(target.member, errors="replace")} if target.member else {}
         self._http = httpx.Client(headers=headers, timeout=httpx.Timeout(10, read=300))
 
     def campaign(self) -> str:
-        if self.place.campaign is None:
+        if self.target.campaign is None:
             raise Malformed("Give a member's link as --server, or the campaign's id as --campaign.")
-        return self.place.campaign
+        return self.target.campaign
 
     def _send(self, route: Route, request: Request) -> Any:
         if route.media_type != "application/json":

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from rich.console import Console
 
-from ...domain.refusals import Refusal
+from ...domain.core.refusals import Refusal
 from ..api.problems import Problem, problem_of
 
 out = Console(markup=False, emoji=False, highlight=False)

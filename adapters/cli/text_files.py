@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from ...domain.refusals import Malformed
+from ...domain.core.refusals import Malformed
 from .files import STANDARD, refuse_export
 
 _MARKS = (

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ...domain.refusals import Malformed
+from ...domain.core.refusals import Malformed
 from ..wiring import DEFAULT_STORE
+from .backend import Backend, LocalBackend, Target
 from .declaring import MadeBy
-from .desk import Desk, LocalDesk, Place
 
 
 def _option(*flags: str, help: str, **more: Any) -> Any:
@@ -30,7 +30,7 @@ Campaign = Annotated[
 ]
 
 
-def _campaign_desk(
+def _campaign_backend(
     context: typer.Context,
     store: Store = DEFAULT_STORE,
     server: Server = None,
@@ -38,7 +38,7 @@ def _campaign_desk(
     campaign: Campaign = None,
     member: Annotated[str | None, _option("--as", help="Act as this member.")] = None,
     table: Annotated[bool, _option("--table", help="Show only what the table may see.")] = False,
-) -> Desk:
+) -> Backend:
     """A flag beats a variable, so that one left in the shell never redirects what was typed."""
     flags = {name for name in context.params if _is_flag(context, name)}
     if {"store", "server"} <= flags:
@@ -46,23 +46,23 @@ def _campaign_desk(
     if "store" in flags or not server:
         if "token" in flags:
             raise Malformed("--token goes with --server. In a store, --as acts as a member.")
-        return context.with_resource(closing(LocalDesk(store, Place(campaign, member, table))))
+        return context.with_resource(closing(LocalBackend(store, Target(campaign, member, table))))
 
-    from .remote import RemoteDesk, read_link
+    from .remote import RemoteBackend, read_link
 
     url, link = read_link(server)
     given = {"campaign": campaign, "token": token}
     for name, value in link.items():
         if not given.get(name) or ("server" in flags and name not in flags):
             given[name] = value
-    desk = RemoteDesk(url, given["token"], Place(given["campaign"], member, table))
-    return context.with_resource(closing(desk))
+    backend = RemoteBackend(url, given["token"], Target(given["campaign"], member, table))
+    return context.with_resource(closing(backend))
 
 
-def _admin_desk(
+def _admin_backend(
     context: typer.Context, store: Store = DEFAULT_STORE, server: Server = None, token: Token = None
-) -> Desk:
-    return _campaign_desk(context, store, server, token)
+) -> Backend:
+    return _campaign_backend(context, store, server, token)
 
 
 def _is_flag(context: typer.Context, name: str) -> bool:
@@ -70,5 +70,5 @@ def _is_flag(context: typer.Context, name: str) -> bool:
     return source is not None and source.name == "COMMANDLINE"
 
 
-CampaignDesk = Annotated[Desk, MadeBy(_campaign_desk)]
-AdminDesk = Annotated[Desk, MadeBy(_admin_desk)]
+CampaignBackend = Annotated[Backend, MadeBy(_campaign_backend)]
+AdminBackend = Annotated[Backend, MadeBy(_admin_backend)]

@@ -4,24 +4,24 @@ from collections.abc import AsyncGenerator, Iterable, Mapping
 from contextlib import aclosing
 from typing import Any, TypedDict, Unpack
 
-from ...domain.commands import Command
-from ...domain.odds import Preview
-from ...domain.state import Identity, Role
+from ...domain.core.commands import Command
+from ...domain.core.odds import Preview
+from ...domain.core.state import Identity, Role
 from ...projections.audit import AuditEntry
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
-from ...services.audit import LARGEST_PAGE, Page
-from ...services.members import Invitation, MemberSheet, OpenedCampaign
-from ...services.points import Mark
-from ...services.replay import Difference
-from ...services.tracing import Trace
-from ...services.what_if import WhatIf
+from ...services.auditing.audit import LARGEST_PAGE, Page
+from ...services.auditing.points import Mark
+from ...services.auditing.replay import Difference
+from ...services.auditing.tracing import Trace
+from ...services.auditing.what_if import WhatIf
+from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
 from ..api.campaigns import Timeline
 from ..api.members import Me, Members
 from ..api.play import Entries, Parsed
 from .following import follow
-from .place import Place, Point, written
 from .replies import UnknownCommand
+from .requester import Point, Requester, written
 
 Order = Command | Mapping[str, Any] | str  # a struct, its JSON, or a line of shorthand
 
@@ -38,7 +38,7 @@ class Filters(TypedDict, total=False):
     scene: int | str
 
 
-class Campaign(Place):
+class Campaign(Requester):
     """Every method raises `Problem` when the service refuses, or cannot be reached."""
 
     # Playing

@@ -7,11 +7,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx
 
-from ...services.codec import encode
-from ...services.members import OpenedCampaign
+from ...services.engine.codec import encode
+from ...services.playing.members import OpenedCampaign
 from ..api.campaigns import Campaigns, Listed
+from ..api.registry import ROUTES
 from ..api.systems import System, Systems, SystemTitle
-from ..api.table import ROUTES
 from .campaign import Campaign
 from .replies import Reader
 from .wire import Ask, Patience, Wire

@@ -6,13 +6,13 @@ from typing import Any, TypeVar, cast
 
 from msgspec import inspect
 
-from ...domain.commands import Command
-from ...domain.events import Event, Message
-from ...domain.fields import shape_of
+from ...domain.core.commands import Command
+from ...domain.core.events import Event, Message
+from ...domain.core.fields import shape_of
+from ...domain.core.state import Identity
 from ...domain.games import SYSTEMS
-from ...domain.state import Identity
 from ...projections.sheets import Overview
-from ...services.codec import codec_of
+from ...services.engine.codec import codec_of
 from ..api.problems import Problem, problem
 
 T = TypeVar("T")

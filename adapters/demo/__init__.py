@@ -19,16 +19,16 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, get_args
 
+from ...domain.core.refusals import Missing
+from ...domain.core.state import Role
+from ...domain.core.values import plain
 from ...domain.games import game_of
-from ...domain.refusals import Missing
-from ...domain.state import Role
-from ...domain.values import plain
-from ...services.codec import encode
-from ...services.seats import Caller
+from ...services.engine.codec import encode
+from ...services.engine.seats import Caller
 from ...services.shorthand.labels import Labels
 from ..api.gateway import Gateway
+from ..api.registry import ROUTES
 from ..api.routes import Request
-from ..api.table import ROUTES
 
 STORYTELLER = "Storyteller"
 
@@ -106,7 +106,7 @@ class Performance:
     def _say(self, line: str) -> Cue:
         spoken = re.fullmatch(r"([\w ]+)> +(.*)", line)
         member, line = spoken.groups() if spoken else (STORYTELLER, line)
-        text = self._labels.take(line, self._gateway.ledger.book(self.example.campaign).number + 1)
+        text = self._labels.take(line, self._gateway.ledger.load(self.example.campaign).number + 1)
         return Cue("said", text, self._call("say", {"text": text}, self._as(member)))
 
     def _as(self, member: str) -> Caller:

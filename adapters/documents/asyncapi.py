@@ -2,11 +2,11 @@
 
 from typing import Any, cast
 
-from ...domain.events import Event
-from ...domain.values import without
+from ...domain.core.events import Event
+from ...domain.core.values import without
 from ..api.problems import MEDIA_TYPE
+from ..api.registry import ROUTES
 from ..api.routes import Nothing, Route
-from ..api.table import ROUTES
 from ..nats.commands import WhichSheet
 from ..nats.messages import Envelope
 from ..nats.subjects import EVENT_SUBJECT, NO_CHARACTER, REQUEST_SUBJECT, REQUESTS, SERVICE, STREAMS

@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from ...domain.commands import Command
-from ...domain.common.facts import Housekeeping
-from ...domain.events import Event, Message
+from ...domain.common.facts import InternalCommand
+from ...domain.core.commands import Command
+from ...domain.core.events import Event, Message
+from ...domain.core.state import Identity, Rules
+from ...domain.core.values import without
 from ...domain.games import SYSTEMS
-from ...domain.state import Identity, Rules
-from ...domain.values import without
 from ...projections.audit import AuditEntry
 from ...projections.sheets import Overview
-from ...services.codec import Codec, codec_of
-from ...services.members import NewCampaign
+from ...services.engine.codec import Codec, codec_of
+from ...services.playing.members import NewCampaign
 from ..api.audit import Supposing
 from ..api.play import Batch
 from .outlines import Json, always_written, definition, linked, outline, references
@@ -34,7 +34,7 @@ _CHOICES: dict[Any, Callable[[Codec], Mapping[str, type[Message]]]] = {
     Event: lambda codec: codec.events,
     Command: lambda codec: codec.commands,
     Previewable: lambda codec: {tag: kind for tag, kind in codec.commands.items() if kind.rolls},
-    Housekeeping: lambda codec: without(codec.stored_commands, *codec.commands),
+    InternalCommand: lambda codec: without(codec.stored_commands, *codec.commands),
 }
 # What each game has its own version of.
 _OWN: dict[Any, Callable[[Codec], Any]] = {
@@ -43,7 +43,7 @@ _OWN: dict[Any, Callable[[Codec], Any]] = {
 }
 # Fields that are read only once the game is known, and so are declared more loosely than this.
 _TIGHTER: dict[Any, dict[str, Any]] = {
-    AuditEntry: {"command": Command | Housekeeping | None},
+    AuditEntry: {"command": Command | InternalCommand | None},
     Batch: {"commands": list[Command | str]},
     NewCampaign: {"rules": Rules},
     Supposing: {"insert": Command | None},

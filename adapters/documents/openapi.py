@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from http import HTTPStatus
 
-from ...domain.values import without
+from ...domain.core.values import without
 from ..api.problems import MEDIA_TYPE
+from ..api.registry import ROUTES
 from ..api.routes import C, Nothing, Route, Who
-from ..api.table import ROUTES
 from .catalogue import Catalogue
 from .outlines import Json, definition
 from .shared import JSON, STREAM, Problem, body_of, headers_of, info

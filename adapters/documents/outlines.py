@@ -7,7 +7,7 @@ from typing import Any, cast
 import msgspec
 from msgspec import inspect
 
-from ...domain.values import without
+from ...domain.core.values import without
 
 Json = dict[str, Any]
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from ...domain.commands import Command
-from ...domain.values import doc
+from ...domain.core.commands import Command
+from ...domain.core.values import doc
 from ..api.gateway import LONGEST_KEY
 from ..api.play import Batch, Expecting
 from ..api.routes import Route, Who

@@ -5,7 +5,7 @@ from functools import cache
 from litestar import Response, get
 from litestar.handlers import HTTPRouteHandler
 
-from ...services.codec import encode
+from ...services.engine.codec import encode
 
 
 def documents() -> list[HTTPRouteHandler]:

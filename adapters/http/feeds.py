@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from ...domain.refusals import Refusal
-from ...services.book import Book
-from ...services.errors import Fault, TooFast
+from ...domain.core.refusals import Refusal
+from ...services.engine.errors import Fault, TooFast
+from ...services.engine.loaded_campaign import LoadedCampaign
 from ..api.dispatcher import Dispatcher
 from ..api.live import Following, Frames, follow_entries, frames
 from ..api.routes import Request
@@ -85,34 +85,36 @@ class Feeds:
         """The bytes of a stream that has its `place`. What refuses its first page is raised now."""
         campaign = request.path["campaign"]
         # A shared read might have begun before an entry that this reader already knows of.
-        book = await self._shared(object(), partial(self._gateway.ledger.book, campaign))
-        return self._stream(request, following, book, await self._page(request, following, book))
+        loaded = await self._shared(object(), partial(self._gateway.ledger.load, campaign))
+        return self._stream(
+            request, following, loaded, await self._page(request, following, loaded)
+        )
 
     async def _stream(
-        self, request: Request, following: Following, book: Book, page: Frames
+        self, request: Request, following: Following, loaded: LoadedCampaign, page: Frames
     ) -> AsyncIterator[bytes]:
-        feed = self._feeds[book.id]
+        feed = self._feeds[loaded.id]
         yield page.data or COMMENT
         # The stream just ends: on reconnecting, its reader is told the problem.
         with suppress(Refusal, Fault):
             while not self._closed:
-                if page.last >= max(book.number, feed.latest):
+                if page.last >= max(loaded.number, feed.latest):
                     if not await within(HEARTBEAT, feed.moved):
                         yield COMMENT
                     continue
-                if book.number < feed.latest:
-                    read = partial(self._gateway.ledger.book, book.id)
-                    book = await self._shared((book.id, feed.latest), read)
-                page = await self._page(request, Following(page.last, following.include), book)
+                if loaded.number < feed.latest:
+                    read = partial(self._gateway.ledger.load, loaded.id)
+                    loaded = await self._shared((loaded.id, feed.latest), read)
+                page = await self._page(request, Following(page.last, following.include), loaded)
                 if not page.data:  # the store has been put back to an earlier state
                     return
                 yield page.data
 
-    async def _page(self, request: Request, following: Following, book: Book) -> Frames:
+    async def _page(self, request: Request, following: Following, loaded: LoadedCampaign) -> Frames:
         # Admitted afresh for each page, so that a token which is revoked gets no more.
-        seat = self._gateway.admit(follow_entries, request, lambda _: book)
+        seat = self._gateway.admit(follow_entries, request, lambda _: loaded)
         assert seat is not None
-        key = book.id, book.number, seat.sees_all, following
+        key = loaded.id, loaded.number, seat.sees_all, following
         return await self._shared(key, partial(frames, seat, following))
 
     async def _shared(self, key: Hashable, read: Callable[[], T]) -> T:

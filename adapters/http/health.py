@@ -10,9 +10,9 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from ...services.errors import Unavailable
-from ...services.ports import Store
-from ..api.table import ROUTES
+from ...services.engine.errors import Unavailable
+from ...services.engine.ports import Store
+from ..api.registry import ROUTES
 from ..metrics import Metrics
 from .transport import litestar_path
 

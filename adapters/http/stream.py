@@ -8,7 +8,7 @@ from litestar.response.streaming import ASGIStreamingResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 from msgspec.structs import replace
 
-from ...domain.refusals import Malformed
+from ...domain.core.refusals import Malformed
 from ..api.dispatcher import Dispatcher
 from ..api.live import follow_entries
 from ..api.routes import Request
@@ -26,7 +26,7 @@ def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
         headers = headers_of(request.scope)
         asked = _resumed(request_of(request.scope, headers), headers.get("last-event-id"))
         call = await asyncio.get_running_loop().run_in_executor(
-            dispatcher.readers, gateway.open, follow_entries, asked, gateway.ledger.book, ""
+            dispatcher.readers, gateway.open, follow_entries, asked, gateway.ledger.load, ""
         )
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:

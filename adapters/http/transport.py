@@ -17,8 +17,8 @@ from litestar.response.streaming import ASGIStreamingResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 from msgspec.structs import replace
 
-from ...domain.refusals import Malformed
-from ...services.codec import encode
+from ...domain.core.refusals import Malformed
+from ...services.engine.codec import encode
 from ..api import problems
 from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
@@ -102,7 +102,7 @@ async def _with_upload(
 ) -> Any:
     gateway = dispatcher.gateway
     # Before a byte is spooled, so that a stranger cannot fill the disk.
-    await asyncio.to_thread(gateway.admit, route, request, gateway.ledger.book)
+    await asyncio.to_thread(gateway.admit, route, request, gateway.ledger.load)
     with TemporaryFile() as spool:
         async for chunk in body:
             spool.write(chunk)

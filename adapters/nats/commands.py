@@ -13,15 +13,15 @@ from nats.aio.client import Client
 from nats.errors import Error as NatsError
 from nats.micro.request import Request as Asked
 
-from ...domain.values import Name, Value
-from ...services.codec import encode
-from ...services.errors import TooLarge
-from ...services.reading import parse_json, read
+from ...domain.core.values import Name, Value
+from ...services.engine.codec import encode
+from ...services.engine.decoding import parse_json, read
+from ...services.engine.errors import TooLarge
 from ..api import problems
 from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
+from ..api.registry import ROUTES
 from ..api.routes import Request, Route
-from ..api.table import ROUTES
 from ..api.wire import caller_of, query_of
 from .relay import HEADER_ROOM
 from .subjects import REQUEST_SUBJECT, REQUESTS, SERVICE

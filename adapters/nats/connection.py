@@ -13,8 +13,8 @@ from urllib.parse import unquote, urlsplit
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
 
-from ...domain.refusals import Malformed
-from ...services.errors import Unavailable
+from ...domain.core.refusals import Malformed
+from ...services.engine.errors import Unavailable
 from ..wiring import Settings
 
 RETRY = 0.5  # seconds

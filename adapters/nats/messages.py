@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple, Self
 
-from ...domain.entries import Entry
-from ...domain.values import Value, doc
+from ...domain.core.entries import Entry
+from ...domain.core.values import Value, doc
 from ...projections.audit import narrate
-from ...services.codec import encode
+from ...services.engine.codec import encode
 from .subjects import EVENT_SUBJECT, NO_CHARACTER, View
 
 LONGEST_TEXT = 20_000  # characters, so that the largest event and its text fit in a message

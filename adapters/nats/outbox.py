@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from ...domain.refusals import Malformed
-from ...services import trust
-from ...services.codec import Unreadable, codec_of
-from ...services.errors import Damaged, Fault, Unavailable
-from ...services.ports import Logged, Store
+from ...domain.core.refusals import Malformed
+from ...services.engine import hashing
+from ...services.engine.codec import Unreadable, codec_of
+from ...services.engine.errors import Damaged, Fault, Unavailable
+from ...services.engine.ports import Logged, Store
 from .messages import Message, MessageId, messages
 from .subjects import View
 
@@ -27,7 +27,7 @@ class Halted(Fault):
     code = "halted"
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """A position in the log, and how many messages of the entry after it are in the stream."""
 
     position: int = 0
@@ -36,7 +36,7 @@ class Place(NamedTuple):
 
 class Batch(NamedTuple):
     messages: list[Message]
-    end: Place
+    end: Position
     more: bool
 
 
@@ -47,26 +47,26 @@ class Outbox:
         self._view: View = view
         self._first: MessageId | None = None
 
-    def place_after(self, id: MessageId) -> Place | None:
+    def place_after(self, id: MessageId) -> Position | None:
         """Where a stream that ends with this message goes on, if the message is this store's."""
         stored = self._store.entries(id.campaign, id.entry - 1, 1)
         if [(entry.number, entry.hash) for entry in stored] != [(id.entry, id.hash)]:
             return None
         position = self._store.position(id.campaign, id.entry)
-        return None if position is None else Place(position - 1, id.event + 1)
+        return None if position is None else Position(position - 1, id.event + 1)
 
     def has_any_before(self, id: MessageId) -> bool:
         """Whether a stream that begins with this message of the store's lacks earlier ones."""
         if id == self._first:
             return False
-        batch = self.read(Place())
+        batch = self.read(Position())
         while batch.more and not batch.messages:
             batch = self.read(batch.end)
         self._first = batch.messages[0].id if batch.messages else None
         first, given = self._first and self.place_after(self._first), self.place_after(id)
         return first is not None and given is not None and first < given
 
-    def read(self, place: Place) -> Batch:
+    def read(self, place: Position) -> Batch:
         page = self._store.log(place.position, PAGE)
         hashes = {(logged.campaign, logged.entry.number): logged.entry.hash for logged in page}
         describe = cache(self._describe)
@@ -75,7 +75,7 @@ class Outbox:
             return Batch([], place, more=False)
         made[0] = made[0][place.sent :]
         unsent = [message for of_entry in made for message in of_entry]
-        return Batch(unsent, Place(page[-1].position), more=len(page) == PAGE)
+        return Batch(unsent, Position(page[-1].position), more=len(page) == PAGE)
 
     def _messages(
         self,
@@ -106,9 +106,12 @@ class Outbox:
     def _check(self, logged: Logged, previous: str | None) -> None:
         _, campaign, stored = logged
         if stored.number == 1:
-            previous = trust.GENESIS
+            previous = hashing.GENESIS
         previous = previous or self._store.entries(campaign, stored.number - 2, 1)[0].hash
-        if trust.entry_hash(previous, stored.public, trust.digest(stored.private)) != stored.hash:
+        if (
+            hashing.entry_hash(previous, stored.public, hashing.digest(stored.private))
+            != stored.hash
+        ):
             raise Damaged(campaign, stored.number, "it does not match its hash")
 
     def _describe(self, campaign: str) -> tuple[str, dict[str, str]]:

@@ -18,11 +18,11 @@ from nats.js import JetStreamContext
 from nats.js.api import RawStreamMsg, StorageType, StreamInfo
 from nats.js.errors import APIError, NotFoundError
 
-from ...services.errors import Unavailable
-from ...services.ports import Store
+from ...services.engine.errors import Unavailable
+from ...services.engine.ports import Store
 from ..watch import within
 from .messages import Message, MessageId
-from .outbox import Halted, Outbox, Place
+from .outbox import Halted, Outbox, Position
 from .subjects import STREAMS, View, all_events
 
 IDLE = 2.0  # seconds between looks at a stream, to notice that it was purged
@@ -50,7 +50,7 @@ class Relay:
         self._woken = asyncio.Event()
         self._behind_since: float | None = time.monotonic()
         self._woken_at = 0.0
-        self._place: Place | None = None
+        self._place: Position | None = None
         self._next_look = 0.0
         self._extent = 0, 0  # the stream's last sequence and its length, as this relay left it
 
@@ -136,10 +136,10 @@ class Relay:
                 duplicate_window=1,
             )
 
-    async def _locate(self, js: JetStreamContext, info: StreamInfo) -> Place:
+    async def _locate(self, js: JetStreamContext, info: StreamInfo) -> Position:
         state = info.state
         if not state.messages:
-            return Place()
+            return Position()
         try:
             last = await js.get_msg(self.stream, state.last_seq)
         except NotFoundError:  # the very last one was deleted

@@ -3,7 +3,7 @@
 import re
 from importlib.util import find_spec
 
-from ...services.ports import Store
+from ...services.engine.ports import Store
 from .database import Database, WrongStore
 from .recorded import RecordedStore
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from ...services.ports import Store
+from ...services.engine.ports import Store
 from . import open_database
 from .database import BACKED_UP, RECORD, TABLES, Database, Sql, WrongStore
 from .recorded import RecordedStore, translated

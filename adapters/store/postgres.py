@@ -9,9 +9,9 @@ from eventsourcing.postgres import PostgresAggregateRecorder, PostgresApplicatio
 from psycopg import Connection, Cursor
 from psycopg.rows import DictRow, tuple_row
 
-from ...services.errors import Unavailable
+from ...services.engine.errors import Unavailable
 from .database import FORMAT, PAGE, TABLES, Row, Sql, WrongStore, check_format
-from .postgres_link import Datastore
+from .postgres_connection import Datastore
 
 CREATION_LOCK = int.from_bytes(b"kiledger")
 

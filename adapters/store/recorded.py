@@ -10,8 +10,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
-from ...services.errors import Unavailable
-from ...services.ports import (
+from ...services.engine.errors import Unavailable
+from ...services.engine.ports import (
     Clash,
     Listing,
     Logged,
@@ -23,8 +23,8 @@ from ...services.ports import (
     StreamEvent,
     Write,
 )
-from ...services.snapshots import checkpoint_before
-from . import postings
+from ...services.engine.snapshots import checkpoint_before
+from . import audit_index
 from .database import RECORD, Database, Sql, cause
 
 P = ParamSpec("P")
@@ -91,7 +91,7 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
     for write in writes:
         id = write.campaign
         if write.entry.number == 1:
-            postings.clear(sql, id)
+            audit_index.clear(sql, id)
         if listing := write.listing:
             # A copy is first written unlisted, and listed by its last entry.
             if write.entry.number > 1:
@@ -109,7 +109,7 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
             sql.rows(upsert, id, write.seed, write.seed)
         if write.snapshots:
             _keep_snapshots(sql, id, write.snapshots)
-            postings.add(sql, id, write.postings)
+            audit_index.add(sql, id, write.postings)
     if receipts := [(write.campaign, *write.receipt) for write in writes if write.receipt]:
         sql.many("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)", receipts)
 
@@ -174,7 +174,7 @@ class RecordedStore:
     @translated
     def postings(self, campaign: str, terms: Collection[str]) -> dict[str, int]:
         with self.database.reading() as sql:
-            return postings.read(sql, campaign, terms)
+            return audit_index.read(sql, campaign, terms)
 
     def people(self, campaign: str) -> list[Person]:
         select = "SELECT id, name, external_id, token_hash FROM members WHERE campaign = ?"
@@ -231,8 +231,8 @@ class RecordedStore:
         with self.database.writing() as sql:
             if checkpoint_before(sql.rows(_LAST, campaign)[0][0] or 0) > checkpoint:
                 raise Clash
-            postings.clear(sql, campaign)
-            postings.add(sql, campaign, bitmaps)
+            audit_index.clear(sql, campaign)
+            audit_index.add(sql, campaign, bitmaps)
 
     @translated
     def discard(self, campaign: str) -> None:

@@ -16,7 +16,7 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
-from ...services.errors import Unavailable
+from ...services.engine.errors import Unavailable
 from .database import FORMAT, PAGE, TABLES, Row, Sql, WrongStore, check_format
 from .pool import PATIENCE, Pool, busy
 

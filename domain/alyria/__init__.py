@@ -1,7 +1,7 @@
 """Alyria, in its early draft with pools of d10s."""
 
 from ..common import COMMON
-from ..game import Game
+from ..core.game import Game
 from . import calls, challenges, characters, clock, reveals, rolls, trumps
 from .outcomes import OUTCOMES
 from .state import Character, Sheet

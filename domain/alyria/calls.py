@@ -5,12 +5,12 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..refusals import Refusal
-from ..values import CharacterRef, doc
-from ..words import aside, counted, listed
+from ..core.commands import Access, Command
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, doc
+from ..core.words import aside, counted, listed
 from .state import Against, Call, Character, Stat
 from .table import Play
 from .terms import Terms, commit

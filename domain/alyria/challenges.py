@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from ..commands import Access
-from ..dice import Faces, TypedDice, fit, origin
-from ..events import Events
-from ..odds import Modifier, Preview, written
-from ..refusals import Gone, Malformed, Refusal
-from ..values import Name, doc
+from ..core.commands import Access
+from ..core.dice import Faces, TypedDice, fit, origin
+from ..core.events import Events
+from ..core.odds import Modifier, Preview, written
+from ..core.refusals import Gone, Malformed, Refusal
+from ..core.values import Name, doc
 from .hands import Hand, applicable, contest_odds, hand_of, narrators_hand
 from .rolls import ContestOpposed, ContestResolved
 from .state import HARDEST, Call, Descriptors, Stat

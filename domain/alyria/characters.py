@@ -6,13 +6,13 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Effect
 from ..common.characters import CreateCharacter, Created
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, fresh, pick, tidy
-from ..refusals import check_limit
-from ..values import Name, Value, doc, without
-from ..words import listed
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names, fresh, pick, tidy
+from ..core.refusals import check_limit
+from ..core.values import Name, Value, doc, without
+from ..core.words import listed
 from .state import MOST_TRAITS, Character, Characteristic, Descriptors, Intensity, Stat, Stats
 from .table import Play
 

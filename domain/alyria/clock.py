@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
 from .calls import CallClosed
 from .state import Character
 from .table import Play

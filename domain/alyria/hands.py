@@ -7,13 +7,13 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from ..dice import DiceFrom, Faces, Pool, notation, shown
-from ..events import Factor
-from ..names import pick
-from ..odds import Odds, die, exact, graded, paired
-from ..refusals import Missing, Refusal, suggest
-from ..values import Value
-from ..words import counted
+from ..core.dice import DiceFrom, Faces, Pool, notation, shown
+from ..core.events import Factor
+from ..core.names import pick
+from ..core.odds import Odds, die, exact, graded, paired
+from ..core.refusals import Missing, Refusal, suggest
+from ..core.values import Value
+from ..core.words import counted
 from .outcomes import OUTCOMES, outcome_of
 from .state import Character, Stat
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from ..common.characters import reveal_character
 from ..common.reveal import open_secrets
-from ..entries import Record
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
+from ..core.entries import Record
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
 from .calls import ChallengeCalled, tell_against
 from .hands import Hand
 from .outcomes import Outcome, announce

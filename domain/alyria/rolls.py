@@ -5,12 +5,12 @@ from typing import Any, Self
 
 from msgspec.structs import asdict, replace
 
-from ..dice import DiceFrom, Faces, Pool
-from ..events import CharacterEvent, Factor, Verdict
-from ..names import Names
-from ..odds import Odds
-from ..state import Campaign
-from ..words import aside
+from ..core.dice import DiceFrom, Faces, Pool
+from ..core.events import CharacterEvent, Factor, Verdict
+from ..core.names import Names
+from ..core.odds import Odds
+from ..core.state import Campaign
+from ..core.words import aside
 from .hands import Hand, Trump, contest_odds
 from .outcomes import Outcome, announce, outcome_of
 from .state import Character, Memo, Stat

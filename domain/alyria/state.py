@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self, get_args
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from .. import state
-from ..names import fresh
-from ..refusals import Missing, Refusal
-from ..values import Name, Natural, Value
+from ..core import state
+from ..core.names import fresh
+from ..core.refusals import Missing, Refusal
+from ..core.values import Name, Natural, Value
 
 Stat = Literal["force", "insight", "determination", "virtue"]
 STATS: tuple[Stat, ...] = get_args(Stat)

@@ -1,6 +1,6 @@
 """An Alyria table holds only the house rules: all else is on the characters' sheets."""
 
-from .. import play, state
+from ..core import play, state
 from .state import Character
 
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from ..commands import Command
-from ..refusals import Malformed, Refusal
-from ..values import CharacterRef, Label, doc
+from ..core.commands import Command
+from ..core.refusals import Malformed, Refusal
+from ..core.values import CharacterRef, Label, doc
 from .hands import Hand, applicable, hand_of, narrators_hand
 from .state import Against, Call, Character, Descriptors, Difficulty, Stat
 from .table import Play

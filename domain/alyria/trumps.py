@@ -4,13 +4,13 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..entries import Record
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, pick
-from ..refusals import Gone, Refusal
-from ..values import CharacterRef, Name, Text, doc
-from ..words import aside
+from ..core.commands import Access, Command
+from ..core.entries import Record
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names, pick
+from ..core.refusals import Gone, Refusal
+from ..core.values import CharacterRef, Name, Text, doc
+from ..core.words import aside
 from .characters import NatureChanged, stats_moved
 from .hands import Hand, Trump
 from .reveals import is_secret

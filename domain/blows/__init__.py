@@ -1,7 +1,7 @@
 """Blows: five ways for characters to wear down an Opposition."""
 
 from ..common import COMMON
-from ..game import Game
+from ..core.game import Game
 from . import challenges, characters, clock, oppositions, resistances, reveals, rolls, spills
 from .outcomes import OUTCOMES
 from .state import Character, Sheet

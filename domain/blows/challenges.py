@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import Annotated
 
-from ..commands import Access, Command
-from ..dice import Faces, Pool, TypedDice, origin
-from ..events import Events
-from ..odds import Preview, graded, written
-from ..refusals import Forbidden, Refusal
-from ..values import CharacterRef, Name, doc
+from ..core.commands import Access, Command
+from ..core.dice import Faces, Pool, TypedDice, origin
+from ..core.events import Events
+from ..core.odds import Preview, graded, written
+from ..core.refusals import Forbidden, Refusal
+from ..core.values import CharacterRef, Name, doc
 from .characters import OpeningSpent, lose_hold, require_opening
 from .methods import METHODS, TELLING_FACE, WEIGHTS, Blow, Method, Severity, telling_dice
 from .outcomes import SUFFERINGS, suffering

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..commands import Effect
 from ..common.characters import CreateCharacter, Created
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..refusals import Refusal
-from ..values import Count, Reason, doc
-from ..words import aside
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import Count, Reason, doc
+from ..core.words import aside
 from .state import Character, Hold
 from .table import Play
 

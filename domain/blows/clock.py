@@ -1,7 +1,7 @@
 """What leaves the table when a Scene ends."""
 
-from ..events import Events
-from ..state import oldest_first
+from ..core.events import Events
+from ..core.state import oldest_first
 from .oppositions import OppositionDismissed
 from .table import Play
 

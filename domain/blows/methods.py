@@ -4,9 +4,9 @@ from fractions import Fraction
 from functools import cache
 from typing import ClassVar, Literal
 
-from ..dice import Faces, Pool
-from ..odds import Odds, die, exact, graded
-from ..values import Value
+from ..core.dice import Faces, Pool
+from ..core.odds import Odds, die, exact, graded
+from ..core.values import Value
 from .outcomes import Outcome
 
 Method = Literal["resist", "active", "established", "feelings", "deodatus"]

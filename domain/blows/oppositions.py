@@ -6,12 +6,12 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Events, TableEvent
-from ..names import Names, fresh, numbered_id
-from ..refusals import Refusal, check_limit
-from ..values import Count, Name, Value, doc, without
-from ..words import aside, counted, listed
+from ..core.commands import Access, Command
+from ..core.events import Events, TableEvent
+from ..core.names import Names, fresh, numbered_id
+from ..core.refusals import Refusal, check_limit
+from ..core.values import Count, Name, Value, doc, without
+from ..core.words import aside, counted, listed
 from .methods import METHODS, Method
 from .table import Damage, Opposition, OppositionRef, Play, Resistance, Table
 

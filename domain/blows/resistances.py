@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from ..events import Events
-from ..names import Names, pick
-from ..refusals import Refusal
-from ..state import Campaign
-from ..values import Name, doc
-from ..words import counted
+from ..core.events import Events
+from ..core.names import Names, pick
+from ..core.refusals import Refusal
+from ..core.state import Campaign
+from ..core.values import Name, doc
+from ..core.words import counted
 from .oppositions import OnOpposition, OppositionEvent
 from .table import MOST_DAMAGE, Play, Resistance, Status, Table
 

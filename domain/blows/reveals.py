@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..entries import Record
-from ..events import Events, Open, TableEvent
-from ..names import Names
-from ..refusals import Refusal
-from ..words import listed
+from ..core.entries import Record
+from ..core.events import Events, Open, TableEvent
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.words import listed
 from .oppositions import OnOpposition, OppositionCreated
 from .table import Opposition, Play, Table
 

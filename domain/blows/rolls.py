@@ -5,12 +5,12 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from ..dice import DiceFrom, Faces, Pool, shown
-from ..events import CharacterEvent, Factor, Open, Verdict
-from ..names import Names
-from ..odds import Odds, graded
-from ..state import Campaign
-from ..words import counted, listed
+from ..core.dice import DiceFrom, Faces, Pool, shown
+from ..core.events import CharacterEvent, Factor, Open, Verdict
+from ..core.names import Names
+from ..core.odds import Odds, graded
+from ..core.state import Campaign
+from ..core.words import counted, listed
 from .methods import METHODS, TELLING_FACE, WEIGHTS, Blow, Method, Severity, telling_dice
 from .outcomes import SUFFERINGS, Outcome, Suffering, suffering
 from .state import Character

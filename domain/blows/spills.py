@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..refusals import Refusal
-from ..values import CharacterRef
+from ..core.commands import Access, Command
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef
 from .resistances import ResistanceName, take_points
 from .state import Character, Spill
 from .table import Play

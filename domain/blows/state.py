@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from .. import state
-from ..refusals import Refusal
-from ..values import Amount, Value
+from ..core import state
+from ..core.refusals import Refusal
+from ..core.values import Amount, Value
 
 Hold = Annotated[int, Meta(ge=1, le=10_000)]
 

@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, field
 from msgspec.structs import replace
 
-from .. import play, state
-from ..dice import MOST_DICE
-from ..names import pick
-from ..refusals import Missing, Refusal
-from ..values import Amount, Name, Value, doc
+from ..core import play, state
+from ..core.dice import MOST_DICE
+from ..core.names import pick
+from ..core.refusals import Missing, Refusal
+from ..core.values import Amount, Name, Value, doc
 from .methods import WEIGHTS, Method
 from .state import Character
 

@@ -7,15 +7,15 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..changes import Change
-from ..commands import Access, Command
-from ..demands import demand
-from ..events import Events
-from ..names import same
-from ..play import Play
-from ..refusals import Gone, Refusal, suggest
-from ..state import Identity
-from ..values import CharacterRef, Reason, Text, doc
+from ..core.changes import Change
+from ..core.commands import Access, Command
+from ..core.events import Events
+from ..core.names import same
+from ..core.play import Play
+from ..core.refusals import Gone, Refusal, suggest
+from ..core.state import Identity
+from ..core.validation_messages import demand
+from ..core.values import CharacterRef, Reason, Text, doc
 from .restate import Restated, aggregate, restate
 
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from msgspec.structs import replace
 
-from ..events import Open, TableEvent
-from ..names import Names
-from ..refusals import Gone, Refusal, check_limit
-from ..state import Character, Table
-from ..values import EntryRef, Value, doc, without
-from ..words import listed
+from ..core.events import Open, TableEvent
+from ..core.names import Names
+from ..core.refusals import Gone, Refusal, check_limit
+from ..core.state import Character, Table
+from ..core.values import EntryRef, Value, doc, without
+from ..core.words import listed
 
 MOST_CALLS = 50
 

@@ -4,14 +4,14 @@ from typing import Annotated, Any, Generic, Self
 
 from msgspec.structs import replace
 
-from .. import names as naming
-from ..commands import Access, Command
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..play import Play
-from ..refusals import Forbidden, Refusal, check_limit
-from ..state import C, Character
-from ..values import CharacterRef, MemberRef, Name, doc
+from ..core import names as naming
+from ..core.commands import Access, Command
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.play import Play
+from ..core.refusals import Forbidden, Refusal, check_limit
+from ..core.state import C, Character
+from ..core.values import CharacterRef, MemberRef, Name, doc
 
 MOST_CHARACTERS = 500
 

@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Events, Open
-from ..names import Names
-from ..play import Play
-from ..refusals import Refusal
-from ..state import Campaign, Clock
-from ..values import Name, doc
+from ..core.commands import Access, Command
+from ..core.events import Events, Open
+from ..core.names import Names
+from ..core.play import Play
+from ..core.refusals import Refusal
+from ..core.state import Campaign, Clock
+from ..core.values import Name, doc
 
 
 def _titled(what: str, number: int, title: str | None) -> str:

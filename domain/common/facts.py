@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Open
-from ..state import Campaign
+from ..core.commands import Access, Command
+from ..core.events import Open
+from ..core.state import Campaign
 
 
 class Fact(Open):
@@ -22,7 +22,7 @@ class Fact(Open):
         return replace(campaign, facts=replace(campaign.facts, **self.alter(campaign)))
 
 
-class Housekeeping(Command):
+class InternalCommand(Command):
     """A command that the service writes on someone's behalf."""
 
     access = Access.LEDGER

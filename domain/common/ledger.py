@@ -5,14 +5,14 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Events, Open
-from ..names import Names, tidy
-from ..play import Play
-from ..refusals import Refusal
-from ..state import Campaign, Rules
-from ..values import Name, doc
-from .facts import Fact, Housekeeping
+from ..core.commands import Access, Command
+from ..core.events import Events, Open
+from ..core.names import Names, tidy
+from ..core.play import Play
+from ..core.refusals import Refusal
+from ..core.state import Campaign, Rules
+from ..core.values import Name, doc
+from .facts import Fact, InternalCommand
 from .members import MemberAdmitted
 
 
@@ -85,7 +85,7 @@ class CampaignArchived(Fact, tag="campaign_archived"):
         return f"The campaign is {'archived' if self.archived else 'taken out of the archive'}."
 
 
-class CreateCampaign(Housekeeping, tag="create_campaign"):
+class CreateCampaign(InternalCommand, tag="create_campaign"):
     turns_seed = True
 
     name: Name
@@ -96,7 +96,7 @@ class CreateCampaign(Housekeeping, tag="create_campaign"):
         yield MemberAdmitted(play.sender.id, "storyteller")
 
 
-class Import(Housekeeping, tag="imported"):
+class Import(InternalCommand, tag="imported"):
     turns_seed = True
 
     name: Name
@@ -110,7 +110,7 @@ class Fork(Import, tag="forked"):
         yield Forked(tidy(self.name))
 
 
-class Restore(Housekeeping, tag="restored"):
+class Restore(InternalCommand, tag="restored"):
     turns_seed = True
 
     def decide(self, play: Play[Any, Any]) -> Events:

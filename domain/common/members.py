@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..events import Events
-from ..names import Names
-from ..play import Play
-from ..state import Campaign, Member, Role
-from .facts import Fact, Housekeeping
+from ..core.events import Events
+from ..core.names import Names
+from ..core.play import Play
+from ..core.state import Campaign, Member, Role
+from .facts import Fact, InternalCommand
 
 
 def member_id(entry: int) -> str:
@@ -38,21 +38,21 @@ class TokenRevoked(MemberEvent, tag="token_revoked"):
         return f"{names[self.member]}'s token is revoked."
 
 
-class AdmitMember(Housekeeping, tag="admit_member"):
+class AdmitMember(InternalCommand, tag="admit_member"):
     role: Role
 
     def decide(self, play: Play[Any, Any]) -> Events:
         yield MemberAdmitted(member_id(play.entry), self.role)
 
 
-class ReissueToken(Housekeeping, tag="reissue_token"):
+class ReissueToken(InternalCommand, tag="reissue_token"):
     member: str
 
     def decide(self, play: Play[Any, Any]) -> Events:
         yield TokenReissued(self.member)
 
 
-class RevokeToken(Housekeeping, tag="revoke_token"):
+class RevokeToken(InternalCommand, tag="revoke_token"):
     member: str
 
     def decide(self, play: Play[Any, Any]) -> Events:

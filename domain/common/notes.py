@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
-from ..commands import Access, Command
-from ..events import Event, Events, Open
-from ..names import Names, tidy
-from ..play import Play
-from ..refusals import Missing, Refusal, check_limit
-from ..state import Campaign, Flag
-from ..values import EntryRef, Name, Reason, Text, doc, without
-from ..words import aside
+from ..core.commands import Access, Command
+from ..core.events import Event, Events, Open
+from ..core.names import Names, tidy
+from ..core.play import Play
+from ..core.refusals import Missing, Refusal, check_limit
+from ..core.state import Campaign, Flag
+from ..core.values import EntryRef, Name, Reason, Text, doc, without
+from ..core.words import aside
 from .facts import Fact
 
 MOST_FLAGS = 200

@@ -8,14 +8,14 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from ..changes import Change, diff, patch
-from ..events import Event
+from ..core.changes import Change, diff, patch
+from ..core.events import Event
+from ..core.names import Names
+from ..core.refusals import Gone
+from ..core.state import Campaign, Clock
+from ..core.values import plain
+from ..core.words import aside
 from ..games import game_of
-from ..names import Names
-from ..refusals import Gone
-from ..state import Campaign, Clock
-from ..values import plain
-from ..words import aside
 
 NARRATED = 8
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..commands import Access, Command
-from ..entries import Record
-from ..events import Event, Events
-from ..names import Names
-from ..play import Play
-from ..refusals import Malformed, Refusal
-from ..values import CharacterRef, EntryRef
+from ..core.commands import Access, Command
+from ..core.entries import Record
+from ..core.events import Event, Events
+from ..core.names import Names
+from ..core.play import Play
+from ..core.refusals import Malformed, Refusal
+from ..core.values import CharacterRef, EntryRef
 from .characters import reveal_character
 from .facts import Fact
 

@@ -5,15 +5,15 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..entries import Entry, voided_by
-from ..events import Events
-from ..names import Names
-from ..play import Play
-from ..refusals import Conflict, Refusal
-from ..rerun import REACH, Dependent, Rerun, Strikes
-from ..values import EntryRef, Reason, doc
-from ..words import aside, listed
+from ..core.commands import Access, Command
+from ..core.entries import Entry, voided_by
+from ..core.events import Events
+from ..core.names import Names
+from ..core.play import Play
+from ..core.refusals import Conflict, Refusal
+from ..core.rerun import REACH, Dependent, Rerun, Strikes
+from ..core.values import EntryRef, Reason, doc
+from ..core.words import aside, listed
 from .restate import restate
 
 Choice = Literal["void", "keep"]

@@ -1,7 +1,7 @@
 """Echelon."""
 
 from ..common import COMMON
-from ..game import Game
+from ..core.game import Game
 from . import challenges, characters, clock, declarations, endings, reveals, rolls, sides, stakes
 from .outcomes import OUTCOMES
 from .state import Character, Sheet

@@ -7,13 +7,13 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from .. import odds
-from ..commands import Access, Command
-from ..dice import Faces, Misfit, TypedDice, origin
-from ..events import Events
-from ..refusals import Forbidden, Malformed, Refusal
-from ..values import doc
-from ..words import counted
+from ..core import odds
+from ..core.commands import Access, Command
+from ..core.dice import Faces, Misfit, TypedDice, origin
+from ..core.events import Events
+from ..core.refusals import Forbidden, Malformed, Refusal
+from ..core.values import doc
+from ..core.words import counted
 from .declarations import Goal, SetKind, declared
 from .endings import Narration, SceneNarrated, make_room, plays_one_of
 from .outcomes import OUTCOMES, SIDES, Side, degree, outcome, winner

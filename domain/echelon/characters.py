@@ -5,13 +5,13 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Access, Command
 from ..common.characters import CreateCharacter, Created
-from ..events import CharacterEvent, Events
-from ..names import Names, fresh, pick, same, tidy
-from ..refusals import Refusal, check_limit
-from ..values import CharacterRef, Name, Signed, doc, without
-from ..words import listed
+from ..core.commands import Access, Command
+from ..core.events import CharacterEvent, Events
+from ..core.names import Names, fresh, pick, same, tidy
+from ..core.refusals import Refusal, check_limit
+from ..core.values import CharacterRef, Name, Signed, doc, without
+from ..core.words import listed
 from .state import Character, Skill, SkillTier
 from .table import Play
 

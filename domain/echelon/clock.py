@@ -1,6 +1,6 @@
 """No Challenge outlasts its Scene."""
 
-from ..events import Events
+from ..core.events import Events
 from .endings import ChallengeClosed
 from .table import Play
 

@@ -5,13 +5,13 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from ..access import check_owner
-from ..commands import Access, Command
-from ..events import Events, TableEvent
-from ..names import Names
-from ..refusals import Forbidden, Malformed, check_limit
-from ..values import CharacterRef, Text, doc
-from ..words import sentence
+from ..core.access import check_owner
+from ..core.commands import Access, Command
+from ..core.events import Events, TableEvent
+from ..core.names import Names
+from ..core.refusals import Forbidden, Malformed, check_limit
+from ..core.values import CharacterRef, Text, doc
+from ..core.words import sentence
 from .parts import Action, Participant, SkillName
 from .sides import ChallengeJoined, committed
 from .stakes import Stakes

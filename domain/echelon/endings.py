@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from ..commands import Access
-from ..events import Events
-from ..names import Names
-from ..refusals import Forbidden, Refusal
-from ..values import Text, doc, without
-from ..words import sentence
+from ..core.commands import Access
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import Forbidden, Refusal
+from ..core.values import Text, doc, without
+from ..core.words import sentence
 from .declarations import InitiatorsSay
 from .steps import ChallengeEvent, OnChallenge
 from .table import Part, Play, Table

@@ -2,10 +2,10 @@
 
 from typing import Annotated, ClassVar
 
-from ..dice import TypedDice
-from ..names import tidy
-from ..refusals import Malformed
-from ..values import CharacterRef, Name, Text, Value, doc
+from ..core.dice import TypedDice
+from ..core.names import tidy
+from ..core.refusals import Malformed
+from ..core.values import CharacterRef, Name, Text, Value, doc
 from .characters import skill_of
 from .outcomes import Side
 from .state import Skill

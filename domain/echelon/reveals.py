@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
 from ..common.reveal import open_secrets
-from ..entries import Entry, Record
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..refusals import Refusal
-from ..values import CharacterRef, Value
-from ..words import listed
+from ..core.commands import Access, Command
+from ..core.entries import Entry, Record
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, Value
+from ..core.words import listed
 from .characters import CharacterCreated, told
 from .outcomes import Side
 from .rolls import ContestResolved

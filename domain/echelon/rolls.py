@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from ..dice import DiceFrom, Faces, Pool, shown
-from ..events import Factor, Verdict
-from ..names import Names
-from ..odds import Odds, graded, totals
-from ..state import Campaign
-from ..words import added, aside
+from ..core.dice import DiceFrom, Faces, Pool, shown
+from ..core.events import Factor, Verdict
+from ..core.names import Names
+from ..core.odds import Odds, graded, totals
+from ..core.state import Campaign
+from ..core.words import added, aside
 from .outcomes import OUTCOMES, SIDES, Degree, Side, outcome
 from .state import Character, Skill
 from .steps import ChallengeEvent

@@ -5,12 +5,12 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from ..commands import Access
-from ..events import Events
-from ..names import Names
-from ..refusals import Forbidden, Refusal
-from ..values import CharacterRef, Name, doc
-from ..words import aside, capitalised
+from ..core.commands import Access
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import Forbidden, Refusal
+from ..core.values import CharacterRef, Name, doc
+from ..core.words import aside, capitalised
 from .outcomes import Side
 from .parts import MOST_PARTS, Action, Difficulty, Hidden, Participant, SkillName, skill_for
 from .steps import OnChallenge, Step

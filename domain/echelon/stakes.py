@@ -4,12 +4,12 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Events
-from ..names import Names
-from ..refusals import check_limit
-from ..values import Text, doc
-from ..words import aside, sentence
+from ..core.commands import Access, Command
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import check_limit
+from ..core.values import Text, doc
+from ..core.words import aside, sentence
 from .outcomes import Side
 from .steps import ChallengeRef, OnChallenge, Step
 from .table import Challenge, Circumstance, Play

@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar, Self
 
 from msgspec.structs import replace
 
-from .. import state
-from ..values import Signed, Value, doc
-from ..words import added
+from ..core import state
+from ..core.values import Signed, Value, doc
+from ..core.words import added
 from .tiers import DIE, Tier
 
 SkillTier = Annotated[Tier, doc("1 to 6, for a d4, d6, d8, d10, d12 or d20")]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from ..commands import Command
-from ..events import TableEvent
-from ..values import EntryRef, doc
+from ..core.commands import Command
+from ..core.events import TableEvent
+from ..core.values import EntryRef, doc
 from .table import Challenge, Table
 
 ChallengeRef = Annotated[EntryRef, doc("The entry that declared the Challenge")]

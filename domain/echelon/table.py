@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from .. import play, state
-from ..names import Names
-from ..refusals import Gone, Refusal
-from ..values import Reason, Signed, Text, Value, doc
+from ..core import play, state
+from ..core.names import Names
+from ..core.refusals import Gone, Refusal
+from ..core.values import Reason, Signed, Text, Value, doc
 from .outcomes import SIDES, Side
 from .state import Character
 from .tiers import Tier

@@ -2,7 +2,7 @@
 
 from ..common import COMMON
 from ..common import calls as common_calls
-from ..game import Game
+from ..core.game import Game
 from . import (
     attacks,
     badges,

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import odds
-from ..events import Events, Factor
-from ..names import Names, pick
-from ..refusals import Malformed, Refusal
-from ..state import Campaign
-from ..values import Amount, CharacterRef, Name, doc
-from ..words import added, listed
+from ..core import odds
+from ..core.events import Events, Factor
+from ..core.names import Names, pick
+from ..core.refusals import Malformed, Refusal
+from ..core.state import Campaign
+from ..core.values import Amount, CharacterRef, Name, doc
+from ..core.words import added, listed
 from .attempts import Roll
 from .harm import Cause, damage
 from .outcomes import HIT_OR_DEFENDED, hurts

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta
 
-from .. import odds
-from ..commands import Access, Command
-from ..dice import Faces, Misfit, TypedDice, notation
-from ..events import Events
-from ..refusals import Refusal
-from ..values import CharacterRef, doc
-from ..words import listed
+from ..core import odds
+from ..core.commands import Access, Command
+from ..core.dice import Faces, Misfit, TypedDice, notation
+from ..core.events import Events
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, doc
+from ..core.words import listed
 from . import scores
 from .badges import BadgeSpent
 from .rolls import Rolled

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from ..commands import Effect
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..values import Reason
-from ..words import aside
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.values import Reason
+from ..core.words import aside
 from .state import Character
 from .table import Play
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from .. import odds
-from ..events import Events
-from ..names import key
-from ..refusals import Malformed
-from ..values import Label, doc
+from ..core import odds
+from ..core.events import Events
+from ..core.names import key
+from ..core.refusals import Malformed
+from ..core.values import Label, doc
 from .attempts import Roll
 from .outcomes import PASS_OR_FAIL, beats
 from .rolls import ChallengeRolled

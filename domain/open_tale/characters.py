@@ -4,13 +4,13 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
 from ..common.characters import CreateCharacter, Created
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, pick, same, tidy
-from ..refusals import Refusal, check_limit
-from ..values import CharacterRef, Name, Signed, doc, without
-from ..words import aside, listed
+from ..core.commands import Access, Command
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names, pick, same, tidy
+from ..core.refusals import Refusal, check_limit
+from ..core.values import CharacterRef, Name, Signed, doc, without
+from ..core.words import aside, listed
 from .state import ATTRIBUTES, HIGHEST, Attribute, Character, Item, Rank
 from .table import Play
 

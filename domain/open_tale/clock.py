@@ -1,7 +1,7 @@
 """What ends with a Scene: its combat, and the calls that still wait."""
 
 from ..common.calls import CallClosed
-from ..events import Events
+from ..core.events import Events
 from .table import Play
 from .turns import end_combat
 

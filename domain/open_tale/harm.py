@@ -6,11 +6,11 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Effect
-from ..events import CharacterEvent, Events
-from ..names import Names
-from ..values import Reason, Value, doc
-from ..words import aside, part_of
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Events
+from ..core.names import Names
+from ..core.values import Reason, Value, doc
+from ..core.words import aside, part_of
 from .state import Character, Guard
 from .table import Play
 

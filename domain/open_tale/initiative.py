@@ -7,15 +7,15 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import odds
-from ..commands import Access, Command
-from ..dice import TypedDice
-from ..events import CharacterEvent, Events, Factor, Open, TableEvent
-from ..names import Names
-from ..refusals import Refusal
-from ..state import Campaign
-from ..values import doc
-from ..words import listed
+from ..core import odds
+from ..core.commands import Access, Command
+from ..core.dice import TypedDice
+from ..core.events import CharacterEvent, Events, Factor, Open, TableEvent
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.state import Campaign
+from ..core.values import doc
+from ..core.words import listed
 from .attempts import Roll, Several, figures, preview_each, throw_each
 from .rolls import Rolled
 from .state import Character

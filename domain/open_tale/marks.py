@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..commands import Effect
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, pick, same, tidy
-from ..refusals import check_limit
-from ..values import Name, Reason, doc, without
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names, pick, same, tidy
+from ..core.refusals import check_limit
+from ..core.values import Name, Reason, doc, without
 from .harm import Befalls, Cause, Points, Withstood
 from .state import Character
 from .table import Play

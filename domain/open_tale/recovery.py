@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from .. import odds
-from ..events import CharacterEvent, Events, Factor, Open
-from ..names import Names, pick
-from ..refusals import Refusal
-from ..state import Campaign
-from ..values import Name, doc
+from ..core import odds
+from ..core.events import CharacterEvent, Events, Factor, Open
+from ..core.names import Names, pick
+from ..core.refusals import Refusal
+from ..core.state import Campaign
+from ..core.values import Name, doc
 from .attempts import Roll
 from .harm import Cause, healing
 from .marks import MarkName, MarkRemoved

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from ..common.reveal import open_secrets
-from ..entries import Record
-from ..events import Events, Open, TableEvent
-from ..names import Names
+from ..core.entries import Record
+from ..core.events import Events, Open, TableEvent
+from ..core.names import Names
 from .calls import ChallengeCalled
 from .outcomes import written_dc
 from .rolls import ChallengeRolled

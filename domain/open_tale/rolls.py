@@ -6,13 +6,13 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
-from .. import odds
-from ..dice import DiceFrom, Faces, Pool, origin
-from ..events import CharacterEvent, Factor, Open, Verdict
-from ..names import Names
-from ..odds import Odds, Preview
-from ..state import Campaign
-from ..words import added, aside
+from ..core import odds
+from ..core.dice import DiceFrom, Faces, Pool, origin
+from ..core.events import CharacterEvent, Factor, Open, Verdict
+from ..core.names import Names
+from ..core.odds import Odds, Preview
+from ..core.state import Campaign
+from ..core.words import added, aside
 from . import scores
 from .outcomes import PASS_OR_FAIL, beats, name_of, written_dc
 from .scores import Modifier

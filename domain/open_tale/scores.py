@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal
 
-from .. import odds
-from ..dice import Faces, Pool, shown
+from ..core import odds
+from ..core.dice import Faces, Pool, shown
 
 Modifier = Literal["advantage", "disadvantage"]
 

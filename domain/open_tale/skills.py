@@ -5,12 +5,12 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Events
-from ..names import Names, tidy
-from ..refusals import Malformed, Refusal
-from ..values import EntryRef, Name, doc
-from ..words import listed
+from ..core.commands import Access, Command
+from ..core.events import Events
+from ..core.names import Names, tidy
+from ..core.refusals import Malformed, Refusal
+from ..core.values import EntryRef, Name, doc
+from ..core.words import listed
 from .attacks import Aimed, PowerRolled, Targets
 from .harm import Befalls, Cause, damage, healing
 from .marks import marking

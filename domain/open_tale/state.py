@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import state
-from ..refusals import Refusal
-from ..values import Natural, Signed, Value
+from ..core import state
+from ..core.refusals import Refusal
+from ..core.values import Natural, Signed, Value
 
 Attribute = Literal[
     "strength",

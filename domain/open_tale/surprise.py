@@ -5,13 +5,13 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import odds
-from ..commands import Access, Command
-from ..dice import TypedDice
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..refusals import Malformed
-from ..values import doc
+from ..core import odds
+from ..core.commands import Access, Command
+from ..core.dice import TypedDice
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.refusals import Malformed
+from ..core.values import doc
 from .attempts import Several, figures, preview_each, throw_each
 from .rolls import Rolled
 from .state import Character

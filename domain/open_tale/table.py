@@ -5,10 +5,10 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import play, state
 from ..common.calls import BaseCall, CallTable
-from ..refusals import Gone
-from ..values import Name, Natural, Value
+from ..core import play, state
+from ..core.refusals import Gone
+from ..core.values import Name, Natural, Value
 from .state import Attribute, Character
 
 DifficultyClass = Annotated[int, Meta(ge=1, le=100)]

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..access import check_owner
-from ..commands import Access, Command
-from ..events import Events, Open, TableEvent
-from ..names import Names
-from ..refusals import Forbidden, Refusal
-from ..values import CharacterRef
+from ..core.access import check_owner
+from ..core.commands import Access, Command
+from ..core.events import Events, Open, TableEvent
+from ..core.names import Names
+from ..core.refusals import Forbidden, Refusal
+from ..core.values import CharacterRef
 from .attempts import Roll
 from .badges import end_heroism
 from .initiative import CombatEvent

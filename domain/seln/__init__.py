@@ -14,7 +14,7 @@ Mistakes in play          ki_mistakes, remedies, after_the_fact
 
 from ..common import COMMON
 from ..common import calls as common_calls
-from ..game import Game
+from ..core.game import Game
 from . import (
     after_the_fact,
     aid,

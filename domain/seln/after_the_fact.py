@@ -5,14 +5,14 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..dice import DiceFrom, Faces, Pool, TypedDice, origin, shown
-from ..entries import Entry
-from ..events import Events, Open, TableEvent
-from ..names import Names
-from ..refusals import Refusal
-from ..values import CharacterRef, Count, EntryRef, Reason, doc
-from ..words import aside
+from ..core.commands import Access, Command
+from ..core.dice import DiceFrom, Faces, Pool, TypedDice, origin, shown
+from ..core.entries import Entry
+from ..core.events import Events, Open, TableEvent
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, Count, EntryRef, Reason, doc
+from ..core.words import aside
 from .bonus_ki import CompensationKiGranted
 from .table import Play, Table
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from ..commands import Access, Command
-from ..events import Events
-from ..names import Names
-from ..refusals import Refusal
-from ..values import CharacterRef, doc
+from ..core.commands import Access, Command
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, doc
 from .chakra import check_chosen
 from .charge import spend
 from .elements import ElementEvent

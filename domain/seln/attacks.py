@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from .. import odds
-from ..commands import Access, Command
-from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
-from ..events import CharacterEvent, Events, Factor, Open, Verdict
-from ..names import Names
-from ..refusals import Malformed, Refusal
-from ..state import Campaign
-from ..values import Amount, CharacterRef, Label, Name, doc
-from ..words import added, aside, capitalised
+from ..core import odds
+from ..core.commands import Access, Command
+from ..core.dice import DiceFrom, Faces, Pool, TypedDice, origin
+from ..core.events import CharacterEvent, Events, Factor, Open, Verdict
+from ..core.names import Names
+from ..core.refusals import Malformed, Refusal
+from ..core.state import Campaign
+from ..core.values import Amount, CharacterRef, Label, Name, doc
+from ..core.words import added, aside, capitalised
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import odds
-from ..commands import Access, Command, Reconsidered
-from ..dice import Misfit, Pool, TypedDice, check_size, notation, origin
-from ..entries import Record
-from ..events import Event, Events
-from ..names import key, pick
-from ..odds import Modifier, Preview
-from ..refusals import Malformed, Refusal
-from ..values import Amount, CharacterRef, Count, Name, Signed, Value, doc
+from ..core import odds
+from ..core.commands import Access, Command, Reconsidered
+from ..core.dice import Misfit, Pool, TypedDice, check_size, notation, origin
+from ..core.entries import Record
+from ..core.events import Event, Events
+from ..core.names import key, pick
+from ..core.odds import Modifier, Preview
+from ..core.refusals import Malformed, Refusal
+from ..core.values import Amount, CharacterRef, Count, Name, Signed, Value, doc
 from . import remedies
 from .aid import AidUsed
 from .bonus_ki import BonusKiSpent

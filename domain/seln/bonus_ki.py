@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..commands import Access, Command, Effect
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..refusals import Refusal
-from ..values import CharacterRef, Count
-from ..words import aside
+from ..core.commands import Access, Command, Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, Count
+from ..core.words import aside
 from .elements import ElementEffect, ElementEvent, Source
 from .state import Character, Element, Ki
 from .table import Play

@@ -6,13 +6,13 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Access, Command
 from ..common.calls import CallClosed, Called, CallEvent, CallRef, OwnCallRef
-from ..events import Events
-from ..names import Names
-from ..refusals import Malformed, Refusal
-from ..values import CharacterRef, Label, doc
-from ..words import aside, listed
+from ..core.commands import Access, Command
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import Malformed, Refusal
+from ..core.values import CharacterRef, Label, doc
+from ..core.words import aside, listed
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .consequences import follow
 from .group_rolls import GroupChallengeResolved

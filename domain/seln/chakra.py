@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Events
-from ..names import Names, pick, same, tidy
-from ..refusals import Refusal
-from ..values import CharacterRef, Name, Signed, doc
-from ..words import aside
+from ..core.commands import Access, Command
+from ..core.events import Events
+from ..core.names import Names, pick, same, tidy
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, Name, Signed, doc
+from ..core.words import aside
 from .elements import ElementEffect, ElementEvent, Source
 from .state import MOST_CHAKRA, ChakraLock, Character, Element, Ki, Synced
 from .table import Play

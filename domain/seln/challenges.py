@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from ..commands import Access, Command
-from ..events import Event, Events
-from ..refusals import Malformed, Refusal
-from ..values import EntryRef, Label, doc
+from ..core.commands import Access, Command
+from ..core.events import Event, Events
+from ..core.refusals import Malformed, Refusal
+from ..core.values import EntryRef, Label, doc
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow

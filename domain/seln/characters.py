@@ -5,13 +5,13 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Access, Command, Effect
 from ..common.characters import CreateCharacter, Created
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, fresh, pick
-from ..refusals import Malformed, Refusal, check_limit
-from ..values import Amount, CharacterRef, Name, Signed, doc, without
-from ..words import listed
+from ..core.commands import Access, Command, Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names, fresh, pick
+from ..core.refusals import Malformed, Refusal, check_limit
+from ..core.values import Amount, CharacterRef, Name, Signed, doc, without
+from ..core.words import listed
 from .elements import ElementEvent
 from .state import (
     ELEMENTS,

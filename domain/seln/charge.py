@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from ..commands import Access
-from ..events import Events
-from ..names import Names
-from ..refusals import Refusal
-from ..values import Count, Name, doc
-from ..words import aside
+from ..core.commands import Access
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import Count, Name, doc
+from ..core.words import aside
 from .elements import ElementEffect, ElementEvent, Source
 from .state import Character, Element, Ki
 from .table import Play

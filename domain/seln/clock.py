@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from ..common.calls import CallClosed
-from ..events import CharacterEvent, Events, Open
-from ..names import Names
-from ..words import listed
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names
+from ..core.words import listed
 from .foes import FoeDismissed
 from .state import Character, Element, Ki
 from .table import Play

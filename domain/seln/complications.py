@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from ..commands import Access, Command
-from ..events import CharacterEvent, Events
-from ..names import Names
-from ..refusals import Refusal
-from ..values import CharacterRef, EntryRef, Text, doc
+from ..core.commands import Access, Command
+from ..core.events import CharacterEvent, Events
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import CharacterRef, EntryRef, Text, doc
 from .conditions import Affliction
 from .group_rolls import group_in
 from .outcomes import seen

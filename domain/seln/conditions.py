@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..commands import Effect
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, fresh, pick
-from ..refusals import check_limit
-from ..values import Amount, Count, Name, Value, doc, without
-from ..words import aside
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names, fresh, pick
+from ..core.refusals import check_limit
+from ..core.values import Amount, Count, Name, Value, doc, without
+from ..core.words import aside
 from .chakra import lock_chakra
 from .locks import check_lockable
 from .state import Character, Condition, Element

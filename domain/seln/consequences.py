@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Self
 
-from ..events import Event, Events
-from ..names import Names
+from ..core.events import Event, Events
+from ..core.names import Names
 from .charge import flourish, unflourish
 from .foes import FoeAssessed, FoeHit
 from .outcomes import Outcome, succeeds

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..commands import Effect
-from ..events import CharacterEvent, Events, Open
-from ..names import Names, same, tidy
-from ..refusals import Refusal, check_limit
-from ..values import Amount, Name, Signed, doc
-from ..words import aside, listed, moved
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Events, Open
+from ..core.names import Names, same, tidy
+from ..core.refusals import Refusal, check_limit
+from ..core.values import Amount, Name, Signed, doc
+from ..core.words import aside, listed, moved
 from .elements import Source
 from .state import Character
 from .table import Play

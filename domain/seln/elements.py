@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from ..commands import Effect
-from ..events import CharacterEvent, Open
-from ..names import Names
-from ..values import Name, doc
+from ..core.commands import Effect
+from ..core.events import CharacterEvent, Open
+from ..core.names import Names
+from ..core.values import Name, doc
 from .state import Character, Element, Ki
 
 Source = Annotated[Name | None, doc("What causes it", word="from")]

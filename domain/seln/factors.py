@@ -5,9 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ..events import Factor
-from ..odds import Modifier
-from ..words import counted
+from ..core.events import Factor
+from ..core.odds import Modifier
+from ..core.words import counted
 from .state import Character, Element, highest
 
 

@@ -6,12 +6,12 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..commands import Access, Command
-from ..events import Events, TableEvent
-from ..names import Names, numbered_id
-from ..refusals import Malformed, Refusal, check_limit
-from ..values import Amount, Count, Name, Signed, doc, without
-from ..words import counted, listed, moved
+from ..core.commands import Access, Command
+from ..core.events import Events, TableEvent
+from ..core.names import Names, numbered_id
+from ..core.refusals import Malformed, Refusal, check_limit
+from ..core.values import Amount, Count, Name, Signed, doc, without
+from ..core.words import counted, listed, moved
 from .notation import parse
 from .state import Circle, Element
 from .table import Defenses, Foe, FoeRef, Play, Table

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
-from .. import odds
-from ..commands import Access, Command
-from ..dice import DiceFrom, Faces, Pool, TypedDice, origin
-from ..events import Event, Events, Verdict
-from ..names import Names
-from ..state import Campaign
-from ..values import CharacterRef, Label, Name, doc
-from ..words import aside
+from ..core import odds
+from ..core.commands import Access, Command
+from ..core.dice import DiceFrom, Faces, Pool, TypedDice, origin
+from ..core.events import Event, Events, Verdict
+from ..core.names import Names
+from ..core.state import Campaign
+from ..core.values import CharacterRef, Label, Name, doc
+from ..core.words import aside
 from .notation import Expression, parse
 from .state import Circle
 from .table import Play

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from .. import odds
-from ..commands import Access, Command, Reconsidered
-from ..dice import check_size
-from ..entries import Record
-from ..events import Events
-from ..refusals import Refusal
-from ..values import Label, doc
+from ..core import odds
+from ..core.commands import Access, Command, Reconsidered
+from ..core.dice import check_size
+from ..core.entries import Record
+from ..core.events import Events
+from ..core.refusals import Refusal
+from ..core.values import Label, doc
 from .attempts import Attempt, Hint, Penalty, SetDifficulty, SetSecrecy, by_difficulty
 from .group_rolls import GroupChallengeResolved
 from .ki_mistakes import corrections, reconsider

@@ -7,12 +7,12 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from ..commands import Supposed, WouldBe
-from ..entries import Record
-from ..events import Event, Events, Verdict
-from ..names import Names
-from ..refusals import Gone
-from ..words import aside
+from ..core.commands import Supposed, WouldBe
+from ..core.entries import Record
+from ..core.events import Event, Events, Verdict
+from ..core.names import Names
+from ..core.refusals import Gone
+from ..core.words import aside
 from .consequences import follow, follow_charge
 from .outcomes import Outcome, Secrecy, announce, between, grade, seen
 from .rolls import ChallengeRolled, Regraded, RollRevealed, roll_in

@@ -6,15 +6,15 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from ..access import check_owner
-from ..commands import Access, Command, Reconsidered, WouldBe
-from ..dice import Faces, TypedDice, fit
-from ..entries import Record
-from ..events import Event, Events
-from ..names import Names
-from ..refusals import Forbidden, Malformed, Refusal
-from ..values import CharacterRef, Count, EntryRef, Reason, Signed, doc
-from ..words import aside
+from ..core.access import check_owner
+from ..core.commands import Access, Command, Reconsidered, WouldBe
+from ..core.dice import Faces, TypedDice, fit
+from ..core.entries import Record
+from ..core.events import Event, Events
+from ..core.names import Names
+from ..core.refusals import Forbidden, Malformed, Refusal
+from ..core.values import CharacterRef, Count, EntryRef, Reason, Signed, doc
+from ..core.words import aside
 from . import remedies
 from .consequences import follow
 from .group_rolls import follow_again, group_in, regrade

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..events import Events
-from ..names import Names
-from ..refusals import Refusal
-from ..values import Count
-from ..words import aside
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import Refusal
+from ..core.values import Count
+from ..core.words import aside
 from .elements import ElementEffect, ElementEvent, Source, held_by_conditions
 from .state import Character, Element, Ki
 from .table import Play

@@ -7,9 +7,9 @@ from itertools import islice
 from operator import mul
 from typing import NamedTuple
 
-from .. import odds
-from ..dice import Faces, Pool, check_size
-from ..refusals import Malformed, Refusal
+from ..core import odds
+from ..core.dice import Faces, Pool, check_size
+from ..core.refusals import Malformed, Refusal
 
 LARGEST = 1_000_000
 MOST_PAIRS = 200_000  # of results, when the odds of two terms are combined

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from ..dice import Faces, Pool, check_size
-from ..refusals import Refusal
-from ..words import counted
+from ..core.dice import Faces, Pool, check_size
+from ..core.refusals import Refusal
+from ..core.words import counted
 from .rolls import ChallengeRolled
 from .state import STEP, STRONGEST
 

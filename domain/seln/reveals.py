@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from ..common.calls import CallEvent
 from ..common.reveal import open_secrets
-from ..entries import Record
-from ..events import Events
-from ..names import Names
-from ..refusals import Refusal
+from ..core.entries import Record
+from ..core.events import Events
+from ..core.names import Names
+from ..core.refusals import Refusal
 from .calls import ChallengeCalled
 from .consequences import follow
 from .foes import FoeAssessed, FoeCreated, FoeEvent, OnFoe

@@ -6,15 +6,15 @@ from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
-from ..dice import Faces, Pool, notation, shown
-from ..entries import Record
-from ..events import CharacterEvent, Event, Factor, Open, Verdict
-from ..names import Names
-from ..odds import Modifier, Odds, graded, totals
-from ..refusals import Refusal
-from ..state import Campaign
-from ..values import CharacterRef, EntryRef, Value
-from ..words import added, aside
+from ..core.dice import Faces, Pool, notation, shown
+from ..core.entries import Record
+from ..core.events import CharacterEvent, Event, Factor, Open, Verdict
+from ..core.names import Names
+from ..core.odds import Modifier, Odds, graded, totals
+from ..core.refusals import Refusal
+from ..core.state import Campaign
+from ..core.values import CharacterRef, EntryRef, Value
+from ..core.words import added, aside
 from .factors import defense_factors, factors
 from .outcomes import OUTCOMES, Outcome, Showing, Veil, announce, grade, seen, showing
 from .state import Character, Element, Memo

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import state
-from ..odds import Modifier
-from ..refusals import Refusal
-from ..values import Amount, Name, Natural, Signed, Value
+from ..core import state
+from ..core.odds import Modifier
+from ..core.refusals import Refusal
+from ..core.values import Amount, Name, Natural, Signed, Value
 
 Element = Literal["air", "water", "earth", "fire"]
 ELEMENTS: tuple[Element, ...] = get_args(Element)

@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, field
 from msgspec.structs import replace
 
-from .. import play, state
 from ..common.calls import BaseCall, CallTable
-from ..refusals import Missing, Refusal
-from ..values import Name, Natural, Value, doc
+from ..core import play, state
+from ..core.refusals import Missing, Refusal
+from ..core.values import Name, Natural, Value, doc
 from .outcomes import Secrecy
 from .state import Character, Circle, Element
 

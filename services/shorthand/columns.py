@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from ...domain.refusals import Malformed
+from ...domain.core.refusals import Malformed
 from .known import Known
 from .line import Line, fold
 from .record import Record

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import UNSET
 
-from ...domain.refusals import Malformed, Refusal
+from ...domain.core.refusals import Malformed, Refusal
 from .claims import Claim, Claims
 from .line import Line, Pull
 from .several import Many

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ...domain.commands import Command
-from ...domain.refusals import Malformed, Refusal
-from ...domain.values import Value, plain
-from ..codec import Codec, codec_of, encode
-from ..reading import parse_json
+from ...domain.core.commands import Command
+from ...domain.core.refusals import Malformed, Refusal
+from ...domain.core.values import Value, plain
+from ..engine.codec import Codec, codec_of, encode
+from ..engine.decoding import parse_json
 from .columns import Columns
 from .known import Known
 from .line import Line, fold

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from ...domain.values import Kind
-from ..seats import Seat
+from ...domain.core.values import Kind
+from ..engine.seats import Seat
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from functools import cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple, Protocol, TypeVar
 
-from ...domain import names
-from ...domain.refusals import Malformed
-from ...domain.values import Kind
+from ...domain.core import names
+from ...domain.core.refusals import Malformed
+from ...domain.core.values import Kind
 from .known import Known
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ from typing import Any, cast
 import msgspec
 from msgspec import inspect
 
-from ...domain.fields import Shape, fields_of, shape_of
-from ...domain.refusals import Malformed, Refusal
-from ...domain.values import LONGEST_NAME
-from ...domain.words import listed
+from ...domain.core.fields import Shape, fields_of, shape_of
+from ...domain.core.refusals import Malformed, Refusal
+from ...domain.core.values import LONGEST_NAME
+from ...domain.core.words import listed
 from .filling import Filling
 from .known import Known
 from .line import Line

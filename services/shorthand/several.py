@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ...domain.refusals import Malformed, Refusal
+from ...domain.core.refusals import Malformed, Refusal
 from .known import Known
 from .line import Line, Pull
 from .terms import Choice, Number, Reference, Sides, Term

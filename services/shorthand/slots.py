@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ...domain.fields import Field
-from ...domain.values import Kind, plain
+from ...domain.core.fields import Field
+from ...domain.core.values import Kind, plain
 from .known import Known
 from .line import fold
 from .several import Many, Pairs

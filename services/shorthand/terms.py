@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...domain import names
-from ...domain.dice import MOST_DICE
-from ...domain.refusals import Malformed, Missing, Refusal
-from ...domain.values import Kind
+from ...domain.core import names
+from ...domain.core.dice import MOST_DICE
+from ...domain.core.refusals import Malformed, Missing, Refusal
+from ...domain.core.values import Kind
 from .known import Known
 from .line import Line, fold
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ...domain.refusals import Malformed
+from ...domain.core.refusals import Malformed
 from .known import Known
 from .line import DOUBLE_QUOTES, Line, Pull
 from .terms import Number, Term, quoted

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from kiledger.adapters.api.table import ROUTES
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.cli import files
 from kiledger.adapters.cli.app import app
 from kiledger.adapters.cli.commands import reports
-from kiledger.services.errors import Unavailable
+from kiledger.services.engine.errors import Unavailable
 from tests.support.exports import Forgery
 from tests.support.table import ADMIN
 
@@ -74,7 +74,7 @@ def test_a_campaign_moves_to_another_store(run, played):
     assert "Wrote a.jsonl" in run("export", "a.jsonl").output
     assert "Imported Test" in run("import", "a.jsonl", "--store", "new.db").output
 
-    found = run("verify", "--store", "new.db", "--head", played.book.hash[:16], "--json")
+    found = run("verify", "--store", "new.db", "--head", played.loaded.hash[:16], "--json")
 
     assert json.loads(found.stdout)["head"] == played.last
 

@@ -12,7 +12,7 @@ from kiledger.adapters.cli.app import app
 from kiledger.adapters.store import backup, open_store
 from kiledger.adapters.store.database import WrongStore
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.services.ports import Listing, StoredEntry, Write
+from kiledger.services.engine.ports import Listing, StoredEntry, Write
 from tests.support import postgres
 from tests.support.postgres import KINDS, new_location, run_sql
 from tests.support.table import ADMIN, Table, event, types
@@ -86,7 +86,7 @@ def test_a_seed_revealed_since_the_backup_never_rolls_again(seln, location, file
     gateway = opened(str(tmp_path / "restored.db"))
     for table in (replace(seln, gateway=gateway), replace(finished, gateway=gateway)):
         assert types(table.entry(table.last)) == ["restored", "seed_revealed", "seed_committed"]
-        assert table.book.seed != revealed
+        assert table.loaded.seed != revealed
     assert table.refused("note", text="More")["code"] == "archived"
 
 

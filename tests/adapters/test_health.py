@@ -2,7 +2,7 @@
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from kiledger.services.errors import Unavailable
+from kiledger.services.engine.errors import Unavailable
 from tests.support.servers import wait_until
 
 

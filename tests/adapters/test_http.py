@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from kiledger.adapters.api.table import ROUTES
+from kiledger.adapters.api.registry import ROUTES
 from tests.support.servers import wait_until
 
 FIRE = {"character": "Mei", "element": "fire"}

@@ -7,15 +7,15 @@ from dataclasses import replace
 import httpx
 import pytest
 
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
-from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.wiring import open_gateway
-from kiledger.domain.refusals import Refusal
-from kiledger.services import pace
-from kiledger.services.errors import TooFast
-from kiledger.services.ledger import Ledger
-from kiledger.services.pace import SECOND, Pace
-from kiledger.services.seats import Caller
+from kiledger.domain.core.refusals import Refusal
+from kiledger.services.engine.errors import TooFast
+from kiledger.services.engine.ledger import Ledger
+from kiledger.services.engine.seats import Caller
+from kiledger.services.playing import rate_limit
+from kiledger.services.playing.rate_limit import SECOND, RateLimit
 from tests.support.nats import answering, ask
 from tests.support.servers import serving
 from tests.support.table import Table
@@ -92,7 +92,7 @@ def test_characters_and_members_are_limited(seln):
 
 
 def test_a_token_that_is_too_fast_is_told_the_limit_and_others_go_on(send, gateway, seln, ana):
-    gateway.pace, last = Pace(3, clock := Clock()), seln.last
+    gateway.rate_limit, last = RateLimit(3, clock := Clock()), seln.last
 
     replies = [send("/commands", NOTE) for _ in range(4)]
 
@@ -107,7 +107,7 @@ def test_a_token_that_is_too_fast_is_told_the_limit_and_others_go_on(send, gatew
 
 
 def test_a_command_that_is_decided_twice_counts_once(gateway, seln):
-    gateway.pace = Pace(1, Clock())
+    gateway.rate_limit = RateLimit(1, Clock())
     request = Request(Caller(operator=True), {"campaign": seln.id}, body=json.dumps(NOTE).encode())
     Ledger(gateway.ledger.store).write(gateway.job(ROUTES["send_command"], request))
 
@@ -122,8 +122,8 @@ def test_the_limit_comes_from_the_settings(settings):
 
 
 def test_a_flood_of_made_up_tokens_takes_bounded_memory(monkeypatch):
-    monkeypatch.setattr(pace, "MOST_TOKENS", 50)
-    limit = Pace(5, clock := Clock())
+    monkeypatch.setattr(rate_limit, "MOST_TOKENS", 50)
+    limit = RateLimit(5, clock := Clock())
     for n in range(500):
         limit.count(f"token {n}")
     assert len(limit) == 50
@@ -133,7 +133,7 @@ def test_a_flood_of_made_up_tokens_takes_bounded_memory(monkeypatch):
 
 
 async def test_http_and_nats_share_one_allowance(broker, gateway, settings, seln):
-    gateway.pace = Pace(1, Clock())
+    gateway.rate_limit = RateLimit(1, Clock())
     with serving(gateway, replace(settings, nats=broker.url)) as url:
         async with broker.client() as client, httpx.AsyncClient(trust_env=False) as http:
             await answering(client)

@@ -5,7 +5,7 @@ import pytest
 
 from kiledger.adapters import logs
 from kiledger.adapters.api.problems import problem_of
-from kiledger.services.ports import World
+from kiledger.services.engine.ports import World
 
 log = logging.getLogger("kiledger")
 

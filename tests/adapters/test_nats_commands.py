@@ -101,7 +101,7 @@ async def test_problems_are_those_of_http(client, http, seln, ana):
 
 
 async def test_an_unexpected_error_tells_the_caller_nothing(client, seln, monkeypatch):
-    monkeypatch.setattr(seln.gateway.ledger, "book", {}.__getitem__)
+    monkeypatch.setattr(seln.gateway.ledger, "load", {}.__getitem__)
     problem = await ask(client, "state", seln)
     assert problem["code"] == "internal"
     assert "KeyError" not in json.dumps(problem)

@@ -10,16 +10,16 @@ from dataclasses import replace
 import nkeys
 import pytest
 
-from kiledger.adapters.nats.link import Link
-from kiledger.domain.refusals import Malformed
-from kiledger.services.errors import Unavailable
+from kiledger.adapters.nats.bridge import NatsBridge
+from kiledger.domain.core.refusals import Malformed
+from kiledger.services.engine.errors import Unavailable
 from tests.support.nats import Broker, running
 from tests.support.servers import program
 
 
 @pytest.fixture
 def relay(settings, seln):
-    return lambda **given: Link(replace(settings, **given), seln.gateway.ledger.store).once()
+    return lambda **given: NatsBridge(replace(settings, **given), seln.gateway.ledger.store).once()
 
 
 def certify(folder, name, *by):
@@ -159,4 +159,4 @@ async def test_of_several_brokers_any_that_answers_will_do(tmp_path, tmp_path_fa
 def test_settings_that_could_never_work_are_refused_at_once(settings, closed, given, cause):
     nats = given.get("nats", "{}").format(closed)
     with pytest.raises((Malformed, OSError), match=cause):
-        Link(replace(settings, **given | {"nats": nats}), store=None)
+        NatsBridge(replace(settings, **given | {"nats": nats}), store=None)

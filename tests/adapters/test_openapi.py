@@ -6,11 +6,11 @@ import jsonschema_rs
 import pytest
 import schemathesis
 
-from kiledger.adapters.api.table import ROUTES
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.documents.openapi import openapi
 from kiledger.adapters.documents.outlines import references
 from kiledger.domain.games import SYSTEMS
-from kiledger.services.codec import codec_of
+from kiledger.services.engine.codec import codec_of
 from tests.support.moves import Troupe
 from tests.support.servers import serving
 

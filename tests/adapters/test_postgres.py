@@ -8,10 +8,10 @@ from contextlib import closing, suppress
 
 import pytest
 
-from kiledger.adapters.store import open_store, postgres_link
+from kiledger.adapters.store import open_store, postgres_connection
 from kiledger.adapters.store.database import WrongStore
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.services.errors import Unavailable
+from kiledger.services.engine.errors import Unavailable
 from tests.support.postgres import cluster, run_sql
 from tests.support.servers import wait_until
 from tests.support.table import ADMIN, Table
@@ -73,8 +73,8 @@ def test_a_commit_whose_answer_is_lost_is_recorded_once(wired):
 def test_a_server_that_stops_answering_is_given_up_on(wired, monkeypatch):
     wire, table = wired
     with monkeypatch.context() as patch:
-        patch.setattr(postgres_link, "SILENCE", 0.1)
-        patch.setattr(postgres_link, "REST", 3600)
+        patch.setattr(postgres_connection, "SILENCE", 0.1)
+        patch.setattr(postgres_connection, "REST", 3600)
         wire.silent = True
         for _ in range(2):  # the second does not even try, or it would fail to connect
             with pytest.raises(Unavailable, match="has not answered"):

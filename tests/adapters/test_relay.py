@@ -12,14 +12,14 @@ from msgspec import structs
 
 from kiledger.adapters import watch
 from kiledger.adapters.nats import connection, relay
-from kiledger.adapters.nats.link import Link
+from kiledger.adapters.nats.bridge import NatsBridge
 from kiledger.adapters.nats.messages import LONGEST_TEXT, messages
 from kiledger.adapters.nats.outbox import Halted
 from kiledger.adapters.nats.subjects import STREAMS
 from kiledger.adapters.wiring import open_gateway
-from kiledger.services import trust
-from kiledger.services.errors import Unavailable
-from kiledger.services.history import Past
+from kiledger.services.engine import hashing
+from kiledger.services.engine.errors import Unavailable
+from kiledger.services.engine.history import Past
 from tests.support.nats import Broker, logged, running
 from tests.support.postgres import new_location
 from tests.support.servers import serving, wait_until
@@ -37,8 +37,8 @@ def settings(settings, broker, monkeypatch):
 
 
 @pytest.fixture
-def link(settings, gateway):
-    return Link(settings, gateway.ledger.store)
+def bridge(settings, gateway):
+    return NatsBridge(settings, gateway.ledger.store)
 
 
 def play(table):
@@ -78,11 +78,11 @@ def test_a_sessions_events_arrive_once_each_and_in_order(broker, url, seln, ana)
     assert not any(b"abbot" in message.data for message in broker.messages("table"))
 
 
-async def test_a_message_is_a_cloud_event_on_its_characters_subject(broker, link, seln):
+async def test_a_message_is_a_cloud_event_on_its_characters_subject(broker, bridge, seln):
     note = seln.do("note", text="Rain.")
     entry = seln.do("challenge", character="Mei", element="fire", difficulty=10, dice=[4, 4])
 
-    await link.once()
+    await bridge.once()
 
     of_note, of_roll = broker.messages("table")[-len(entry["events"]) - len(note["events"]) :][:2]
     id = f"{seln.id}/{entry['number']}/0/{entry['hash']}"
@@ -102,9 +102,9 @@ async def test_a_message_is_a_cloud_event_on_its_characters_subject(broker, link
 
 def test_a_very_long_narration_is_cut(seln):
     seln.do("note", text="x" * 2000)
-    note = Past(seln.book, sees_all=True).entry(seln.last)
+    note = Past(seln.loaded, sees_all=True).entry(seln.last)
     long = structs.replace(note, events=note.events * 20)
-    first = messages("table", seln.id, long, seln.book.roster.names)[0]
+    first = messages("table", seln.id, long, seln.loaded.directory.names)[0]
     assert len(json.loads(first.body)["text"]) == LONGEST_TEXT
 
 
@@ -138,10 +138,10 @@ def test_a_wiped_stream_is_filled_again(broker, url, seln, wipe):
     broker.wait_for_the_log(seln.gateway.ledger)
 
 
-async def test_a_purge_while_the_relay_publishes_is_mended_too(broker, link, seln):
-    await link.once()
+async def test_a_purge_while_the_relay_publishes_is_mended_too(broker, bridge, seln):
+    await bridge.once()
     play(seln)
-    outbox = link.relays[0].outbox
+    outbox = bridge.relays[0].outbox
 
     def purged_meanwhile(place):
         del outbox.read
@@ -149,45 +149,45 @@ async def test_a_purge_while_the_relay_publishes_is_mended_too(broker, link, sel
         return outbox.read(place)
 
     outbox.read = purged_meanwhile
-    await link.once()
+    await bridge.once()
     assert 0 < broker.count("table") < len(logged(seln.gateway.ledger, "table"))
-    await link.once()
+    await bridge.once()
 
     broker.wait_for_the_log(seln.gateway.ledger)
 
 
-async def test_a_stream_that_its_operator_limits_keeps_only_the_latest(broker, link, seln):
+async def test_a_stream_that_its_operator_limits_keeps_only_the_latest(broker, bridge, seln):
     broker.do(lambda js: js.add_stream(name=TABLE, subjects=["kiledger.table.>"], max_msgs=3))
     for _ in range(2):
         play(seln)
-        await link.once()
+        await bridge.once()
 
     published = broker.do(lambda js: js.stream_info(TABLE)).state.last_seq
     assert (broker.count("table"), published) == (3, len(logged(seln.gateway.ledger, "table")))
 
 
-async def test_what_the_broker_lost_is_published_again(broker, link, seln):
-    await link.once()
+async def test_what_the_broker_lost_is_published_again(broker, bridge, seln):
+    await bridge.once()
     broker.kill()
     shutil.copytree(broker.folder / "nats", broker.folder / "earlier")
     broker.start()
     play(seln)
-    await link.once()
+    await bridge.once()
 
     broker.kill()
     shutil.rmtree(broker.folder / "nats")
     (broker.folder / "earlier").rename(broker.folder / "nats")
     broker.start()
     assert broker.count("table") < len(logged(seln.gateway.ledger, "table"))
-    await link.once()
+    await bridge.once()
 
     broker.wait_for_the_log(seln.gateway.ledger)
 
 
-async def test_the_relay_goes_on_from_the_middle_of_an_entry(broker, link, settings, seln):
+async def test_the_relay_goes_on_from_the_middle_of_an_entry(broker, bridge, settings, seln):
     entry = seln.do("challenge", character="Mei", element="fire", difficulty=5, dice=[6, 6])
     assert len(entry["events"]) > 1
-    await link.once()
+    await bridge.once()
     sent = broker.messages("table")
 
     async def all_but_the_last(js):
@@ -197,7 +197,7 @@ async def test_the_relay_goes_on_from_the_middle_of_an_entry(broker, link, setti
             await js.publish(message.subject, message.data, headers=message.headers)
 
     broker.do(all_but_the_last)
-    await Link(settings, seln.gateway.ledger.store).once()
+    await NatsBridge(settings, seln.gateway.ledger.store).once()
 
     broker.wait_for_the_log(seln.gateway.ledger)
 
@@ -216,19 +216,19 @@ def test_a_foreign_message_halts_its_stream_until_it_is_removed(broker, http, se
 
 
 async def test_streams_that_a_restored_store_did_not_make_need_a_reset(
-    broker, link, settings, seln, tmp_path
+    broker, bridge, settings, seln, tmp_path
 ):
     with closing(sqlite3.connect(settings.store)) as database:
         database.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
     seln.do("note", text="Lost with the disk.")
-    await link.once()
+    await bridge.once()
     restored = open_gateway(replace(settings, store=str(tmp_path / "backup.db")))
 
     with closing(restored.ledger.store) as store:
         replace(seln, gateway=restored).do("note", text="Another entry with the same number.")
         with pytest.raises(Halted, match="not from this store"):
-            await Link(settings, store).once()
-        await Link(settings, store).once(reset=True)
+            await NatsBridge(settings, store).once()
+        await NatsBridge(settings, store).once(reset=True)
         broker.wait_for_the_log(restored.ledger)
 
 
@@ -247,15 +247,15 @@ async def test_a_postgresql_store_is_relayed_alike(broker, settings, tmp_path):
     with closing(gateway.ledger.store) as store:
         for name in ("First", "Second"):
             Table.create(gateway, name=name).do("note", text="The abbot lies.", private=True)
-            await Link(settings, store).once()
+            await NatsBridge(settings, store).once()
         broker.wait_for_the_log(gateway.ledger)
 
 
-async def test_imported_history_is_not_relayed_but_what_follows_it_is(broker, link, seln):
+async def test_imported_history_is_not_relayed_but_what_follows_it_is(broker, bridge, seln):
     forked = seln.call("fork_campaign", {})
     note = Table(seln.gateway, forked["id"], forked["token"]).do("note", text="Onward.")
 
-    await link.once()
+    await bridge.once()
 
     bodies = [json.loads(message.data) for message in broker.messages("table")]
     relayed = {body["entry"] for body in bodies if body["campaign"] == forked["id"]}
@@ -263,7 +263,7 @@ async def test_imported_history_is_not_relayed_but_what_follows_it_is(broker, li
     assert min(relayed) > seln.last
 
 
-async def test_damage_is_reported_and_passed_over(broker, link, settings, gateway, seln, caplog):
+async def test_damage_is_reported_and_passed_over(broker, bridge, settings, gateway, seln, caplog):
     damaged = seln.do("note", text="Rain.")["number"]
     play(seln)
     Table.create(gateway, name="Another")
@@ -271,21 +271,23 @@ async def test_damage_is_reported_and_passed_over(broker, link, settings, gatewa
     spoil = "UPDATE events SET state = CAST(replace(state, 'Rain', 'Snow') AS BLOB)"
     alter(settings, spoil)
 
-    await link.once()
+    await bridge.once()
 
     got = [(message.subject, json.loads(message.data)) for message in broker.messages("table")]
     assert got == [(subject, body) for subject, body in wanted if body.get("note") != "Rain."]
     assert {(record.campaign, record.entry) for record in caplog.records} == {(seln.id, damaged)}
 
 
-async def test_an_entry_from_a_later_release_halts_the_relay_and_is_not_lost(link, settings, seln):
+async def test_an_entry_from_a_later_release_halts_the_relay_and_is_not_lost(
+    bridge, settings, seln
+):
     public, private = b'{"events":[{"type":"invented_later"}]}', b"{}"
-    hash = trust.entry_hash(seln.book.hash, public, trust.digest(private))
+    hash = hashing.entry_hash(seln.loaded.hash, public, hashing.digest(private))
     record = seln.id, seln.last + 1, "entry", b"\n".join((hash.encode(), public, private))
     alter(settings, "INSERT INTO events VALUES (?, ?, ?, ?)", *record)
 
     with pytest.raises(Halted, match="needs a later release"):
-        await link.once()
+        await bridge.once()
 
 
 async def test_a_message_over_the_brokers_limit_halts_the_relay_and_says_so(
@@ -295,12 +297,12 @@ async def test_a_message_over_the_brokers_limit_halts_the_relay_and_says_so(
     (folder / "nats.conf").write_text("max_payload: 4096")
     seln.do("note", text="x" * 2000)
     with running(Broker(folder, "--config", folder / "nats.conf")) as small:
-        link = Link(replace(settings, nats=small.url), seln.gateway.ledger.store)
+        bridge = NatsBridge(replace(settings, nats=small.url), seln.gateway.ledger.store)
         with pytest.raises(Halted, match="max_payload"):
-            await link.once()
+            await bridge.once()
 
 
-async def test_a_message_that_the_stream_refuses_stops_the_rest_and_says_why(broker, link, seln):
+async def test_a_message_that_the_stream_refuses_stops_the_rest_and_says_why(broker, bridge, seln):
     broker.do(
         lambda js: js.add_stream(name=TABLE, subjects=["kiledger.table.>"], max_msg_size=3000)
     )
@@ -309,6 +311,6 @@ async def test_a_message_that_the_stream_refuses_stops_the_rest_and_says_why(bro
     play(seln)
 
     with pytest.raises(Unavailable, match="message size exceeds maximum"):
-        await link.once()
+        await bridge.once()
 
     assert broker.count("table") == before

@@ -1,6 +1,6 @@
 import pytest
 
-from kiledger.domain.refusals import Refusal
+from kiledger.domain.core.refusals import Refusal
 from tests.support.table import event
 
 

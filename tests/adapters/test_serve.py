@@ -12,8 +12,9 @@ from kiledger.adapters import logs
 from kiledger.adapters.cli.app import app
 from kiledger.adapters.cli.example import open_example
 from kiledger.adapters.wiring import Settings
-from kiledger.services.errors import Unauthenticated
+from kiledger.services.engine.errors import Unauthenticated
 from tests.support.processes import Server
+from tests.support.servers import wait_until
 from tests.support.shell import Shell
 from tests.support.table import Table
 
@@ -88,7 +89,8 @@ def test_serve_takes_its_settings_and_stops_after_the_command_in_flight(settings
 def test_the_example_has_a_file_of_its_own_and_what_it_suggests_works(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Server("", tmp_path, ["serve", "--example"], KILEDGER_RATE_LIMIT="5") as server:
-        said = server.wait().log.read_text()
+        wait_until(lambda: "KILEDGER_SERVER" in server.wait().log.read_text(), "the greeting")
+        said = server.log.read_text()
         storyteller, player = re.findall(r"link +(\S+)", said)[:2]
         shell = Shell({"KILEDGER_SERVER": storyteller})
         suggestions = re.findall(r"^  \S*kiledger'? (.+)$", said, re.M)

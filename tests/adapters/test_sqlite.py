@@ -8,7 +8,7 @@ import pytest
 
 from kiledger.adapters.store import open_store
 from kiledger.adapters.store.database import WrongStore
-from kiledger.services.errors import Unavailable
+from kiledger.services.engine.errors import Unavailable
 
 
 def test_only_its_owner_can_read_a_new_store(tmp_path):

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from kiledger.adapters.store import open_store
+from kiledger.adapters.store.audit_index import BLOCK
 from kiledger.adapters.store.database import WrongStore
-from kiledger.adapters.store.postings import BLOCK
-from kiledger.services.errors import Unavailable
-from kiledger.services.ports import (
+from kiledger.services.engine.errors import Unavailable
+from kiledger.services.engine.ports import (
     Clash,
     Listing,
     Person,
@@ -19,7 +19,7 @@ from kiledger.services.ports import (
     StreamEvent,
     Write,
 )
-from kiledger.services.snapshots import EVERY, BadSnapshot
+from kiledger.services.engine.snapshots import EVERY, BadSnapshot
 from tests.support import postgres
 from tests.support.postgres import run_sql
 

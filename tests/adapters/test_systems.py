@@ -3,9 +3,9 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+from kiledger.domain.core.refusals import Missing
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Missing
-from kiledger.services.codec import codec_of
+from kiledger.services.engine.codec import codec_of
 from tests.support.table import Table
 
 

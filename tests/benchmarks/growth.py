@@ -10,10 +10,10 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
-from kiledger.adapters.api.table import ROUTES
-from kiledger.services.codec import encode
-from kiledger.services.seats import Caller
+from kiledger.services.engine.codec import encode
+from kiledger.services.engine.seats import Caller
 from tests.support.processes import KILEDGER, environment
 
 from . import load

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
-from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.services.seats import Caller
+from kiledger.services.engine.seats import Caller
 from tests.support.table import ADMIN, Table
 
 NAMES = ("Mei", "Tao", "Lin", "Yue", "Kato", "Nell")

@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from kiledger.adapters.api.dispatcher import Dispatcher
-from kiledger.adapters.api.table import ROUTES
-from kiledger.services.codec import encode
-from kiledger.services.rebuild import replay as replay_journal
+from kiledger.adapters.api.registry import ROUTES
+from kiledger.services.engine.codec import encode
+from kiledger.services.engine.rebuild import replay as replay_journal
 from tests.support.postgres import Cluster
 
 from . import load, stock

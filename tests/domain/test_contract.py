@@ -9,18 +9,19 @@ import msgspec
 import pytest
 
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.domain.commands import Access, Command
-from kiledger.domain.events import Event, evolve
+from kiledger.domain.core.commands import Access, Command
+from kiledger.domain.core.events import Event, evolve
+from kiledger.domain.core.names import Names
+from kiledger.domain.core.refusals import Refusal
+from kiledger.domain.core.rerun import Rerun
+from kiledger.domain.core.values import plain
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.names import Names
-from kiledger.domain.refusals import Refusal
-from kiledger.domain.rerun import Rerun
-from kiledger.domain.values import plain
-from kiledger.services import play, recording
-from kiledger.services.codec import codec_of
-from kiledger.services.history import Past
-from kiledger.services.ledger import Ledger
-from kiledger.services.seats import Caller, seat
+from kiledger.services.engine import recording
+from kiledger.services.engine.codec import codec_of
+from kiledger.services.engine.history import Past
+from kiledger.services.engine.ledger import Ledger
+from kiledger.services.engine.seats import Caller, seat
+from kiledger.services.playing import handlers
 from tests.support.moves import MENDING, Troupe
 from tests.support.pin import kinds, pinned
 from tests.support.table import ADMIN, SeededWorld
@@ -74,9 +75,9 @@ def test_replay_equals_what_each_role_saw_live(system, seed, gateway):
 def test_an_event_changes_one_aggregate_and_reads_well_in_both_views(system, gateway):
     troupe = Troupe(gateway, system, 2)
     troupe.play(120)
-    book = troupe.table.book
-    campaign = book.game.blank()
-    for entry in Past(book, sees_all=True).entries(0, book.number):
+    loaded = troupe.table.loaded
+    campaign = loaded.game.blank()
+    for entry in Past(loaded, sees_all=True).entries(0, loaded.number):
         for event in entry.events:
             before, campaign = campaign, evolve(campaign, entry.number, [event])
             grown = {id for id, v in campaign.versions.items() if v != before.versions.get(id)}
@@ -92,12 +93,12 @@ def test_an_event_changes_one_aggregate_and_reads_well_in_both_views(system, gat
 def test_deciding_everything_again_changes_nothing_whatever_was_voided(system, seed, gateway):
     troupe = Troupe(gateway, system, seed + 10)
     troupe.play(90)
-    book = troupe.table.book
+    loaded = troupe.table.loaded
 
-    rerun = Rerun(book.game, Past(book, sees_all=True), 2, book.number)
+    rerun = Rerun(loaded.game, Past(loaded, sees_all=True), 2, loaded.number)
     again = rerun.play(lambda dependent: pytest.fail(f"{dependent.entry}: {dependent.explain()}"))
 
-    assert msgspec.structs.replace(again, versions=book.campaign.versions) == book.campaign
+    assert msgspec.structs.replace(again, versions=loaded.campaign.versions) == loaded.campaign
 
 
 class SameDice(SeededWorld):
@@ -123,7 +124,7 @@ def test_a_void_equals_never_having_played_it_and_voiding_that_restores(system, 
     troupe = Troupe(gateway, system, seed, without=(*MENDING, "create_character"))
     table, first = troupe.table, troupe.table.last
     troupe.play(40)
-    played = list(Past(table.book, sees_all=True).entries(first, table.last))
+    played = list(Past(table.loaded, sees_all=True).entries(first, table.last))
     disclosed = {n for e in played if not e.command.voidable for n in e.concerns()}
     before, compared = sheets(table), 0
 
@@ -180,11 +181,11 @@ def every_way(decide, thrown=(), chance=Fraction(1)):
 
 def brute_force(troupe, command: Command):
     world = troupe.table.gateway.ledger.world
-    place = seat(troupe.table.book, Caller(troupe.table.token))
+    place = seat(troupe.table.loaded, Caller(troupe.table.token))
 
     def decide(dice):
         table = recording.begin(place, world, dice)
-        table.decide(play.admit(place, table, command, sees_all=True))
+        table.decide(handlers.admit(place, table, command, sees_all=True))
         return table.events
 
     odds = Counter()
@@ -213,7 +214,7 @@ def test_odds_sum_to_one_and_match_brute_force(system, gateway):
                 for spread in filter(None, (odds, preview["results"])):
                     assert sum(map(Fraction, spread.values())) == 1
                 if odds and not typed(command) and compared[seed, command["type"]] < 2:
-                    assert brute_force(troupe, troupe.table.book.codec.command(command)) == odds
+                    assert brute_force(troupe, troupe.table.loaded.codec.command(command)) == odds
                     compared[seed, command["type"]] += 1
             except (Refusal, TooManyWays):
                 pass
@@ -231,7 +232,7 @@ def leaves(document, path=()):
 def test_whatever_an_adjustment_is_allowed_to_set_play_goes_on(system, gateway):
     troupe = Troupe(gateway, system, 1, without=(*MENDING, "end_scene", "end_session"))
     troupe.play(40)
-    campaign, rng, accepted = troupe.table.book.campaign, troupe.rng, 0
+    campaign, rng, accepted = troupe.table.loaded.campaign, troupe.rng, 0
     character = campaign.cast()[0]
     places = [(None, path) for path in leaves(plain({"table": campaign.table}))]
     places += [(character.id, path) for path in leaves(plain(character))]

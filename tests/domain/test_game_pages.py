@@ -8,9 +8,9 @@ import pytest
 
 import kiledger.domain
 import tests.support.moves
-from kiledger.domain.commands import Access
+from kiledger.domain.core.commands import Access
 from kiledger.domain.games import SYSTEMS, game_of
-from kiledger.services.codec import codec_of
+from kiledger.services.engine.codec import codec_of
 from tests.domain import test_contract as contract
 from tests.support.table import Table
 

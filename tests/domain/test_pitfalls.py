@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import pytest
 
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Refusal
 from tests.support.table import Table
 
 

@@ -15,8 +15,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from kiledger.adapters.wiring import Settings, open_gateway
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Refusal
 from tests.support.exports import Forgery, forked, imported, verified
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN, SeededWorld
@@ -66,7 +66,7 @@ def test_honest_play_verifies_in_every_view(troupe, exports):
         found = member.call("verify_campaign")
         assert found["ok"], found["text"]
         assert found["checked"]["dice"] == sum(len(throw["dice"]) for throw in thrown)
-        assert (found["checked"]["entries"], found["hash"]) == (member.last, member.book.hash)
+        assert (found["checked"]["entries"], found["hash"]) == (member.last, member.loaded.hash)
         assert verified(export) == found
 
 
@@ -80,7 +80,7 @@ def test_export_then_import_keeps_every_entry_hash_and_sheet(troupe, exports, ga
     assert copy.state()["characters"] == original.state()["characters"]
     assert copy.entries(character="Mei") == original.entries(character="Mei")
     assert copy.call("export_campaign").splitlines()[1:-2] == exports[0].splitlines()[1:-1]
-    assert copy.call("verify_campaign", head=original.book.hash)["head"] == original.last
+    assert copy.call("verify_campaign", head=original.loaded.hash)["head"] == original.last
 
 
 @pytest.mark.parametrize("at", [1, 63, 64])
@@ -215,7 +215,7 @@ def test_the_recap_and_the_spreadsheet_tell_what_the_audit_trail_does(troupe):
 
 
 def test_a_players_export_is_the_public_bytes_as_stored(troupe, exports):
-    stored = troupe.table.book.journal.stored(0)
+    stored = troupe.table.loaded.journal.stored(0)
     lines = map(json.loads, exports[1].splitlines()[1:-1])
 
     for line, entry in zip(lines, stored, strict=True):

@@ -15,7 +15,7 @@ import yaml
 
 from kiledger.adapters.server import GRACE
 from kiledger.adapters.store import open_store
-from kiledger.services.ledger import Ledger
+from kiledger.services.engine.ledger import Ledger
 from tests.faults.load import ask
 from tests.support.nats import Broker, running
 from tests.support.postgres import cluster

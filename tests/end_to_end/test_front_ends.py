@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import C
-from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.client import AuditEntry, Campaign, Client
-from kiledger.domain.odds import Preview
+from kiledger.domain.core.odds import Preview
 from tests.adapters import test_nats_accounts as accounts
 from tests.support.cutter import Fate, cutting
 from tests.support.servers import program, serving

@@ -13,8 +13,9 @@ LAYERS = ("domain", "projections", "services", "adapters")
 
 def test_a_wheel_holds_every_file_under_one_name_and_plays_the_demo(tmp_path):
     source, target = tmp_path / "source", tmp_path / "installed"
-    for layer in LAYERS:
-        shutil.copytree(ROOT / layer, source / layer, ignore=shutil.ignore_patterns("__pycache__"))
+    for folder in ("kiledger", *LAYERS):
+        compiled = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / folder, source / folder, symlinks=True, ignore=compiled)
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     wanted = {p.relative_to(source) for layer in LAYERS for p in (source / layer).rglob("*.*")}

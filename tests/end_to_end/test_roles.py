@@ -5,12 +5,12 @@ The rules are written out again here, so that a new route or command fails until
 
 import pytest
 
-from kiledger.adapters.api.table import ROUTES
-from kiledger.domain.commands import Access
-from kiledger.domain.fields import fields_of
+from kiledger.adapters.api.registry import ROUTES
+from kiledger.domain.core.commands import Access
+from kiledger.domain.core.fields import fields_of
+from kiledger.domain.core.refusals import Forbidden, Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Forbidden, Refusal
-from kiledger.services.codec import codec_of
+from kiledger.services.engine.codec import codec_of
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN, Table
 
@@ -106,7 +106,7 @@ def test_every_command_is_closed_to_all_whose_it_is_not(gateway, system):
     readers = table.admit("Fan", "spectator"), table.admit("Dicebot", "bot")
     newcomer = table.admit("Bo")  # a player with no character
     stranger = Table(gateway, table.id, Table.create(gateway, system).token)
-    trusted = table.book.campaign.table.rules.trust_players
+    trusted = table.loaded.campaign.table.rules.trust_players
 
     for type, kind in kinds.items():
         command = {"type": type, **troupe.moves[type][1](troupe.moment())}

@@ -12,8 +12,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Who
-from kiledger.adapters.api.table import ROUTES
 from kiledger.domain.games import SYSTEMS
 from tests.faults.load import SOAK
 from tests.support.moves import Troupe
@@ -43,11 +43,11 @@ def routes_for(system):
 def real_values(table):
     points = ["2", str(table.last), "session:1", "scene:1.1", "2026-03-01T19:20:00Z"]
     return dict.fromkeys(("at", "from", "to"), points) | {
-        "system": [table.book.game.system],
+        "system": [table.loaded.game.system],
         "character": [c[key] for c in table.state()["characters"] for key in ("id", "name")],
         "member": ["Dee"],  # whose token is not in use
         "by": ["Ana", "Storyteller"],
-        "thing": [*table.book.campaign.table.things(), "nothing"],
+        "thing": [*table.loaded.campaign.table.things(), "nothing"],
         "entry": [*range(1, table.last + 2)],
         "session": [1, 2],
     }
@@ -56,7 +56,7 @@ def real_values(table):
 def fitted(document, table):
     """The document, with its requests narrowed to one campaign. Its replies stay as they are."""
     real, schemas = real_values(table), document["components"]["schemas"]
-    game = table.book.game.system.title().replace("-", "")
+    game = table.loaded.game.system.title().replace("-", "")
 
     def narrowed(node):
         if isinstance(node, list):
@@ -91,7 +91,7 @@ def fitted(document, table):
 
 def real_bodies(troupe):
     """What chance alone would never hit on."""
-    table, kinds = troupe.table, troupe.table.book.codec.commands
+    table, kinds = troupe.table, troupe.table.loaded.codec.commands
     commands = [e["command"] for e in table.entries() if e["type"] in kinds]
     lines = [{"text": kind.example} for kind in kinds.values()]
     return {
@@ -141,7 +141,7 @@ def test_no_request_gets_a_fault_or_a_reply_outside_the_schema(gateway, url, htt
         token = {"Authorization": f"Bearer {ADMIN if route.who is Who.ADMIN else table.token}"}
         reply = case.call_and_validate(url, session, token, checks=CHECKS)
         statuses[route.name][reply.status_code] += 1
-        if table.book.campaign.facts.archived:
+        if table.loaded.campaign.facts.archived:
             table.do("archive", reopen=True)
 
     with requests.Session() as session:

@@ -7,16 +7,16 @@ import msgspec
 import pytest
 
 from kiledger.adapters.api.problems import problem_of
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Who
-from kiledger.adapters.api.table import ROUTES
-from kiledger.adapters.nats.outbox import Outbox, Place
+from kiledger.adapters.nats.outbox import Outbox, Position
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.domain.entries import Voiding
+from kiledger.domain.core.entries import Voiding
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Refusal
-from kiledger.services import play
-from kiledger.services.ledger import Draft
-from kiledger.services.seats import Caller, seat
+from kiledger.services.engine.ledger import Draft
+from kiledger.services.engine.seats import Caller, seat
+from kiledger.services.playing import handlers
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN, START, SeededWorld
 
@@ -59,15 +59,15 @@ def declared(troupe, command):
     Where that differs, the campaigns would differ in more than their secrets.
     """
     draft, table = Draft(troupe.table.gateway.ledger), troupe.table
-    place = seat(draft.book(table.id), Caller(table.token))
+    place = seat(draft.load(table.id), Caller(table.token))
     draft.ledger.world.before_move()
     with suppress(Refusal):
-        play.execute(draft, place, place.book.codec.command(command), play.Terms())
-        line = draft.book(table.id).recent[-1]
+        handlers.execute(draft, place, place.loaded.codec.command(command), handlers.Terms())
+        line = draft.load(table.id).recent[-1]
         seen = line.seen
         disclosed = [event for event in seen.events if isinstance(event, Voiding)]
         if any(event.permanent and "seed" not in event.type() for event in seen.events):
-            now = draft.book(table.id).campaign.conceal()
+            now = draft.load(table.id).campaign.conceal()
             disclosed = seen.events, now.characters, now.table
         # A hidden character's blow that lands where the table can see is an outcome too.
         unseen = [v for v in line.whole.verdicts() if v.character in troupe.unseen]
@@ -78,7 +78,7 @@ def declared(troupe, command):
 
 def questions(troupe):
     """Every read that a player can make, as a route's name and its arguments."""
-    codec, last = troupe.table.book.codec, troupe.table.last
+    codec, last = troupe.table.loaded.codec, troupe.table.last
     names = ("Mei", "Tao", "Sh", "Shade", "Whisper", "Wraith", "Lurker", "unseen", *troupe.unseen)
     numbers = range(1, last + 1)
     filters = [
@@ -108,7 +108,7 @@ def questions(troupe):
 
 def relayed(store):
     """Every message of the table's NATS stream."""
-    batch = Outbox(store, "table").read(Place())
+    batch = Outbox(store, "table").read(Position())
     assert batch.messages
     assert not batch.more
     return [(message.subject, message.headers, message.body.decode()) for message in batch.messages]

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from kiledger.adapters.api.gateway import Gateway
-from kiledger.services.ledger import Ledger
-from kiledger.services.rebuild import rebuild
-from kiledger.services.snapshots import BadSnapshot
+from kiledger.services.engine.ledger import Ledger
+from kiledger.services.engine.rebuild import rebuild
+from kiledger.services.engine.snapshots import BadSnapshot
 from tests.faults.load import ROLL, SOAK, ask
 from tests.support import postgres
 from tests.support.postgres import run_sql
@@ -114,7 +114,7 @@ def test_a_running_server_rebuilds_damaged_snapshots_and_index(table, store, loc
 def test_a_snapshot_filed_under_the_wrong_version_is_noticed(table, store):
     for _ in range(2):
         table.do("boost", character="Mei", element="water")
-    sheet, latest = table.sheet("Mei"), table.book.campaign.versions["mei"]
+    sheet, latest = table.sheet("Mei"), table.loaded.campaign.versions["mei"]
     wrong = store.snapshot(table.id, "mei", latest)._replace(version=latest)
     store.keep_snapshots(table.id, [wrong])
     assert restarted(table).sheet("Mei") == sheet
@@ -126,9 +126,9 @@ def test_a_rebuild_leaves_the_campaign_readable_and_playable_throughout(table, s
         if done == 64:
             play(table, 64)
 
-    assert rebuild(table.book.journal, meanwhile) == table.last
+    assert rebuild(table.loaded.journal, meanwhile) == table.last
     during = derived(store)
-    rebuild(table.book.journal)
+    rebuild(table.loaded.journal)
     assert derived(store) == during
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
-from kiledger.adapters.api.table import ROUTES
+from kiledger.adapters.api.registry import ROUTES
 from tests.faults.load import ROLL, SOAK, Load, ask
 from tests.support import postgres
 from tests.support.processes import Server

@@ -7,7 +7,7 @@ from math import factorial, prod
 import pytest
 
 from kiledger.projections import fairness
-from kiledger.services import trust
+from kiledger.services.engine import hashing
 
 
 @pytest.mark.parametrize(
@@ -77,6 +77,6 @@ def test_a_die_is_not_judged_before_each_face_is_due_five_times():
 
 @pytest.mark.parametrize("sides", [6, 20, 1000])
 def test_the_servers_own_dice_look_fair(sides):
-    thrown = Counter(trust.seeded_face("ab" * 32, n // 3, n % 3, sides) for n in range(6000))
+    thrown = Counter(hashing.seeded_face("ab" * 32, n // 3, n % 3, sides) for n in range(6000))
 
     assert fairness.p_value([thrown[face] for face in range(1, sides + 1)]) > 0.01

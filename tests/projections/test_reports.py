@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from kiledger.domain.refusals import Malformed, Missing
+from kiledger.domain.core.refusals import Malformed, Missing
 from kiledger.projections.recap import text
 from tests.support.table import Table
 

@@ -15,11 +15,11 @@ from kiledger.adapters.api.play import send_command
 from kiledger.adapters.api.routes import Request
 from kiledger.adapters.store.database import FORMAT
 from kiledger.adapters.wiring import Settings, open_gateway
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Refusal
-from kiledger.services.codec import encode
-from kiledger.services.ledger import Draft
-from kiledger.services.seats import Caller
+from kiledger.services.engine.codec import encode
+from kiledger.services.engine.ledger import Draft
+from kiledger.services.engine.seats import Caller
 from tests.support.moves import Troupe
 from tests.support.pin import PINNED
 from tests.support.table import ADMIN, SeededWorld

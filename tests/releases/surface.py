@@ -15,9 +15,9 @@ from kiledger.adapters.cli.app import app
 from kiledger.adapters.documents.asyncapi import asyncapi
 from kiledger.adapters.documents.openapi import openapi
 from kiledger.adapters.nats.subjects import STREAMS
+from kiledger.domain.core.values import plain
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.values import plain
-from kiledger.services.codec import codec_of
+from kiledger.services.engine.codec import codec_of
 
 RELEASED = Path(__file__).with_name("surface.txt")
 

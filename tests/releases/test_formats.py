@@ -12,11 +12,11 @@ import pytest
 
 from kiledger.adapters.store.database import FORMAT
 from kiledger.adapters.wiring import open_gateway
-from kiledger.services.codec import Private, codec_of, encode
-from kiledger.services.export import Export
-from kiledger.services.ports import StoredEntry
-from kiledger.services.rebuild import rebuild
-from kiledger.services.verify import verify_export
+from kiledger.services.archiving.export import Export
+from kiledger.services.archiving.verify import verify_export
+from kiledger.services.engine.codec import Private, codec_of, encode
+from kiledger.services.engine.ports import StoredEntry
+from kiledger.services.engine.rebuild import rebuild
 from tests.support.table import ADMIN, SeededWorld, Table
 
 from .freeze import NOTE

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from kiledger.adapters.store import postings
-from kiledger.domain.refusals import Refusal
+from kiledger.adapters.store import audit_index
+from kiledger.domain.core.refusals import Refusal
 from tests.support.moves import Troupe
 
 FIRE = {"character": "Mei", "element": "fire"}
@@ -22,8 +22,8 @@ FILTERS = {
 
 
 def test_the_index_finds_what_reading_every_entry_finds(gateway, monkeypatch):
-    monkeypatch.setattr(postings, "BLOCK", 48)
-    monkeypatch.setattr(postings, "RUN", 16)
+    monkeypatch.setattr(audit_index, "BLOCK", 48)
+    monkeypatch.setattr(audit_index, "RUN", 16)
     troupe = Troupe(gateway, "seln", 3)
     troupe.play(200)
 
@@ -119,7 +119,7 @@ def test_a_private_note_is_sealed_until_it_is_revealed(seln, ana):
 def test_a_lost_index_row_of_a_late_entry_is_noticed_and_made_again(
     seln, settings, monkeypatch, lost
 ):
-    monkeypatch.setattr(postings, "RUN", 16)
+    monkeypatch.setattr(audit_index, "RUN", 16)
     notes = [{"type": "note", "text": "Hello"}] * 40
     seln.call("send_batch", [*notes, {"type": "void", "entry": 20}, *notes])
 

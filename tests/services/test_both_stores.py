@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.services.ledger import Ledger
+from kiledger.services.engine.ledger import Ledger
 from tests.support.moves import Troupe
 from tests.support.postgres import KINDS, new_location
 from tests.support.table import ADMIN, SeededWorld, Table

@@ -6,11 +6,11 @@ from typing import Literal
 
 import pytest
 
-from kiledger.domain.commands import Access, Command
-from kiledger.domain.events import Open
+from kiledger.domain.core.commands import Access, Command
+from kiledger.domain.core.events import Open
 from kiledger.domain.games import game_of
-from kiledger.services.codec import Codec, Unreadable
-from kiledger.services.ports import StoredEntry
+from kiledger.services.engine.codec import Codec, Unreadable
+from kiledger.services.engine.ports import StoredEntry
 
 
 class BellRung(Open, tag="bell_rung", kw_only=True):

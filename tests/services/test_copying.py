@@ -5,9 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from kiledger.domain.refusals import Forbidden, Missing, Refusal
-from kiledger.services import copying, trust
-from kiledger.services.errors import Unauthenticated, Unavailable
+from kiledger.domain.core.refusals import Forbidden, Missing, Refusal
+from kiledger.services.archiving import copying
+from kiledger.services.engine import hashing
+from kiledger.services.engine.errors import Unauthenticated, Unavailable
 from tests.support.exports import Forgery, forked, imported
 from tests.support.table import Table, event, types
 
@@ -35,9 +36,11 @@ def rows(settings):
 def test_an_export_holds_no_token_or_seed_and_a_players_no_account_or_secret(seln, ana):
     bot = seln.admit("Bo", "bot", external_id="chat:77")
     seln.do("note", text="The ferryman lies", private=True)
-    his, book = seln.call("export_campaign").decode(), seln.book
+    his, loaded = seln.call("export_campaign").decode(), seln.loaded
 
-    assert not any(t in his for t in (book.seed, seln.token, ana.token, *book.roster.by_token))
+    assert not any(
+        t in his for t in (loaded.seed, seln.token, ana.token, *loaded.directory.by_token)
+    )
     for secret in ("chat:77", "ferryman"):
         assert secret in his
         assert not any(
@@ -156,7 +159,7 @@ def test_a_copy_is_unseen_until_whole_and_gone_if_it_breaks_off(
     def break_off(writes):
         written.append(writes[0].campaign)
         with pytest.raises(Missing):
-            gateway.ledger.book(written[0])
+            gateway.ledger.load(written[0])
         if len(written) == commits:
             raise Unavailable("The disk is full.")
 
@@ -201,13 +204,13 @@ def test_whoever_forks_keeps_their_seat_if_they_had_one_then(seln):
 
 def test_a_fork_neither_reveals_nor_uses_its_parents_seed(seln):
     seln.do("challenge", **FIRE)
-    seed, fork = seln.book.seed, forked(seln)
+    seed, fork = seln.loaded.seed, forked(seln)
     assert types(fork.entry(fork.last)) == ["forked", "seed_committed"]
 
     fork.do("challenge", **FIRE)
     revealed = event(fork.do("end_session"), "seed_revealed")["seed"]
 
-    assert revealed != seed == seln.book.seed
+    assert revealed != seed == seln.loaded.seed
     assert seed.encode() not in fork.call("export_campaign")
     found = fork.call("verify_campaign")
     assert (found["checked"]["dice"], found["unchecked"]["seed_left_behind"]) == (2, 2)
@@ -230,9 +233,9 @@ def test_a_revealed_seed_never_rolls_again(gateway, seln, seed):
         if not table.state()["running"]:
             table.do("start_session")
 
-        in_use, rolled = table.book.seed, table.do("challenge", **FIRE)
+        in_use, rolled = table.loaded.seed, table.do("challenge", **FIRE)
 
-        faces = [trust.seeded_face(in_use, rolled["number"], index, 6) for index in (0, 1)]
+        faces = [hashing.seeded_face(in_use, rolled["number"], index, 6) for index in (0, 1)]
         assert rolled["throws"][0]["dice"] == faces
-        assert len({each.book.seed for each in tables} - revealed) == len(tables)
+        assert len({each.loaded.seed for each in tables} - revealed) == len(tables)
     assert all(table.call("verify_campaign")["ok"] for table in tables)

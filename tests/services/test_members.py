@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from kiledger.domain.refusals import Refusal
-from kiledger.services.members import Admin
+from kiledger.domain.core.refusals import Refusal
+from kiledger.services.playing.members import Admin
 from tests.support.table import Table
 
 FIRE = {"character": "Mei", "element": "fire"}
@@ -25,7 +25,7 @@ def test_the_last_storyteller_cannot_be_shut_out(seln):
 
 
 def test_no_token_or_members_name_is_in_an_entry_and_no_token_in_the_store(seln, ana, tmp_path):
-    entries = b"".join(e.public + e.private for e in seln.book.journal.stored(0))
+    entries = b"".join(e.public + e.private for e in seln.loaded.journal.stored(0))
     files = b"".join(path.read_bytes() for path in tmp_path.iterdir())
 
     assert b"Ana" in files

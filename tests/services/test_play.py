@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
-from kiledger.adapters.api.table import ROUTES
 from kiledger.adapters.wiring import open_gateway
-from kiledger.domain.refusals import Refusal
-from kiledger.services.ledger import Slow
-from kiledger.services.ports import Clash
-from kiledger.services.seats import Caller
+from kiledger.domain.core.refusals import Refusal
+from kiledger.services.engine.ledger import Slow
+from kiledger.services.engine.ports import Clash
+from kiledger.services.engine.seats import Caller
 from tests.support.table import event
 
 FIRE = {"character": "Mei", "element": "fire"}

@@ -15,11 +15,11 @@ from hypothesis.stateful import (
 
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.domain.games import SYSTEMS
-from kiledger.services import snapshots
-from kiledger.services.book import Book
-from kiledger.services.history import Past
-from kiledger.services.ledger import Ledger
-from kiledger.services.rebuild import rebuild, replay
+from kiledger.services.engine import snapshots
+from kiledger.services.engine.history import Past
+from kiledger.services.engine.ledger import Ledger
+from kiledger.services.engine.loaded_campaign import LoadedCampaign
+from kiledger.services.engine.rebuild import rebuild, replay
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN, SeededWorld
 
@@ -40,7 +40,7 @@ class Campaign(RuleBasedStateMachine):
     def play(self, count):
         for _ in range(count):
             number = self.troupe.step()["number"]
-            self.live[number] = self.troupe.table.book.campaign
+            self.live[number] = self.troupe.table.loaded.campaign
 
     @rule()
     def restart(self):
@@ -48,19 +48,19 @@ class Campaign(RuleBasedStateMachine):
 
     @rule()
     def rebuild(self):
-        rebuild(self.troupe.table.book.journal)
+        rebuild(self.troupe.table.loaded.journal)
 
     @invariant()
     def a_fresh_load_is_the_live_state(self):
-        book = self.troupe.table.book
-        assert Book.load(book.journal).campaign == book.campaign
+        loaded = self.troupe.table.loaded
+        assert LoadedCampaign.load(loaded.journal).campaign == loaded.campaign
 
     def teardown(self):
         try:
             for number, live in self.live.items():
-                book = self.troupe.table.book
-                assert replay(book.journal, number) == live
-                assert Past(book, sees_all=True).campaign_at(number) == live
+                loaded = self.troupe.table.loaded
+                assert replay(loaded.journal, number) == live
+                assert Past(loaded, sees_all=True).campaign_at(number) == live
         finally:
             self.gateway.ledger.store.close()
             self.folder.cleanup()

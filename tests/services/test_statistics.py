@@ -1,6 +1,6 @@
 import pytest
 
-from kiledger.domain.refusals import Missing
+from kiledger.domain.core.refusals import Missing
 
 
 def roll(table, dice=None, character="Mei", **fields):

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from kiledger.domain.refusals import Malformed, Refusal
-from kiledger.services import verify
+from kiledger.domain.core.refusals import Malformed, Refusal
+from kiledger.services.archiving import verify
 from tests.support.exports import Forgery, verified
 
 FIRE = {"character": "Mei", "element": "fire", "difficulty": 9}

@@ -1,6 +1,6 @@
 import pytest
 
-from kiledger.domain import rerun
+from kiledger.domain.core import rerun
 from tests.support.table import event
 
 FIRE = {"character": "Mei", "element": "fire"}

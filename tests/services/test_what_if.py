@@ -1,7 +1,7 @@
 import pytest
 
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Refusal
 from tests.support.moves import Troupe
 from tests.support.table import Table, event, holds
 

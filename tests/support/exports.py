@@ -4,9 +4,9 @@ import hashlib
 import io
 import json
 
-from kiledger.domain.values import plain
-from kiledger.services.export import Export
-from kiledger.services.verify import verify_export
+from kiledger.domain.core.values import plain
+from kiledger.services.archiving.export import Export
+from kiledger.services.archiving.verify import verify_export
 from tests.support.table import ADMIN, Table
 
 

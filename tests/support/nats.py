@@ -13,7 +13,7 @@ from nats.js.errors import NotFoundError
 
 from kiledger.adapters.nats.messages import messages
 from kiledger.adapters.nats.subjects import REQUESTS, STREAMS, all_events
-from kiledger.services.history import Past
+from kiledger.services.engine.history import Past
 from tests.support.servers import free_port, program, wait_until
 
 
@@ -97,11 +97,11 @@ class Broker:
 
 def logged(ledger, view):
     """What a view's stream should hold, by way of the campaigns' books and not of the relay."""
-    wanted, books = [], {}
+    wanted, campaigns = [], {}
     for _, id, stored in ledger.store.log(0, 10**6):
-        book = books[id] = books.get(id) or ledger.book(id)
-        entry = Past(book, sees_all=view == "storyteller").entry(stored.number)
-        wanted += messages(view, id, entry, book.roster.names)
+        loaded = campaigns[id] = campaigns.get(id) or ledger.load(id)
+        entry = Past(loaded, sees_all=view == "storyteller").entry(stored.number)
+        wanted += messages(view, id, entry, loaded.directory.names)
     return [(message.subject, json.loads(message.body)) for message in wanted]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.services.codec import codec_of
+from kiledger.services.engine.codec import codec_of
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN, SeededWorld
 

@@ -10,12 +10,12 @@ import pytest
 
 from kiledger.adapters.api.gateway import Gateway
 from kiledger.adapters.api.problems import problem_of
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Download, Request
-from kiledger.adapters.api.table import ROUTES
-from kiledger.domain.refusals import Refusal
-from kiledger.domain.values import plain
-from kiledger.services.ports import World
-from kiledger.services.seats import Caller
+from kiledger.domain.core.refusals import Refusal
+from kiledger.domain.core.values import plain
+from kiledger.services.engine.ports import World
+from kiledger.services.engine.seats import Caller
 
 ADMIN = "the-admin-token"
 START = datetime(2026, 3, 1, 19, tzinfo=UTC)
@@ -124,12 +124,12 @@ class Table:
         return replace(self, view={"view": "table"})
 
     @property
-    def book(self):
-        return self.gateway.ledger.book(self.id)
+    def loaded(self):
+        return self.gateway.ledger.load(self.id)
 
     @property
     def last(self):
-        return self.book.number
+        return self.loaded.number
 
 
 def event(entry, type):

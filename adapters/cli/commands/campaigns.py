@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
+from ....domain.core.refusals import Malformed
+from ....domain.core.words import listed
 from ....domain.games import SYSTEMS, game_of
-from ....domain.refusals import Malformed
-from ....domain.words import listed
 from ....services.shorthand import Known
 from ....services.shorthand.line import Line
 from ....services.shorthand.terms import Anything
@@ -16,12 +16,12 @@ from ..declaring import AsJson, command
 from ..terminal import out, print_json, say
 from ..views.text import table
 from ..views.tokens import show_token
-from ..where import AdminDesk
+from ..where import AdminBackend
 
 
 @command()
 def new(
-    desk: AdminDesk,
+    backend: AdminBackend,
     name: Annotated[list[str], typer.Argument(help="The campaign's name.")],
     system: Annotated[str, typer.Option(help=f"The game: {', '.join(SYSTEMS)}.")] = "seln",
     rule: Annotated[
@@ -34,12 +34,12 @@ def new(
     game = game_of(system)
     rules = dict(_house_rule(given, game.table().rules.__struct_fields__) for given in rule or ())
     body = {"name": " ".join(name), "system": system, "rules": rules, "storyteller": storyteller}
-    opened = desk.call(create_campaign, body)
+    opened = backend.call(create_campaign, body)
     if as_json:
         print_json(opened)
         return
     say(f"Started {opened['name']} ({opened['id']}), in {game.title}.")
-    show_token(storyteller, opened["token"], opened["id"], desk.url)
+    show_token(storyteller, opened["token"], opened["id"], backend.url)
     say("Next, make a character: kiledger commands create shows how.")
 
 
@@ -54,9 +54,9 @@ def _house_rule(given: str, known: Sequence[str]) -> tuple[str, Any]:
 
 
 @command()
-def campaigns(desk: AdminDesk, as_json: AsJson = False) -> None:
+def campaigns(backend: AdminBackend, as_json: AsJson = False) -> None:
     """List the campaigns. On a server this takes the admin token."""
-    found = desk.call(list_campaigns)
+    found = backend.call(list_campaigns)
     rows = [(c["name"], c["id"], c["system"]) for c in found["campaigns"]]
     if as_json:
         print_json(found)

@@ -5,26 +5,26 @@ from typing import Annotated
 
 import typer
 
-from ....domain.refusals import Malformed
+from ....domain.core.refusals import Malformed
 from ...api.archive import export_campaign, export_csv, fork_campaign, import_campaign
 from ...api.campaigns import get_timeline
 from .. import files
+from ..backend import Backend
 from ..declaring import AsJson, command
-from ..desk import Desk
 from ..files import STANDARD, Force, Target
 from ..filters import Filters
 from ..points import FORMS, point
 from ..terminal import print_json, progress, say
 from ..views.text import Json
 from ..views.tokens import show_token
-from ..where import AdminDesk, CampaignDesk
+from ..where import AdminBackend, CampaignBackend
 
 NewName = Annotated[str | None, typer.Option(help="The new campaign's name.")]
 
 
 @command()
 def export(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     filters: Filters,
     file: Target = STANDARD,
     csv: Annotated[bool, typer.Option("--csv", help="The audit trail; it takes filters.")] = False,
@@ -35,16 +35,16 @@ def export(
     only, csv = filters.given(), csv or file.suffix.lower() == ".csv"
     if only and not csv:
         raise Malformed(f"--{min(only)} goes with --csv: an export has to hold every entry.")
-    chunks = desk.call(export_csv, **only) if csv else desk.call(export_campaign)
+    chunks = backend.call(export_csv, **only) if csv else backend.call(export_campaign)
     if file != STANDARD:
-        lines = 0 if only else desk.call(get_timeline)["entry"]
+        lines = 0 if only else backend.call(get_timeline)["entry"]
         chunks = files.watched(chunks, "Exporting", lines)
     files.deliver(chunks, file, force=force, as_json=as_json)
 
 
 @command()
 def import_(
-    desk: AdminDesk,
+    backend: AdminBackend,
     file: Annotated[Path, typer.Argument(help="A Storyteller's export; - for standard input.")],
     name: NewName = None,
     as_json: AsJson = False,
@@ -54,27 +54,27 @@ def import_(
         raise Malformed("This takes an export. For characters in a CSV file, use kiledger roster.")
     files.refuse_store(file)
     with files.reading(file, "Importing") as upload:
-        opened = desk.call(import_campaign, upload=upload, name=name)
-    _announce(desk, "Imported", opened, as_json=as_json)
+        opened = backend.call(import_campaign, upload=upload, name=name)
+    _announce(backend, "Imported", opened, as_json=as_json)
 
 
 @command()
 def fork(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     at: Annotated[str | None, typer.Option(help=f"The last moment to keep: {FORMS}.")] = None,
     name: NewName = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a new campaign from this one, as it stands or as it stood."""
     with progress("Copying"):
-        opened = desk.call(fork_campaign, {"at": at and point(desk, at), "name": name})
-    _announce(desk, "Forked as", opened, as_json=as_json)
+        opened = backend.call(fork_campaign, {"at": at and point(backend, at), "name": name})
+    _announce(backend, "Forked as", opened, as_json=as_json)
 
 
-def _announce(desk: Desk, done: str, opened: Json, *, as_json: bool) -> None:
+def _announce(backend: Backend, done: str, opened: Json, *, as_json: bool) -> None:
     if as_json:
         print_json(opened)
         return
     say(f"{done} {opened['name']} ({opened['id']}).")
-    show_token("The Storyteller", opened["token"], opened["id"], desk.url)
+    show_token("The Storyteller", opened["token"], opened["id"], backend.url)
     say(f"Other members need new tokens: kiledger reissue NAME --campaign {opened['id']}")

@@ -16,15 +16,15 @@ from ...api.campaigns import get_campaign, get_sheet
 from ...demo import Cue, Performance
 from ...store.database import WrongStore
 from ...wiring import Settings, open_gateway
+from ..backend import Backend, LocalBackend, Target
 from ..declaring import command
-from ..desk import Desk, LocalDesk, Place
 from ..terminal import out, say
 from ..views.entries import show_entry
 from ..views.reasons import show_odds, show_trace
 from ..views.sheets import show_sheet, show_table
 from ..views.text import hang, text
 from .mend import show_supposed, suppose
-from .play import preview_of
+from .sending import preview_of
 
 
 @command()
@@ -55,11 +55,11 @@ def _perform(store: str, system: str) -> None:
             raise WrongStore("That store holds campaigns already. Give --keep a new file.")
         performance = Performance(gateway, system)
         for cue in performance.cues():
-            place = Place(performance.example.campaign)
-            _show(LocalDesk(store, place, gateway), cue, system)
+            target = Target(performance.example.campaign)
+            _show(LocalBackend(store, target, gateway), cue, system)
 
 
-def _show(desk: Desk, cue: Cue, system: str) -> None:
+def _show(backend: Backend, cue: Cue, system: str) -> None:
     match cue.kind:
         case "campaign":
             out.print(text(f"{cue.text}: a campaign of {game_of(system).title}", "bold"))
@@ -71,27 +71,27 @@ def _show(desk: Desk, cue: Cue, system: str) -> None:
             hang(text(f"{cue.entry['by']}> ", "dim"), text(cue.text, "bold"))
             show_entry(cue.entry, by=False)
         case _:
-            _look(desk, cue, system)
+            _look(backend, cue, system)
 
 
-def _look(desk: Desk, cue: Cue, system: str) -> None:
+def _look(backend: Backend, cue: Cue, system: str) -> None:
     typed = re.sub(r"^(after|without) ", r"--\1 ", cue.text)
     name = "sheet" if cue.kind == "table" else cue.kind
     hang(Text("$ ", "dim"), text(f"kiledger {name} {typed}", "bold"))
     match cue.kind, cue.text.split(maxsplit=2):
         case "sheet", _:
-            show_sheet(desk.call(get_sheet, character=cue.text), system)
+            show_sheet(backend.call(get_sheet, character=cue.text), system)
         case "table", []:
-            show_table(desk.call(get_campaign))
+            show_table(backend.call(get_campaign))
         case "odds", _:
-            show_odds(preview_of(desk, cue.text))
+            show_odds(preview_of(backend, cue.text))
         case "show", [entry]:
-            show_entry(desk.call(get_entry, entry=entry))
+            show_entry(backend.call(get_entry, entry=entry))
         case "trace", [entry]:
-            show_trace(desk.call(trace_entry, entry=entry))
+            show_trace(backend.call(trace_entry, entry=entry))
         case "what-if", ["without", entry]:
-            show_supposed(desk, suppose(desk, [int(entry)]))
+            show_supposed(backend, suppose(backend, [int(entry)]))
         case "what-if", ["after", entry, line]:
-            show_supposed(desk, suppose(desk, (), int(entry), line))
+            show_supposed(backend, suppose(backend, (), int(entry), line))
         case _:
             raise ValueError(f"The script has no step @{cue.kind} {cue.text}")

@@ -6,24 +6,24 @@ import typer
 
 from ...api.campaigns import get_campaign
 from ...api.members import admit_member, list_members, reissue_token, revoke_token
+from ..backend import Backend
 from ..declaring import AsJson, command
-from ..desk import Desk
 from ..terminal import out, print_json, say
 from ..views.text import Json, table
 from ..views.tokens import show_token
-from ..where import CampaignDesk
+from ..where import CampaignBackend
 
 Member = Annotated[str, typer.Argument(help="One member's name, in quotes if it has a space.")]
 
 
 @command()
-def members(desk: CampaignDesk, as_json: AsJson = False) -> None:
+def members(backend: CampaignBackend, as_json: AsJson = False) -> None:
     """List everyone who has been admitted."""
-    found = desk.call(list_members)
+    found = backend.call(list_members)
     if as_json:
         print_json(found)
         return
-    sheets = [sheet for sheet in desk.call(get_campaign)["characters"] if not sheet["retired"]]
+    sheets = [sheet for sheet in backend.call(get_campaign)["characters"] if not sheet["retired"]]
     rows = (
         (
             member["name"],
@@ -38,7 +38,7 @@ def members(desk: CampaignDesk, as_json: AsJson = False) -> None:
 
 @command()
 def invite(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     name: Member,
     role: Annotated[str, typer.Option(help="player, storyteller, spectator or bot.")] = "player",
     external_id: Annotated[str | None, typer.Option(help="Such as a chat account.")] = None,
@@ -46,26 +46,26 @@ def invite(
 ) -> None:
     """Admit someone, and print their token."""
     body = {"name": name, "role": role.lower(), "external_id": external_id}
-    _show_invitation(desk, desk.call(admit_member, body), as_json=as_json)
+    _show_invitation(backend, backend.call(admit_member, body), as_json=as_json)
 
 
 @command()
-def reissue(desk: CampaignDesk, name: Member, as_json: AsJson = False) -> None:
+def reissue(backend: CampaignBackend, name: Member, as_json: AsJson = False) -> None:
     """Give a member a new token. Their old one stops working."""
-    _show_invitation(desk, desk.call(reissue_token, member=name), as_json=as_json)
+    _show_invitation(backend, backend.call(reissue_token, member=name), as_json=as_json)
 
 
-def _show_invitation(desk: Desk, invitation: Json, *, as_json: bool) -> None:
+def _show_invitation(backend: Backend, invitation: Json, *, as_json: bool) -> None:
     if as_json:
         print_json(invitation)
     else:
-        show_token(invitation["name"], invitation["token"], desk.campaign(), desk.url)
+        show_token(invitation["name"], invitation["token"], backend.campaign(), backend.url)
 
 
 @command()
-def revoke(desk: CampaignDesk, name: Member, as_json: AsJson = False) -> None:
+def revoke(backend: CampaignBackend, name: Member, as_json: AsJson = False) -> None:
     """Shut a member out. Their entries stay."""
-    member = desk.call(revoke_token, member=name)
+    member = backend.call(revoke_token, member=name)
     if as_json:
         print_json(member)
     else:

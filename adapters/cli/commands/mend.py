@@ -5,29 +5,29 @@ from typing import Annotated
 
 import typer
 
-from ....domain.refusals import Malformed
+from ....domain.core.refusals import Malformed
 from ...api.audit import ask_what_if, get_entry, trace_entry
 from ...api.campaigns import get_campaign
 from ...api.play import parse_shorthand
+from ..backend import Backend
 from ..declaring import AsJson, command
-from ..desk import Desk
 from ..lines import Scribe, TakesShorthand, as_command, joined
 from ..terminal import out, print_json, progress
 from ..views.entries import INDENT, show_entry
 from ..views.reasons import show_trace, show_what_if
 from ..views.text import Json, hang, text
-from ..where import CampaignDesk
+from ..where import CampaignBackend
 
 
 @command()
-def flags(desk: CampaignDesk, as_json: AsJson = False) -> None:
+def flags(backend: CampaignBackend, as_json: AsJson = False) -> None:
     """List the entries that someone has doubted, and that are still open."""
-    found = desk.call(get_campaign)["flags"]
+    found = backend.call(get_campaign)["flags"]
     if as_json:
         print_json({"flags": found})
         return
     for flag in found:
-        show_entry(desk.call(get_entry, entry=flag["flagged"]) | {"changes": ()})
+        show_entry(backend.call(get_entry, entry=flag["flagged"]) | {"changes": ()})
         hang(INDENT, text(f"{flag['by']}: {flag['reason'] or 'no reason given'}", "yellow"))
     closing = "To close one: kiledger do close flag ENTRY"
     out.print(closing if found else "No flag is open.", style="dim" * bool(found))
@@ -35,23 +35,23 @@ def flags(desk: CampaignDesk, as_json: AsJson = False) -> None:
 
 @command()
 def trace(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     entry: Annotated[int, typer.Argument(help="Its number.")],
     as_json: AsJson = False,
 ) -> None:
     """Show the entries behind a roll, and the later ones that depend on it."""
     with progress("Tracing"):
-        found = desk.call(trace_entry, entry=entry)
+        found = backend.call(trace_entry, entry=entry)
     if as_json:
         print_json(found)
         return
-    show_entry(desk.call(get_entry, entry=entry) | {"changes": ()})
+    show_entry(backend.call(get_entry, entry=entry) | {"changes": ()})
     show_trace(found)
 
 
 @command(cls=TakesShorthand)
 def what_if(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     words: Annotated[
         list[str] | None, typer.Argument(help="What was forgotten, in shorthand.", metavar="LINE")
     ] = None,
@@ -67,19 +67,21 @@ def what_if(
     """
     if bool(words) != (after is not None) or not (words or without):
         raise Malformed("Give --without ENTRY, or --after ENTRY and the line that was forgotten.")
-    found = suppose(desk, without or (), after, joined(words or ()))
+    found = suppose(backend, without or (), after, joined(words or ()))
     if as_json:
         print_json(found)
     else:
-        show_supposed(desk, found)
+        show_supposed(backend, found)
 
 
-def suppose(desk: Desk, without: Sequence[int], after: int | None = None, line: str = "") -> Json:
-    insert = desk.call(parse_shorthand, {"text": line})["command"] if line else None
+def suppose(
+    backend: Backend, without: Sequence[int], after: int | None = None, line: str = ""
+) -> Json:
+    insert = backend.call(parse_shorthand, {"text": line})["command"] if line else None
     with progress("Playing it again"):
-        return desk.call(ask_what_if, {"without": without, "insert": insert, "after": after})
+        return backend.call(ask_what_if, {"without": without, "insert": insert, "after": after})
 
 
-def show_supposed(desk: Desk, found: Json) -> None:
-    scribe = Scribe(desk)
+def show_supposed(backend: Backend, found: Json) -> None:
+    scribe = Scribe(backend)
     show_what_if(found, scribe.names, lambda remedy: as_command(scribe.line(remedy) or ""))

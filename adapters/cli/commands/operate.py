@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from ....domain import names
-from ....domain.refusals import Malformed
-from ....domain.words import counted
-from ....services.errors import Damaged
-from ....services.ledger import Ledger
-from ....services.rebuild import rebuild as rebuild_campaign
-from ....services.restoring import reseed
+from ....domain.core import names
+from ....domain.core.refusals import Malformed
+from ....domain.core.words import counted
+from ....services.archiving.restoring import reseed
+from ....services.engine.errors import Damaged
+from ....services.engine.ledger import Ledger
+from ....services.engine.rebuild import rebuild as rebuild_campaign
 from ...store import backup as backups
 from ...store import open_store
 from ...wiring import DEFAULT_STORE

@@ -5,26 +5,26 @@ from typing import Annotated
 
 import typer
 
-from ....domain.refusals import Malformed
-from ....domain.values import without
+from ....domain.core.refusals import Malformed
+from ....domain.core.values import without
 from ...api.audit import get_entry
 from ...api.campaigns import get_campaign
 from .. import following, paging
+from ..backend import Backend
 from ..declaring import AsJson, command
-from ..desk import Desk
 from ..filters import Filters
 from ..lines import Scribe
 from ..terminal import out, print_json
 from ..views.entries import Log, print_entries, show_in_full
 from ..views.text import Json
-from ..where import CampaignDesk
+from ..where import CampaignBackend
 
 BEFORE_FOLLOWING = 10
 
 
 @command()
 def log(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     filters: Filters,
     last: Annotated[
         int | None, typer.Option("--last", "-n", min=1, help="Only this many, the latest.")
@@ -38,23 +38,23 @@ def log(
     """List the entries, oldest first."""
     only = filters.given() | ({"include": "changes"} if changes else {})
     if follow:
-        _follow(desk, only, last, print_json if as_json else Log().show)
+        _follow(backend, only, last, print_json if as_json else Log().show)
     else:
-        (print_entries if as_json else _show_entries)(_found(desk, only, last))
+        (print_entries if as_json else _show_entries)(_found(backend, only, last))
 
 
-def _found(desk: Desk, only: Json, last: int | None) -> Iterable[Json]:
-    return paging.latest(desk, only, last) if last else paging.entries(desk, only)
+def _found(backend: Backend, only: Json, last: int | None) -> Iterable[Json]:
+    return paging.latest(backend, only, last) if last else paging.entries(backend, only)
 
 
-def _follow(desk: Desk, only: Json, last: int | None, show: Callable[[Json], None]) -> None:
+def _follow(backend: Backend, only: Json, last: int | None, show: Callable[[Json], None]) -> None:
     if "before" in only:
         raise Malformed("--follow has no end, so it cannot go with --before.")
     last = last or (None if "after" in only else BEFORE_FOLLOWING)
-    now = desk.call(get_campaign)["entry"]
-    for entry in _found(desk, only | {"before": now + 1}, last):
+    now = backend.call(get_campaign)["entry"]
+    for entry in _found(backend, only | {"before": now + 1}, last):
         show(entry)
-    following.follow(desk, without(only, "after"), max(now, only.get("after", 0)), show)
+    following.follow(backend, without(only, "after"), max(now, only.get("after", 0)), show)
 
 
 def _show_entries(entries: Iterable[Json]) -> None:
@@ -67,14 +67,14 @@ def _show_entries(entries: Iterable[Json]) -> None:
 
 @command()
 def show(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     entry: Annotated[int | None, typer.Argument(help="Its number; else the latest.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show one entry in full, with each value before and after."""
-    entry = desk.call(get_campaign)["entry"] if entry is None else entry
-    found = desk.call(get_entry, entry=entry)
+    entry = backend.call(get_campaign)["entry"] if entry is None else entry
+    found = backend.call(get_entry, entry=entry)
     if as_json:
         print_json(found)
     else:
-        show_in_full(found, Scribe(desk).line(found["command"]))
+        show_in_full(found, Scribe(backend).line(found["command"]))

@@ -5,23 +5,23 @@ from typing import Annotated
 
 import typer
 
-from ....domain.refusals import Malformed, Missing
+from ....domain.core.refusals import Malformed, Missing
 from ...api.campaigns import get_campaign
 from .. import paging
+from ..backend import Backend
 from ..declaring import AsJson, command
-from ..desk import Desk
 from ..points import FORMS, end_of, point, start_of
 from ..terminal import out
 from ..views.entries import Log, print_entries
 from ..views.sheets import show_table
-from ..where import CampaignDesk
+from ..where import CampaignBackend
 
 KEYS = "Enter shows the next entry. Or type s for the sheets, a for all the rest, q to quit."
 
 
 @command()
 def replay(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     part: Annotated[
         str | None,
         typer.Argument(help="A Session's number, a Scene such as 2.3, or a title or bookmark."),
@@ -35,8 +35,8 @@ def replay(
     """Step through a Session entry by entry, with what changed. By default, the latest."""
     if part and session is not None:
         raise Malformed(f"Name one part to replay: {part}, or --session {session}.")
-    first, last = _span(desk, part if session is None else f"session:{session}", start, end)
-    found = paging.entries(desk, {"after": first - 1, "before": last + 1, "include": "changes"})
+    first, last = _span(backend, part if session is None else f"session:{session}", start, end)
+    found = paging.entries(backend, {"after": first - 1, "before": last + 1, "include": "changes"})
     if as_json:
         print_entries(found)
         return
@@ -45,27 +45,29 @@ def replay(
         out.print(KEYS, style="dim")
     for entry in found:
         shown.show(entry)
-        pause = pause and entry["number"] < last and _wait(desk, entry["number"])
+        pause = pause and entry["number"] < last and _wait(backend, entry["number"])
 
 
-def _span(desk: Desk, part: str | None, start: str | None, end: str | None) -> tuple[int, int]:
-    now = desk.call(get_campaign)
+def _span(
+    backend: Backend, part: str | None, start: str | None, end: str | None
+) -> tuple[int, int]:
+    now = backend.call(get_campaign)
     if not (part or start or end or now["session"]):
         raise Missing("unknown_point", "No Session has started yet: try kiledger log --changes.")
     if not (part or start):
-        part = str((end_of(desk, end) if end else now)["session"] or "") or None
+        part = str((end_of(backend, end) if end else now)["session"] or "") or None
     part = f"session:{part}" if part and part.isdecimal() else part
-    first, last = start_of(desk, start or part or "1"), now["entry"]
+    first, last = start_of(backend, start or part or "1"), now["entry"]
     if end:
-        last = end_of(desk, end)["entry"]
-    elif part and not point(desk, part).startswith("bookmark"):
-        last = min(last, end_of(desk, part)["entry"] + 1)  # with the entry that ended it
+        last = end_of(backend, end)["entry"]
+    elif part and not point(backend, part).startswith("bookmark"):
+        last = min(last, end_of(backend, part)["entry"] + 1)  # with the entry that ended it
     if first > last:
         raise Malformed(f"That would start at entry {first} and stop earlier, at {last}.")
     return first, last
 
 
-def _wait(desk: Desk, number: int) -> bool:
+def _wait(backend: Backend, number: int) -> bool:
     """Whether to wait again after the next entry."""
     while True:
         typed = sys.stdin.readline()
@@ -74,5 +76,5 @@ def _wait(desk: Desk, number: int) -> bool:
             raise typer.Exit
         if answer != "s":
             return answer != "a"
-        show_table(desk.call(get_campaign, at=number))
+        show_table(backend.call(get_campaign, at=number))
         out.print(KEYS, style="dim")

@@ -9,28 +9,28 @@ import typer
 
 from ....projections.statistics import Statistics
 from ....projections.verification import Verification
-from ....services.export import Export
-from ....services.verify import SHORTEST_HEAD, verify_export, verify_store
+from ....services.archiving.export import Export
+from ....services.archiving.verify import SHORTEST_HEAD, verify_export, verify_store
 from ...api.archive import CHUNK, export_campaign, get_recap, get_statistics, verify_campaign
 from .. import files
+from ..backend import Backend, LocalBackend
 from ..declaring import AsJson, command
-from ..desk import Desk, LocalDesk
 from ..files import STANDARD, Force, Target
 from ..terminal import out, print_json, progress, safe
 from ..views.reports import show_statistics, show_verification
-from ..where import CampaignDesk
+from ..where import CampaignBackend
 
 
 @command()
 def stats(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     character: Annotated[str | None, typer.Option(help="Only this character's rolls.")] = None,
     session: Annotated[int | None, typer.Option(help="Only this Session's rolls.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Dice and outcomes against the odds, and whether the dice look fair."""
     with progress("Counting"):
-        found = desk.call(get_statistics, character=character, session=session)
+        found = backend.call(get_statistics, character=character, session=session)
     if as_json:
         print_json(found)
     else:
@@ -39,7 +39,7 @@ def stats(
 
 @command()
 def verify(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     file: Annotated[Path | None, typer.Argument(help="An export, to check offline.")] = None,
     head: Annotated[
         str | None, typer.Option(help=f"A hash noted earlier, or its first {SHORTEST_HEAD} digits.")
@@ -52,7 +52,7 @@ def verify(
         with files.reading(file, "Verifying") as opened:
             found = verify_export(Export(iter(partial(opened.read, CHUNK), b"")), head)
     else:
-        found = _verify_campaign(desk, head)
+        found = _verify_campaign(backend, head)
     if as_json:
         print_json(found)
     else:
@@ -61,31 +61,33 @@ def verify(
         raise typer.Exit(1)
 
 
-def _verify_campaign(desk: Desk, head: str | None) -> Verification:
-    if isinstance(desk, LocalDesk) and desk.place.member is None:
+def _verify_campaign(backend: Backend, head: str | None) -> Verification:
+    if isinstance(backend, LocalBackend) and backend.target.member is None:
         # Not by its route, which has to open the campaign first: a damaged one may not open.
-        journal = desk.gateway().ledger.journal(desk.campaign())
+        journal = backend.gateway().ledger.journal(backend.campaign())
         with progress("Verifying") as report:
-            return verify_store(journal, head, sees_all=not desk.place.table_view, progress=report)
+            return verify_store(
+                journal, head, sees_all=not backend.target.table_view, progress=report
+            )
     with progress("Verifying"):
-        found = msgspec.convert(desk.call(verify_campaign, head=head), Verification)
+        found = msgspec.convert(backend.call(verify_campaign, head=head), Verification)
     if not found.ok:
         return found
     # A server's word for itself proves nothing, so its record is checked here too.
-    chunks = files.watched(desk.call(export_campaign), "Verifying here", found.checked.entries)
+    chunks = files.watched(backend.call(export_campaign), "Verifying here", found.checked.entries)
     return verify_export(Export(chunks), head)
 
 
 @command()
 def recap(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     file: Target = STANDARD,
     session: Annotated[int | None, typer.Option(help="The latest, if left out.")] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Retell a Session in Markdown. With --table it holds no secrets, and is fit to share."""
-    chunks = desk.call(get_recap, session=session)
+    chunks = backend.call(get_recap, session=session)
     if file == STANDARD and as_json:
         print_json({"markdown": b"".join(chunks).decode()})
     elif file == STANDARD and out.is_terminal:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ....domain.refusals import Malformed
+from ....domain.core.refusals import Malformed
 from ... import logs
 from ...wiring import DEFAULT_STORE, Settings, open_gateway
 from ..declaring import MadeBy, command
@@ -139,29 +139,29 @@ def relay(
     """Relay every event to NATS JetStream, without serving the API."""
     import asyncio
 
-    from ....services.ledger import Ledger
-    from ...nats.link import Link
+    from ....services.engine.ledger import Ledger
+    from ...nats.bridge import NatsBridge
     from ...store import open_store
     from ...watch import Watch
 
     logs.configure(log_level)
     settings = replace(signing_in, nats=nats)
 
-    async def until_stopped(link: Link, watch: Watch) -> None:
+    async def until_stopped(bridge: NatsBridge, watch: Watch) -> None:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
         _on_stop(lambda _signal, _frame: loop.call_soon_threadsafe(stopped.set))
-        async with watch.running(), link.running(watch):
+        async with watch.running(), bridge.running(watch):
             say(f"Relaying to {logs.scrub(nats)}")
             await stopped.wait()
 
     with closing(open_store(store, create=False)) as opened:
-        link = Link(settings, opened)
+        bridge = NatsBridge(settings, opened)
         if reset or once:
-            asyncio.run(link.once(reset=reset, relay=once))
+            asyncio.run(bridge.once(reset=reset, relay=once))
         if once:
             say("Both streams have caught up.")
         else:
-            asyncio.run(until_stopped(link, Watch(Ledger(opened))))
+            asyncio.run(until_stopped(bridge, Watch(Ledger(opened))))
 
 
 def _on_stop(handler: Callable[[int, FrameType | None], object]) -> None:

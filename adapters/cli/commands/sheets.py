@@ -11,36 +11,36 @@ from ..terminal import out, print_json
 from ..views.entries import show_changes
 from ..views.sheets import names_in, show_sheet, show_table
 from ..views.text import Json, table, text
-from ..where import CampaignDesk
+from ..where import CampaignBackend
 
 
 @command()
 def sheet(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     name: Annotated[list[str] | None, typer.Argument(help="A character; else everyone.")] = None,
     at: Annotated[str | None, typer.Option(help=f"As things stood at {FORMS}.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a character's sheet or the whole table, now or at any point."""
-    at = at and point(desk, at)
+    at = at and point(backend, at)
     character = " ".join(name or ())
     found = (
-        desk.call(get_sheet, character=character, at=at)
+        backend.call(get_sheet, character=character, at=at)
         if character
-        else desk.call(get_campaign, at=at)
+        else backend.call(get_campaign, at=at)
     )
     if as_json:
         print_json(found)
     elif character:
-        show_sheet(found, desk.call(get_campaign)["system"])
+        show_sheet(found, backend.call(get_campaign)["system"])
     else:
         show_table(found)
 
 
 @command()
-def timeline(desk: CampaignDesk, as_json: AsJson = False) -> None:
+def timeline(backend: CampaignBackend, as_json: AsJson = False) -> None:
     """List the Sessions, Scenes and bookmarks."""
-    found = desk.call(get_timeline)
+    found = backend.call(get_timeline)
     rows = [(mark["entry"], _mark(mark), mark["title"] or "") for mark in found["marks"]]
     if as_json:
         print_json(found)
@@ -58,18 +58,18 @@ def _mark(mark: Json) -> object:
 
 @command()
 def diff(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     start: Annotated[str, typer.Argument(help=f"A point: {FORMS}.")],
     end: Annotated[str | None, typer.Argument(help="Another; else now.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show each value that differs between two points."""
-    span: Json = {"from": point(desk, start), "to": end and point(desk, end)}
-    found = desk.call(get_difference, **span)
+    span: Json = {"from": point(backend, start), "to": end and point(backend, end)}
+    found = backend.call(get_difference, **span)
     if as_json:
         print_json(found)
         return
-    then, now = (names_in(desk.call(get_campaign, at=found[side])) for side in ("start", "end"))
+    then, now = (names_in(backend.call(get_campaign, at=found[side])) for side in ("start", "end"))
     verdict = ":" if found["changes"] else ", nothing differs."
     out.print(f"From entry {found['start']} to entry {found['end']}{verdict}", style="bold")
     show_changes(found["changes"], then | now, "  ")

@@ -8,35 +8,35 @@ from typing import Annotated
 
 import typer
 
-from ....domain.refusals import Refusal
-from ....domain.words import counted
-from ....services.notes import read_notes
-from ....services.party import on_line, read_party
+from ....domain.core.refusals import Refusal
+from ....domain.core.words import counted
 from ....services.shorthand import grammar_of
+from ....services.shorthand.notes import read_notes
+from ....services.shorthand.roster_csv import on_line, read_party
 from ...api.campaigns import get_campaign
 from ...api.play import LARGEST_BATCH_BODY, send_batch
 from ...api.problems import Problem
+from ..backend import Backend
 from ..declaring import AsJson, command
-from ..desk import Desk
 from ..files import STANDARD
 from ..terminal import body_of, out, print_json, progress, warn
 from ..text_files import read_text
 from ..views.entries import Log
 from ..views.text import Json
-from ..where import CampaignDesk
+from ..where import CampaignBackend
 
 OPENING = 3  # lines, by which notes are known again after more has been added to them
 
 
 @command()
 def play(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     file: Annotated[Path, typer.Argument(help="One line of shorthand each; - for standard input.")],
     again: Annotated[bool, typer.Option("--again", help="Even if it was played before.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Record a file of session notes, with the dice as thrown: every line, or none."""
-    typed, state = read_text(file, LARGEST_BATCH_BODY), desk.call(get_campaign)
+    typed, state = read_text(file, LARGEST_BATCH_BODY), backend.call(get_campaign)
     cast = [sheet["name"] for sheet in state["characters"]]
     read = partial(read_notes, typed, grammar_of(state["system"]), cast)
     notes = read(state["entry"] + 1)
@@ -45,7 +45,7 @@ def play(
     # The key is made from lines whose labels do not depend on when they are played.
     key = None if again or file == STANDARD else _key(read(1).lines)
     try:
-        made = _record(desk, notes.lines, expect=state["entry"], key=key)
+        made = _record(backend, notes.lines, expect=state["entry"], key=key)
     except (Problem, Refusal) as error:
         raise _played_before() if error.code == "key_reused" else error from None
     if made["entries"][0]["number"] <= state["entry"]:
@@ -67,7 +67,7 @@ def _played_before() -> Refusal:
 
 @command()
 def roster(
-    desk: CampaignDesk,
+    backend: CampaignBackend,
     file: Annotated[Path, typer.Argument(help="CSV with a header; - for standard input.")],
     ignore: Annotated[
         list[str] | None, typer.Option(help="A column to pass over. Repeatable.")
@@ -75,20 +75,24 @@ def roster(
     as_json: AsJson = False,
 ) -> None:
     """Create a party from a spreadsheet, one character a row: all of them, or none."""
-    grammar = grammar_of(desk.call(get_campaign)["system"])
+    grammar = grammar_of(backend.call(get_campaign)["system"])
     party = read_party(read_text(file, LARGEST_BATCH_BODY), grammar, ignore or ())
     for title in party.remarks:
         if title not in (ignore or ()):
             warn(f"Passed over the column {title}.")
-    _show(_record(desk, party.commands), as_json=as_json)
+    _show(_record(backend, party.commands), as_json=as_json)
 
 
 def _record(
-    desk: Desk, lines: Mapping[int, object], *, expect: int | None = None, key: str | None = None
+    backend: Backend,
+    lines: Mapping[int, object],
+    *,
+    expect: int | None = None,
+    key: str | None = None,
 ) -> Json:
     try:
         with progress(f"Recording {counted(len(lines), 'line')}"):
-            return desk.call(send_batch, list(lines.values()), expect=expect, key=key)
+            return backend.call(send_batch, list(lines.values()), expect=expect, key=key)
     except (Problem, Refusal) as error:
         index: int | None = body_of(error).get("index")
         if index is None:

@@ -6,7 +6,7 @@ from typing import Any, cast
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 
-from ....domain.values import without
+from ....domain.core.values import without
 from .text import Json, facts, heading, inline, is_blank, label, table, text
 
 WIDEST_TABLE = 58

@@ -8,8 +8,8 @@ from itertools import groupby
 import msgspec
 from rich.text import Text
 
-from ....domain.dice import shown
-from ....domain.words import listed
+from ....domain.core.dice import shown
+from ....domain.core.words import listed
 from ..terminal import out
 from .text import Json, facts, hang, inline, label, text
 

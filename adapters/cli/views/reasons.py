@@ -7,8 +7,8 @@ from operator import itemgetter
 
 from rich.text import Text
 
-from ....domain.dice import notation
-from ....domain.words import listed
+from ....domain.core.dice import notation
+from ....domain.core.words import listed
 from ..terminal import out
 from .entries import INDENT, numbered, show_changes
 from .text import Json, hang, heading, label, table, text

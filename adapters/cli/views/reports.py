@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.table import Column, Table
 
-from ....domain.words import counted
+from ....domain.core.words import counted
 from ....projections.statistics import DieStatistics, Sample, Statistics
 from ....projections.verification import Verification
 from ..terminal import out, safe, say

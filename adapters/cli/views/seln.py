@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from rich.console import Group
 from rich.text import Text
 
-from ....domain.words import aside, counted, listed
+from ....domain.core.words import aside, counted, listed
 from .text import Json, aligned, beside, facts, heading, inline, text
 
 COLOURS = {"air": "bright_cyan", "water": "bright_blue", "earth": "green", "fire": "bright_red"}

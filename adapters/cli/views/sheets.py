@@ -8,8 +8,8 @@ from rich.console import RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
-from ....domain.state import Identity
-from ....domain.values import without
+from ....domain.core.state import Identity
+from ....domain.core.values import without
 from ....projections.sheets import Overview
 from ..terminal import out
 from . import any_game, seln

@@ -9,10 +9,10 @@ from threading import Thread
 
 import pytest
 
-from kiledger.adapters.cli.desk import LocalDesk, Place
+from kiledger.adapters.cli.backend import LocalBackend, Place
 from kiledger.adapters.cli.following import follow
 from kiledger.adapters.server import server
-from kiledger.domain.refusals import Refusal
+from kiledger.domain.core.refusals import Refusal
 from tests.support.processes import KILEDGER, environment
 from tests.support.servers import free_port, wait_until
 
@@ -172,6 +172,6 @@ def test_following_a_server_outlasts_its_restart(seln, gateway, settings, only, 
 
 
 def test_following_a_store_from_beyond_its_end_stops_and_skips_nothing(seln, settings):
-    desk = LocalDesk(settings.store, Place(seln.id), seln.gateway)
+    backend = LocalBackend(settings.store, Place(seln.id), seln.gateway)
     with pytest.raises(Refusal, match="was the store restored"):
-        follow(desk, {}, seln.last + 1, print)
+        follow(backend, {}, seln.last + 1, print)

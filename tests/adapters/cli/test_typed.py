@@ -1,8 +1,8 @@
 import pytest
 
-from kiledger.domain.refusals import Refusal
-from kiledger.services.party import read_party
+from kiledger.domain.core.refusals import Refusal
 from kiledger.services.shorthand import grammar_of
+from kiledger.services.shorthand.roster_csv import read_party
 
 NOTES = """\
 # the ferry

@@ -6,15 +6,15 @@ from datetime import datetime
 import httpx
 import pytest
 
-from kiledger.adapters.api.table import ROUTES
+from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.client import Client, Problem, UnknownEvent, connect
+from kiledger.domain.core.values import plain
 from kiledger.domain.games import SYSTEMS
 from kiledger.domain.seln.challenges import Challenge
 from kiledger.domain.seln.rolls import ChallengeRolled
 from kiledger.domain.seln.state import Sheet
-from kiledger.domain.values import plain
-from kiledger.services.codec import codec_of
-from kiledger.services.history import Past
+from kiledger.services.engine.codec import codec_of
+from kiledger.services.engine.history import Past
 from tests.support.moves import Troupe
 from tests.support.table import ADMIN
 
@@ -102,14 +102,14 @@ async def test_a_command_is_a_struct_its_json_or_shorthand(campaign, command):
 async def test_replies_are_the_games_own_structs(client, gateway, system):
     troupe = Troupe(gateway, system, seed=1)
     troupe.play(40)
-    book, campaign = troupe.table.book, client.campaign(troupe.table.id, troupe.table.token)
+    loaded, campaign = troupe.table.loaded, client.campaign(troupe.table.id, troupe.table.token)
 
     entries, state = [entry async for entry in campaign.entries()], await campaign.state()
 
-    stored = list(Past(book, sees_all=True).entries(0, book.number))
+    stored = list(Past(loaded, sees_all=True).entries(0, loaded.number))
     assert [(e.command, e.events) for e in entries] == [(e.command, e.events) for e in stored]
     assert plain(entries) == troupe.table.entries()
-    assert state.table == book.campaign.table.sheet()
+    assert state.table == loaded.campaign.table.sheet()
     assert {type(sheet) for sheet in state.characters} == {codec_of(system).game.sheet}
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kiledger.domain.values import without
+from kiledger.domain.core.values import without
 
 from .kit import CRUEL
 

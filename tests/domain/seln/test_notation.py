@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import settings as hypothesis
 from hypothesis import strategies as st
 
-from kiledger.domain.refusals import Refusal
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.seln.notation import parse
 
 

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from kiledger.domain.refusals import Refusal
+from kiledger.domain.core.refusals import Refusal
 from tests.support.table import event, types
 
 KI = {"air": 8, "water": 8, "earth": 8, "fire": 8}

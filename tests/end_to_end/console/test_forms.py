@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from kiledger.domain.games import SYSTEMS
-from kiledger.services.codec import codec_of
+from kiledger.services.engine.codec import codec_of
 from tests.support.moves import Troupe
 from tests.support.table import Table
 

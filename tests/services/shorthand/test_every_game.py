@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import pytest
 
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Refusal
 from kiledger.services.shorthand import Known, grammar_of
 
 NOISE = [*"\"“',;:=-+.[{#\n\0", "2d8", "-2", "0", "9" * 30, "and", "no", "the", "é", "\ud800", "²"]

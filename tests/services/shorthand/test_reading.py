@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from kiledger.domain.refusals import Refusal
-from kiledger.services.codec import codec_of
+from kiledger.domain.core.refusals import Refusal
+from kiledger.services.engine.codec import codec_of
 from kiledger.services.shorthand import Known, grammar_of
 
 CAST = {"mei": "Mei", "tao": "Tao", "orin": "O'Rin", "wen": "Old Man Wen", "fb": "Firebrand"}

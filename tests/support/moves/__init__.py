@@ -7,8 +7,8 @@ Each game has a module here with its house `RULES` to try, the fields of a new `
 import random
 from importlib import import_module
 
+from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.domain.refusals import Refusal
 from tests.support.table import Table
 
 from . import common

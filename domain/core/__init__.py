@@ -1,0 +1,1 @@
+"""What a command, an event, an entry and a game are."""

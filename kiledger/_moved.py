@@ -1,0 +1,193 @@
+"""Keeps programs that were written against an earlier release working.
+
+To move a module or rename a public name, add a line to one of the two tables. Nothing in the
+project itself uses an old name.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
+from operator import attrgetter
+from types import ModuleType
+from typing import Any
+
+# From a released path to today's, both under `kiledger.`.
+MODULES = {
+    "adapters.api.lanes": "adapters.api.worker_pools",
+    "adapters.api.table": "adapters.api.registry",
+    "adapters.cli.commands.play": "adapters.cli.commands.sending",
+    "adapters.cli.desk": "adapters.cli.backend",
+    "adapters.client.place": "adapters.client.requester",
+    "adapters.nats.link": "adapters.nats.bridge",
+    "adapters.store.postgres_link": "adapters.store.postgres_connection",
+    "adapters.store.postings": "adapters.store.audit_index",
+    "domain.access": "domain.core.access",
+    "domain.changes": "domain.core.changes",
+    "domain.commands": "domain.core.commands",
+    "domain.demands": "domain.core.validation_messages",
+    "domain.dice": "domain.core.dice",
+    "domain.entries": "domain.core.entries",
+    "domain.events": "domain.core.events",
+    "domain.fields": "domain.core.fields",
+    "domain.game": "domain.core.game",
+    "domain.names": "domain.core.names",
+    "domain.odds": "domain.core.odds",
+    "domain.play": "domain.core.play",
+    "domain.references": "domain.core.references",
+    "domain.refusals": "domain.core.refusals",
+    "domain.rerun": "domain.core.rerun",
+    "domain.state": "domain.core.state",
+    "domain.values": "domain.core.values",
+    "domain.words": "domain.core.words",
+    "services.audit": "services.auditing.audit",
+    "services.book": "services.engine.loaded_campaign",
+    "services.codec": "services.engine.codec",
+    "services.copying": "services.archiving.copying",
+    "services.errors": "services.engine.errors",
+    "services.export": "services.archiving.export",
+    "services.history": "services.engine.history",
+    "services.journal": "services.engine.journal",
+    "services.ledger": "services.engine.ledger",
+    "services.members": "services.playing.members",
+    "services.notes": "services.shorthand.notes",
+    "services.pace": "services.playing.rate_limit",
+    "services.party": "services.shorthand.roster_csv",
+    "services.play": "services.playing.handlers",
+    "services.points": "services.auditing.points",
+    "services.ports": "services.engine.ports",
+    "services.proofs": "services.archiving.proofs",
+    "services.reading": "services.engine.decoding",
+    "services.rebuild": "services.engine.rebuild",
+    "services.recap": "services.auditing.recap",
+    "services.recording": "services.engine.recording",
+    "services.replay": "services.auditing.replay",
+    "services.restoring": "services.archiving.restoring",
+    "services.seats": "services.engine.seats",
+    "services.sessions": "services.auditing.sessions",
+    "services.snapshots": "services.engine.snapshots",
+    "services.statistics": "services.auditing.statistics",
+    "services.tracing": "services.auditing.tracing",
+    "services.trust": "services.engine.hashing",
+    "services.verify": "services.archiving.verify",
+    "services.what_if": "services.auditing.what_if",
+}
+
+# By today's module, from a released name to today's. An old name is written as `Thing`,
+# `Class.member` or `function(argument)`.
+NAMES = {
+    "adapters.api.dispatcher": {"THINKERS": "SLOW_READERS"},
+    "adapters.api.gateway": {
+        "Gateway.pace": "rate_limit",
+        "Gateway.__init__(pace)": "rate_limit",
+        "Gateway.open(book)": "load",
+        "Gateway.admit(book)": "load",
+    },
+    "adapters.api.worker_pools": {"Lanes": "WorkerPool"},
+    "adapters.cli.backend": {
+        "Desk": "Backend",
+        "LocalDesk": "LocalBackend",
+        "Place": "Target",
+        "Backend.place": "target",
+    },
+    "adapters.cli.remote": {"RemoteDesk": "RemoteBackend"},
+    "adapters.cli.where": {"AdminDesk": "AdminBackend", "CampaignDesk": "CampaignBackend"},
+    "adapters.client.requester": {"Place": "Requester"},
+    "adapters.nats.bridge": {"Link": "NatsBridge"},
+    "adapters.nats.outbox": {"Place": "Position"},
+    "domain.common.facts": {"Housekeeping": "InternalCommand"},
+    "services.archiving.export": {"Link": "ChainEntry"},
+    "services.engine.history": {"Past.__init__(book)": "loaded"},
+    "services.engine.ledger": {
+        "OPEN_BOOKS": "LOADED_CAMPAIGNS",
+        "Draft.add(book)": "loaded",
+        "Draft.book": "load",
+        "Draft.books": "campaigns",
+        "Draft.take_time": "require_own_commit",
+        "Ledger.book": "load",
+    },
+    "services.engine.loaded_campaign": {
+        "Book": "LoadedCampaign",
+        "Roster": "Directory",
+        "LoadedCampaign.roster": "directory",
+    },
+    "services.engine.rebuild": {"mending": "with_repair"},
+    "services.engine.recording": {"keep_house": "record_internal"},
+    "services.engine.seats": {
+        "Seat.book": "loaded",
+        "Seat.at(book)": "loaded",
+        "find_member(book)": "loaded",
+        "seat(book)": "loaded",
+    },
+    "services.playing.rate_limit": {"Pace": "RateLimit"},
+}
+
+
+def install() -> None:
+    sys.meta_path.insert(0, _Finder())
+
+
+class _Finder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        package, _, inner = name.partition(".")
+        if package != __package__:
+            return None
+        if inner in MODULES:
+            return ModuleSpec(name, _Moved(f"{package}.{MODULES[inner]}"))  # pyright: ignore[reportArgumentType]
+        if inner in NAMES and (spec := PathFinder.find_spec(name, path)):
+            spec.loader = _Renamed(spec.loader, NAMES[inner])  # pyright: ignore[reportAttributeAccessIssue]
+            return spec
+        return None
+
+
+class _Moved:
+    """Loads an old path as the very module that is at the new one."""
+
+    def __init__(self, today: str) -> None:
+        self._today = today
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(self._today)
+
+
+class _Renamed:
+    """Loads a module as usual, and then gives it its old names too."""
+
+    def __init__(self, loader: Any, names: dict[str, str]) -> None:
+        self._loader, self._names = loader, names
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._loader, name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._loader.exec_module(module)
+        for old, new in self._names.items():
+            match re.split(r"[.(]", old.removesuffix(")")):
+                case [*owners, function, argument] if old.endswith(")"):
+                    owner = getattr(module, *owners) if owners else module
+                    setattr(owner, function, _accepting(getattr(owner, function), argument, new))
+                case [kind, member]:
+                    setattr(getattr(module, kind), member, _alias(new))
+                case _:
+                    setattr(module, old, getattr(module, new))
+
+
+def _alias(new: str) -> property:
+    return property(attrgetter(new), lambda self, value: setattr(self, new, value))
+
+
+def _accepting(function: Callable[..., Any], old: str, new: str) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        if old in keywords:
+            keywords[new] = keywords.pop(old)
+        return function(*arguments, **keywords)
+
+    return call

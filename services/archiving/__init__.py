@@ -1,0 +1,1 @@
+"""The record as a whole: exporting, verifying, copying and restoring it."""

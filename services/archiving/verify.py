@@ -1,0 +1,181 @@
+"""Checking a record from its first entry to its last: in the store, or as an export."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from tempfile import SpooledTemporaryFile
+
+from ...domain.common.ledger import CampaignCreated
+from ...domain.core.entries import Entry
+from ...domain.core.refusals import Malformed
+from ...projections.verification import Checked, Failure, Unchecked, Verification, verification
+from ..engine import hashing
+from ..engine.codec import Codec, Unreadable, codec_of
+from ..engine.errors import Damaged
+from ..engine.journal import Journal
+from ..engine.ports import StreamEvent
+from ..engine.rebuild import Progress, quietly
+from .export import ChainEntry, Export, Failed
+from .proofs import Secrets, Seeds, check_throws
+
+SHORTEST_HEAD = 16  # hex digits; a forger could search for a chain that matches fewer
+IN_MEMORY = 64 * 1024  # bytes of what waits for a reveal, before it goes to a file
+STREAM_PAGE = 100
+
+# Given each entry that has passed: its bytes, the table's view, and the whole if this view has it.
+Step = Callable[[ChainEntry, Entry, Entry | None], None]
+
+
+def verify_export(
+    export: Export, head: str | None = None, then: Step | None = None
+) -> Verification:
+    return _verify(codec_of(export.header.system), export.links(), head, then)
+
+
+def verify_store(
+    journal: Journal, head: str | None = None, *, sees_all: bool, progress: Progress = quietly
+) -> Verification:
+    """The table's view leaves out the characters' streams, which hold secrets."""
+    last, streams = journal.store.last(journal.campaign), _Streams(journal)
+
+    def links() -> Iterator[ChainEntry]:
+        for stored in journal.stored(0, last):
+            yield ChainEntry.of(stored, sees_all=sees_all)
+            progress(stored.number, last)
+        streams.finish(last)
+
+    return _verify(journal.codec, links(), head, streams.check)
+
+
+def _verify(
+    codec: Codec, links: Iterable[ChainEntry], head: str | None, then: Step | None
+) -> Verification:
+    with SpooledTemporaryFile(IN_MEMORY) as dice, SpooledTemporaryFile(IN_MEMORY) as commitments:
+        chain = _Chain(codec, _prefix(head), Seeds(dice), Secrets(commitments))
+        try:
+            for link in links:
+                chain.add(link, then)
+            chain.finish()
+        except Failed as failed:
+            return chain.report(Failure(failed.entry, str(failed)))
+        except Damaged as damaged:
+            return chain.report(Failure(damaged.entry, f"{damaged}."))
+        return chain.report(None)
+
+
+def _prefix(head: str | None) -> str | None:
+    if head is None:
+        return None
+    prefix = head.strip().rstrip(".…").lower()
+    if not re.fullmatch(f"[0-9a-f]{{{SHORTEST_HEAD},64}}", prefix):
+        raise Malformed(f"head is an entry's hash, or at least its first {SHORTEST_HEAD} digits.")
+    return prefix
+
+
+class _Chain:
+    def __init__(self, codec: Codec, head: str | None, seeds: Seeds, secrets: Secrets) -> None:
+        self._codec, self._head, self._seeds, self._secrets = codec, head, seeds, secrets
+        self._count, self._hash = 0, hashing.GENESIS
+        self._head_at: int | None = None
+        self._typed = self._secret = self._sealed = 0
+
+    def add(self, link: ChainEntry, then: Step | None) -> None:
+        seen, whole = self._read(link)
+        check_throws(seen)
+        if whole:
+            _check_views(seen, whole)
+        throws = (whole or seen).throws
+        self._seeds.add(seen, throws)
+        self._secrets.add(seen, whole)
+        if then:
+            then(link, seen, whole)
+        self._count, self._hash = link.number, link.hash
+        self._typed += sum(len(t.dice) for t in throws if t.dice_from == "table")
+        self._secret += sum(len(t.dice) for t in throws if t.dice_from == "server" and t.secret)
+        self._sealed += seen.sealed and not whole
+        if self._head and link.hash.startswith(self._head):
+            self._head_at = link.number
+
+    def _read(self, link: ChainEntry) -> tuple[Entry, Entry | None]:
+        number = self._count + 1
+        if link.number != number:
+            raise Failed(number, f"it is missing, or out of order: {link.number} is in its place")
+        if hashing.entry_hash(self._hash, link.public, link.private_digest) != link.hash:
+            raise Failed(number, "it does not match its hash")
+        try:
+            seen = self._codec.seen(link.stored)
+            whole = None if link.private is None else self._codec.whole(link.stored, seen)
+        except Unreadable as error:
+            raise Failed(number, f"it cannot be read ({error})") from None
+        if seen.number != number:
+            raise Failed(number, f"it was written as entry {seen.number}")
+        created = seen.first(CampaignCreated)
+        if (created and created.system) != (self._codec.game.system if number == 1 else None):
+            raise Failed(number, f"a campaign of {self._codec.game.title} does not begin that way")
+        if any(throw.secret for throw in seen.throws):
+            raise Failed(number, "it calls dice secret that everyone sees")
+        return seen, whole
+
+    def finish(self) -> None:
+        if not self._count:
+            raise Failed(1, "it is missing")
+        if self._head and not self._head_at:
+            why = "so the record was rewritten, ends before that entry, or is another campaign's"
+            raise Failed(None, f"no entry has the hash {self._head}, {why}")
+
+    def report(self, failure: Failure | None) -> Verification:
+        seeds, secrets = self._seeds, self._secrets
+        checked = Checked(self._count, seeds.checked, seeds.revealed, secrets.revealed)
+        unchecked = Unchecked(
+            seed_in_use=seeds.waiting,
+            seed_left_behind=seeds.left_behind,
+            secret_dice=self._secret,
+            typed_dice=self._typed,
+            secrets=secrets.committed - secrets.revealed,
+            sealed=self._sealed,
+        )
+        return verification(self._hash, self._head_at, checked, unchecked, failure)
+
+
+def _check_views(seen: Entry, whole: Entry) -> None:
+    if whole.events is seen.events and whole.throws is seen.throws:
+        return
+    check_throws(whole)
+    if not seen.sealed and tuple(t for t in whole.throws if not t.secret) != seen.throws:
+        raise Failed(seen.number, "the table was shown other dice than the Storyteller")
+
+
+class _Streams:
+    """Each character's stream, read in step with the journal."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._streams: dict[str, Iterator[StreamEvent]] = {}
+
+    def check(self, link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
+        for event in whole.events if whole else ():
+            if id := event.subject():
+                stored = next(self._streams.setdefault(id, self._read(id)), None)
+                if not stored or (stored.entry, self._event(stored)) != (link.number, event):
+                    raise Failed(link.number, f"{id}'s stream does not hold its {event.type()}")
+
+    def finish(self, last: int) -> None:
+        store, campaign = self._journal.store, self._journal.campaign
+        for id, stream in self._streams.items():
+            # Play may have gone on meanwhile.
+            if (more := next(stream, None)) and not last < more.entry <= store.last(campaign):
+                entry = min(more.entry, last + 1) or None
+                raise Failed(entry, f"{id}'s stream holds an event that the journal does not")
+
+    def _read(self, id: str) -> Iterator[StreamEvent]:
+        after, journal = 0, self._journal
+        while page := journal.store.stream(journal.campaign, id, after, STREAM_PAGE):
+            for stored in page:
+                if stored.version != (after := after + 1):
+                    return  # so the entry whose event is gone is the one that fails
+                yield stored
+
+    def _event(self, stored: StreamEvent) -> object:
+        try:
+            return self._journal.codec.event(stored.data)
+        except Unreadable:
+            return None

@@ -1,0 +1,1 @@
+"""Questions about the record: the audit, replay, traces, what-ifs and reports."""

@@ -1,0 +1,110 @@
+"""Naming a moment: an entry, a Session, a Scene, a bookmark or a time."""
+
+import re
+from bisect import bisect_right
+from datetime import UTC, datetime
+from typing import Literal
+
+from msgspec.structs import replace
+
+from ...domain.common.clock import SceneStarted, SceneTitled, SessionStarted
+from ...domain.common.notes import Bookmarked
+from ...domain.core import names
+from ...domain.core.refusals import Malformed, Missing
+from ...domain.core.values import Value
+from ...projections import index
+from ..engine.seats import Seat
+
+FORMS = "an entry number, session:2, scene:2.3, scene:TITLE, bookmark:TITLE or an RFC 3339 time"
+
+
+class Mark(Value):
+    """Where a Session or a Scene begins, or a bookmark lies."""
+
+    kind: Literal["session", "scene", "bookmark"]
+    entry: int
+    session: int
+    scene: int
+    title: str | None
+
+
+def timeline(seat: Seat) -> list[Mark]:
+    """The marks that still stand, oldest first."""
+    past, marks = seat.past, list[Mark]()
+    kinds = (SessionStarted, SceneStarted, SceneTitled, Bookmarked)
+    found = 0
+    for bits in past.find(*(f"event:{kind.type()}" for kind in kinds)):
+        found |= bits
+    for entry in map(past.entry, index.numbers(found)):
+        for event in () if past.record(entry).voided_by else entry.events:
+            at = entry.number, entry.session
+            if isinstance(event, SessionStarted):
+                marks.append(Mark("session", *at, 1, event.title))
+            elif isinstance(event, SceneStarted):
+                marks.append(Mark("scene", *at, event.number, event.title))
+            elif isinstance(event, Bookmarked):
+                marks.append(Mark("bookmark", *at, entry.scene, event.title))
+            elif isinstance(event, SceneTitled):
+                scenes = [i for i, mark in enumerate(marks) if mark.kind == "scene"]
+                for last in scenes[-1:]:  # none, if a void took the Session and kept the title
+                    marks[last] = replace(marks[last], title=event.title)
+    return marks
+
+
+def point(seat: Seat, text: str | None) -> int:
+    """The number of the entry that a point names; with none, of the latest."""
+    if text is None:
+        return seat.loaded.number
+    kind, _, rest = (part.strip() for part in text.partition(":"))
+    match kind.lower():
+        case number if re.fullmatch("[0-9]{1,10}", text.strip()):
+            return seat.past.entry(int(number)).number
+        case "session" if re.fullmatch("[0-9]{1,10}", rest):
+            return _end_of(seat, int(rest), None)
+        case "scene" if found := re.fullmatch(r"([0-9]{1,10})\.([0-9]{1,10})", rest):
+            return _end_of(seat, int(found[1]), int(found[2]))
+        case "session" | "scene" | "bookmark" as kind:
+            mark = _titled(seat, kind, rest)
+            if kind == "bookmark":
+                return mark.entry
+            return _end_of(seat, mark.session, mark.scene if kind == "scene" else None)
+        case _:
+            return _at_time(seat, text.strip())
+
+
+def _titled(seat: Seat, kind: str, title: str) -> Mark:
+    """Of marks with the same title, the latest."""
+    marks = {mark.title: mark for mark in timeline(seat) if mark.kind == kind and mark.title}
+    return marks[names.pick(title, marks, kind)]
+
+
+def _end_of(seat: Seat, session: int, scene: int | None) -> int:
+    """The last moment before it ended for good: just before the last entry made in it."""
+    clock = seat.loaded.campaign.clock
+    if clock.running and session == clock.session and scene in (None, clock.scene):
+        return seat.loaded.number
+    in_session, in_scene, between = seat.past.find(
+        f"session:{session}", f"scene:{scene}", "scene:0"
+    )
+    made = in_session & ~between & (-1 if scene is None else in_scene)
+    if not made:
+        which = f"Session {session}" if scene is None else f"Scene {session}.{scene}"
+        raise Missing("unknown_point", f"There has been no {which}.")
+    return made.bit_length() - 2
+
+
+def _at_time(seat: Seat, text: str) -> int:
+    try:
+        # A + that was not escaped in a URL arrives as a space.
+        time = datetime.fromisoformat(
+            re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:\d\d)$", r"\1+\2", text.upper())
+        )
+        if time.tzinfo is None:
+            raise Malformed(f"{text} needs a time zone, such as Z or +01:00.")
+        wanted = time.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    except (ValueError, OverflowError):
+        raise Malformed(f"{text[:80]} is not a point. Give {FORMS}.") from None
+    numbers = range(1, seat.loaded.number + 1)
+    if number := bisect_right(numbers, wanted, key=lambda n: seat.past.entry(n).time):
+        return number
+    raise Missing("unknown_point", f"The campaign had not begun at {text}.")

@@ -1,0 +1,65 @@
+"""The table as it stood at any moment."""
+
+from typing import Any
+
+from ...domain.core import names
+from ...domain.core.events import evolve
+from ...domain.core.state import Campaign, Identity
+from ...domain.core.values import Value
+from ...projections import sheets
+from ...projections.sheets import SheetChange
+from ..engine.history import Past
+from ..engine.seats import Seat
+from ..engine.snapshots import EVERY
+from .points import point
+
+
+class Difference(Value):
+    start: int
+    end: int
+    changes: list[SheetChange]
+
+
+def overview(seat: Seat, at: str | None = None) -> dict[str, Any]:
+    number = point(seat, at)
+    hash = seat.loaded.hash if number == seat.loaded.number else seat.past.entry(number).hash
+    return sheets.overview(seat.loaded.id, seat.past.campaign_at(number), hash, seat.members)
+
+
+def sheet(seat: Seat, character: str, at: str | None = None) -> Identity:
+    """A character's sheet, by what they are called now or were called then."""
+    then = seat.past.campaign_at(point(seat, at))
+    called = then.names()
+    if not names.same(character, called.values()):
+        now = {id: name for id, name in seat.campaign.names().items() if id in called}
+        called |= {id: name for id, name in now.items() if names.same(character, [name])}
+    return sheets.sheet(then.characters[names.match(character, called, "character")], seat.members)
+
+
+def difference(seat: Seat, start: str, end: str | None) -> Difference:
+    numbers = point(seat, start), point(seat, end)
+    before, after = map(seat.past.campaign_at, numbers)
+    return Difference(*numbers, sheets.changes(before, after, seat.members))
+
+
+class Stepper:
+    """Works out what entries changed, cheaply when they come in rising order."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._past = Past(seat.loaded, sees_all=True)
+        self._campaign: Campaign[Any, Any] | None = None
+
+    def changes(self, number: int) -> list[SheetChange]:
+        states = self._at(number - 1), self._at(number)
+        before, after = states if self._seat.sees_all else (state.conceal() for state in states)
+        return sheets.changes(before, after, self._seat.members)
+
+    def _at(self, number: int) -> Campaign[Any, Any]:
+        campaign = self._campaign
+        if campaign is None or not 0 <= number - campaign.entry <= EVERY:
+            campaign = self._past.campaign_at(number)
+        for entry in self._past.entries(campaign.entry, number):
+            campaign = evolve(campaign, entry.number, entry.events)
+        self._campaign = campaign
+        return campaign

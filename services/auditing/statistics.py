@@ -1,0 +1,24 @@
+"""Counting a campaign's dice and outcomes, in the caller's view."""
+
+from typing import Annotated
+
+from ...domain.core import names
+from ...domain.core.values import Name, Value, doc
+from ...projections.statistics import Statistics, Tally
+from ..engine.seats import Seat
+from .audit import Number
+from .sessions import records
+
+
+class Scope(Value):
+    session: Annotated[Number | None, doc("Only this Session's rolls")] = None
+    character: Annotated[Name | None, doc("Only this character's rolls")] = None
+
+
+def statistics(seat: Seat, scope: Scope) -> Statistics:
+    known = seat.campaign.names()
+    only = scope.character and names.match(scope.character, known, "character")
+    tally = Tally(seat.loaded.game.outcomes, only)
+    for record in records(seat, scope.session):
+        tally.add(record)
+    return tally.statistics(known)

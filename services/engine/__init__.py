@@ -1,0 +1,1 @@
+"""Loading a campaign, appending to it, and reading its past."""

@@ -1,0 +1,39 @@
+"""Refusals that come from the ledger itself, not from a game's rules."""
+
+from ...domain.core.refusals import Refusal
+
+
+class Unauthenticated(Refusal):
+    def __init__(self, detail: str) -> None:
+        super().__init__("unauthenticated", detail)
+
+
+class TooLarge(Refusal):
+    def __init__(self, detail: str) -> None:
+        super().__init__("too_large", detail)
+
+
+class TooFast(Refusal):
+    """Past a limit on how often, or how many at once."""
+
+
+class Fault(Exception):
+    """The ledger could not do its job. Unlike a refusal, it says nothing about the request."""
+
+    code: str
+
+
+class Unavailable(Fault):
+    """The store cannot be reached or written. A write may or may not have gone through."""
+
+    code = "unavailable"
+
+
+class Damaged(Fault):
+    """A stored entry cannot be read, or is not what its hash says."""
+
+    code = "damaged"
+
+    def __init__(self, campaign: str, entry: int, why: str) -> None:
+        super().__init__(f"Entry {entry} of campaign {campaign} is damaged: {why}")
+        self.campaign, self.entry = campaign, entry

@@ -1,0 +1,81 @@
+"""A campaign's past, in one view."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from ...domain.core.entries import Entry, Record, recall
+from ...domain.core.events import evolve
+from ...domain.core.refusals import Missing
+from ...domain.core.state import Campaign
+from ...projections import index
+from .loaded_campaign import LoadedCampaign
+from .rebuild import with_repair
+from .snapshots import checkpoint_before
+
+
+class Past:
+    """All that reads go through, so that what the table may not see is never even loaded."""
+
+    def __init__(self, loaded: LoadedCampaign, *, sees_all: bool) -> None:
+        self._loaded, self._sees_all = loaded, sees_all
+        # No cached_property: before Python 3.12, one slow read would lock every campaign's.
+        self._concerned: int | None = None
+
+    def entry(self, number: int) -> Entry:
+        if not 1 <= number <= self._loaded.number:
+            raise Missing("unknown_entry", f"There is no entry {number}.")
+        return next(self.entries(number - 1, number))
+
+    def entries(self, after: int, upto: int) -> Iterator[Entry]:
+        loaded = self._loaded
+        if after < (checkpoint := loaded.checkpoint):
+            for stored in loaded.journal.stored(after, min(upto, checkpoint)):
+                yield loaded.journal.entry(stored, sees_all=self._sees_all)
+        for line in loaded.recent[max(0, after - checkpoint) : max(0, upto - checkpoint)]:
+            yield line.whole if self._sees_all else line.seen
+
+    def find(self, *terms: str) -> list[int]:
+        """For each term, the set of entries that have it."""
+        loaded, sees_all = self._loaded, self._sees_all
+        read = partial(loaded.journal.find, terms, sees_all=sees_all)
+        stored = with_repair(loaded.journal, read) if loaded.checkpoint else [0] * len(terms)
+        recent = (index.find(loaded.recent_postings, term, sees_all=sees_all) for term in terms)
+        # The store may have gone past the entry that was loaded.
+        return [
+            index.within(bits, 0, loaded.number + 1) for bits in map(int.__or__, stored, recent)
+        ]
+
+    def about(self, number: int) -> Sequence[Entry]:
+        if self._concerned is None:
+            self._concerned = self.find(index.CONCERNED)[0]
+        if not self._concerned >> number & 1:
+            return ()
+        return [self.entry(later) for later in index.numbers(*self.find(f"about:{number}"))]
+
+    def record(self, entry: Entry) -> Record:
+        return recall(self, entry)
+
+    def recall(self, number: int) -> Record:
+        return self.record(self.entry(number))
+
+    def campaign_at(self, number: int) -> Campaign[Any, Any]:
+        campaign = self.whole_at(number)
+        return campaign if self._sees_all else campaign.conceal()
+
+    def whole_at(self, number: int) -> Campaign[Any, Any]:
+        """The state with its secrets, which only folding further entries has a use for."""
+        loaded = self._loaded
+        if number == loaded.number:
+            return loaded.campaign
+        stored = min(number, loaded.checkpoint)
+        campaign = with_repair(loaded.journal, partial(self._load, stored))
+        for line in loaded.recent[: number - stored]:
+            campaign = evolve(campaign, line.whole.number, line.whole.events)
+        return campaign
+
+    def _load(self, number: int) -> Campaign[Any, Any]:
+        checkpoint = checkpoint_before(number)
+        return self._loaded.aggregates.load(
+            checkpoint, self._loaded.journal.events(checkpoint, number)
+        )

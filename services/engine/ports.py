@@ -1,0 +1,180 @@
+"""What the services need from the outside: a store, a clock and chance."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple, Protocol
+
+from ...domain.core.values import Value
+
+
+class StoredEntry(Value):
+    """An entry's bytes, exactly as they were hashed."""
+
+    number: int
+    hash: str
+    public: bytes
+    private: bytes
+
+
+class StreamEvent(Value):
+    """An event in one character's stream."""
+
+    character: str
+    version: int
+    entry: int
+    type: str
+    data: bytes
+
+
+class Snapshot(NamedTuple):
+    """A character's state at a version of its stream, or with no character the campaign's."""
+
+    character: str | None
+    version: int
+    data: bytes
+
+
+SnapshotKey = tuple[str | None, int]  # a snapshot's character and version
+
+
+class Listing(Value):
+    """A campaign. One that is being copied in is not `listed` until it is whole."""
+
+    id: str
+    name: str
+    system: str
+    listed: bool = True
+
+
+class Person(Value):
+    """What is kept of a member outside the entries. A null `token_hash` lets nobody in."""
+
+    id: str
+    name: str
+    external_id: str | None = None
+    token_hash: str | None = None
+
+
+class Receipt(NamedTuple):
+    """The entries that a member's idempotency key made, and a digest of what was asked."""
+
+    member: str
+    key: str
+    request: str
+    first: int
+    last: int
+
+
+class Write(Value):
+    """Everything that goes into the store with one entry. `copied` history is not relayed."""
+
+    campaign: str
+    entry: StoredEntry
+    streams: Sequence[StreamEvent]
+    copied: bool = False
+    listing: Listing | None = None
+    people: Sequence[Person] = ()
+    seed: str | None = None
+    receipt: Receipt | None = None
+    snapshots: Sequence[Snapshot] = ()
+    postings: dict[str, int] = {}
+
+
+class Logged(NamedTuple):
+    """An entry at its place in the order in which all campaigns were written."""
+
+    position: int
+    campaign: str
+    entry: StoredEntry
+
+
+class Clash(Exception):
+    """Someone else wrote first. Nothing of this write was kept."""
+
+
+class Store(Protocol):
+    """Any method may raise `Unavailable`. A set of entries is the bits of an int."""
+
+    def append(self, writes: Sequence[Write]) -> None:
+        """Keep all of these, on disk, or raise `Clash` and keep none."""
+
+    def listing(self, campaign: str) -> Listing | None: ...
+
+    def listings(self) -> list[Listing]:
+        """The listed campaigns, by name."""
+        ...
+
+    def last(self, campaign: str) -> int:
+        """The number of its last entry, or 0."""
+        ...
+
+    def entries(self, campaign: str, after: int, limit: int) -> list[StoredEntry]: ...
+
+    def stream(
+        self, campaign: str, character: str, after: int, limit: int
+    ) -> list[StreamEvent]: ...
+
+    def snapshot(self, campaign: str, character: str | None, upto: int) -> Snapshot | None:
+        """The latest at or before a version."""
+
+    def postings(self, campaign: str, terms: Collection[str]) -> dict[str, int]:
+        """The entries of each term that has any. Raises `BadSnapshot` if the index is damaged."""
+        ...
+
+    def people(self, campaign: str) -> list[Person]: ...
+
+    def seed(self, campaign: str) -> str | None:
+        """The dice seed in use, in hex."""
+
+    def receipt(self, campaign: str, member: str, key: str) -> Receipt | None: ...
+
+    def log(self, after: int, limit: int) -> list[Logged]:
+        """The entries of every campaign that were played here, in the order they were written."""
+        ...
+
+    def log_end(self) -> int:
+        """A position at or after the last in the log."""
+        ...
+
+    def position(self, campaign: str, number: int) -> int | None:
+        """Where an entry is in the log."""
+
+    def forget_snapshots(self, campaign: str, but: Collection[SnapshotKey] = ()) -> None: ...
+
+    def keep_snapshots(self, campaign: str, snapshots: Sequence[Snapshot]) -> None: ...
+
+    def replace_postings(self, campaign: str, bitmaps: dict[str, int], checkpoint: int) -> None:
+        """Make these the whole index, or raise `Clash` if a later checkpoint has been written."""
+
+    def discard(self, campaign: str) -> None:
+        """Remove a campaign that was never listed."""
+
+    def setting(self, name: str) -> str | None: ...
+
+    def keep_setting(self, name: str, value: str, *, replace: bool) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class World:
+    """The clock and the operating system's randomness. A test can put its own in their place."""
+
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    def seed(self) -> str:
+        return secrets.token_hex(32)
+
+    def salt(self) -> str:
+        return secrets.token_hex(16)
+
+    def token(self) -> str:
+        return f"kil_{secrets.token_urlsafe(24)}"
+
+    def suffix(self) -> str:
+        """What keeps two campaigns of the same name apart."""
+        return secrets.token_hex(3)
+
+    def face(self, sides: int) -> int:
+        return secrets.randbelow(sides) + 1

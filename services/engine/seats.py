@@ -1,0 +1,106 @@
+"""Who is asking, and so what they may see."""
+
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from ...domain.core import names
+from ...domain.core.refusals import Forbidden
+from ...domain.core.state import Campaign, Member
+from ...domain.core.values import Value
+from . import hashing
+from .errors import Unauthenticated
+from .history import Past
+from .loaded_campaign import LoadedCampaign
+
+
+class Caller(Value):
+    """A request's credentials.
+
+    An `operator` holds the store itself and needs no token: they sit as the first Storyteller,
+    or as whoever `on_behalf_of` names.
+    """
+
+    token: str | None = None
+    on_behalf_of: str | None = None
+    table_view: bool = False
+    operator: bool = False
+
+    def __repr__(self) -> str:
+        return "Caller(…)"  # never the token
+
+
+class Seat(Struct, frozen=True, dict=True):
+    """A member's place at one campaign. `via` is the bot that speaks for them, if any."""
+
+    loaded: LoadedCampaign
+    member: Member
+    sees_all: bool
+    via: Member | None = None
+
+    @cached_property
+    def past(self) -> Past:
+        return Past(self.loaded, sees_all=self.sees_all)
+
+    @cached_property
+    def campaign(self) -> Campaign[Any, Any]:
+        return self.past.campaign_at(self.loaded.number)
+
+    @property
+    def members(self) -> dict[str, str]:
+        return self.loaded.directory.names
+
+    @property
+    def holder(self) -> Member:
+        """Whose token it is."""
+        return self.via or self.member
+
+    def at(self, loaded: LoadedCampaign) -> "Seat":
+        return Seat(loaded, self.member, self.sees_all, self.via)
+
+    def require_storyteller(self) -> None:
+        if self.member.role != "storyteller":
+            raise Forbidden("That is for the Storyteller.")
+
+
+def hash_token(token: str) -> str:
+    # Tokens are long and random, so a fast hash is enough.
+    return hashing.digest(token.encode(errors="replace"))
+
+
+def find_member(loaded: LoadedCampaign, text: str, *, whole: bool = False) -> Member:
+    """A member by id, external id or name. With `whole`, the start of a name will not do."""
+    members = loaded.campaign.facts.members
+    people = [person for id, person in loaded.directory.people.items() if id in members]
+    external = [person.id for person in people if person.external_id == text]
+    known = {
+        p.id: p.name for p in people if not whole or p.id == text or names.same(text, [p.name])
+    }
+    return members[external[0] if external else names.match(text, known, "member")]
+
+
+def seat(loaded: LoadedCampaign, caller: Caller) -> Seat:
+    holder = _holder(loaded, caller)
+    if caller.on_behalf_of is None:
+        return Seat(loaded, holder, holder.role == "storyteller" and not caller.table_view)
+    if not caller.operator and holder.role != "bot":
+        raise Forbidden("Only a bot acts on behalf of others.")
+    member = find_member(loaded, caller.on_behalf_of, whole=not caller.operator)
+    if caller.operator:
+        return Seat(loaded, member, member.role == "storyteller" and not caller.table_view)
+    if member.role != "player" or loaded.directory.people[member.id].token_hash is None:
+        raise Forbidden("A bot acts only for a player whose token has not been revoked.")
+    return Seat(loaded, member, sees_all=False, via=holder)
+
+
+def _holder(loaded: LoadedCampaign, caller: Caller) -> Member:
+    members = loaded.campaign.facts.members
+    if caller.operator:
+        storytellers = [member for member in members.values() if member.role == "storyteller"]
+        active = (m for m in storytellers if loaded.directory.people[m.id].token_hash)
+        return next(active, storytellers[0])
+    person = loaded.directory.by_token.get(hash_token(caller.token or ""))
+    if person is None or person.id not in members:
+        raise Unauthenticated("That token does not open this campaign.")
+    return members[person.id]

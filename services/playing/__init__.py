@@ -1,0 +1,1 @@
+"""Sending commands, and admitting members."""

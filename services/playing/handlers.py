@@ -1,0 +1,171 @@
+"""Sending commands, one at a time or in a batch, and previewing a roll."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import field
+from msgspec.structs import replace
+
+from ...domain.common.ledger import Archive
+from ...domain.common.void import Void
+from ...domain.core import access, names
+from ...domain.core.commands import Access, Command
+from ...domain.core.dice import Dice, TableDice
+from ...domain.core.entries import Record
+from ...domain.core.odds import Preview
+from ...domain.core.play import Play
+from ...domain.core.references import resolve
+from ...domain.core.refusals import Conflict, Refusal
+from ...domain.core.state import Campaign
+from ...domain.core.values import Kind, Value
+from ...projections.audit import AuditEntry, audit_entry
+from ..engine import hashing, recording
+from ..engine.codec import encode
+from ..engine.ledger import Draft
+from ..engine.ports import Receipt, World
+from ..engine.seats import Seat, find_member
+
+LARGEST_BATCH = 1000
+QUICK = 200  # entries that a job may write or decide again while others wait for it
+
+# A command that is made only when its turn comes, as shorthand is from the names then in play.
+Pending = Callable[[Seat], Command]
+
+
+def made_up_key() -> str:
+    """They rise, so that each is stored beside the last."""
+    return f"{time.time_ns():x}{random.getrandbits(32):08x}"
+
+
+class Terms(Value):
+    """A repeated `key` gets the first answer. `expect` is what the last entry must be."""
+
+    key: str = field(default_factory=made_up_key)
+    expect: int | None = None
+
+
+def execute(draft: Draft, seat: Seat, command: Command, terms: Terms) -> AuditEntry:
+    return send(draft, seat, command, lambda _: command, terms)
+
+
+def send(draft: Draft, seat: Seat, request: object, pending: Pending, terms: Terms) -> AuditEntry:
+    """`request` is what the caller sent, to tell a retry from another use of its key."""
+    return _once(draft, seat, request, terms, lambda: _play(draft, seat, pending(seat)))[0]
+
+
+def batch(
+    draft: Draft, seat: Seat, request: object, pending: Sequence[Pending], terms: Terms
+) -> list[AuditEntry]:
+    """All of these or none. With server dice, a last bad command would buy a free look at them."""
+    seat.require_storyteller()
+    if not 1 <= len(pending) <= LARGEST_BATCH:
+        detail = f"A batch holds 1 to {LARGEST_BATCH:,} commands, not {len(pending):,}."
+        raise Refusal("batch_size", detail)
+    if len(pending) > QUICK // 10:
+        draft.require_own_commit()
+
+    def play_all() -> Seat:
+        latest = seat
+        for index, make in enumerate(pending):
+            try:
+                latest = _play(draft, latest, make(latest), TableDice())
+            except Refusal as refusal:
+                refusal.extras["index"] = index
+                raise
+        return latest
+
+    return _once(draft, seat, request, terms, play_all)
+
+
+def preview(seat: Seat, command: Command, world: World) -> Preview:
+    play = recording.begin(seat, world, TableDice())
+    play.sees_all = seat.sees_all
+    return admit(seat, play, command, sees_all=seat.sees_all).preview(play)
+
+
+def _once(
+    draft: Draft, seat: Seat, request: object, terms: Terms, act: Callable[[], Seat]
+) -> list[AuditEntry]:
+    loaded, asked = seat.loaded, hashing.digest(encode((seat.member.id, request)))[:16]
+    # In a shared draft a used key ends in a clash or a refusal, and the job then runs by itself.
+    receipt = (
+        None if draft.shared else draft.ledger.store.receipt(loaded.id, seat.holder.id, terms.key)
+    )
+    if receipt and receipt.request != asked:
+        raise Refusal("key_reused", "That Idempotency-Key was used for another command.")
+    if receipt and receipt.last > loaded.number:
+        raise Conflict("stale", "The campaign has moved on.")  # and so the job runs again
+    if receipt is None:
+        if terms.expect not in (None, loaded.number):
+            detail = f"The last entry is {loaded.number}, not {terms.expect}."
+            raise Conflict("stale", detail, entry=loaded.number)
+        seat = act()
+        receipt = Receipt(seat.holder.id, terms.key, asked, loaded.number + 1, seat.loaded.number)
+        draft.writes[-1] = replace(draft.writes[-1], receipt=receipt)
+    entries = seat.past.entries(receipt.first - 1, receipt.last)
+    return [audit_entry(Record(entry), (), seat.members) for entry in entries]
+
+
+def _play(draft: Draft, seat: Seat, command: Command, dice: Dice | None = None) -> Seat:
+    loaded = seat.loaded
+    if isinstance(command, Void) and loaded.number - command.entry > QUICK:
+        draft.require_own_commit()
+    play = recording.begin(seat, draft.ledger.world, dice)
+    try:
+        resolved = admit(seat, play, command, sees_all=play.sees_all)
+        if loaded.campaign.facts.archived and not isinstance(command, Archive):
+            raise Conflict("archived", "The campaign is archived.")
+        play.decide(resolved)
+    except Refusal as refusal:
+        if play.sees_all and not seat.sees_all:
+            raise _fit_to_show(seat, command, refusal) from None
+        raise
+    return recording.record(draft, seat, play, resolved)
+
+
+def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool) -> Command:
+    """The command with ids for its names, if it is this member's to send."""
+    access.check_kind(seat.member, command, play.table.rules)
+    resolved = resolve(command, lambda kind, text: lookup(seat, kind, text, sees_all=sees_all))
+    access.check_actors(play, resolved)
+    return resolved
+
+
+def lookup(
+    seat: Seat, kind: Kind, text: str, *, sees_all: bool, campaign: Campaign[Any, Any] | None = None
+) -> str:
+    """The id that a name means, among those that this view knows of."""
+    loaded, campaign = seat.loaded, campaign or seat.loaded.campaign
+    if kind == "member":
+        return find_member(loaded, text).id
+    if kind == "thing":
+        table = campaign.table if sees_all else campaign.table.conceal()
+        return names.match(text, table.things(), loaded.game.thing)
+    known = {id: c.name for id, c in campaign.characters.items() if sees_all or not c.hidden}
+    return names.match(text, known, "character")
+
+
+def _fit_to_show(seat: Seat, command: Command, refusal: Refusal) -> Refusal:
+    """A Storyteller's refusal in the table's view: only what a player could have been told."""
+    play = recording.begin(seat, World(), TableDice())
+    play.sees_all = False
+    try:
+        resolved = admit(seat, play, command, sees_all=False)
+        if command.access is not Access.STORYTELLER:
+            play.decide(resolved)
+    except Refusal as public:
+        if public.code != "typed_dice_only":
+            return public
+    return masked(refusal)
+
+
+def masked(refusal: Refusal) -> Refusal:
+    """Its code too could tell a secret. A conflict keeps its own, so that it can be resolved."""
+    detail = "Refused: the Storyteller's own view says why."
+    return (
+        Conflict(refusal.code, detail)
+        if isinstance(refusal, Conflict)
+        else Refusal("refused", detail)
+    )

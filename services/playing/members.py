@@ -1,0 +1,148 @@
+"""Starting a campaign, and admitting people to it."""
+
+import hmac
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from ...domain.common.ledger import CreateCampaign
+from ...domain.common.members import AdmitMember, ReissueToken, RevokeToken, member_id
+from ...domain.core import names
+from ...domain.core.refusals import Conflict, Refusal
+from ...domain.core.state import Member, Role
+from ...domain.core.values import Name, Value, doc, plain
+from ..engine.codec import codec_of
+from ..engine.decoding import read
+from ..engine.journal import Journal
+from ..engine.ledger import Draft, Ledger
+from ..engine.loaded_campaign import LoadedCampaign
+from ..engine.ports import Listing, Person
+from ..engine.recording import record_internal
+from ..engine.seats import Seat, find_member, hash_token
+
+MOST_MEMBERS = 200
+
+
+class NewCampaign(Value):
+    name: Name
+    system: Annotated[Name, doc("The game")] = "seln"
+    rules: Annotated[dict[str, Any], doc("House rules")] = {}
+    storyteller: Annotated[Name, doc("The first Storyteller's name")] = "Storyteller"
+
+
+class OpenedCampaign(Value):
+    """`token` is the first Storyteller's. It is shown this once."""
+
+    id: str
+    name: str
+    system: str
+    token: str
+
+
+class NewMember(Value):
+    name: Name
+    role: Role = "player"
+    external_id: Annotated[Name | None, doc("Such as a chat account, for On-Behalf-Of")] = None
+
+
+class MemberSheet(Value):
+    """`active` is false once their token is revoked."""
+
+    id: str
+    name: str
+    role: Role
+    external_id: str | None
+    active: bool
+
+
+class Invitation(MemberSheet):
+    """The token is shown this once."""
+
+    token: str
+
+
+def campaign_id(name: str, ledger: Ledger) -> str:
+    return f"{names.slug(name) or 'campaign'}-{ledger.world.suffix()}"
+
+
+def create_campaign(draft: Draft, new: NewCampaign) -> OpenedCampaign:
+    ledger, codec, name = draft.ledger, codec_of(new.system), names.tidy(new.name)
+    rules = plain(read(new.rules, type(codec.game.table().rules)))
+    listing = Listing(campaign_id(name, ledger), name, new.system)
+    token, founder = ledger.world.token(), Member(member_id(1), "storyteller")
+    person = Person(founder.id, names.tidy(new.storyteller), None, hash_token(token))
+    seat = Seat(
+        LoadedCampaign.blank(Journal(ledger.store, codec, listing.id)), founder, sees_all=True
+    )
+    record_internal(draft, seat, CreateCampaign(name, rules), people=[person], listing=listing)
+    return OpenedCampaign(listing.id, name, new.system, token)
+
+
+def describe(seat: Seat, member: Member) -> MemberSheet:
+    person = seat.loaded.directory.people[member.id]
+    # A chat account is nobody's business but its owner's, the Storyteller's and a bot's.
+    told = seat.sees_all or seat.holder.role == "bot" or seat.member == member
+    external_id = person.external_id if told else None
+    return MemberSheet(person.id, person.name, member.role, external_id, bool(person.token_hash))
+
+
+def members(seat: Seat) -> list[MemberSheet]:
+    return [describe(seat, member) for member in seat.loaded.campaign.facts.members.values()]
+
+
+def admit(draft: Draft, seat: Seat, new: NewMember) -> Invitation:
+    seat.require_storyteller()
+    people = seat.loaded.directory.people.values()
+    if len(people) >= MOST_MEMBERS:
+        raise Refusal("too_many_members", f"A campaign has {MOST_MEMBERS} members at most.")
+    # Either can follow On-Behalf-Of, so neither may be anyone else's name or external id.
+    taken = [text for person in people for text in (person.name, person.external_id) if text]
+    for text in filter(None, (new.name, new.external_id)):
+        if clash := names.same(text, taken):
+            raise Conflict("name_taken", f"{clash} is a member already.")
+    token = draft.ledger.world.token()
+    id = member_id(seat.loaded.number + 1)
+    person = Person(id, names.tidy(new.name), new.external_id, hash_token(token))
+    record_internal(draft, seat, AdmitMember(new.role), people=[person])
+    return Invitation(id, person.name, new.role, new.external_id, True, token)
+
+
+def reissue(draft: Draft, seat: Seat, who: str) -> Invitation:
+    """Give a member a new token. Their old one stops working."""
+    seat.require_storyteller()
+    member, token = find_member(seat.loaded, who), draft.ledger.world.token()
+    person = replace(seat.loaded.directory.people[member.id], token_hash=hash_token(token))
+    record_internal(draft, seat, ReissueToken(member.id), people=[person])
+    return Invitation(member.id, person.name, member.role, person.external_id, True, token)
+
+
+def revoke(draft: Draft, seat: Seat, who: str) -> MemberSheet:
+    seat.require_storyteller()
+    member = find_member(seat.loaded, who)
+    others = (other for other in members(seat) if other.id != member.id and other.active)
+    if not any(other.role == "storyteller" for other in others):
+        raise Refusal(
+            "last_storyteller", "That is the last Storyteller: reissue their token instead."
+        )
+    person = replace(seat.loaded.directory.people[member.id], token_hash=None)
+    return describe(record_internal(draft, seat, RevokeToken(member.id), people=[person]), member)
+
+
+class Admin:
+    """The token that creates, lists and imports campaigns: the one given, or the store's own."""
+
+    def __init__(self, ledger: Ledger, token: str | None = None) -> None:
+        self._ledger = ledger
+        self._given = hash_token(token) if token else None
+
+    def make(self, *, anew: bool = False) -> str | None:
+        """Make the store's own if it needs one, and return it this once."""
+        if self._given:
+            return None
+        token = self._ledger.world.token()
+        self._ledger.store.keep_setting("admin_token", hash_token(token), replace=anew)
+        return token if self.accepts(token) else None
+
+    def accepts(self, token: str) -> bool:
+        known = self._given or self._ledger.store.setting("admin_token") or ""
+        return hmac.compare_digest(known, hash_token(token))

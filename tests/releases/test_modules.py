@@ -1,0 +1,57 @@
+"""Every module, class, function and method of a release is still where a program looks for it."""
+
+import subprocess
+import sys
+from importlib import import_module
+from operator import attrgetter
+from pathlib import Path
+
+import pytest
+
+from kiledger import _moved
+
+RELEASED = [
+    line.split() for line in Path(__file__).with_name("modules.txt").read_text().splitlines()
+]
+
+
+def test_every_released_name_is_found_by_its_released_path():
+    lost = []
+    for path, *names in RELEASED:
+        for name in names:
+            try:
+                attrgetter(name)(import_module(path))
+            except (ImportError, AttributeError):
+                lost.append(f"{path}:{name}")
+
+    assert RELEASED
+    assert lost == []
+
+
+@pytest.mark.parametrize("old", _moved.MODULES)
+def test_an_old_path_is_the_very_module_of_today(old):
+    assert import_module(f"kiledger.{old}") is import_module(f"kiledger.{_moved.MODULES[old]}")
+
+
+def test_a_script_written_against_release_1_0_runs(tmp_path):
+    script = """
+from kiledger.adapters.wiring import Settings, open_gateway
+from kiledger.services import members, play, replay
+from kiledger.services.book import Book
+from kiledger.services.seats import Caller, seat
+
+ledger = open_gateway(Settings("old.db")).ledger
+id = ledger.write(lambda draft: members.create_campaign(draft, members.NewCampaign("Old"))).id
+
+def start(draft):
+    place = seat(book=draft.book(id), caller=Caller(operator=True))
+    command = place.book.codec.command({"type": "start_session"})
+    return play.execute(draft, place, command, play.Terms())
+
+print(ledger.write(start).text, isinstance(ledger.book(id), Book))
+"""
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+
+    assert run.stdout == "Session 1 begins. True\n", run.stderr
