@@ -48,7 +48,12 @@ _TIGHTER: dict[Any, dict[str, Any]] = {
     NewCampaign: {"rules": Rules},
     Supposing: {"insert": Command | None},
 }
-_NAMES: dict[Any, str] = {AuditEntry: "Entry", Identity: "Sheet", Overview: "Campaign"}
+_NAMES: dict[Any, str] = {
+    AuditEntry: "Entry",
+    Identity: "Sheet",
+    Overview: "Campaign",
+    InternalCommand: "Housekeeping",
+}
 
 
 class Catalogue:
