@@ -60,19 +60,18 @@ def _streams(campaign: str) -> tuple[str, str, str]:
     return campaign, f"{campaign}/", f"{campaign}0"  # "0" sorts next after "/"
 
 
-def _parts(state: Any, count: int) -> list[bytes]:
-    """A record is lines, since compact JSON has no line break. Damage leaves some empty."""
-    if type(state) is not bytes:
-        state = state.encode() if isinstance(state, str) else b""
-    parts = state.split(b"\n", count - 1)
-    return parts if len(parts) == count else [*parts, b"", b""][:count]
+def _bytes(state: object) -> bytes:
+    """A record is bytes, with a line for each part, since compact JSON has no line break.
+
+    Anything else that SQLite lets into the column is damage, and reads as empty, as a missing
+    line does. No empty part passes its hash or decodes, so the reader reports the entry.
+    """
+    return state if type(state) is bytes else b""
 
 
-def _entry(number: int, state: Any) -> StoredEntry:
-    try:  # without `_parts` unless it is damaged, since a replay does this for every entry
-        hash, public, private = state.split(b"\n", 2)
-    except (AttributeError, TypeError, ValueError):
-        hash, public, private = _parts(state, 3)
+def _entry(number: int, state: object) -> StoredEntry:
+    hash, _, rest = _bytes(state).partition(b"\n")
+    public, _, private = rest.partition(b"\n")
     return StoredEntry(number, hash.decode("ascii", "replace"), public, private)
 
 
@@ -156,8 +155,8 @@ class RecordedStore:
         id = _stream(campaign, character)
         events: list[StreamEvent] = []
         for record in self.database.events.select_events(id, gt=after, limit=limit):
-            entry, data = _parts(record.state, 2)
-            number = int(entry) if entry.isdigit() else 0
+            entry, _, data = _bytes(record.state).partition(b"\n")
+            number = int(entry) if entry.isdigit() else 0  # damaged: no entry is number 0
             events.append(
                 StreamEvent(character, record.originator_version, number, record.topic, data)
             )
@@ -168,7 +167,7 @@ class RecordedStore:
         id = _stream(campaign, character)
         found = self.database.snapshots.select_events(id, lte=upto, desc=True, limit=1)
         return next(
-            (Snapshot(character, s.originator_version, *_parts(s.state, 1)) for s in found), None
+            (Snapshot(character, s.originator_version, _bytes(s.state)) for s in found), None
         )
 
     @translated

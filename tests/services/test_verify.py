@@ -163,12 +163,17 @@ def test_a_later_format_is_refused_as_such():
         verified(b'{"format": "kiledger-export", "version": 2, "more": "than we know"}\n')
 
 
+MISSPELT = "CAST(replace(state, 'Tao', 'Tau') AS BLOB)"
+
+
 @pytest.mark.parametrize(
     ("statement", "entry"),
     [
-        ("UPDATE events SET state = replace(state, 'Tao', 'Tau') WHERE originator_id = :id", 3),
+        (f"UPDATE events SET state = {MISSPELT} WHERE originator_id = :id", 3),
+        ("UPDATE events SET state = CAST(state AS TEXT) WHERE originator_id = :id", 1),
+        ("UPDATE events SET state = 7 WHERE originator_id = :id AND originator_version = 4", 4),
         ("DELETE FROM events WHERE originator_id = :id AND originator_version = 5", 5),
-        ("UPDATE events SET state = replace(state, 'Tao', 'Tau') WHERE originator_id = :tao", 3),
+        (f"UPDATE events SET state = {MISSPELT} WHERE originator_id = :tao", 3),
         ("DELETE FROM events WHERE originator_id = :mei AND originator_version = 2", 6),
         ("UPDATE events SET state = x'ff' WHERE originator_id = :mei", 2),
         (
