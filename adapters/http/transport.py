@@ -73,7 +73,13 @@ def keeping_slashes(app: ASGIApp) -> ASGIApp:
 
 
 def headers_of(scope: Scope) -> dict[str, str]:
-    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    """A member's name is UTF-8. Other headers are opaque, and Latin-1 keeps all their bytes."""
+    return {
+        name.decode("latin-1"): value.decode(
+            "utf-8" if name == b"on-behalf-of" else "latin-1", "replace"
+        )
+        for name, value in scope["headers"]
+    }
 
 
 def request_of(scope: Scope, headers: Mapping[str, str]) -> Request:

@@ -58,15 +58,27 @@ def test_the_idempotency_key_and_expect_travel_as_a_header_and_a_parameter(post)
     assert (late.status_code, late.json()["code"], late.json()["entry"]) == (409, "stale", 5)
 
 
-@pytest.mark.parametrize("header", ["Zoë".encode(), "Zoë".encode("latin-1"), b"Zo%C3%AB"])
-def test_a_name_in_a_header_is_read_however_a_client_encodes_it(post, seln, header):
-    seln.admit("Zoë")
-    headers = {
-        "Authorization": f"Bearer {seln.admit('Dicebot', 'bot').token}",
-        "On-Behalf-Of": header,
-    }
+def note_for(post, seln, header):
+    bot = seln.admit("Dicebot", "bot")
+    headers = {"Authorization": f"Bearer {bot.token}", "On-Behalf-Of": header}
+    return post(headers=headers, json={"type": "note", "text": "Hello"}).json()
 
-    assert post(headers=headers, json={"type": "note", "text": "Hello"}).json()["by"] == "Zoë"
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [("Zoë", "Zoë".encode()), ("Zoë", b"Zo%C3%AB"), ("100% Al", b"100% Al"), ("%41", b"%2541")],
+)
+def test_a_name_in_a_header_is_utf_8_and_may_be_percent_encoded(post, seln, name, header):
+    seln.admit(name)
+
+    assert note_for(post, seln, header)["by"] == name
+
+
+@pytest.mark.parametrize("header", ["Zoë".encode("latin-1"), b"Zo%EB"])
+def test_a_name_in_another_encoding_is_refused(post, seln, header):
+    seln.admit("Zoë")
+
+    assert note_for(post, seln, header)["detail"].startswith("On-Behalf-Of is not UTF-8.")
 
 
 @pytest.mark.parametrize(
@@ -77,6 +89,7 @@ def test_a_name_in_a_header_is_read_however_a_client_encodes_it(post, seln, head
         ("GET", "/v1/campaigns/nothing", 404, "unknown_campaign"),
         ("GET", "/v1/campaigns/{id}/entries/x", 400, "malformed"),
         ("GET", "/v1/campaigns/{id}?at=1&at=2", 400, "malformed"),
+        ("GET", "/v1/campaigns/{id}/entries?character=Zo%EB", 400, "malformed"),
     ],
 )
 def test_every_error_is_a_problem(http, seln, method, path, status, code):

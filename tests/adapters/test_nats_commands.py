@@ -68,8 +68,18 @@ async def test_a_bot_acts_for_a_player(client, seln):
     bot, roll = seln.admit("Bot", "bot"), {**ROLL, "difficulty": None}
 
     assert (await ask(client, "command", bot, roll))["status"] == 403
-    entry = await ask(client, "command", bot, roll, {"On-Behalf-Of": "Zoë 林"})
-    assert (entry["by"], entry["via"]) == ("Zoë 林", "Bot")
+    for header in ("Zoë 林", "Zo%C3%AB%20%E6%9E%97"):
+        entry = await ask(client, "command", bot, roll, {"On-Behalf-Of": header})
+        assert (entry["by"], entry["via"]) == ("Zoë 林", "Bot")
+    problem = await ask(client, "command", bot, roll, {"On-Behalf-Of": "Zo%EB"})
+    assert problem["detail"].startswith("On-Behalf-Of is not UTF-8.")
+
+
+async def test_a_name_that_looks_wrongly_decoded_is_taken_as_it_is(client, seln):
+    seln.admit("Zoë"), seln.admit("ZoÃ«")
+    bot, note = seln.admit("Bot", "bot"), {"type": "note", "text": "Hello"}
+
+    assert (await ask(client, "command", bot, note, {"On-Behalf-Of": "ZoÃ«"}))["by"] == "ZoÃ«"
 
 
 async def test_problems_are_those_of_http(client, http, seln, ana):
