@@ -21,6 +21,7 @@ MODULES = {
     "adapters.cli.commands.play": "adapters.cli.commands.sending",
     "adapters.cli.desk": "adapters.cli.backend",
     "adapters.client.place": "adapters.client.requester",
+    "adapters.client.replies": "adapters.api.replies",
     "adapters.nats.link": "adapters.nats.bridge",
     "adapters.store.postgres_link": "adapters.store.postgres_connection",
     "adapters.store.postings": "adapters.store.audit_index",

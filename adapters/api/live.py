@@ -8,6 +8,7 @@ from ...domain.core.values import Value, doc
 from ...projections.audit import AuditEntry
 from ...services.auditing import audit
 from ...services.engine.codec import encode
+from ...services.engine.loaded_campaign import LoadedCampaign
 from ...services.engine.seats import Seat
 from .routes import C, Call, Download, Nothing, Who, route
 
@@ -26,11 +27,15 @@ class Frames(NamedTuple):
     last: int
 
 
+def require_reached(loaded: LoadedCampaign, after: int) -> None:
+    """To wait for an entry beyond the last would pass over those in between."""
+    if after > (last := loaded.number):
+        raise Conflict("stale", f"The last entry is {last}, not {after}.", entry=last)
+
+
 def frames(seat: Seat, following: Following) -> Frames:
     """The next page of a stream. It is empty when the reader has every entry."""
-    after, last = following.after, seat.loaded.number
-    if after > last:  # waiting for it would pass over the entries in between
-        raise Conflict("stale", f"The last entry is {last}, not {after}.", entry=last)
+    require_reached(seat.loaded, after := following.after)
     page = audit.search(seat, audit.Search(after=after, limit=PAGE, include=following.include))
     data = b"".join(b"id: %d\ndata: %b\n\n" % (e.number, encode(e)) for e in page.entries)
     return Frames(data, after + len(page.entries))

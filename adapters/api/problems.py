@@ -25,7 +25,7 @@ log = logging.getLogger("kiledger")
 
 
 class Problem(Exception):
-    """A problem as a client received it. `body` has any further members, such as `dependents`."""
+    """A refusal or a fault. `body` has any further members, such as `dependents`."""
 
     def __init__(self, body: dict[str, Any]) -> None:
         super().__init__(body["detail"])
@@ -33,6 +33,10 @@ class Problem(Exception):
         self.status: int = body["status"]
         self.code: str = body["code"]
         self.detail: str = body["detail"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can be raised in one process of a pool, and caught in another."""
+        return Problem, (self.body,)
 
 
 def problem(status: int, code: str, detail: str, **extras: object) -> dict[str, Any]:
@@ -47,12 +51,18 @@ def problem(status: int, code: str, detail: str, **extras: object) -> dict[str, 
     }
 
 
-def problem_of(error: BaseException) -> dict[str, Any]:
+def explained(error: Refusal | Fault) -> dict[str, Any]:
     status = next((_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), 500)
     if isinstance(error, Refusal):
         return problem(status, error.code, error.detail, **error.extras)
+    return problem(status, error.code, str(error))
+
+
+def problem_of(error: BaseException) -> dict[str, Any]:
+    """What a server answers to any error. All but refusals are logged."""
     if isinstance(error, Fault):
         log.error("%s", error)
-        return problem(status, error.code, str(error))
+    if isinstance(error, Refusal | Fault):
+        return explained(error)
     log.error("unexpected error", exc_info=error)
     return problem(500, "internal", "Something went wrong inside kiledger; its log says what.")

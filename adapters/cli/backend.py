@@ -4,15 +4,12 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-import msgspec
-from msgspec import structs
-
-from ...domain.core import names
-from ...domain.core.refusals import Malformed, Missing
-from ...domain.core.values import plain
+from ...domain.core.refusals import Missing
 from ...services.engine.seats import Caller
+from ..api.calling import request_for
 from ..api.gateway import Gateway
-from ..api.routes import Download, Request, Route, Who
+from ..api.routes import Request, Route, Who
+from ..library import local
 from ..store.database import WrongStore
 from ..wiring import Settings, open_gateway
 
@@ -46,14 +43,8 @@ class Backend(ABC):
                 "campaign": self.campaign(),
                 "view": "table" if self.target.table_view else None,
             }
-        query = {name: str(value) for name, value in given.items() if value is not None}
-        try:
-            data = b"" if body is None else msgspec.json.encode(body)
-            "".join((*query.values(), self.target.member or "")).encode()
-        except UnicodeError:
-            raise Malformed("That holds bytes which are not text in this terminal.") from None
-        path = {name: query.pop(name) for name in [*query] if f"{{{name}}}" in route.path}
-        return self._send(route, Request(Caller(), path, query, data, key, upload))
+        caller = Caller(on_behalf_of=self.target.member, operator=True)  # a server takes headers
+        return self._send(route, request_for(route, caller, given, body, key, upload))
 
     @abstractmethod
     def campaign(self) -> str:
@@ -87,19 +78,16 @@ class LocalBackend(Backend):
         return self._campaign
 
     def _choose(self) -> str:
-        known = {listing.id: listing.name for listing in self.gateway().ledger.store.listings()}
-        if self.target.campaign:
-            return names.match(self.target.campaign, known, "campaign")
-        if len(known) == 1:
-            return next(iter(known))
-        ask = f"Say which campaign with --campaign or KILEDGER_CAMPAIGN: {', '.join(known)}."
-        raise Missing("unknown_campaign", ask if known else "Start a campaign with kiledger new.")
+        store = self.gateway().ledger.store
+        if self.target.campaign or len(listings := store.listings()) == 1:
+            return local.find_campaign(store, self.target.campaign or None)
+        ids = ", ".join(listing.id for listing in listings)
+        ask = f"Say which campaign with --campaign or KILEDGER_CAMPAIGN: {ids}."
+        raise Missing("unknown_campaign", ask if ids else "Start a campaign with kiledger new.")
 
     def _send(self, route: Route, request: Request) -> Any:
         gateway = self.gateway(create=route.who is Who.ADMIN and route.method == "POST")
-        caller = Caller(on_behalf_of=self.target.member, operator=True)
-        reply = gateway.handle(route, structs.replace(request, caller=caller))
-        return reply.chunks if isinstance(reply, Download) else plain(reply)
+        return local.answer(gateway, route, request)
 
     def close(self) -> None:
         if self._gateway:

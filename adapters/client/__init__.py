@@ -2,9 +2,9 @@
 
 from ...projections.audit import AuditEntry
 from ..api.problems import Problem
+from ..api.replies import State, UnknownCommand, UnknownEvent
 from .campaign import Campaign
 from .client import Client, connect
-from .replies import State, UnknownCommand, UnknownEvent
 from .wire import Patience, Unreachable
 
 __all__ = [

@@ -1,8 +1,8 @@
 """One member's place at one campaign."""
 
-from collections.abc import AsyncGenerator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
@@ -16,26 +16,12 @@ from ...services.auditing.replay import Difference
 from ...services.auditing.tracing import Trace
 from ...services.auditing.what_if import WhatIf
 from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
+from ..api.calling import Filters, Order, Point, batch_of, body_of, include, written
 from ..api.campaigns import Timeline
 from ..api.members import Me, Members
 from ..api.play import Entries, Parsed
 from .following import follow
-from .replies import UnknownCommand
-from .requester import Point, Requester, written
-
-Order = Command | Mapping[str, Any] | str  # a struct, its JSON, or a line of shorthand
-
-
-class Filters(TypedDict, total=False):
-    after: int
-    before: int
-    character: str
-    by: str
-    type: str
-    event: str
-    outcome: str
-    session: int
-    scene: int | str
+from .requester import Requester
 
 
 class Campaign(Requester):
@@ -53,7 +39,7 @@ class Campaign(Requester):
         """
         if isinstance(command, str):
             return await self._record("say", AuditEntry, {"text": command}, key, expect)
-        return await self._record("send_command", AuditEntry, _json(command), key, expect)
+        return await self._record("send_command", AuditEntry, body_of(command), key, expect)
 
     async def batch(
         self,
@@ -63,7 +49,7 @@ class Campaign(Requester):
         expect: int | None = None,
     ) -> list[AuditEntry]:
         """`send` several, to be kept all or none. Typed dice only."""
-        body = [_json(command) for command in commands]
+        body = batch_of(commands)
         return (await self._record("send_batch", Entries, body, key, expect)).entries
 
     async def parse(self, text: str) -> Command:
@@ -93,7 +79,7 @@ class Campaign(Requester):
     ) -> AsyncGenerator[AuditEntry]:
         """The entries that pass every filter, fetched a page at a time."""
         order, cursor = ("desc", "before") if newest_first else ("asc", "after")
-        query: dict[str, Any] = {**filters, "order": order, "include": _include(changes)}
+        query: dict[str, Any] = {**filters, "order": order, "include": include(changes)}
         while limit != 0:
             size = min(limit or LARGEST_PAGE, LARGEST_PAGE)
             page = await self._read("list_entries", Page, limit=size, **query)
@@ -111,7 +97,7 @@ class Campaign(Requester):
         Once begun it outlasts any outage, and ends only in a refusal, as of a revoked token.
         """
         after = (await self.state()).entry if after is None else after
-        reader, ask = await self._reader(), self._ask("follow_entries", include=_include(changes))
+        reader, ask = await self._reader(), self._ask("follow_entries", include=include(changes))
         async with aclosing(follow(self._wire, ask, after)) as entries:
             async for entry in entries:
                 yield reader.read(entry, AuditEntry)
@@ -188,14 +174,4 @@ class Campaign(Requester):
         )
 
     async def _spelt(self, command: Order) -> object:
-        return _json(await self.parse(command) if isinstance(command, str) else command)
-
-
-def _json(command: Order) -> object:
-    if isinstance(command, UnknownCommand):
-        return command.fields
-    return command if isinstance(command, Command | str) else dict(command)
-
-
-def _include(changes: bool) -> str | None:
-    return "changes" if changes else None
+        return body_of(await self.parse(command) if isinstance(command, str) else command)

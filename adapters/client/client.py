@@ -11,9 +11,9 @@ from ...services.engine.codec import encode
 from ...services.playing.members import OpenedCampaign
 from ..api.campaigns import Campaigns, Listed
 from ..api.registry import ROUTES
+from ..api.replies import Reader
 from ..api.systems import System, Systems, SystemTitle
 from .campaign import Campaign
-from .replies import Reader
 from .wire import Ask, Patience, Wire
 
 T = TypeVar("T")

@@ -1,18 +1,16 @@
 """Who calls, at which campaign, and how a call of theirs is made."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from typing import Self, TypeVar
 from uuid import uuid4
 
 from ...services.engine.codec import encode
+from ..api.calling import Point, written
 from ..api.registry import ROUTES
-from .replies import Reader, State
+from ..api.replies import Reader, State
 from .wire import Ask, Wire
 
 T = TypeVar("T")
-
-Point = int | str | datetime  # an entry, `session:2`, `scene:2.3`, `bookmark:TITLE` or a time
 
 
 @dataclass(frozen=True)
@@ -68,10 +66,3 @@ class Requester:
         data = b"" if body is None else encode(body)
         path["campaign"] = self.id
         return Ask(route, self.token, path, query, data, self._for, repeatable=True)
-
-
-def written(point: Point | None) -> str | None:
-    """A time with no zone is local."""
-    if isinstance(point, datetime):
-        return point.astimezone().isoformat()
-    return None if point is None else str(point)

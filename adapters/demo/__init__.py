@@ -17,18 +17,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.resources import files
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from ...domain.core.refusals import Missing
 from ...domain.core.state import Role
 from ...domain.core.values import plain
 from ...domain.games import game_of
-from ...services.engine.codec import encode
-from ...services.engine.seats import Caller
 from ...services.shorthand.labels import Labels
 from ..api.gateway import Gateway
-from ..api.registry import ROUTES
-from ..api.routes import Request
+from ..library.campaign import Campaign
+from ..library.ledger import Ledger
 
 STORYTELLER = "Storyteller"
 
@@ -65,7 +63,7 @@ class Performance:
             raise Missing("no_demo", f"There is no demo of {system}.")
         lines = map(str.strip, script.read_text(encoding="utf-8").splitlines())
         self._lines = [line for line in lines if line and not line.startswith("#")]
-        self._gateway, self._system, self._labels = gateway, system, Labels()
+        self._ledger, self._system, self._labels = Ledger(gateway), system, Labels()
         self.example = Example()
 
     def cues(self) -> Iterator[Cue]:
@@ -89,29 +87,21 @@ class Performance:
 
     def _open(self, name: str) -> None:
         rules = [line.partition(" ")[2] for line in self._lines if line.startswith("@rules ")]
-        body = {
-            "name": name,
-            "system": self._system,
-            "rules": json.loads(rules[0] if rules else "{}"),
-        }
-        opened = self._call("create_campaign", body, Caller(operator=True))
-        self.example = Example(opened["id"], {STORYTELLER: opened["token"]})
+        house = json.loads(rules[0] if rules else "{}")
+        campaign = self._ledger.create_campaign(name, system=self._system, rules=house)
+        self.example = Example(campaign.id, {STORYTELLER: campaign.token or ""})
 
     def _admit(self, text: str) -> None:
-        name, _, role = text.rpartition(" ")
-        name, role = (name, role) if role in get_args(Role) else (text, "player")
-        body = {"name": name, "role": role}
-        self.example.tokens[name] = self._call("admit_member", body, self._as(STORYTELLER))["token"]
+        name, _, last = text.rpartition(" ")
+        name, role = (name, cast("Role", last)) if last in get_args(Role) else (text, "player")
+        self.example.tokens[name] = self._as(STORYTELLER).admit(name, role).token
 
     def _say(self, line: str) -> Cue:
         spoken = re.fullmatch(r"([\w ]+)> +(.*)", line)
         member, line = spoken.groups() if spoken else (STORYTELLER, line)
-        text = self._labels.take(line, self._gateway.ledger.load(self.example.campaign).number + 1)
-        return Cue("said", text, self._call("say", {"text": text}, self._as(member)))
+        campaign = self._as(member)
+        text = self._labels.take(line, campaign.state().entry + 1)
+        return Cue("said", text, plain(campaign.send(text)))
 
-    def _as(self, member: str) -> Caller:
-        return Caller(self.example.tokens[member])
-
-    def _call(self, route: str, body: object, caller: Caller) -> Any:
-        request = Request(caller, {"campaign": self.example.campaign}, body=encode(body))
-        return plain(self._gateway.handle(ROUTES[route], request))
+    def _as(self, member: str) -> Campaign:
+        return self._ledger.campaign(self.example.campaign, member=member)

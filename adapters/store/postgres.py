@@ -22,7 +22,7 @@ _COLUMNS = (
 )
 
 
-class _Statements:
+class Statements:
     def __init__(self, connection: Connection[DictRow]) -> None:
         self._connection = connection
 
@@ -43,7 +43,7 @@ class _Statements:
 
 
 def _query(statement: str) -> bytes:
-    return statement.replace("?", "%s").encode()
+    return statement.replace("%", "%%").replace("?", "%s").encode()
 
 
 class _Recorder(PostgresApplicationRecorder):
@@ -77,13 +77,13 @@ class PostgresDatabase:
     def insert(self, events: Sequence[StoredEvent], beside: Callable[[Sql], None]) -> None:
         with self._datastore.transaction(commit=True) as cursor:
             self.events.insert(cursor, events)
-            beside(_Statements(cursor.connection))
+            beside(Statements(cursor.connection))
 
     @contextmanager
     def writing(self) -> Generator[Sql]:
         with self._datastore.transaction(commit=True) as cursor:
             self.events.lock(cursor)
-            yield _Statements(cursor.connection)
+            yield Statements(cursor.connection)
 
     @contextmanager
     def reading(self, *, frozen: bool = False) -> Generator[Sql]:
@@ -91,7 +91,7 @@ class PostgresDatabase:
             if frozen:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
                 cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-            yield _Statements(cursor.connection)
+            yield Statements(cursor.connection)
 
     def continue_log(self, sql: Sql) -> None:
         sequence = "pg_get_serial_sequence('events', 'notification_id')"
@@ -103,7 +103,7 @@ class PostgresDatabase:
     def prepare(self, *, create: bool) -> dict[str, str]:
         """Its settings. The tables are first made, if none of their names is in use."""
         with self._datastore.transaction(commit=True) as cursor:
-            sql = _Statements(cursor.connection)
+            sql = Statements(cursor.connection)
             sql.rows("SELECT pg_advisory_xact_lock(?)", CREATION_LOCK)  # for two first starts
             columns = set(sql.rows(_COLUMNS, ["events", "snapshots", *TABLES]))
             if not columns and not create:

@@ -27,7 +27,7 @@ WRITE = "BEGIN IMMEDIATE"  # one that reads before it writes would fail if anoth
 MARK = b"SQLite format 3\0"  # how every database begins
 
 
-class _Datastore(SQLiteDatastore):
+class Datastore(SQLiteDatastore):
     """The library's own caches one statement, and leaves syncing to how SQLite was built."""
 
     def __init__(self, path: Path) -> None:
@@ -80,7 +80,7 @@ class _Datastore(SQLiteDatastore):
         self._pool.close()
 
 
-class _Statements:
+class Statements:
     def __init__(self, cursor: sqlite3.Cursor) -> None:
         self._cursor = cursor
         cursor.row_factory = None  # plain tuples; only the recorders read columns by name
@@ -103,7 +103,7 @@ class _Recorder(SQLiteApplicationRecorder):
     ) -> None:
         # Its base's way, in one call: its own is a row at a time, to learn their positions.
         SQLiteAggregateRecorder._insert_events(self, c, stored_events)
-        extras["beside"](_Statements(c.sqlite_cursor))
+        extras["beside"](Statements(c.sqlite_cursor))
 
 
 class SqliteDatabase:
@@ -111,7 +111,7 @@ class SqliteDatabase:
 
     def __init__(self, path: Path) -> None:
         self.location = str(path)
-        self._datastore = _Datastore(path)
+        self._datastore = Datastore(path)
         self.events = _Recorder(self._datastore, "events")
         self.snapshots = SQLiteAggregateRecorder(self._datastore, "snapshots")
 
@@ -119,10 +119,10 @@ class SqliteDatabase:
         self.events.insert_events(events, beside=beside)
 
     def writing(self) -> AbstractContextManager[Sql]:
-        return self._datastore.cursor(WRITE, _Statements)
+        return self._datastore.cursor(WRITE, Statements)
 
     def reading(self, *, frozen: bool = False) -> AbstractContextManager[Sql]:
-        return self._datastore.cursor("BEGIN" if frozen else None, _Statements)
+        return self._datastore.cursor("BEGIN" if frozen else None, Statements)
 
     def continue_log(self, sql: Sql) -> None:
         """SQLite goes on from the highest rowid by itself."""

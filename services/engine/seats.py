@@ -19,13 +19,14 @@ class Caller(Value):
     """A request's credentials.
 
     An `operator` holds the store itself and needs no token: they sit as the first Storyteller,
-    or as whoever `on_behalf_of` names.
+    or as whoever `on_behalf_of` names. One who names a `member` has just that member's rights.
     """
 
     token: str | None = None
     on_behalf_of: str | None = None
     table_view: bool = False
     operator: bool = False
+    member: str | None = None
 
     def __repr__(self) -> str:
         return "Caller(…)"  # never the token
@@ -84,10 +85,11 @@ def seat(loaded: LoadedCampaign, caller: Caller) -> Seat:
     holder = _holder(loaded, caller)
     if caller.on_behalf_of is None:
         return Seat(loaded, holder, holder.role == "storyteller" and not caller.table_view)
-    if not caller.operator and holder.role != "bot":
+    as_anyone = caller.operator and caller.member is None
+    if not as_anyone and holder.role != "bot":
         raise Forbidden("Only a bot acts on behalf of others.")
-    member = find_member(loaded, caller.on_behalf_of, whole=not caller.operator)
-    if caller.operator:
+    member = find_member(loaded, caller.on_behalf_of, whole=not as_anyone)
+    if as_anyone:
         return Seat(loaded, member, member.role == "storyteller" and not caller.table_view)
     if member.role != "player" or loaded.directory.people[member.id].token_hash is None:
         raise Forbidden("A bot acts only for a player whose token has not been revoked.")
@@ -96,6 +98,8 @@ def seat(loaded: LoadedCampaign, caller: Caller) -> Seat:
 
 def _holder(loaded: LoadedCampaign, caller: Caller) -> Member:
     members = loaded.campaign.facts.members
+    if caller.operator and caller.member is not None:
+        return find_member(loaded, caller.member, whole=True)
     if caller.operator:
         storytellers = [member for member in members.values() if member.role == "storyteller"]
         active = (m for m in storytellers if loaded.directory.people[m.id].token_hash)

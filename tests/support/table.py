@@ -2,16 +2,17 @@
 
 import hashlib
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
-import msgspec
 import pytest
 
+from kiledger.adapters.api.calling import request_for
 from kiledger.adapters.api.gateway import Gateway
 from kiledger.adapters.api.problems import problem_of
 from kiledger.adapters.api.registry import ROUTES
-from kiledger.adapters.api.routes import Download, Request
+from kiledger.adapters.library.local import answer
 from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.core.values import plain
 from kiledger.services.engine.ports import World
@@ -69,16 +70,11 @@ class Table:
 
     def call(self, route, body=None, *, path=None, key=None, upload=None, **query):
         """Any route, by its name. A download comes back as bytes."""
-        request = Request(
-            Caller(self.token, self.on_behalf_of),
-            {"campaign": self.id, **{name: str(value) for name, value in (path or {}).items()}},
-            {name: str(value) for name, value in (self.view | query).items() if value is not None},
-            b"" if body is None else msgspec.json.encode(body),
-            key,
-            upload,
-        )
-        reply = self.gateway.handle(ROUTES[route], request)
-        return b"".join(reply.chunks) if isinstance(reply, Download) else plain(reply)
+        route, caller = ROUTES[route], Caller(self.token, self.on_behalf_of)
+        given = {"campaign": self.id} if "{campaign}" in route.path else {}
+        given |= (path or {}) | self.view | query
+        reply = answer(self.gateway, route, request_for(route, caller, given, body, key, upload))
+        return b"".join(reply) if isinstance(reply, Iterator) else reply
 
     def do(self, type, /, **fields):
         """Send a command, and get its entry."""

@@ -13,7 +13,7 @@ from ...domain.core.state import Identity
 from ...domain.games import SYSTEMS
 from ...projections.sheets import Overview
 from ...services.engine.codec import codec_of
-from ..api.problems import Problem, problem
+from .problems import Problem, problem
 
 T = TypeVar("T")
 

@@ -1,0 +1,75 @@
+"""Python's arguments as a request, alike for the client, the library and the command line."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import IO, Any, TypedDict, cast
+
+import msgspec
+
+from ...domain.core.commands import Command
+from ...domain.core.refusals import Malformed
+from ...services.engine.seats import Caller
+from .replies import UnknownCommand
+from .routes import Request, Route
+
+Order = Command | Mapping[str, Any] | str  # a struct, its JSON, or a line of shorthand
+Point = int | str | datetime  # an entry, `session:2`, `scene:2.3`, `bookmark:TITLE` or a time
+
+
+class Filters(TypedDict, total=False):
+    after: int
+    before: int
+    character: str
+    by: str
+    type: str
+    event: str
+    outcome: str
+    session: int
+    scene: int | str
+
+
+def written(point: Point | None) -> str | None:
+    """A time with no zone is local."""
+    if isinstance(point, datetime):
+        return point.astimezone().isoformat()
+    return None if point is None else str(point)
+
+
+def body_of(command: Order) -> object:
+    """What is sent for a command. Whatever is no command goes as it is, for the API to refuse."""
+    if isinstance(command, UnknownCommand):
+        return command.fields
+    return dict(command) if isinstance(command, Mapping) else command
+
+
+def batch_of(commands: Iterable[Order]) -> list[object]:
+    if isinstance(cast("object", commands), str | Mapping | Command):
+        raise TypeError("A batch is a list of commands. For one command, use send.")
+    return [body_of(command) for command in commands]
+
+
+def include(changes: bool) -> str | None:
+    return "changes" if changes else None
+
+
+def request_for(
+    route: Route,
+    caller: Caller,
+    given: Mapping[str, object],
+    body: object = None,
+    key: str | None = None,
+    upload: IO[bytes] | None = None,
+) -> Request:
+    """`given` fills the route's path, and what is left of it is the query."""
+    query = {name: str(value) for name, value in given.items() if value is not None}
+    try:
+        data = b"" if body is None else msgspec.json.encode(body)
+        "".join((*query.values(), caller.on_behalf_of or "")).encode()
+    except UnicodeError:
+        raise Malformed("That holds bytes which are not text.") from None
+    except TypeError as error:
+        raise Malformed(f"That cannot be sent as JSON. {error}.") from None
+    wanted = [name for name in given if f"{{{name}}}" in route.path]
+    if missing := [name for name in wanted if name not in query]:
+        raise Malformed(f"Say which {missing[0]}.")
+    return Request(caller, {name: query.pop(name) for name in wanted}, query, data, key, upload)

@@ -1,0 +1,234 @@
+"""One member's place at one campaign. Its methods are the async client's, without `await`."""
+
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Self, Unpack, cast
+
+from msgspec import structs
+from typing_extensions import TypeVar
+
+from ...domain.core.commands import Command
+from ...domain.core.odds import Preview
+from ...domain.core.state import Identity, Role
+from ...projections.audit import AuditEntry
+from ...projections.statistics import Statistics
+from ...projections.verification import Verification
+from ...services.auditing.audit import LARGEST_PAGE, Page
+from ...services.auditing.points import Mark
+from ...services.auditing.replay import Difference
+from ...services.auditing.tracing import Trace
+from ...services.auditing.what_if import WhatIf
+from ...services.engine.seats import Caller, seat
+from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
+from ..api.calling import Filters, Order, Point, batch_of, body_of, include, written
+from ..api.campaigns import Timeline
+from ..api.live import require_reached
+from ..api.members import Me, Members
+from ..api.play import Entries, Parsed
+from ..api.replies import Reader, State
+from .connection import Connection, outlasting_outages
+
+T = TypeVar("T")
+SheetT = TypeVar("SheetT", bound=Identity, default=Any)
+
+
+@dataclass(frozen=True)
+class Campaign(Generic[SheetT]):
+    """Every method raises `Problem` when it is refused, or the store cannot be used.
+
+    `token` lets the Storyteller in through a server. It is known only to the `Campaign` that
+    comes from creating, importing or forking one.
+    """
+
+    id: str
+    name: str
+    system: str
+    token: str | None = field(repr=False, compare=False)
+    _connection: Connection = field(repr=False)
+    _caller: Caller = field(repr=False)
+
+    @staticmethod
+    def join(
+        connection: Connection, id: str, *, member: str | None = None, token: str | None = None
+    ) -> "Campaign[Any]":
+        """For `Ledger` to call. It takes the seat at once, so a wrong name is refused at once."""
+        caller = Caller(operator=True, member=member)
+        with connection.using():
+            loaded = seat(connection.gateway.ledger.load(id), caller).loaded
+        name, system = loaded.campaign.facts.name, loaded.game.system
+        return Campaign(id, name, system, token, connection, caller)
+
+    def on_behalf_of(self, player: str) -> Self:
+        """A bot's place as a player, given by name or external id."""
+        caller = structs.replace(self._caller, on_behalf_of=str(player))
+        return replace(self, token=None, _caller=caller)
+
+    def table_view(self) -> Self:
+        """The same place, with replies that are fit to show to the whole table."""
+        return replace(self, token=None, _caller=structs.replace(self._caller, table_view=True))
+
+    # Playing
+
+    def send(
+        self, command: Order, *, key: str | None = None, expect: int | None = None
+    ) -> AuditEntry:
+        """Record a command. Sent again under the same `key`, it is recorded only once.
+
+        With `expect`, it is refused as `stale` unless that is the last entry.
+        """
+        if isinstance(command, str):
+            return self._call("say", AuditEntry, {"text": command}, key=key, expect=expect)
+        return self._call("send_command", AuditEntry, body_of(command), key=key, expect=expect)
+
+    def batch(
+        self, commands: Iterable[Order], *, key: str | None = None, expect: int | None = None
+    ) -> list[AuditEntry]:
+        """`send` several, to be kept all or none. Typed dice only."""
+        return self._call("send_batch", Entries, batch_of(commands), key=key, expect=expect).entries
+
+    def parse(self, text: str) -> Command:
+        """The command that a line of shorthand means. Nothing is recorded."""
+        return self._call("parse_shorthand", Parsed, {"text": text}).command
+
+    def preview(self, command: Order) -> Preview:
+        """A roll's pool and exact odds. Nothing is recorded."""
+        return self._call("preview_roll", Preview, self._spelt(command))
+
+    # Reading
+
+    def state(self, *, at: Point | None = None) -> State:
+        """The whole table. To miss nothing, `follow` from its `entry`."""
+        return self._call("get_campaign", State, at=written(at))
+
+    def sheet(self, character: str, *, at: Point | None = None) -> SheetT:
+        """An instance of the game's own sheet, such as `domain.seln.state.Sheet`."""
+        sheet = self._call("get_sheet", Identity, character=character, at=written(at))
+        return cast("SheetT", sheet)
+
+    def entry(self, number: int) -> AuditEntry:
+        return self._call("get_entry", AuditEntry, entry=number)
+
+    def entries(
+        self,
+        *,
+        newest_first: bool = False,
+        limit: int | None = None,
+        changes: bool = False,
+        **filters: Unpack[Filters],
+    ) -> Generator[AuditEntry]:
+        """The entries that pass every filter, read a page at a time."""
+        order, cursor = ("desc", "before") if newest_first else ("asc", "after")
+        query: dict[str, Any] = {**filters, "order": order, "include": include(changes)}
+        while limit != 0:
+            size = min(limit or LARGEST_PAGE, LARGEST_PAGE)
+            page = self._call("list_entries", Page, limit=size, **query)
+            yield from page.entries
+            if page.next is None:
+                return
+            query[cursor], limit = page.next, limit and limit - len(page.entries)
+
+    def follow(self, *, after: int | None = None, changes: bool = False) -> Generator[AuditEntry]:
+        """Each entry above `after`, or from now on: once, in order, whichever process wrote it.
+
+        It waits for the next, outlasts any outage, and ends when the ledger is closed.
+        """
+        return self._follow(self.state().entry if after is None else after, changes)
+
+    def _follow(self, after: int, changes: bool) -> Generator[AuditEntry]:
+        for _ in self._connection.turns():
+            with outlasting_outages():
+                for entry in self.entries(after=after, changes=changes):
+                    yield entry
+                    after = entry.number
+                with self._connection.using():
+                    require_reached(self._connection.gateway.ledger.load(self.id), int(after))
+
+    def timeline(self) -> list[Mark]:
+        """Where each Session and Scene begins, and each bookmark lies."""
+        return self._call("get_timeline", Timeline).marks
+
+    def difference(self, start: Point, end: Point | None = None) -> Difference:
+        """Each value that differs between two points, or between one and now."""
+        span = {"from": written(start), "to": written(end)}
+        return self._call("get_difference", Difference, None, **span)
+
+    def trace(self, number: int) -> Trace:
+        """The entries behind a roll and, for the Storyteller, those that depend on it."""
+        return self._call("trace_entry", Trace, entry=number)
+
+    def what_if(
+        self, *, without: Iterable[int] = (), insert: Order | None = None, after: int | None = None
+    ) -> WhatIf:
+        """What would have gone otherwise. Each remedy in the reply can be given to `send`."""
+        body = {"without": [*without], "insert": insert and self._spelt(insert), "after": after}
+        return self._call("ask_what_if", WhatIf, body)
+
+    # Members
+
+    def me(self) -> Me:
+        return self._call("who_am_i", Me)
+
+    def members(self) -> list[MemberSheet]:
+        return self._call("list_members", Members).members
+
+    def admit(
+        self, name: str, role: Role = "player", *, external_id: str | None = None
+    ) -> Invitation:
+        """The reply's `token` is for a server. Here, `ledger.campaign(member=…)` needs none."""
+        body = {"name": name, "role": role, "external_id": external_id}
+        return self._call("admit_member", Invitation, body)
+
+    def reissue(self, member: str) -> Invitation:
+        return self._call("reissue_token", Invitation, member=member)
+
+    def revoke(self, member: str) -> MemberSheet:
+        return self._call("revoke_token", MemberSheet, member=member)
+
+    # The record as a whole
+
+    def statistics(self, *, session: int | None = None, character: str | None = None) -> Statistics:
+        """Dice and outcomes, observed against expected."""
+        return self._call("get_statistics", Statistics, session=session, character=character)
+
+    def verify(self, *, head: str | None = None) -> Verification:
+        """Check the hashes and the dice, against a hash noted earlier if one is given."""
+        return self._call("verify_campaign", Verification, head=head)
+
+    def recap(self, *, session: int | None = None) -> str:
+        """A Session retold in Markdown: the latest, unless another is given."""
+        return b"".join(self._download("get_recap", session=session)).decode()
+
+    def export_csv(self, **filters: Unpack[Filters]) -> Generator[bytes]:
+        """The entries that pass every filter, in chunks to write to a file."""
+        return self._download("export_csv", **filters)
+
+    def export(self) -> Generator[bytes]:
+        """The whole record, in chunks to write to a file or to give to `import_campaign`."""
+        return self._download("export_campaign")
+
+    def fork(self, *, at: Point | None = None, name: str | None = None) -> "Campaign[SheetT]":
+        """A new campaign, from this one as it stood at any point, as its first Storyteller."""
+        opened = self._call("fork_campaign", OpenedCampaign, {"at": written(at), "name": name})
+        fork = Campaign.join(self._connection, opened.id, token=opened.token)
+        return fork.table_view() if self._caller.table_view else fork
+
+    def _spelt(self, command: Order) -> object:
+        return body_of(self.parse(command) if isinstance(command, str) else command)
+
+    def _call(
+        self,
+        route: str,
+        reply: type[T],
+        body: object = None,
+        /,
+        *,
+        key: object = None,
+        **given: object,
+    ) -> T:
+        given["campaign"], key = self.id, None if key is None else str(key)
+        answer = self._connection.call(self._caller, route, given, body, key=key)
+        return Reader(self.system).read(answer, reply)
+
+    def _download(self, route: str, /, **given: object) -> Generator[bytes]:
+        given["campaign"] = self.id
+        return self._connection.download(self._connection.call(self._caller, route, given))
