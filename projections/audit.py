@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 from ..domain.core.commands import Command
 from ..domain.core.dice import Throw
 from ..domain.core.entries import Entry, Record
-from ..domain.core.events import Event
+from ..domain.core.events import Band, Event
 from ..domain.core.names import Names
 from ..domain.core.values import Value
 from .sheets import SheetChange
@@ -19,6 +19,13 @@ class Standing(Value):
     character: str | None
     result: int | None
     outcome: str | None
+
+
+class Scale(Value):
+    """How one roll was graded. `event` is its position in the entry's events, from 0."""
+
+    event: int
+    bands: tuple[Band, ...]
 
 
 class AuditEntry(Value):
@@ -45,6 +52,7 @@ class AuditEntry(Value):
     mended_by: list[int]
     voided_by: int | None
     changes: list[SheetChange] | UnsetType = UNSET
+    scales: tuple[Scale, ...] = ()
 
 
 def narrate(entry: Entry, members: Mapping[str, str]) -> str:
@@ -77,4 +85,5 @@ def audit_entry(record: Record, about: Sequence[Entry], members: Mapping[str, st
         followed_by=[later.number for later in about],
         mended_by=[later.number for later in mends],
         voided_by=record.voided_by,
+        scales=tuple(Scale(n, bands) for n, e in enumerate(entry.events) if (bands := e.bands())),
     )

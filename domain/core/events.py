@@ -29,6 +29,14 @@ class Verdict(Value):
     as_of: int | None = None
 
 
+class Band(Value):
+    """The Results that earn one outcome. The best outcome has no `most`."""
+
+    outcome: str
+    least: int
+    most: int | None
+
+
 class Factor(Value):
     """A value on a sheet that a roll relied on, so that a trace can find the entry behind it.
 
@@ -95,6 +103,10 @@ class Event(Message, kw_only=True):
     def odds(self) -> Odds[str] | None:
         """How likely each outcome was before the dice fell, if this view can tell."""
         return None
+
+    def bands(self) -> tuple[Band, ...]:
+        """The Results that each outcome takes, worst first, if this view can tell."""
+        return ()
 
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
         """What on the sheets, as they were `before` it, made this roll what it was."""

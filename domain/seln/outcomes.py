@@ -1,7 +1,11 @@
 """Grading a Result against a Difficulty."""
 
+from bisect import bisect_left
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, get_args
+
+from ..core.events import Band
 
 Outcome = Literal["disaster", "failure", "success", "flourish"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -18,6 +22,20 @@ def grade(result: int | Fraction, difficulty: int) -> Outcome:
     if result < difficulty:
         return "failure"
     return "flourish" if 2 * result >= 3 * difficulty else "success"
+
+
+@lru_cache(maxsize=256)
+def bands_at(difficulty: int) -> tuple[Band, ...]:
+    """Where `grade` changes. An outcome that no Result earns is left out."""
+
+    def rank(result: int) -> int:
+        return OUTCOMES.index(grade(result, difficulty))
+
+    results = range(2 * difficulty + 1)  # far enough to reach a Flourish
+    starts = [bisect_left(results, step, key=rank) for step in range(len(OUTCOMES))]
+    ends = [*(start - 1 for start in starts[1:]), None]
+    bands = map(Band, OUTCOMES, starts, ends)
+    return tuple(band for band in bands if band.most is None or band.least <= band.most)
 
 
 def succeeds(outcome: Outcome | None) -> bool:

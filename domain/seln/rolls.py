@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..core.dice import Faces, Pool, notation, shown
 from ..core.entries import Record
-from ..core.events import CharacterEvent, Event, Factor, Open, Verdict
+from ..core.events import Band, CharacterEvent, Event, Factor, Open, Verdict
 from ..core.names import Names
 from ..core.odds import Modifier, Odds, graded, totals
 from ..core.refusals import Refusal
@@ -16,7 +16,7 @@ from ..core.state import Campaign
 from ..core.values import CharacterRef, EntryRef, Value
 from ..core.words import added, aside
 from .factors import defense_factors, factors
-from .outcomes import OUTCOMES, Outcome, Showing, Veil, announce, grade, seen, showing
+from .outcomes import OUTCOMES, Outcome, Showing, Veil, announce, bands_at, grade, seen, showing
 from .state import Character, Element, Memo
 
 _SENSES = {"strong": "A strong showing", "good": "A good attempt", "struggling": "A struggle"}
@@ -61,6 +61,9 @@ class Figures(CharacterEvent[Character], kw_only=True):
     def verdict(self) -> Verdict:
         basis = self.total, self.bonus, self.aid, self.shift, self.difficulty
         return Verdict(self.character, self.pool, self.result, self.outcome, self.roll, basis)
+
+    def bands(self) -> tuple[Band, ...]:
+        return () if self.difficulty is None else bands_at(self.difficulty)
 
     def for_table(self) -> Self:
         if self.secrecy == "open":

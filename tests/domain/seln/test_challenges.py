@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from kiledger.domain.seln.outcomes import grade, showing
+from kiledger.domain.seln.outcomes import bands_at, grade, showing
 from tests.support.table import event, types
 
 FIRE = {"character": "Mei", "element": "fire"}
@@ -27,6 +27,28 @@ def rolled(entry):
 )
 def test_nothing_is_rounded_in_a_grade(result, difficulty, outcome):
     assert grade(result, difficulty) == outcome
+
+
+def test_the_bands_agree_with_the_grade_of_every_result():
+    for difficulty in range(1, 60):
+        results = range(2 * difficulty + 2)
+        banded = [
+            band.outcome
+            for band in bands_at(difficulty)
+            for _ in results[band.least : None if band.most is None else band.most + 1]
+        ]
+        assert banded == [grade(result, difficulty) for result in results]
+    assert [band.outcome for band in bands_at(1)] == ["disaster", "success", "flourish"]
+
+
+@pytest.mark.parametrize("secrecy", ["open", "hidden_difficulty", "hidden_outcome"])
+def test_an_entry_has_bands_only_where_its_difficulty_is_seen(seln, ana, roll, secrecy):
+    [scale] = roll(difficulty=15, dice=[4, 5], secrecy=secrecy)["scales"]
+
+    assert [tuple(band.values()) for band in scale["bands"]] == [
+        *(("disaster", 0, 7), ("failure", 8, 14), ("success", 15, 22), ("flourish", 23, None))
+    ]
+    assert ana.entries()[-1]["scales"] == ([scale] if secrecy == "open" else [])
 
 
 def test_a_showing_is_the_share_of_the_highest_result():

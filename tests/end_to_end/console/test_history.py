@@ -43,6 +43,8 @@ def test_the_audit_fetches_and_draws_one_page_at_a_time(visit, long):
     assert fetched() == [50, 50, 50, 1]
     rows.first.click()
     expect(opened(page).get_by_role("region", name="Arithmetic")).to_contain_text("= 4 Result")
+    bands = opened(page).get_by_role("list", name="Outcomes").get_by_role("listitem")
+    expect(bands).to_have_text(["Disaster 0–3", "Failure 4–7", "Success 8–11", "Flourish 12+"])
 
 
 def test_a_drag_through_the_replay_fetches_and_draws_little(visit, long):

@@ -29,7 +29,7 @@ export function arithmetic(seat, entry) {
       "div.stack",
       (rolls.length > 1 || roll.mistake) && h("b", whose),
       sum(roll),
-      bands(roll),
+      bands(entry, roll),
     );
   });
 }
@@ -53,24 +53,20 @@ function sum(roll) {
   );
 }
 
-function bands({ difficulty, outcome }) {
-  if (!difficulty) return null;
-  const [half, flourish] = [Math.ceil(difficulty / 2), Math.ceil(difficulty * 1.5)];
-  const span = (low, high) => (low === high ? `${low}` : `${low}–${high}`);
-  const ranges = {
-    disaster: span(0, half - 1),
-    failure: half < difficulty && span(half, difficulty - 1),
-    success: span(difficulty, flourish - 1),
-    flourish: `${flourish}+`,
-  };
-  const band = ([name, range]) =>
-    range &&
+function bands(entry, roll) {
+  const scale = entry.scales.find(({ event }) => entry.events[event] === roll);
+  const band = ({ outcome, least, most }) =>
     h(
       "li",
-      { "data-outcome": name, "aria-current": name === outcome && "true" },
-      h("b", words(name)),
+      { "data-outcome": outcome, "aria-current": outcome === roll.outcome && "true" },
+      h("b", words(outcome)),
       " ",
-      range,
+      span(least, most),
     );
-  return h("ol.bands", { "aria-label": "Outcomes" }, Object.entries(ranges).map(band));
+  return scale && h("ol.bands", { "aria-label": "Outcomes" }, scale.bands.map(band));
+}
+
+function span(least, most) {
+  if (most === null) return `${least}+`;
+  return least === most ? `${least}` : `${least}–${most}`;
 }
