@@ -28,7 +28,7 @@ MODULES = {
     "domain.access": "domain.core.access",
     "domain.changes": "domain.core.changes",
     "domain.commands": "domain.core.commands",
-    "domain.demands": "domain.core.validation_messages",
+    "domain.demands": "_retired",
     "domain.dice": "domain.core.dice",
     "domain.entries": "domain.core.entries",
     "domain.events": "domain.core.events",

@@ -13,8 +13,8 @@ from ..core.events import Events
 from ..core.names import same
 from ..core.play import Play
 from ..core.refusals import Gone, Refusal, suggest
-from ..core.state import Identity
-from ..core.validation_messages import demand
+from ..core.state import Campaign, Identity
+from ..core.validation_messages import find_fault
 from ..core.values import CharacterRef, Reason, Text, doc
 from .restate import Restated, aggregate, restate
 
@@ -29,6 +29,14 @@ def _paths(document: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...
 
 def _endings(path: tuple[str, ...]) -> Iterator[str]:
     return (".".join(path[start:]) for start in range(len(path)))
+
+
+def _branch(document: Any, path: tuple[str, ...], value: Any) -> Any:
+    """Only the part of `document` that leads to a new value, with any text that may be a tag."""
+    if not path:
+        return value
+    tags = {key: item for key, item in document.items() if isinstance(item, str)}
+    return tags | {path[0]: _branch(document[path[0]], path[1:], value)}
 
 
 class Adjust(Command, tag="adjust"):
@@ -51,10 +59,13 @@ class Adjust(Command, tag="adjust"):
         try:
             if isinstance(self.value, str):
                 msgspec.convert(self.value, Text)
+        except msgspec.ValidationError:
+            fault = replace(find_fault(self.value, Text), path=(self.path,))
+            raise Refusal("bad_value", fault.sentence()) from None
+        try:
             after = Restated(self.character, (Change(path, after=self.value),)).apply(before)
-        except msgspec.ValidationError as error:
-            cause = str(error).partition(" - at ")[0]
-            raise Refusal("bad_value", f"{self.path} {demand(cause)}.") from None
+        except msgspec.ValidationError:
+            raise Refusal("bad_value", self._why_refused(before, path)) from None
         try:
             if self.character:
                 after.characters[self.character].check()
@@ -62,6 +73,15 @@ class Adjust(Command, tag="adjust"):
             raise Gone(refusal.code, refusal.detail) from None
         for event in restate(before, after):
             yield replace(event, reason=self.reason)
+
+    def _why_refused(self, campaign: Campaign[Any, Any], path: tuple[str, ...]) -> str:
+        document = _branch(aggregate(campaign, self.character), path, self.value)
+        if self.character:
+            kind = campaign.characters[self.character].__class__
+        else:
+            document, kind, path = document["table"], campaign.table.__class__, path[1:]
+        fault = find_fault(document, kind, str_keys=True)
+        return replace(fault, path=(self.path, *fault.path[len(path) :])).sentence()
 
     def _find(self, document: Any) -> tuple[str, ...]:
         paths = {".".join(path): path for path in _paths(document) if self._may_set(path)}

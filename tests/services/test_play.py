@@ -184,7 +184,7 @@ def test_the_server_does_not_roll_in_a_batch(seln):
         (
             ROLL | {"bonuses": [{"valu": 1}]},
             400,
-            "no field valu in bonuses[0]. Did you mean value?",
+            "no field valu in item 1 of bonuses. Did you mean value?",
         ),
         ({"type": "note", "text": "\x1b[2J"}, 400, "text holds a character that cannot be shown"),
         (ROLL | {"label": "Leap\n"}, 400, "label holds a character that cannot be shown"),

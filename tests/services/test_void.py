@@ -174,7 +174,9 @@ def test_an_adjustment_shows_who_when_before_after_and_why(seln, ana):
     [
         ("elements.fire.charge", 2, "over its limit"),
         ("elements.fire.charge", -1, "must be at least 0"),
-        ("elements.fire.base", 7, "cannot be that"),
+        ("elements.fire.base", 7, "base cannot be 7: it is one of 6, 8, 10."),
+        ("fire.charge", [1], "fire.charge must be a whole number, not a list."),
+        ("fire.charge", "\x1b", "fire.charge holds a character that cannot be shown"),
         ("elements.fire.strength", 8, "is not a stored value"),
         ("charge", 0, "could be elements.air.charge or"),
         ("id", "tao", "is not a stored value"),

@@ -1,0 +1,32 @@
+"""Released functions that the project no longer uses. `_moved.py` leads their old paths here."""
+
+import re
+
+_KINDS = {
+    "int": "a whole number",
+    "float": "a decimal number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "an object",
+}
+_BOUND = re.compile(r"Expected `(\w+)`( of length)? ([<>])= (-?\d+)")
+_KIND = re.compile(r"Expected `(.+)`, got `(\w+)`")
+
+
+def demand(message: str) -> str:
+    """One of msgspec's messages as the end of a sentence: "must be at least 1"."""
+    if bound := _BOUND.fullmatch(message):
+        kind, length, side, number = bound.groups()
+        limit = f"{'at least' if side == '>' else 'at most'} {int(number):,}"
+        if not length:
+            return f"must be {limit}"
+        if limit == "at least 1":
+            return "cannot be empty"
+        return f"must have {limit} {'characters' if kind == 'str' else 'items'}"
+    if kinds := _KIND.fullmatch(message):
+        wanted = (_KINDS.get(kind, kind) for kind in kinds[1].split(" | ") if kind != "null")
+        return f"must be {' or '.join(wanted)}, not {_KINDS.get(kinds[2], kinds[2])}"
+    if "matching regex" in message:
+        return "holds a character that cannot be shown, such as a control character"
+    return f"cannot be that: {message[:1].lower()}{message[1:200].replace('`', '')}"
