@@ -59,6 +59,13 @@ class Metrics:
             ["stream"],
             registry=self.registry,
         )
+        missing = Gauge(
+            "kiledger_relay_missing_games",
+            "Games that this process lacks, and whose campaigns it does not relay.",
+            ["stream"],
+            registry=self.registry,
+        )
         for relay in relays:
+            missing.labels(relay.stream).set_function(lambda r=relay: len(r.outbox.missing_games))
             lag.labels(relay.stream).set_function(lambda relay=relay: relay.lag)
             damaged.labels(relay.stream).set_function(lambda relay=relay: len(relay.outbox.damaged))

@@ -10,9 +10,8 @@ from ...domain.core.commands import Command
 from ...domain.core.events import Event, Message
 from ...domain.core.fields import shape_of
 from ...domain.core.state import Identity
-from ...domain.games import SYSTEMS
 from ...projections.sheets import Overview
-from ...services.engine.codec import codec_of
+from ...services.engine.codec import codec_of, is_playable
 from .problems import Problem, problem
 
 T = TypeVar("T")
@@ -48,7 +47,7 @@ class Reader:
     """Drops the fields that it does not know, and lets new values of the others through."""
 
     def __init__(self, system: str | None = None) -> None:
-        self._codec = codec_of(system) if system in SYSTEMS else None
+        self._codec = codec_of(system) if system and is_playable(system) else None
 
     def read(self, value: Any, kind: type[T]) -> T:
         try:

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, cast, get_args, get_origin
 import msgspec
 
 from ...domain.core.commands import Access, Command
-from ...domain.core.refusals import Missing, suggest
+from ...domain.core.refusals import Missing
 from ...domain.core.values import Value, doc
-from ...domain.games import SYSTEMS, game_of
-from ...services.engine.codec import codec_of
+from ...domain.games import SYSTEMS, BrokenGame, game_of, no_such
+from ...services.engine.codec import codec_of, playable
 from .routes import Call, Nothing, Who, route
 
 JsonSchema = Annotated[dict[str, Any], doc("A JSON Schema that refers to nothing outside itself")]
@@ -51,7 +51,7 @@ class System(SystemTitle):
 @route("GET", "/systems", Who.ANYONE, reply=Systems)
 def list_systems(call: Call[Nothing, Nothing]) -> object:
     """The games that a campaign can be of."""
-    return Systems([SystemTitle(system, game_of(system).title) for system in SYSTEMS])
+    return Systems([SystemTitle(system, game_of(system).title) for system in playable()])
 
 
 @route("GET", "/systems/{system}", Who.ANYONE, reply=System)
@@ -59,9 +59,11 @@ def get_system(call: Call[Nothing, Nothing]) -> object:
     """A game's outcomes, house rules and commands, each with its JSON Schema."""
     system = call.request.path["system"]
     if system not in SYSTEMS:
-        detail = f"There is no system {system[:80]}.{suggest(system, SYSTEMS)}"
-        raise Missing("unknown_system", detail)
-    return _describe(system)
+        raise Missing("unknown_system", no_such(system))
+    try:
+        return _describe(system)
+    except BrokenGame as error:
+        raise Missing(error.code, error.detail) from error
 
 
 @cache

@@ -4,25 +4,35 @@ Games reuse class names and tags, so `Entry` is any of `SelnEntry`, `BlowsEntry`
 `SelnEntry` holds a `SelnEvent`, which is one of `SelnChallengeRolledEvent` and the rest.
 """
 
+import logging
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from itertools import chain, count
 from typing import Any
+
+from msgspec.json import schema_components
 
 from ...domain.common.facts import InternalCommand
 from ...domain.core.commands import Command
 from ...domain.core.events import Event, Message
 from ...domain.core.state import Identity, Rules
 from ...domain.core.values import without
-from ...domain.games import SYSTEMS
 from ...projections.audit import AuditEntry
 from ...projections.sheets import Overview
-from ...services.engine.codec import Codec, codec_of
+from ...services.engine.codec import Codec, codec_of, playable
 from ...services.playing.members import NewCampaign
 from ..api.audit import Supposing
 from ..api.play import Batch
 from .outlines import Json, always_written, definition, linked, outline, references
 
 HOME = "#/components/schemas/"
+# A class from anywhere else is named for the game that uses it.
+_SHARED = tuple(
+    f"kiledger.{part}."
+    for part in ("domain.core", "domain.common", "projections", "services", "adapters")
+)
+
+log = logging.getLogger("kiledger")
 
 
 class Previewable(Command):
@@ -58,6 +68,7 @@ _NAMES: dict[Any, str] = {
 
 class Catalogue:
     def __init__(self) -> None:
+        self._systems = [system for system in playable() if _has_schemas(system)]
         self._names: dict[tuple[Any, str | None], str] = {}
         self._schemas: dict[str, Json] = {}
         self._sent: list[Json] = []
@@ -90,7 +101,7 @@ class Catalogue:
     def _refer(self, kind: Any, system: str | None) -> str:
         if system:
             kind = next((base for base in _OWN if _OWN[base](codec_of(system)) is kind), kind)
-        key = kind, system if _varies(kind) else _game_of(kind)
+        key = kind, system if _varies(kind) or not kind.__module__.startswith(_SHARED) else None
         if key not in self._names:
             name = self._names[key] = self._free_name(*key)
             self._schemas[name] = self._define(*key) | {"title": name}
@@ -99,11 +110,12 @@ class Catalogue:
     def _free_name(self, kind: Any, system: str | None) -> str:
         game, name = _camel(system or ""), _name(kind)
         module = _camel(kind.__module__.rpartition(".")[2])
-        return next(n for n in (game + name, game + module + name) if n not in self._names.values())
+        names = chain((game + name, game + module + name), (f"{game}{name}{n}" for n in count(2)))
+        return next(each for each in names if each not in self._names.values())
 
     def _define(self, kind: Any, system: str | None) -> Json:
         if system is None and _varies(kind):
-            return {"anyOf": [self.reply(kind, each) for each in SYSTEMS]}
+            return {"anyOf": [self.reply(kind, each) for each in self._systems]}
         if system is None:
             return self._link(_tightened(kind), None)
         codec = codec_of(system)
@@ -120,6 +132,19 @@ class Catalogue:
         if kind in (Overview, NewCampaign):
             _pin_system(schema, system)
         return schema
+
+
+@cache
+def _has_schemas(system: str) -> bool:
+    """A game whose types have no JSON Schema is left out, so that the others are described."""
+    codec = codec_of(system)
+    own = (*(kind(codec) for kind in _OWN.values()), codec.game.table_sheet)
+    try:
+        schema_components([*codec.events.values(), *codec.stored_commands.values(), *own])
+    except (TypeError, NameError) as error:
+        log.error("The game %s is left out of the API's documents: %s", system, error)
+        return False
+    return True
 
 
 def _pin_system(schema: Json, system: str) -> None:
@@ -150,12 +175,6 @@ def _reach(roots: Iterable[Any], step: Callable[[Any], Iterable[Any]]) -> set[An
             found.add(each)
             waiting += step(each)
     return found
-
-
-def _game_of(kind: Any) -> str | None:
-    return next(
-        (s for s, home in SYSTEMS.items() if f".domain{home}." in f"{kind.__module__}."), None
-    )
 
 
 def _name(kind: Any) -> str:

@@ -1,19 +1,19 @@
 """The log, read as the messages that one stream should hold.
 
-They depend on the store alone, so any relay at any time makes the same ones in the same order.
+They depend on the store alone, so any relay at any time makes the same ones, and in the log's
+order. Only the campaigns of a game that a relay lacks fall behind, until a relay has that game.
 """
 
 import logging
-from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from ...domain.core.refusals import Malformed
 from ...services.engine import hashing
-from ...services.engine.codec import Unreadable, codec_of
+from ...services.engine.codec import Unreadable, codec_of, is_playable
 from ...services.engine.errors import Damaged, Fault, Unavailable
 from ...services.engine.ports import Logged, Store
 from .messages import Message, MessageId, messages
+from .progress import HEADER, Behind, Headers, Position
 from .subjects import View
 
 PAGE = 100  # entries
@@ -27,73 +27,126 @@ class Halted(Fault):
     code = "halted"
 
 
-class Position(NamedTuple):
-    """A position in the log, and how many messages of the entry after it are in the stream."""
-
-    position: int = 0
-    sent: int = 0
-
-
 class Batch(NamedTuple):
     messages: list[Message]
     end: Position
     more: bool
 
 
+class Page:
+    """A run of the log, with what is known of its campaigns."""
+
+    def __init__(self, store: Store, after: int) -> None:
+        self.entries = store.log(after, PAGE)
+        self.full = len(self.entries) == PAGE
+        self.hashes = {(e.campaign, e.entry.number): e.entry.hash for e in self.entries}
+        self.headers = Headers(store)
+        self._store = store
+        self.system, self.members = cache(self._system), cache(self._members)
+
+    def _system(self, campaign: str) -> str | None:
+        listing = self._store.listing(campaign)
+        return listing.system if listing else None
+
+    def _members(self, campaign: str) -> dict[str, str]:
+        return {person.id: person.name for person in self._store.people(campaign)}
+
+    def noting(self, place: Position, message: Message) -> Message:
+        """The message, with the position that it brings a stream to if its id cannot say it."""
+        if not place.behind:
+            return message
+        return message._replace(headers=message.headers | {HEADER: self.headers.write(place)})
+
+
 class Outbox:
     def __init__(self, store: Store, view: View) -> None:
         self.damaged = set[int]()  # the positions that were passed over
+        self.missing_games = set[str]()  # whose campaigns are left for a relay that has them
         self._store = store
         self._view: View = view
         self._first: MessageId | None = None
 
-    def place_after(self, id: MessageId) -> Position | None:
+    def place_after(self, id: MessageId, progress: str | None = None) -> Position | None:
         """Where a stream that ends with this message goes on, if the message is this store's."""
         stored = self._store.entries(id.campaign, id.entry - 1, 1)
         if [(entry.number, entry.hash) for entry in stored] != [(id.entry, id.hash)]:
             return None
+        if progress:
+            return Headers(self._store).read(progress)
         position = self._store.position(id.campaign, id.entry)
         return None if position is None else Position(position - 1, id.event + 1)
 
-    def has_any_before(self, id: MessageId) -> bool:
+    def has_any_before(self, id: MessageId, progress: str | None = None) -> bool:
         """Whether a stream that begins with this message of the store's lacks earlier ones."""
-        if id == self._first:
+        if id == self._first or (place := self.place_after(id, progress)) is None:
             return False
-        batch = self.read(Position())
-        while batch.more and not batch.messages:
-            batch = self.read(batch.end)
-        self._first = batch.messages[0].id if batch.messages else None
-        first, given = self._first and self.place_after(self._first), self.place_after(id)
-        return first is not None and given is not None and first < given
+        after = 0
+        while after <= place.position and (page := Page(self._store, after)).entries:
+            for logged in page.entries:
+                system = page.system(logged.campaign)
+                held = place.held(system, logged.position)
+                made = [] if held == 0 or self._lacks(system) else self._messages(logged, page)
+                if any(message.id != id for message in made[:held]):
+                    return True
+            after = page.entries[-1].position
+        self._first = id
+        return False
 
     def read(self, place: Position) -> Batch:
-        page = self._store.log(place.position, PAGE)
-        hashes = {(logged.campaign, logged.entry.number): logged.entry.hash for logged in page}
-        describe = cache(self._describe)
-        made = [self._messages(logged, hashes, describe) for logged in page]
-        if not made:
-            return Batch([], place, more=False)
-        made[0] = made[0][place.sent :]
-        unsent = [message for of_entry in made for message in of_entry]
-        return Batch(unsent, Position(page[-1].position), more=len(page) == PAGE)
+        for game in place.behind:
+            if not self._lacks(game.system):
+                return self._fill_in(place, game)
+        page, unsent = Page(self._store, place.position), list[Message]()
+        for logged in page.entries:
+            system, before = page.system(logged.campaign), logged.position - 1
+            sent = place.sent if before == place.position else 0
+            if not (system and self._lacks(system)):
+                for message in self._messages(logged, page)[sent:]:
+                    reached = Position(before, message.id.event + 1, place.behind)
+                    unsent.append(page.noting(reached, message))
+            elif place.of(system) is place:
+                place = place.leaving(Behind(system, before, sent))
+        end = Position(page.entries[-1].position, 0, place.behind) if page.entries else place
+        return Batch(unsent, end, more=page.full)
 
-    def _messages(
-        self,
-        logged: Logged,
-        hashes: dict[tuple[str, int], str],
-        describe: Callable[[str], tuple[str, dict[str, str]]],
-    ) -> list[Message]:
+    def _fill_in(self, place: Position, game: Behind) -> Batch:
+        """The entries of a game that was left behind, up to where the others have got."""
+        page, unsent = Page(self._store, game.position), list[Message]()
+        due = [logged for logged in page.entries if logged.position <= place.position]
+        for logged in due:
+            if page.system(logged.campaign) == game.system:
+                sent = place.held(game.system, logged.position)
+                for message in self._messages(logged, page)[sent:]:
+                    reached = Behind(game.system, logged.position - 1, message.id.event + 1)
+                    unsent.append(page.noting(place.leaving(reached), message))
+        if len(due) < PAGE:
+            return Batch(unsent, place.without(game.system), more=True)
+        further = Behind(game.system, page.entries[-1].position, 0)
+        return Batch(unsent, place.leaving(further), more=True)
+
+    def _lacks(self, system: str | None) -> bool:
+        if system and system not in self.missing_games and not is_playable(system):
+            self.missing_games.add(system)
+            told = "the relay lacks the game %s: its campaigns wait until that is installed"
+            log.warning(told, system, extra={"view": self._view})
+        return system in self.missing_games
+
+    def _messages(self, logged: Logged, page: Page) -> list[Message]:
         _, campaign, stored = logged
+        system = page.system(campaign)
         try:
-            self._check(logged, hashes.get((campaign, stored.number - 1)))
-            system, members = describe(campaign)
+            self._check(logged, page.hashes.get((campaign, stored.number - 1)))
+            if system is None:
+                raise Damaged(campaign, 1, "its campaign is not listed")
             codec = codec_of(system)
             entry = codec.seen(stored) if self._view == "table" else codec.whole(stored)
-            return messages(self._view, campaign, entry, members)
-        except (Unreadable, Malformed):
+            return messages(self._view, campaign, entry, page.members(campaign))
+        except Unreadable:
             # It matches its hash, so a later release wrote it. To pass it over would lose it.
             what = f"Entry {stored.number} of campaign {campaign}"
-            raise Halted(f"{what} needs a later release of kiledger.") from None
+            raise Halted(
+                f"{what} needs a later release of kiledger, or of the game {system}."
+            ) from None
         except Unavailable:
             raise
         except Exception:
@@ -113,9 +166,3 @@ class Outbox:
             != stored.hash
         ):
             raise Damaged(campaign, stored.number, "it does not match its hash")
-
-    def _describe(self, campaign: str) -> tuple[str, dict[str, str]]:
-        """Its game, and its members' names."""
-        if (listing := self._store.listing(campaign)) is None:
-            raise Damaged(campaign, 1, "its campaign is not listed")
-        return listing.system, {person.id: person.name for person in self._store.people(campaign)}

@@ -22,7 +22,8 @@ from ...services.engine.errors import Unavailable
 from ...services.engine.ports import Store
 from ..watch import within
 from .messages import Message, MessageId
-from .outbox import Halted, Outbox, Position
+from .outbox import Halted, Outbox
+from .progress import HEADER, Position
 from .subjects import STREAMS, View, all_events
 
 IDLE = 2.0  # seconds between looks at a stream, to notice that it was purged
@@ -144,8 +145,8 @@ class Relay:
             last = await js.get_msg(self.stream, state.last_seq)
         except NotFoundError:  # the very last one was deleted
             last = await js.get_last_msg(self.stream, all_events(self.view))
-        id = _id_of(last)
-        place = await asyncio.to_thread(self.outbox.place_after, id) if id else None
+        id, progress = _source_of(last)
+        place = await asyncio.to_thread(self.outbox.place_after, id, progress) if id else None
         if place is None:
             raise Halted(
                 f"Message {last.seq}, the last in {self.stream}, is not from this store."
@@ -163,8 +164,8 @@ class Relay:
         limits = config.max_age, config.max_msgs, config.max_bytes, config.max_msgs_per_subject
         if info.state.first_seq <= 1 or any(limit and limit > 0 for limit in limits):
             return False
-        id = _id_of(await js.get_msg(self.stream, info.state.first_seq))
-        return id is not None and await asyncio.to_thread(self.outbox.has_any_before, id)
+        id, progress = _source_of(await js.get_msg(self.stream, info.state.first_seq))
+        return id is not None and await asyncio.to_thread(self.outbox.has_any_before, id, progress)
 
     async def _publish(self, client: Client, messages: list[Message]) -> None:
         """Each names the one before it, so if the last is stored then all are.
@@ -173,7 +174,7 @@ class Relay:
         next try, and its refusal then says why.
         """
         limit, (sequence, length) = client.max_payload, self._extent
-        if large := next((m for m in messages if len(m.body) + HEADER_ROOM > limit), None):
+        if large := next((m for m in messages if _size(m) > limit), None):
             raise Halted(f"Message {large.id} needs a max_payload above the broker's {limit:,}.")
         # A broker forgets the last id when it restarts, so the first cannot name one.
         follows: dict[str, str] = {}
@@ -209,9 +210,14 @@ async def _store(client: Client, message: Message, headers: dict[str, str], due:
         raise Overtaken
 
 
-def _id_of(message: RawStreamMsg) -> MessageId | None:
+def _size(message: Message) -> int:
+    return len(message.body) + len(message.headers.get(HEADER, "")) + HEADER_ROOM
+
+
+def _source_of(message: RawStreamMsg) -> tuple[MessageId | None, str | None]:
+    """Its id, and its header of progress."""
     headers: dict[str, str] = message.headers or {}  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
-    return MessageId.parse(headers.get(MESSAGE_ID, ""))
+    return MessageId.parse(headers.get(MESSAGE_ID, "")), headers.get(HEADER)
 
 
 def _jetstream(client: Client) -> JetStreamContext:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,6 +10,7 @@ from .commands import Command, Supposed, WouldBe
 from .entries import Record
 from .events import Event, Message
 from .state import Campaign, Character, Identity, Table
+from .tags import tagged
 from .values import Value
 
 if TYPE_CHECKING:
@@ -50,14 +52,16 @@ class Game:
     whole_of: Callable[[Supposed, int], Iterable[tuple[int, WouldBe]]] = _nothing
     # By stored name and version: what turns that version's JSON into the next one's.
     upcasters: Mapping[tuple[str, int], Upcaster] = field(default_factory=dict[Any, Any])
+    # Raise it when the game's state changes shape or meaning: its snapshots are then made again.
+    shape: int = 1
 
     def declared(self, kind: type[M]) -> dict[str, type[M]]:
         """Its commands or its events, by stored name."""
-        found: list[Any] = [value for module in self.modules for value in vars(module).values()]
-        homes = {module.__name__ for module in self.modules}
-        classes = [c for c in found if isinstance(c, type) and c.__module__ in homes]
-        # An abstract base has no tag of its own, and so gets its class name as one.
-        return {c.type(): c for c in classes if issubclass(c, kind) and c.type().islower()}
+        return {c.type(): c for c in self._messages if issubclass(c, kind)}
+
+    @cached_property
+    def _messages(self) -> list[type[Message]]:
+        return tagged(self.modules)
 
     def blank(self) -> Campaign[Any, Any]:
         return Campaign(self.system, self.table())

@@ -1,5 +1,6 @@
 """A game's entries, events and commands as stored bytes, and back."""
 
+import logging
 from collections.abc import Callable
 from functools import cache
 from operator import attrgetter
@@ -15,13 +16,14 @@ from ...domain.core.events import Event
 from ...domain.core.game import Game
 from ...domain.core.refusals import Malformed, suggest
 from ...domain.core.values import Value
-from ...domain.games import game_of
+from ...domain.games import SYSTEMS, BrokenGame, game_of
 from . import hashing
 from .decoding import read
 from .ports import StoredEntry
 
 E = TypeVar("E", bound=Event)
 encode = msgspec.json.Encoder().encode
+log = logging.getLogger("kiledger")
 
 
 class Unreadable(Exception):
@@ -188,4 +190,28 @@ def _version(kind: type[Event]) -> int:
 
 @cache
 def codec_of(system: str) -> Codec:
-    return Codec(game_of(system))
+    game = game_of(system)
+    try:
+        game.blank()
+        return Codec(game)
+    except Exception as error:  # such as a field of a type that JSON cannot hold
+        raise BrokenGame(system, error) from error
+
+
+def playable() -> list[str]:
+    """The installed games, less any that cannot be loaded."""
+    return [system for system in SYSTEMS if is_playable(system)]
+
+
+def is_playable(system: str) -> bool:
+    return system in SYSTEMS and _loads(system)
+
+
+@cache
+def _loads(system: str) -> bool:
+    try:
+        codec_of(system)
+    except BrokenGame as error:
+        log.error("%s", error)
+        return False
+    return True

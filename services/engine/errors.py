@@ -29,6 +29,12 @@ class Unavailable(Fault):
     code = "unavailable"
 
 
+class GameUnavailable(Fault):
+    """A campaign's game is not installed here, or cannot be loaded. Its record is intact."""
+
+    code = "game_unavailable"
+
+
 class Damaged(Fault):
     """A stored entry cannot be read, or is not what its hash says."""
 

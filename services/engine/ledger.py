@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ...domain.core.refusals import Missing, Refusal
 from .codec import codec_of
-from .errors import Unavailable
+from .errors import GameUnavailable, Unavailable
 from .journal import Journal
 from .loaded_campaign import LoadedCampaign
 from .ports import Clash, Store, World, Write
@@ -85,7 +85,12 @@ class Ledger:
         listing = self.store.listing(campaign) if campaign.isprintable() else None
         if listing is None or not listing.listed:
             raise Missing("unknown_campaign", f"There is no campaign {campaign[:80]}.")
-        return Journal(self.store, codec_of(listing.system), campaign)
+        try:
+            return Journal(self.store, codec_of(listing.system), campaign)
+        except Refusal as why:
+            needs = f"Campaign {campaign} needs the game {listing.system}"
+            advice = "Install the package that provides it, and start kiledger again."
+            raise GameUnavailable(f"{needs}. {why.detail} {advice}") from why
 
     def _load(self, campaign: str) -> LoadedCampaign:
         journal = self.journal(campaign)

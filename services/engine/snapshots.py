@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 import msgspec
@@ -11,13 +11,15 @@ from msgspec.structs import replace
 from ...domain.core.events import Event
 from ...domain.core.game import Game
 from ...domain.core.state import Campaign
+from ...domain.games import game_of
 from .codec import Codec, Unreadable, encode
 from .errors import Damaged
 from .ports import Snapshot, Store
 
 EVERY = 64  # entries between checkpoints
 PAGE = 500
-# Raise this when any game's state changes shape or meaning: older snapshots are then made again.
+# Raise this when the state that all games share changes shape or meaning: older snapshots are then
+# made again. `Game.shape` does the same for one game's.
 SHAPE = 1
 
 
@@ -27,22 +29,24 @@ def checkpoint_before(number: int) -> int:
 
 def take(campaign: Campaign[Any, Any], changed: Iterable[str]) -> list[Snapshot]:
     """Snapshots of the campaign's own aggregate, and of the characters that have changed."""
-    own = _pack(None, campaign.entry, replace(campaign, characters={}))
-    return [own, *(_pack(id, campaign.versions[id], campaign.characters.get(id)) for id in changed)]
+    pack = partial(_pack, game_of(campaign.system))
+    own = pack(None, campaign.entry, replace(campaign, characters={}))
+    return [own, *(pack(id, campaign.versions[id], campaign.characters.get(id)) for id in changed)]
 
 
-def _pack(character: str | None, version: int, state: object) -> Snapshot:
+def _pack(game: Game, character: str | None, version: int, state: object) -> Snapshot:
     data = encode(state)
-    return Snapshot(character, version, _checksum(character, version, data) + data)
+    return Snapshot(character, version, _checksum(game, character, version, data) + data)
 
 
-def _checksum(character: str | None, version: int, data: bytes) -> bytes:
-    return b"%08x" % zlib.crc32(data, zlib.crc32(f"{SHAPE}/{character}/{version}".encode()))
+def _checksum(game: Game, character: str | None, version: int, data: bytes) -> bytes:
+    shape = SHAPE if game.shape == 1 else f"{SHAPE}.{game.shape}"  # as release 1.0 wrote the first
+    return b"%08x" % zlib.crc32(data, zlib.crc32(f"{shape}/{character}/{version}".encode()))
 
 
-def _unpack(snapshot: Snapshot, decoder: msgspec.json.Decoder[Any]) -> Any:
+def _unpack(game: Game, snapshot: Snapshot, decoder: msgspec.json.Decoder[Any]) -> Any:
     checksum, data = snapshot.data[:8], snapshot.data[8:]
-    if checksum != _checksum(snapshot.character, snapshot.version, data):
+    if checksum != _checksum(game, snapshot.character, snapshot.version, data):
         raise BadSnapshot
     try:
         return decoder.decode(data)
@@ -79,7 +83,7 @@ class Aggregates:
             snapshot = self._store.snapshot(self._id, None, checkpoint)
             if snapshot is None or snapshot.version != checkpoint:
                 raise BadSnapshot
-            campaign = _unpack(snapshot, self._campaigns)
+            campaign = _unpack(self._codec.game, snapshot, self._campaigns)
         versions = dict(campaign.versions)
         for number, events in since:
             campaign = replace(campaign, entry=number)
@@ -98,7 +102,7 @@ class Aggregates:
     def _character(self, id: str, version: int, entry: int) -> Any:
         alone, after = self._codec.game.blank(), 0
         if snapshot := self._store.snapshot(self._id, id, version):
-            alone = alone.with_character(id, _unpack(snapshot, self._characters))
+            alone = alone.with_character(id, _unpack(self._codec.game, snapshot, self._characters))
             after = snapshot.version
         for _, event in self.stream(id, after, version, entry):
             alone = event.apply(alone)

@@ -1,5 +1,6 @@
 """Commands for whoever looks after the store."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,7 @@ from ....domain.core import names
 from ....domain.core.refusals import Malformed
 from ....domain.core.words import counted
 from ....services.archiving.restoring import reseed
-from ....services.engine.errors import Damaged
+from ....services.engine.errors import Damaged, Fault, GameUnavailable
 from ....services.engine.ledger import Ledger
 from ....services.engine.rebuild import rebuild as rebuild_campaign
 from ...store import backup as backups
@@ -50,7 +51,7 @@ def restore(
 @command()
 def rebuild(store: Store = DEFAULT_STORE, campaign: Campaign = None) -> None:
     """Make the snapshots and the audit index again from the events, of one campaign or all."""
-    damaged: list[Damaged] = []
+    damaged: list[Fault] = []
     with closing(open_store(store, create=False)) as opened:
         known = {listing.id: listing.name for listing in opened.listings()}
         for id in [names.match(campaign, known, "campaign")] if campaign else known:
@@ -58,12 +59,12 @@ def rebuild(store: Store = DEFAULT_STORE, campaign: Campaign = None) -> None:
                 with progress(known[id]) as report:
                     entries = rebuild_campaign(Ledger(opened).journal(id), report)
                 say(f"{known[id]}: rebuilt from {counted(entries, 'entry', 'entries')}.")
-            except Damaged as error:
+            except (Damaged, GameUnavailable) as error:
                 damaged.append(error)
     _report(damaged)
 
 
-def _report(damaged: list[Damaged]) -> None:
+def _report(damaged: Sequence[Fault]) -> None:
     for error in damaged:
         complain(error, as_json=False)
     if damaged:

@@ -1,0 +1,91 @@
+"""How much of the log a stream holds.
+
+As a rule the id of its last message says it all. Once a relay has passed over the entries of a
+game that it lacks, each message also has a header that says where that game was left. Whichever
+relay has the game fills in from there, and so the stream still needs no bookmark outside itself.
+"""
+
+from functools import cache
+from typing import NamedTuple, Self
+
+import msgspec
+
+from ...services.engine.ports import Store
+
+HEADER = "Kiledger-Progress"
+
+
+class Behind(NamedTuple):
+    """The position up to which a stream has the entries of one game."""
+
+    system: str
+    position: int
+    sent: int
+
+
+class Position(NamedTuple):
+    """A position in the log, and how many messages of the entry after it are in the stream."""
+
+    position: int = 0
+    sent: int = 0
+    behind: tuple[Behind, ...] = ()
+
+    def of(self, system: str | None) -> "Position | Behind":
+        return next((game for game in self.behind if game.system == system), self)
+
+    def held(self, system: str | None, position: int) -> int | None:
+        """How many messages the stream has of the entry at a position. None is all of them."""
+        reached = self.of(system)
+        if position <= reached.position:
+            return None
+        return reached.sent if position == reached.position + 1 else 0
+
+    def without(self, system: str) -> Self:
+        return self._replace(behind=tuple(game for game in self.behind if game.system != system))
+
+    def leaving(self, game: Behind) -> Self:
+        return self._replace(behind=(*self.without(game.system).behind, game))
+
+
+# A campaign, an entry, and how many of its messages are sent. A position in the log would not
+# outlast every copy of a store, and would let the table count the events that are kept from it.
+_Mark = tuple[str, int, int]
+
+
+class _Written(msgspec.Struct):
+    reached: _Mark
+    behind: dict[str, _Mark]
+
+
+class Headers:
+    """Positions as header values, and back."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._entry_after = cache(self._look_up)
+
+    def write(self, place: Position) -> str:
+        behind = {game.system: self._mark(game) for game in place.behind}
+        return msgspec.json.encode(_Written(self._mark(place), behind)).decode()
+
+    def read(self, header: str) -> Position | None:
+        """None if it is not about this store."""
+        try:
+            written = msgspec.json.decode(header, type=_Written)
+            behind = (Behind(system, *self._place(mark)) for system, mark in written.behind.items())
+            return Position(*self._place(written.reached), tuple(behind))
+        except (msgspec.DecodeError, LookupError):
+            return None
+
+    def _mark(self, place: Position | Behind) -> _Mark:
+        return *self._entry_after(place.position), place.sent
+
+    def _look_up(self, position: int) -> tuple[str, int]:
+        (logged,) = self._store.log(position, 1)
+        return logged.campaign, logged.entry.number
+
+    def _place(self, mark: _Mark) -> tuple[int, int]:
+        campaign, entry, sent = mark
+        if (position := self._store.position(campaign, entry)) is None:
+            raise LookupError(mark)
+        return position - 1, sent
