@@ -3,7 +3,7 @@
 A campaign's journal is the stream with its id, and a character's is `campaign/character`.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial, wraps
 from itertools import starmap
 from typing import Any, ParamSpec, TypeVar
@@ -37,6 +37,8 @@ _JOURNAL = (
     "SELECT originator_version, state FROM events"
     " WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version LIMIT ?"
 )
+_ROWS = "SELECT originator_version, topic, state FROM events WHERE originator_id = ?"
+_ROW = "originator_id = ? AND originator_version = ?"
 
 
 def translated(method: Callable[P, T]) -> Callable[P, T]:
@@ -80,10 +82,18 @@ def _records(write: Write) -> Iterator[StoredEvent]:
     state = b"\n".join((entry.hash.encode(), entry.public, entry.private))
     yield StoredEvent(write.campaign, entry.number, COPIED if write.copied else PLAYED, state)
     for event in write.streams:
-        state = b"%d\n%b" % (event.entry, event.data)
-        yield StoredEvent(
-            _stream(write.campaign, event.character), event.version, event.type, state
-        )
+        yield StoredEvent(*_row(write.campaign, event))
+
+
+def _row(campaign: str, event: StreamEvent) -> tuple[str, int, str, bytes]:
+    state = b"%d\n%b" % (event.entry, event.data)
+    return _stream(campaign, event.character), event.version, event.type, state
+
+
+def _stream_event(character: str, version: int, topic: str, state: Any) -> StreamEvent:
+    entry, _, data = _bytes(state).partition(b"\n")
+    number = int(entry) if entry.isdigit() else 0  # damaged: no entry is number 0
+    return StreamEvent(character, version, number, topic, data)
 
 
 def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
@@ -153,14 +163,40 @@ class RecordedStore:
     @translated
     def stream(self, campaign: str, character: str, after: int, limit: int) -> list[StreamEvent]:
         id = _stream(campaign, character)
-        events: list[StreamEvent] = []
-        for record in self.database.events.select_events(id, gt=after, limit=limit):
-            entry, _, data = _bytes(record.state).partition(b"\n")
-            number = int(entry) if entry.isdigit() else 0  # damaged: no entry is number 0
-            events.append(
-                StreamEvent(character, record.originator_version, number, record.topic, data)
+        records = self.database.events.select_events(id, gt=after, limit=limit)
+        return [_stream_event(character, r.originator_version, r.topic, r.state) for r in records]
+
+    def rows_beyond(self, campaign: str, lengths: Mapping[str, int]) -> list[StreamEvent]:
+        ids = self._rows(
+            f"SELECT DISTINCT originator_id FROM events WHERE {_STREAMS}", *_streams(campaign)
+        )
+        beyond = f"{_ROWS} AND originator_version NOT BETWEEN 1 AND ? ORDER BY 1"
+        return [
+            _stream_event(character, *row)
+            for (id,) in sorted(ids)
+            if (character := id.partition("/")[2])
+            for row in self._rows(beyond, id, lengths.get(character, 0))
+        ]
+
+    @translated
+    def repair_streams(
+        self, campaign: str, right: Sequence[StreamEvent], surplus: Sequence[StreamEvent]
+    ) -> None:
+        with self.database.writing() as sql:
+            sql.many(
+                f"INSERT INTO events ({RECORD}) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (originator_id, originator_version)"
+                " DO UPDATE SET topic = excluded.topic, state = excluded.state",
+                [_row(campaign, event) for event in right],
             )
-        return events
+            if surplus:
+                self._hold_log_end(sql)
+            for event in surplus:
+                # Another process may have removed it, and play have put a true one in its place.
+                key = _stream(campaign, event.character), event.version
+                found = sql.rows(f"{_ROWS} AND originator_version = ?", *key)
+                if [_stream_event(event.character, *row) for row in found] == [event]:
+                    sql.rows(f"DELETE FROM events WHERE {_ROW}", *key)
 
     @translated
     def snapshot(self, campaign: str, character: str | None, upto: int) -> Snapshot | None:
@@ -206,8 +242,7 @@ class RecordedStore:
         return self.database.events.max_notification_id() or 0
 
     def position(self, campaign: str, number: int) -> int | None:
-        where = "originator_id = ? AND originator_version = ?"
-        select = f"SELECT {self.database.position_column} FROM events WHERE {where}"
+        select = f"SELECT {self.database.position_column} FROM events WHERE {_ROW}"
         return next((position for (position,) in self._rows(select, campaign, number)), None)
 
     @translated
@@ -216,7 +251,7 @@ class RecordedStore:
         select = f"SELECT originator_id, originator_version FROM snapshots WHERE {_STREAMS}"
         with self.database.writing() as sql:
             sql.many(
-                "DELETE FROM snapshots WHERE originator_id = ? AND originator_version = ?",
+                f"DELETE FROM snapshots WHERE {_ROW}",
                 [key for key in sql.rows(select, *_streams(campaign)) if key not in kept],
             )
 
@@ -237,13 +272,16 @@ class RecordedStore:
     def discard(self, campaign: str) -> None:
         with self.database.writing() as sql:
             if sql.rows("DELETE FROM campaigns WHERE id = ? AND listed = 0 RETURNING id", campaign):
-                # A marker holds the end of the log, or SQLite would use these positions again.
-                end = f"SELECT '', MAX({self.database.position_column}), 'discarded', ? FROM events"
-                sql.rows(f"INSERT INTO events ({RECORD}) {end}", b"")
+                self._hold_log_end(sql)
                 for table in ("events", "snapshots"):
                     sql.rows(f"DELETE FROM {table} WHERE {_STREAMS}", *_streams(campaign))
                 for table in ("members", "postings", "receipts", "seeds"):
                     sql.rows(f"DELETE FROM {table} WHERE campaign = ?", campaign)
+
+    def _hold_log_end(self, sql: Sql) -> None:
+        """Add a marker before rows are deleted, or SQLite would use their positions again."""
+        end = f"SELECT '', MAX({self.database.position_column}), 'discarded', ? FROM events"
+        sql.rows(f"INSERT INTO events ({RECORD}) {end}", b"")
 
     def setting(self, name: str) -> str | None:
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)

@@ -12,14 +12,13 @@ from ..engine import hashing
 from ..engine.codec import Codec, Unreadable, codec_of
 from ..engine.errors import Damaged
 from ..engine.journal import Journal
-from ..engine.ports import StreamEvent
 from ..engine.rebuild import Progress, quietly
+from ..engine.streams import Flaw, StreamCheck
 from .export import ChainEntry, Export, Failed
 from .proofs import Secrets, Seeds, check_throws
 
 SHORTEST_HEAD = 16  # hex digits; a forger could search for a chain that matches fewer
 IN_MEMORY = 64 * 1024  # bytes of what waits for a reveal, before it goes to a file
-STREAM_PAGE = 100
 
 # Given each entry that has passed: its bytes, the table's view, and the whole if this view has it.
 Step = Callable[[ChainEntry, Entry, Entry | None], None]
@@ -35,15 +34,28 @@ def verify_store(
     journal: Journal, head: str | None = None, *, sees_all: bool, progress: Progress = quietly
 ) -> Verification:
     """The table's view leaves out the characters' streams, which hold secrets."""
-    last, streams = journal.store.last(journal.campaign), _Streams(journal)
+    last, streams = journal.store.last(journal.campaign), StreamCheck(journal)
 
     def links() -> Iterator[ChainEntry]:
         for stored in journal.stored(0, last):
             yield ChainEntry.of(stored, sees_all=sees_all)
             progress(stored.number, last)
-        streams.finish(last)
+        for flaw in streams.surplus(last) if sees_all else ():
+            raise _bad_stream(flaw, last)
 
-    return _verify(journal.codec, links(), head, streams.check)
+    def check_streams(link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
+        for flaw in streams.entry(link.number, whole.events if whole else ()):
+            raise _bad_stream(flaw, last)
+
+    return _verify(journal.codec, links(), head, check_streams)
+
+
+def _bad_stream(flaw: Flaw, last: int) -> Failed:
+    row, fault = flaw.row, f"does not hold its {flaw.row.type}"
+    if flaw.kind == "surplus":
+        fault = "holds an event that the journal does not"
+    why = f"{row.character}'s stream {fault}. kiledger rebuild mends the stream from the journal"
+    return Failed(row.entry if 1 <= row.entry <= last else None, why)
 
 
 def _verify(
@@ -142,40 +154,3 @@ def _check_views(seen: Entry, whole: Entry) -> None:
     check_throws(whole)
     if not seen.sealed and tuple(t for t in whole.throws if not t.secret) != seen.throws:
         raise Failed(seen.number, "the table was shown other dice than the Storyteller")
-
-
-class _Streams:
-    """Each character's stream, read in step with the journal."""
-
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
-        self._streams: dict[str, Iterator[StreamEvent]] = {}
-
-    def check(self, link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
-        for event in whole.events if whole else ():
-            if id := event.subject():
-                stored = next(self._streams.setdefault(id, self._read(id)), None)
-                if not stored or (stored.entry, self._event(stored)) != (link.number, event):
-                    raise Failed(link.number, f"{id}'s stream does not hold its {event.type()}")
-
-    def finish(self, last: int) -> None:
-        store, campaign = self._journal.store, self._journal.campaign
-        for id, stream in self._streams.items():
-            # Play may have gone on meanwhile.
-            if (more := next(stream, None)) and not last < more.entry <= store.last(campaign):
-                entry = min(more.entry, last + 1) or None
-                raise Failed(entry, f"{id}'s stream holds an event that the journal does not")
-
-    def _read(self, id: str) -> Iterator[StreamEvent]:
-        after, journal = 0, self._journal
-        while page := journal.store.stream(journal.campaign, id, after, STREAM_PAGE):
-            for stored in page:
-                if stored.version != (after := after + 1):
-                    return  # so the entry whose event is gone is the one that fails
-                yield stored
-
-    def _event(self, stored: StreamEvent) -> object:
-        try:
-            return self._journal.codec.event(stored.data)
-        except Unreadable:
-            return None

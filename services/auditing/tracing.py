@@ -61,7 +61,7 @@ def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
             by_character[factor.character].append(factor)
     loaded = seat.loaded
     for id, factors in by_character.items():
-        stream = loaded.aggregates.stream(id, 0, before.versions[id], entry.number)
+        stream = seat.past.stream(id, before.versions[id])
         for factor, trail in trails(loaded.game.blank(), stream, factors):
             behind = sources(factor, trail, entry.number, seat.past.recall)
             yield from ((number, factor.text) for number in behind)

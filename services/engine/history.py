@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...domain.core.entries import Entry, Record, recall
-from ...domain.core.events import evolve
+from ...domain.core.events import Event, evolve
 from ...domain.core.refusals import Missing
 from ...domain.core.state import Campaign
 from ...projections import index
 from .loaded_campaign import LoadedCampaign
 from .rebuild import with_repair
-from .snapshots import checkpoint_before
+from .snapshots import PAGE, checkpoint_before
 
 
 class Past:
@@ -73,6 +75,29 @@ class Past:
         for line in loaded.recent[: number - stored]:
             campaign = evolve(campaign, line.whole.number, line.whole.events)
         return campaign
+
+    def stream(self, character: str, upto: int) -> Iterator[tuple[int, Event]]:
+        """A character's whole events up to a version, each with its entry's number."""
+        loaded = self._loaded
+
+        def page(after: int) -> list[tuple[int, Event]]:
+            end = min(after + PAGE, upto)
+            return list(loaded.aggregates.stream(character, after, end, loaded.number))
+
+        for after in range(0, upto, PAGE):
+            yield from with_repair(loaded.journal, partial(page, after))
+
+    def loaded_at(self, number: int) -> LoadedCampaign:
+        """The campaign as it was when an entry was its last. It has no seed, so it is read only."""
+        loaded, last = self._loaded, self.entry(number)
+        return replace(
+            loaded,
+            campaign=self.whole_at(number),
+            hash=last.hash,
+            time=last.time,
+            recent=loaded.recent[: max(0, number - loaded.checkpoint)],
+            seed="",
+        )
 
     def _load(self, number: int) -> Campaign[Any, Any]:
         checkpoint = checkpoint_before(number)

@@ -62,14 +62,25 @@ class Journal(Value):
 
     def line(self, stored: StoredEntry, previous: str | None = None) -> Line:
         """Both views of an entry, checked against the hash before it if that is given."""
-        private = hashing.digest(stored.private)
-        if previous and hashing.entry_hash(previous, stored.public, private) != stored.hash:
-            raise Damaged(self.campaign, stored.number, "it does not match its hash")
+        if previous:
+            self._check(stored, previous)
         try:
             seen = self.codec.seen(stored)
             return Line.of(stored, self.codec.whole(stored, seen), seen)
         except Unreadable as error:
             raise Damaged(self.campaign, stored.number, str(error)) from None
+
+    def check_hashes(self) -> None:
+        """Raise `Damaged` unless the entries form an unbroken chain."""
+        previous = hashing.GENESIS
+        for stored in self.stored(0):
+            self._check(stored, previous)
+            previous = stored.hash
+
+    def _check(self, stored: StoredEntry, previous: str) -> None:
+        private = hashing.digest(stored.private)
+        if hashing.entry_hash(previous, stored.public, private) != stored.hash:
+            raise Damaged(self.campaign, stored.number, "it does not match its hash")
 
     def find(self, terms: Sequence[str], *, sees_all: bool) -> list[int]:
         """For each term, the entries that have it, up to the last checkpoint."""

@@ -5,7 +5,10 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from ...domain.core.refusals import Missing, Refusal
 from .codec import codec_of
@@ -122,7 +125,8 @@ class Ledger:
                     raise
             except Clash:
                 time.sleep(random.uniform(0, 0.001 * attempt))
-                self._was_behind(draft)
+                if not self._was_behind(draft):
+                    self._remove_surplus(draft)
         raise Unavailable("The campaign is too busy just now: try again.")
 
     def write_together(self, jobs: Sequence[Job[Any]]) -> list[Any]:
@@ -154,6 +158,15 @@ class Ledger:
             self._remember(loaded.settled())
         for listener in self.listeners:
             listener(draft.writes)
+
+    def _remove_surplus(self, draft: Draft) -> None:
+        """A clash with no other writer may be with a stray row in a character's stream."""
+        for id in draft.read_at:
+            loaded = self.load(id)
+            # Characters that the draft creates have streams too, which should be empty.
+            versions = dict.fromkeys(draft.campaigns[id].campaign.versions, 0)
+            stored = replace(loaded.campaign, versions=versions | loaded.campaign.versions)
+            with_repair(loaded.journal, partial(loaded.aggregates.check_ends, stored))
 
     def _was_behind(self, draft: Draft) -> bool:
         """Catch up on the campaigns that a draft read, and say whether any had moved on."""

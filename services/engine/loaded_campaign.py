@@ -86,7 +86,7 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
 
     @classmethod
     def load(cls, journal: Journal) -> Self:
-        """Open it from its snapshots. Raises `BadSnapshot` if they or the index need rebuilding."""
+        """Open it from its snapshots. Raises `BadSnapshot` if anything derived is damaged."""
         loaded, last = cls.blank(journal), journal.store.last(journal.campaign)
         checkpoint = checkpoint_before(last)
         if checkpoint:
@@ -98,6 +98,7 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
         recent = tuple(journal.lines(checkpoint, loaded.hash, last))
         since = ((line.whole.number, line.whole.events) for line in recent)
         loaded = replace(loaded, campaign=loaded.aggregates.load(checkpoint, since), recent=recent)
+        loaded.aggregates.check_ends(loaded.campaign)
         if recent:
             loaded = replace(loaded, hash=recent[-1].stored.hash, time=recent[-1].whole.time)
         return loaded._reread()

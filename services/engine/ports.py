@@ -1,7 +1,7 @@
 """What the services need from the outside: a store, a clock and chance."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple, Protocol
 
@@ -114,6 +114,18 @@ class Store(Protocol):
     def stream(
         self, campaign: str, character: str, after: int, limit: int
     ) -> list[StreamEvent]: ...
+
+    def rows_beyond(self, campaign: str, lengths: Mapping[str, int]) -> list[StreamEvent]:
+        """Every row of a character's stream outside versions 1 to its length, or to 0 if none."""
+        ...
+
+    def repair_streams(
+        self, campaign: str, right: Sequence[StreamEvent], surplus: Sequence[StreamEvent]
+    ) -> None:
+        """Put in the `right` rows, and remove each `surplus` one that is still as it was read.
+
+        The log is left as it is.
+        """
 
     def snapshot(self, campaign: str, character: str | None, upto: int) -> Snapshot | None:
         """The latest at or before a version."""

@@ -1,4 +1,4 @@
-"""Making everything derived again from the events alone."""
+"""Making everything derived again from the journal alone."""
 
 import logging
 import threading
@@ -14,11 +14,12 @@ from .journal import Journal
 from .loaded_campaign import LoadedCampaign
 from .ports import Clash, Snapshot, SnapshotKey
 from .snapshots import BadSnapshot
+from .streams import Flaw, StreamCheck
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # entries done, of how many
 
-SNAPSHOTS_A_WRITE = 200
+ROWS_A_WRITE = 200
 
 log = logging.getLogger("kiledger")
 _repairing = WeakValueDictionary[str, threading.Semaphore]()
@@ -36,27 +37,35 @@ def replay(journal: Journal, upto: int) -> Campaign[Any, Any]:
     return campaign
 
 
-def rebuild(journal: Journal, progress: Progress = quietly) -> int:
-    """Make a campaign's snapshots and index anew, and say how many entries it has.
+def rebuild(
+    journal: Journal,
+    progress: Progress = quietly,
+    repaired: Callable[[Flaw], object] = lambda flaw: None,
+) -> int:
+    """Repair a campaign's streams, make its snapshots and index anew, and count its entries.
 
     Nothing goes until its replacement is ready, so others can read and play meanwhile.
     """
-    store, loaded = journal.store, LoadedCampaign.blank(journal)
+    journal.check_hashes()
+    store, loaded, streams = journal.store, LoadedCampaign.blank(journal), StreamCheck(journal)
     postings, made = defaultdict[str, int](int), set[SnapshotKey]()
     while True:  # again from where it got to, if play has gone past another checkpoint
-        last, taken = store.last(loaded.id), list[Snapshot]()
+        last, taken, flaws = store.last(loaded.id), list[Snapshot](), list[Flaw]()
         for line in journal.lines(loaded.number, loaded.hash, last):
             loaded = loaded.after(line)
+            flaws += streams.entry(loaded.number, line.whole.events)
             if checkpoint := loaded.checkpointed():
                 taken += checkpoint.snapshots
                 for name, bits in checkpoint.postings.items():
                     postings[name] |= bits
                 loaded = loaded.settled()
                 progress(loaded.number, last)
-            if len(taken) >= SNAPSHOTS_A_WRITE or loaded.number == last:
+            if len(taken) + len(flaws) >= ROWS_A_WRITE or loaded.number == last:
                 store.keep_snapshots(loaded.id, taken)
                 made.update((snapshot.character, snapshot.version) for snapshot in taken)
-                taken.clear()
+                _repair_streams(journal, flaws, repaired)
+                taken, flaws = [], []
+        _repair_streams(journal, streams.surplus(last), repaired)
         store.forget_snapshots(loaded.id, but=made)
         with suppress(Clash):
             store.replace_postings(loaded.id, postings, loaded.checkpoint)
@@ -64,13 +73,24 @@ def rebuild(journal: Journal, progress: Progress = quietly) -> int:
             return last
 
 
+def _repair_streams(
+    journal: Journal, flaws: list[Flaw], repaired: Callable[[Flaw], object]
+) -> None:
+    if flaws:
+        right = [flaw.row for flaw in flaws if flaw.kind != "surplus"]
+        surplus = [flaw.row for flaw in flaws if flaw.kind == "surplus"]
+        journal.store.repair_streams(journal.campaign, right, surplus)
+    for flaw in flaws:
+        repaired(flaw)
+
+
 def with_repair(journal: Journal, read: Callable[[], T]) -> T:
-    """Read from the snapshots or the index, rebuilding them first if they prove damaged."""
+    """Read from the streams, snapshots or index, rebuilding them first if they prove damaged."""
     with suppress(BadSnapshot):
         return read()
     with _repairing.setdefault(journal.campaign, threading.Semaphore()):
         with suppress(BadSnapshot):  # another thread may have just done it
             return read()
-        log.warning("rebuilding snapshots and index", extra={"campaign": journal.campaign})
+        log.warning("rebuilding from the journal", extra={"campaign": journal.campaign})
         rebuild(journal)
     return read()

@@ -1,6 +1,7 @@
 """Loading aggregates from their snapshots and streams, and taking those snapshots."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Any, cast
@@ -58,6 +59,10 @@ class BadSnapshot(Exception):
     """It is damaged, missing or out of date. Snapshots can always be made again."""
 
 
+class BadStream(Damaged, BadSnapshot):
+    """A character's stream is not what the journal says. It too can be made again."""
+
+
 @cache
 def _decoders(game: Game) -> tuple[msgspec.json.Decoder[Any], msgspec.json.Decoder[Any]]:
     campaign = cast("Any", Campaign)[game.character, game.table]
@@ -76,47 +81,64 @@ class Aggregates:
     ) -> Campaign[Any, Any]:
         """The campaign after `since`, the numbers and events of the entries past a checkpoint.
 
-        The journal gives the campaign's own state, and how far each character's stream had got.
+        The journal gives the campaign's own state, and what each character's stream should hold.
         """
         campaign = self._codec.game.blank()
         if checkpoint:
-            snapshot = self._store.snapshot(self._id, None, checkpoint)
-            if snapshot is None or snapshot.version != checkpoint:
-                raise BadSnapshot
-            campaign = _unpack(self._codec.game, snapshot, self._campaigns)
-        versions = dict(campaign.versions)
+            campaign = self._snapshot(None, checkpoint, self._campaigns)
+        played = defaultdict[str, list[tuple[int, Event]]](list)
         for number, events in since:
             campaign = replace(campaign, entry=number)
             for event in events:
                 if id := event.subject():
-                    versions[id] = versions.get(id, 0) + 1
+                    played[id].append((number, event))
                 else:
                     campaign = event.apply(campaign)
-        loaded = {
-            id: self._character(id, version, campaign.entry) for id, version in versions.items()
-        }
-        return replace(
-            campaign, versions=versions, characters={i: c for i, c in loaded.items() if c}
-        )
+        versions, characters = dict(campaign.versions), dict[str, Any]()
+        for id in versions | played:
+            version = versions.get(id, 0)
+            if character := self._character(id, version, played[id], campaign.entry):
+                characters[id] = character
+            versions[id] = version + len(played[id])
+        return replace(campaign, versions=versions, characters=characters)
 
-    def _character(self, id: str, version: int, entry: int) -> Any:
-        alone, after = self._codec.game.blank(), 0
-        if snapshot := self._store.snapshot(self._id, id, version):
-            alone = alone.with_character(id, _unpack(self._codec.game, snapshot, self._characters))
-            after = snapshot.version
-        for _, event in self.stream(id, after, version, entry):
+    def _character(self, id: str, version: int, played: list[tuple[int, Event]], entry: int) -> Any:
+        """From the snapshot at a version, and the rows after it, which must be those `played`."""
+        alone = self._codec.game.blank()
+        if version:
+            alone = alone.with_character(id, self._snapshot(id, version, self._characters))
+        rows = list(self.stream(id, version, version + len(played), entry))
+        if rows != played:
+            raise BadStream(self._id, entry, f"an event up to it was changed in {id}'s stream")
+        for _, event in rows:
             alone = event.apply(alone)
         return alone.characters.get(id)
 
+    def _snapshot(self, id: str | None, version: int, decoder: msgspec.json.Decoder[Any]) -> Any:
+        snapshot = self._store.snapshot(self._id, id, version)
+        if snapshot is None or snapshot.version != version:
+            raise BadSnapshot
+        return _unpack(self._codec.game, snapshot, decoder)
+
     def stream(self, id: str, after: int, upto: int, entry: int) -> Iterator[tuple[int, Event]]:
-        """A character's events between two versions, each with its entry's number."""
+        """A character's events between two versions, each with its number, `entry` at most."""
         while after < upto:
             page = self._store.stream(self._id, id, after, min(PAGE, upto - after))
             if not page or page[-1].version != after + len(page):
-                raise Damaged(self._id, entry, f"an event up to it is missing from {id}'s stream")
+                raise BadStream(self._id, entry, f"an event up to it is missing from {id}'s stream")
             for stored in page:
+                if not 1 <= stored.entry <= entry:
+                    raise BadStream(self._id, entry, f"an event in {id}'s stream is misnumbered")
                 try:
                     yield stored.entry, self._codec.event(stored.data)
                 except Unreadable as error:
-                    raise Damaged(self._id, stored.entry, f"in {id}'s stream, {error}") from None
+                    raise BadStream(self._id, stored.entry, f"in {id}'s stream, {error}") from None
             after = page[-1].version
+
+    def check_ends(self, campaign: Campaign[Any, Any]) -> None:
+        """Raise `BadStream` if a stream goes on past a state, other than by later entries."""
+        for id, version in campaign.versions.items():
+            for row in self._store.stream(self._id, id, version, 1):
+                if not campaign.entry < row.entry <= self._store.last(self._id):
+                    why = f"{id}'s stream holds an event that the journal does not"
+                    raise BadStream(self._id, campaign.entry, why)

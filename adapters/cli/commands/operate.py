@@ -1,5 +1,6 @@
 """Commands for whoever looks after the store."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -9,11 +10,12 @@ import typer
 
 from ....domain.core import names
 from ....domain.core.refusals import Malformed
-from ....domain.core.words import counted
+from ....domain.core.words import counted, listed
 from ....services.archiving.restoring import reseed
 from ....services.engine.errors import Damaged, Fault, GameUnavailable
 from ....services.engine.ledger import Ledger
 from ....services.engine.rebuild import rebuild as rebuild_campaign
+from ....services.engine.streams import Flaw
 from ...store import backup as backups
 from ...store import open_store
 from ...wiring import DEFAULT_STORE
@@ -50,18 +52,27 @@ def restore(
 
 @command()
 def rebuild(store: Store = DEFAULT_STORE, campaign: Campaign = None) -> None:
-    """Make the snapshots and the audit index again from the events, of one campaign or all."""
+    """Make the characters' streams, snapshots and audit index again, of one campaign or all."""
     damaged: list[Fault] = []
     with closing(open_store(store, create=False)) as opened:
         known = {listing.id: listing.name for listing in opened.listings()}
         for id in [names.match(campaign, known, "campaign")] if campaign else known:
+            flaws: list[Flaw] = []
             try:
                 with progress(known[id]) as report:
-                    entries = rebuild_campaign(Ledger(opened).journal(id), report)
+                    entries = rebuild_campaign(Ledger(opened).journal(id), report, flaws.append)
                 say(f"{known[id]}: rebuilt from {counted(entries, 'entry', 'entries')}.")
             except (Damaged, GameUnavailable) as error:
                 damaged.append(error)
+            _say_repaired(known[id], flaws)
     _report(damaged)
+
+
+def _say_repaired(campaign: str, flaws: list[Flaw]) -> None:
+    for character in sorted({flaw.row.character for flaw in flaws}):
+        kinds = Counter(flaw.kind for flaw in flaws if flaw.row.character == character)
+        rows = listed([counted(count, f"{kind} row") for kind, count in kinds.items()])
+        say(f"{campaign}: repaired {rows} in {character}'s stream.")
 
 
 def _report(damaged: Sequence[Fault]) -> None:
