@@ -8,6 +8,7 @@ from ...domain.core.values import EntryRef, Value, doc
 from ...projections.audit import AuditEntry
 from ...services.auditing import audit, tracing, what_if
 from ...services.engine.decoding import read
+from .campaigns import At
 from .routes import C, Call, Nothing, Who, route
 
 
@@ -27,14 +28,14 @@ def _number(call: Call[Any, Any]) -> int:
 
 @route("GET", C + "/entries", Who.MEMBER, query=audit.Search, reply=audit.Page)
 def list_entries(call: Call[audit.Search, Nothing]) -> object:
-    """A page of the entries that pass every filter given."""
+    """A page of the entries that pass every filter given, as they stand now or stood `at`."""
     return audit.search(call.seat, call.query)
 
 
-@route("GET", C + "/entries/{entry}", Who.MEMBER, reply=AuditEntry)
-def get_entry(call: Call[Nothing, Nothing]) -> object:
-    """One entry, with each value before and after it."""
-    return audit.entry(call.seat, _number(call))
+@route("GET", C + "/entries/{entry}", Who.MEMBER, query=At, reply=AuditEntry)
+def get_entry(call: Call[At, Nothing]) -> object:
+    """One entry, with each value before and after it, as it stands now or stood `at`."""
+    return audit.entry(call.seat, _number(call), call.query.at)
 
 
 @route("GET", C + "/entries/{entry}/trace", Who.MEMBER, reply=tracing.Trace, lengthy=True)

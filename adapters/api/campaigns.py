@@ -1,15 +1,12 @@
 """Routes for campaigns as a whole, and for their sheets at any point."""
 
-from typing import Annotated
-
 from ...domain.core.state import Identity
-from ...domain.core.values import Text, Value, doc
+from ...domain.core.values import Value
 from ...projections.sheets import Overview
 from ...services.auditing import points, replay
+from ...services.auditing.points import Point
 from ...services.playing import members
 from .routes import C, Call, Nothing, Who, route
-
-Point = Annotated[Text, doc(points.FORMS.capitalize())]
 
 
 class At(Value):

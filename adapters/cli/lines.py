@@ -41,10 +41,10 @@ def as_command(line: str) -> str:
 
 
 class Scribe:
-    """Writes a campaign's commands as shorthand, with the names now in play."""
+    """Writes a campaign's commands as shorthand, with the names in play now or `at`."""
 
-    def __init__(self, backend: Backend) -> None:
-        state = backend.call(get_campaign)
+    def __init__(self, backend: Backend, at: str | None = None) -> None:
+        state = backend.call(get_campaign, at=at)
         self.names = names_in(state)
         characters = {sheet["id"]: sheet["name"] for sheet in state["characters"]}
         things = {id: name for id, name in self.names.items() if id not in characters}

@@ -1,6 +1,9 @@
 """Points in a campaign, as people name them: a title alone will do."""
 
 import re
+from typing import Annotated
+
+import typer
 
 from ...domain.core import names
 from ..api.campaigns import get_campaign, get_timeline
@@ -8,6 +11,7 @@ from .backend import Backend
 from .views.text import Json
 
 FORMS = "an entry, session:2, scene:2.3, a title, a bookmark or an RFC 3339 time"
+At = Annotated[str | None, typer.Option(help=f"As things stood at {FORMS}.")]
 
 
 def point(backend: Backend, text: str) -> str:

@@ -66,8 +66,9 @@ class Campaign(Requester):
         """An instance of the game's own sheet, such as `domain.seln.state.Sheet`."""
         return await self._read("get_sheet", Identity, character=character, at=written(at))
 
-    async def entry(self, number: int) -> AuditEntry:
-        return await self._read("get_entry", AuditEntry, entry=number)
+    async def entry(self, number: int, *, at: Point | None = None) -> AuditEntry:
+        """With `at`, as it stood then: before any later reveal, correction or void."""
+        return await self._read("get_entry", AuditEntry, entry=number, at=written(at))
 
     async def entries(
         self,
@@ -75,11 +76,13 @@ class Campaign(Requester):
         newest_first: bool = False,
         limit: int | None = None,
         changes: bool = False,
+        at: Point | None = None,
         **filters: Unpack[Filters],
     ) -> AsyncGenerator[AuditEntry]:
-        """The entries that pass every filter, fetched a page at a time."""
+        """The entries that pass every filter, now or as they stood `at`, a page at a time."""
         order, cursor = ("desc", "before") if newest_first else ("asc", "after")
         query: dict[str, Any] = {**filters, "order": order, "include": include(changes)}
+        query["at"] = written(at)
         while limit != 0:
             size = min(limit or LARGEST_PAGE, LARGEST_PAGE)
             page = await self._read("list_entries", Page, limit=size, **query)

@@ -105,8 +105,9 @@ class Campaign(Generic[SheetT]):
         sheet = self._call("get_sheet", Identity, character=character, at=written(at))
         return cast("SheetT", sheet)
 
-    def entry(self, number: int) -> AuditEntry:
-        return self._call("get_entry", AuditEntry, entry=number)
+    def entry(self, number: int, *, at: Point | None = None) -> AuditEntry:
+        """With `at`, as it stood then: before any later reveal, correction or void."""
+        return self._call("get_entry", AuditEntry, entry=number, at=written(at))
 
     def entries(
         self,
@@ -114,11 +115,13 @@ class Campaign(Generic[SheetT]):
         newest_first: bool = False,
         limit: int | None = None,
         changes: bool = False,
+        at: Point | None = None,
         **filters: Unpack[Filters],
     ) -> Generator[AuditEntry]:
-        """The entries that pass every filter, read a page at a time."""
+        """The entries that pass every filter, now or as they stood `at`, a page at a time."""
         order, cursor = ("desc", "before") if newest_first else ("asc", "after")
         query: dict[str, Any] = {**filters, "order": order, "include": include(changes)}
+        query["at"] = written(at)
         while limit != 0:
             size = min(limit or LARGEST_PAGE, LARGEST_PAGE)
             page = self._call("list_entries", Page, limit=size, **query)

@@ -16,6 +16,7 @@ from ...projections import index
 from ...projections.audit import AuditEntry, audit_entry
 from ..engine.codec import Codec
 from ..engine.seats import Seat, find_member
+from .points import Point, seat_at
 from .replay import Stepper
 
 LARGEST_PAGE = 1000
@@ -40,6 +41,7 @@ class Search(Filter):
     limit: Annotated[int, Meta(ge=1, le=LARGEST_PAGE)] = 100
     order: Annotated[Literal["asc", "desc", "oldest", "newest"], doc("Which come first")] = "asc"
     include: Annotated[Literal["changes"] | None, doc("Add each value before and after")] = None
+    at: Point | None = None
 
 
 class Page(Value):
@@ -49,11 +51,13 @@ class Page(Value):
     next: int | None
 
 
-def entry(seat: Seat, number: int) -> AuditEntry:
+def entry(seat: Seat, number: int, at: str | None = None) -> AuditEntry:
+    seat = seat_at(seat, at)
     return with_changes(seat, [audited(seat, seat.past.entry(number))])[0]
 
 
 def search(seat: Seat, search: Search) -> Page:
+    seat = seat_at(seat, search.at)
     descending = search.order in ("desc", "newest")
     found = list(islice(matching(seat, search, descending=descending), search.limit + 1))
     entries = found[: search.limit]

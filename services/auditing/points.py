@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
@@ -11,11 +11,12 @@ from ...domain.common.clock import SceneStarted, SceneTitled, SessionStarted
 from ...domain.common.notes import Bookmarked
 from ...domain.core import names
 from ...domain.core.refusals import Malformed, Missing
-from ...domain.core.values import Value
+from ...domain.core.values import Text, Value, doc
 from ...projections import index
 from ..engine.seats import Seat
 
 FORMS = "an entry number, session:2, scene:2.3, scene:TITLE, bookmark:TITLE or an RFC 3339 time"
+Point = Annotated[Text, doc(FORMS.capitalize())]
 
 
 class Mark(Value):
@@ -70,6 +71,12 @@ def point(seat: Seat, text: str | None) -> int:
             return _end_of(seat, mark.session, mark.scene if kind == "scene" else None)
         case _:
             return _at_time(seat, text.strip())
+
+
+def seat_at(seat: Seat, text: str | None) -> Seat:
+    """The same seat as it was at a point: whatever is read through it knows of no later entry."""
+    number = point(seat, text)
+    return seat if number == seat.loaded.number else seat.at(seat.past.loaded_at(number))
 
 
 def _titled(seat: Seat, kind: str, title: str) -> Mark:

@@ -87,13 +87,20 @@ def questions(troupe):
         *({"event": event} for event in codec.events),
         *({"type": type} for type in codec.commands),
         {"by": "Storyteller", "include": "changes"},
+        *({"at": at, "order": "desc", "limit": 8, "include": "changes"} for at in numbers[::9]),
+        *({"at": at, "outcome": o} for at in numbers[20::25] for o in codec.game.outcomes),
+        *({"at": last // 2, "character": name} for name in names),
     ]
     ways = {
         "get_campaign": [{"at": number} for number in numbers],
         "get_sheet": [{"path": {"character": name}} for name in names],
         "get_difference": [{"from": number} for number in numbers[::9]],
         "list_entries": filters,
-        "get_entry": [{"path": {"entry": number}} for number in numbers[::5]],
+        "get_entry": [
+            {"path": {"entry": number}, "at": at}
+            for number in numbers[::5]
+            for at in (None, number)
+        ],
         "trace_entry": [{"path": {"entry": number}} for number in numbers],
         "get_statistics": [{}, *({"character": name} for name in names)],
         "parse_shorthand": [{"body": {"text": f"retire {name}"}} for name in names],

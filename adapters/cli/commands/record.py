@@ -14,6 +14,7 @@ from ..backend import Backend
 from ..declaring import AsJson, command
 from ..filters import Filters
 from ..lines import Scribe
+from ..points import At, point
 from ..terminal import out, print_json
 from ..views.entries import Log, print_entries, show_in_full
 from ..views.text import Json
@@ -33,10 +34,13 @@ def log(
     follow: Annotated[
         bool, typer.Option("--follow", "-f", help="Show the latest, then each new one.")
     ] = False,
+    at: At = None,
     as_json: AsJson = False,
 ) -> None:
     """List the entries, oldest first."""
     only = filters.given() | ({"include": "changes"} if changes else {})
+    if at:
+        only["at"] = point(backend, at)
     if follow:
         _follow(backend, only, last, print_json if as_json else Log().show)
     else:
@@ -48,8 +52,9 @@ def _found(backend: Backend, only: Json, last: int | None) -> Iterable[Json]:
 
 
 def _follow(backend: Backend, only: Json, last: int | None, show: Callable[[Json], None]) -> None:
-    if "before" in only:
-        raise Malformed("--follow has no end, so it cannot go with --before.")
+    for end in ("before", "at"):
+        if end in only:
+            raise Malformed(f"--follow has no end, so it cannot go with --{end}.")
     last = last or (None if "after" in only else BEFORE_FOLLOWING)
     now = backend.call(get_campaign)["entry"]
     for entry in _found(backend, only | {"before": now + 1}, last):
@@ -69,12 +74,14 @@ def _show_entries(entries: Iterable[Json]) -> None:
 def show(
     backend: CampaignBackend,
     entry: Annotated[int | None, typer.Argument(help="Its number; else the latest.")] = None,
+    at: At = None,
     as_json: AsJson = False,
 ) -> None:
     """Show one entry in full, with each value before and after."""
-    entry = backend.call(get_campaign)["entry"] if entry is None else entry
-    found = backend.call(get_entry, entry=entry)
+    at = point(backend, at) if at else None
+    entry = backend.call(get_campaign, at=at)["entry"] if entry is None else entry
+    found = backend.call(get_entry, entry=entry, at=at)
     if as_json:
         print_json(found)
     else:
-        show_in_full(found, Scribe(backend).line(found["command"]))
+        show_in_full(found, Scribe(backend, at).line(found["command"]))

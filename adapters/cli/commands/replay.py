@@ -6,14 +6,16 @@ from typing import Annotated
 import typer
 
 from ....domain.core.refusals import Malformed, Missing
+from ...api.audit import get_entry
 from ...api.campaigns import get_campaign
 from .. import paging
 from ..backend import Backend
 from ..declaring import AsJson, command
 from ..points import FORMS, end_of, point, start_of
 from ..terminal import out
-from ..views.entries import Log, print_entries
+from ..views.entries import Log, print_entries, show_later
 from ..views.sheets import show_table
+from ..views.text import Json
 from ..where import CampaignBackend
 
 KEYS = "Enter shows the next entry. Or type s for the sheets, a for all the rest, q to quit."
@@ -30,22 +32,34 @@ def replay(
     start: Annotated[str | None, typer.Option("--from", help=f"Start at {FORMS}.")] = None,
     end: Annotated[str | None, typer.Option("--to", help="Stop at such a point.")] = None,
     pause: Annotated[bool, typer.Option(help="On a terminal, wait for Enter each time.")] = True,
+    later: Annotated[
+        bool, typer.Option("--later", help="Add what was later revealed, mended or voided.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Step through a Session entry by entry, with what changed. By default, the latest."""
+    """Step through a Session entry by entry, each as it was when made. By default, the latest."""
     if part and session is not None:
         raise Malformed(f"Name one part to replay: {part}, or --session {session}.")
     first, last = _span(backend, part if session is None else f"session:{session}", start, end)
     found = paging.entries(backend, {"after": first - 1, "before": last + 1, "include": "changes"})
     if as_json:
-        print_entries(found)
+        print_entries(found if later else (_as_made(backend, entry) for entry in found))
         return
     shown, pause = Log(), pause and out.is_terminal and sys.stdin.isatty()
     if pause:
         out.print(KEYS, style="dim")
     for entry in found:
-        shown.show(entry)
+        made = _as_made(backend, entry)
+        shown.show(made)
+        if later:
+            show_later(made, entry)
         pause = pause and entry["number"] < last and _wait(backend, entry["number"])
+
+
+def _as_made(backend: Backend, entry: Json) -> Json:
+    """An entry as it read when it was the latest. Only one that others followed reads otherwise."""
+    number = entry["number"]
+    return backend.call(get_entry, entry=number, at=number) if entry["followed_by"] else entry
 
 
 def _span(

@@ -6,7 +6,7 @@ import typer
 
 from ...api.campaigns import get_campaign, get_difference, get_sheet, get_timeline
 from ..declaring import AsJson, command
-from ..points import FORMS, point
+from ..points import FORMS, At, point
 from ..terminal import out, print_json
 from ..views.entries import show_changes
 from ..views.sheets import names_in, show_sheet, show_table
@@ -18,7 +18,7 @@ from ..where import CampaignBackend
 def sheet(
     backend: CampaignBackend,
     name: Annotated[list[str] | None, typer.Argument(help="A character; else everyone.")] = None,
-    at: Annotated[str | None, typer.Option(help=f"As things stood at {FORMS}.")] = None,
+    at: At = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a character's sheet or the whole table, now or at any point."""

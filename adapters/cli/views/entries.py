@@ -40,6 +40,24 @@ def show_entry(entry: Json, *, by: bool = True) -> None:
     show_changes(entry.get("changes", ()), entry["names"], INDENT)
 
 
+def show_later(then: Json, now: Json) -> None:
+    """What has become of an entry since, if anything, labelled as later."""
+    news = [f"followed by {listed(now['followed_by'])}"] if now["followed_by"] else []
+    if now["voided_by"]:
+        news.append(f"voided by {now['voided_by']}")
+    elif now["rolls"] != then["rolls"]:
+        news.append(f"stands as {_standing(now)}")
+    if news:
+        hang(INDENT, text(f"Later: {'; '.join(news)}", "yellow"))
+
+
+def _standing(entry: Json) -> str:
+    rolls = (
+        (entry["names"].get(r["character"]), r["result"], r["outcome"]) for r in entry["rolls"]
+    )
+    return label("; ".join(" ".join(str(x) for x in roll if x is not None) for roll in rolls))
+
+
 class Log:
     """Entries in order, under a heading for each Scene."""
 
@@ -74,20 +92,14 @@ def _change(change: Json, names: Mapping[str, str]) -> Text:
 def show_in_full(entry: Json, line: str | None) -> None:
     """`line` is its command as shorthand, for whoever may see that."""
     show_entry(entry, by=False)
-    names, via = entry["names"], f" via {entry['via']}" if entry["via"] else ""
+    via = f" via {entry['via']}" if entry["via"] else ""
     dice = (f"{shown(t['pool'], t['dice'])} from the {t['dice_from']}" for t in entry["throws"])
-    standing = (
-        " ".join(
-            str(x) for x in (names.get(r["character"]), r["result"], r["outcome"]) if x is not None
-        )
-        for r in entry["rolls"]
-    )
     rows = {
         "When": f"{when(entry)}, {entry['time']}",
         "By": entry["by"] + via,
         "Command": line,
         "Dice": "; ".join(dice),
-        "Stands as": label("; ".join(standing)),
+        "Stands as": _standing(entry),
         "Events": ", ".join(event["type"] for event in entry["events"]),
         "Concerns": listed(entry["concerns"]),
         "Followed by": listed(entry["followed_by"]),

@@ -18,10 +18,13 @@ export function board(seat) {
   const cast = h("section", { "aria-label": "Characters" });
 
   function draw(state, options) {
-    const playing = state.characters.filter((character) => !character.retired);
+    const place = state === seat.state ? seat : seat.asOf(state);
     const nobody = ["nobody", () => h("p.empty", "No characters yet.")];
-    patch(things, gameOf(seat).things(seat, state, options));
-    patch(cast, playing.length ? sheets(seat, playing, options) : [nobody]);
+    // A card of the past may name others, so it is drawn again when any name differs.
+    const names = options.live || [...state.characters, ...place.things].map(({ name }) => name);
+    const named = (parts) => parts.map(([data, make]) => [[data, names], make]);
+    patch(things, named(gameOf(seat).things(place, state, options)));
+    patch(cast, place.cast.length ? named(sheets(place, place.cast, options)) : [nobody]);
   }
 
   return { node: h("div.cards.board", cast, things), draw };

@@ -32,6 +32,13 @@ export class Seat extends EventTarget {
     });
   }
 
+  /** This seat with an earlier state, to draw the past with the names and flags of its time. */
+  asOf(state) {
+    const { me, members, system } = this;
+    const then = new Seat(this.campaign, this.token, this.shared);
+    return Object.assign(then, { me, members, system, state, log: [] });
+  }
+
   leave() {
     this.#leaving.abort();
   }

@@ -13,7 +13,7 @@ const MOST_LINKS = 6;
 export const entryLink = (seat, number, place) =>
   h("a.number", { href: seat.href("audit", { ...place, entry: number }) }, `#${number}`);
 
-export function entryItem(seat, entry, { actions, place, current } = {}) {
+export function entryItem(seat, entry, { actions, place, current, footer } = {}) {
   const element = entry.events.find((event) => event.element)?.element;
   const throws = entry.throws.filter(({ pool }) => pool.length && pool.length <= MOST_DICE);
   return h(
@@ -33,6 +33,7 @@ export function entryItem(seat, entry, { actions, place, current } = {}) {
         throws.map((thrown) => dice(thrown.pool, thrown.dice, element)),
         marks(seat, entry, place),
       ),
+      footer,
     ),
   );
 }

@@ -1,9 +1,10 @@
 // The Replay: drag or step through the campaign, and the sheets follow.
+// It shows only what was known at the point, unless later knowledge is switched on.
 
 import { answer } from "../components/answer.js";
 import { board } from "../components/board.js";
 import { changeList } from "../components/changes.js";
-import { button } from "../components/controls.js";
+import { button, checkbox, labelled } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
 import { icon } from "../components/icon.js";
 import { sceneHeading } from "../components/scene.js";
@@ -11,10 +12,22 @@ import { timeline } from "../components/timeline.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { coalesced } from "../core/pace.js";
-import { entryItem } from "../entries/entry.js";
+import { entryItem, entryLink, marks } from "../entries/entry.js";
 
 const RECENT = 6;
 const BEAT = 1600;
+const MOST_SEQUELS = 6;
+
+/** How an entry stands today, if any entry after the point is about it. */
+function laterMarks(seat, entry, point) {
+  const sequels = entry.followed_by.filter((number) => number > point).slice(-MOST_SEQUELS);
+  const label = h(
+    "b",
+    "Later, after",
+    sequels.map((number) => [" ", entryLink(seat, number)]),
+  );
+  return sequels.length > 0 && h("div.marks.later", label, marks(seat, entry));
+}
 
 export function replayView(seat) {
   let wanted; // an entry's number, or any point that the API can name
@@ -28,6 +41,7 @@ export function replayView(seat) {
   const table = board(seat);
   const track = timeline({ drag: seek, jump });
   const story = answer(showPoint, "aside.card.log");
+  const later = checkbox({ onchange: () => story.update() });
 
   // The shell reports a lost connection, and draws again when it is back.
   const remark = coalesced(() => seat.get("/timeline").then(track.mark, () => {}));
@@ -36,21 +50,31 @@ export function replayView(seat) {
     const [asked, start] = [wanted, from];
     const state = await seat.get("", { at: asked });
     const number = state.entry;
-    const since = Math.abs(number - start) > 1 ? start : number - 1;
-    const [{ entries }, { changes }] = await Promise.all([
-      seat.get("/entries", { before: number + 1, order: "desc", limit: RECENT }),
+    // What a jump back undid is later knowledge too.
+    const jumped = number - start > 1 || (later.checked && start - number > 1);
+    const since = jumped ? start : number - 1;
+    const recent = { before: number + 1, order: "desc", limit: RECENT };
+    const [{ entries }, { changes }, today] = await Promise.all([
+      seat.get("/entries", { ...recent, at: number }),
       since ? seat.get("/difference", { from: since, to: number }) : { changes: [] },
+      later.checked && seat.get("/entries", recent),
     ]);
     if (asked === wanted) moveTo(number);
     fill(heading, sceneHeading(state));
     table.draw(state, { changes });
-    const item = (entry) => entryItem(seat, entry, { current: entry.number === number });
+    const then = seat.asOf(state);
+    const names = Object.assign({}, ...entries.toReversed().map((entry) => entry.names));
+    const item = (entry, index) =>
+      entryItem(then, entry, {
+        current: entry.number === number,
+        footer: today && laterMarks(seat, today.entries[index], number),
+      });
     return [
       h(
         "h2",
         since === number - 1 ? `What entry ${number} changed` : `From entry ${since} to ${number}`,
       ),
-      changeList(seat, changes, Object.assign({}, ...entries.map(({ names }) => names))),
+      changeList(then, changes, names),
       h("ol.entries", { "aria-label": "Leading up to it" }, entries.map(item)),
     ];
   }
@@ -106,6 +130,7 @@ export function replayView(seat) {
     control("forward", "Step forward", () => jump(at + 1)),
     control("last", "To the latest", () => jump(seat.state.entry)),
     position,
+    labelled("Show what came later", later),
     button("Link to this point", share, { look: "quiet" }),
   );
   const node = h(

@@ -148,6 +148,16 @@ async def test_a_point_may_be_a_datetime(campaign, seln):
     assert (await campaign.state(at=then)).entry == 2
 
 
+async def test_entries_are_read_as_they_stood_at_a_point(campaign):
+    boost = await campaign.send("boost Mei fire")
+    void = await campaign.send("undo")
+
+    assert (await campaign.entry(boost.number)).voided_by == void.number
+    assert (await campaign.entry(boost.number, at=boost.number)).voided_by is None
+    then = [entry async for entry in campaign.entries(at=boost.number)]
+    assert (then[-1].number, then[-1].voided_by) == (boost.number, None)
+
+
 @pytest.mark.parametrize(
     ("asked", "numbers"),
     [

@@ -62,7 +62,7 @@ def test_a_drag_through_the_replay_fetches_and_draws_little(visit, long):
         }"""
     )
 
-    expect(page.get_by_role("heading", name=f"From entry {long.last} to 2")).to_be_visible()
+    expect(page.get_by_role("heading", name="What entry 2 changed")).to_be_visible()
     expect(card(page, "Tao")).to_have_count(0)
     assert page.url.endswith("view=replay&at=2")
     assert sum(fetched()) <= 12
@@ -80,6 +80,32 @@ def test_a_replay_link_can_name_a_scene_and_stays_put_while_play_goes_on(visit, 
     button(page, "Scene 2 · The ford").click()
 
     expect(dice(ki(page, "Mei", "Fire"), "d6")).to_have_count(2)
+
+
+def test_a_replay_shows_later_knowledge_only_when_asked_and_labelled(visit, seln, ana):
+    hidden = ROLL | {"difficulty": 30, "secrecy": "hidden_outcome", "dice": [5, 5]}
+    roll = seln.call("send_command", hidden)["number"]
+    broken = seln.do("break", character="Mei", element="air")["number"]
+    seln.do("void", entry=broken)
+    ana.do("flag", entry=roll)
+    seln.do("reveal", entry=roll)
+    seln.do("rename_character", character="Mei", name="Meilin")
+    page = visit(ana, view="replay")
+    story = page.get_by_role("complementary")
+    expect(story).to_contain_text("Disaster")
+
+    page.get_by_role("slider").fill(str(broken))
+
+    expect(page.get_by_role("heading", name=f"What entry {broken} changed")).to_be_visible()
+    expect(story.locator(".changes")).to_contain_text("Mei Air")
+    for later in ("Disaster", "voided", "flagged", "Meilin"):
+        expect(page.get_by_role("main")).not_to_contain_text(later, ignore_case=True)
+    expect(story.locator(".voided")).to_have_count(0)
+
+    field(page, "Show what came later").check()
+
+    expect(story.locator(".later")).to_contain_text([f"voided by #{broken + 1}", "Disaster"])
+    expect(story.locator(".later").first).to_contain_text("Later")
 
 
 def test_the_dice_are_charted_and_the_record_verified_against_a_noted_hash(visit, seln):
