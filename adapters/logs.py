@@ -1,4 +1,4 @@
-"""The log: one JSON object a line, on standard error, with nothing in it that must stay secret."""
+"""Logging: one JSON object a line on standard error, with credentials and game secrets left out."""
 
 import json
 import logging
@@ -24,12 +24,12 @@ _NOT_EXTRAS = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_me
 
 
 def configure(level: int | str = logging.INFO, *, hide: Iterable[str | None] = ()) -> None:
-    """Send every logger here. `hide` lists secrets of no known shape, such as an admin token."""
+    """Log JSON lines. `hide` lists secrets that no pattern would find, such as an admin token."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(JsonLines(hide))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
-    # Only our own logger gets chatty: at lower levels, libraries log what they send and receive.
+    # `level` applies only to kiledger: below WARNING, libraries log what they send and receive.
     logging.getLogger("kiledger").setLevel(level.upper() if isinstance(level, str) else level)
 
 

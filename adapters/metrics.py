@@ -1,4 +1,4 @@
-"""What the service counts, for Prometheus. No label holds a campaign, a member or a token."""
+"""Prometheus metrics. No label holds a campaign, a member or a token."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -46,7 +46,7 @@ class Metrics:
     def written(self, writes: Sequence[Write]) -> None:
         self._entries.inc(len(writes))
 
-    def follow(self, relays: Sequence["Relay"]) -> None:
+    def track_relays(self, relays: Sequence["Relay"]) -> None:
         lag = Gauge(
             "kiledger_relay_lag_seconds",
             "For how long a NATS stream has been behind the log.",

@@ -1,4 +1,4 @@
-"""The running service: HTTP, and whatever works in the background beside it."""
+"""The running service: the HTTP server, the watch for new entries, and the NATS bridge."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -21,7 +21,7 @@ from .http.feeds import Feeds
 from .http.health import measured, probes
 from .http.listener import Listener
 from .http.stream import stream
-from .http.transport import explain, handler, keeping_slashes
+from .http.transport import handler, keeping_slashes, problem_response
 from .metrics import Metrics
 from .watch import Watch
 from .wiring import Settings
@@ -29,13 +29,13 @@ from .wiring import Settings
 if TYPE_CHECKING:
     from .nats.bridge import NatsBridge
 
-GRACE = 20  # seconds that requests in flight have at shutdown
+GRACE = 20  # seconds for requests in flight to finish at shutdown
 
 
 def application(gateway: Gateway, settings: Settings) -> Litestar:
     ledger, dispatcher, metrics = gateway.ledger, Dispatcher(gateway), Metrics()
     watch, feeds = Watch(ledger), Feeds(dispatcher)
-    watch.listeners.append(feeds.hear)
+    watch.listeners.append(feeds.notify)
     metrics.streams.set_function(lambda: feeds.open)
     bridge = _bridge(settings, dispatcher, metrics) if settings.nats else None
 
@@ -55,13 +55,13 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
     app = Litestar(
         [*api, stream(dispatcher, feeds), *health, *documents(), *console()],
         cors_config=_cors(settings.cors_origins),
-        exception_handlers={Exception: explain},
+        exception_handlers={Exception: problem_response},
         lifespan=[running],
         openapi_config=None,
         logging_config=None,
         state=State({"feeds": feeds}),
     )
-    # Not as middleware, which sees neither unknown routes nor what the error handler answers.
+    # Wrapped by hand, since Litestar's middleware sees neither unknown routes nor error responses.
     app.asgi_handler = measured(
         keeping_slashes(app.asgi_handler), partial(metrics.answered, "http")
     )
@@ -74,7 +74,7 @@ def _bridge(settings: Settings, dispatcher: Dispatcher, metrics: Metrics) -> "Na
 
     commands = Commands(dispatcher, partial(metrics.answered, "nats"))
     bridge = NatsBridge(settings, dispatcher.gateway.ledger.store, commands)
-    metrics.follow(bridge.relays)
+    metrics.track_relays(bridge.relays)
     return bridge
 
 

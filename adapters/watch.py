@@ -1,4 +1,4 @@
-"""Hearing of new entries: at once from this process, and by polling the log for other processes."""
+"""Noticing new entries: this process's as they commit, and other processes' by polling the log."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping, Sequence
@@ -12,7 +12,7 @@ from ..services.engine.ports import Write
 POLL = 0.2  # seconds
 PAGE = 500
 
-News = Mapping[str, int]  # the latest entry of each campaign that has moved on
+LatestEntries = Mapping[str, int]  # the last entry's number, for campaigns with new entries
 
 
 @asynccontextmanager
@@ -21,7 +21,7 @@ async def in_background(work: Coroutine[Any, Any, None]) -> AsyncGenerator[None]
     try:
         yield
     finally:
-        # Again and again, since before Python 3.12 `wait_for` can swallow a cancellation.
+        # Cancel until it ends, since before Python 3.12 `wait_for` can swallow a cancellation.
         while task.cancel():
             await asyncio.wait([task], timeout=1)
         if not task.cancelled():
@@ -37,10 +37,10 @@ async def within(seconds: float, event: asyncio.Event) -> bool:
 
 
 class Watch:
-    """Listeners are called on the event loop. They may hear of one entry twice."""
+    """Tells listeners of new entries, on the event loop. An entry may be reported twice."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self.listeners: list[Callable[[News], None]] = []
+        self.listeners: list[Callable[[LatestEntries], None]] = []
         self._ledger = ledger
         self._position = self._end = 0
 
@@ -50,7 +50,9 @@ class Watch:
 
         def committed(writes: Sequence[Write]) -> None:
             with suppress(RuntimeError):  # the loop has just closed
-                loop.call_soon_threadsafe(self._tell, {w.campaign: w.entry.number for w in writes})
+                loop.call_soon_threadsafe(
+                    self._notify, {w.campaign: w.entry.number for w in writes}
+                )
 
         self._position = self._end = await asyncio.to_thread(self._ledger.store.log_end)
         self._ledger.listeners.append(committed)
@@ -60,25 +62,25 @@ class Watch:
         finally:
             self._ledger.listeners.remove(committed)
 
-    def _tell(self, news: News) -> None:
+    def _notify(self, latest: LatestEntries) -> None:
         for listener in self.listeners:
-            listener(news)
+            listener(latest)
 
     async def _poll(self) -> None:
         while True:
             await asyncio.sleep(POLL)
             with suppress(Unavailable):
-                if news := await asyncio.to_thread(self._read):
-                    self._tell(news)
+                if latest := await asyncio.to_thread(self._read):
+                    self._notify(latest)
 
-    def _read(self) -> News:
-        store, news = self._ledger.store, dict[str, int]()
+    def _read(self) -> LatestEntries:
+        store, latest = self._ledger.store, dict[str, int]()
         if (end := store.log_end()) == self._end:
-            return news
-        # The end moves back when a failed import is discarded, so it is no place to read on from.
+            return latest
+        # Discarding a failed import moves the log's end back, so resume from the last entry read.
         position = min(self._position, end)
         while position < end and (page := store.log(position, PAGE)):
-            news |= {logged.campaign: logged.entry.number for logged in page}
+            latest |= {logged.campaign: logged.entry.number for logged in page}
             position = page[-1].position
         self._position, self._end = position, end
-        return news
+        return latest

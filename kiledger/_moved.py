@@ -79,12 +79,17 @@ MODULES = {
 # By today's module, from a released name to today's. An old name is written as `Thing`,
 # `Class.member` or `function(argument)`.
 NAMES = {
-    "adapters.api.dispatcher": {"THINKERS": "SLOW_READERS"},
+    "adapters.api.dispatcher": {
+        "SHARE": "THREADS_PER_CAMPAIGN",
+        "THINKERS": "SLOW_READERS",
+        "TURN": "SWITCH_INTERVAL",
+    },
     "adapters.api.gateway": {
         "Gateway.pace": "rate_limit",
         "Gateway.__init__(pace)": "rate_limit",
         "Gateway.open(book)": "load",
-        "Gateway.admit(book)": "load",
+        "Gateway.authorize(book)": "load",
+        "Gateway.admit": "authorize",
     },
     "adapters.api.worker_pools": {"Lanes": "WorkerPool"},
     "adapters.cli.backend": {
@@ -96,10 +101,24 @@ NAMES = {
     "adapters.cli.remote": {"RemoteDesk": "RemoteBackend"},
     "adapters.cli.where": {"AdminDesk": "AdminBackend", "CampaignDesk": "CampaignBackend"},
     "adapters.client.requester": {"Place": "Requester"},
-    "adapters.nats.bridge": {"Link": "NatsBridge"},
+    "adapters.http.feeds": {
+        "Feeds.hear": "notify",
+        "Feeds.notify(news)": "latest",
+        "Feeds.place": "reserve",
+    },
+    "adapters.http.listener": {
+        "PARTING_PATIENCE": "SHUTDOWN_STALL_TIMEOUT",
+        "PATIENCE": "STALL_TIMEOUT",
+        "SWEEP": "SWEEP_INTERVAL",
+    },
+    "adapters.http.transport": {"explain": "problem_response"},
+    "adapters.metrics": {"Metrics.follow": "track_relays"},
+    "adapters.nats.bridge": {"Link": "NatsBridge", "PARTING": "DRAIN_TIMEOUT"},
+    "adapters.nats.commands": {"AT_ONCE": "MOST_IN_FLIGHT"},
     "adapters.nats.outbox": {"Place": "Position"},
+    "adapters.watch": {"News": "LatestEntries"},
     "domain.common.facts": {"Housekeeping": "InternalCommand"},
-    "services.archiving.export": {"Link": "ChainEntry"},
+    "services.archiving.export": {"Link": "ChainEntry", "Export.links": "entries"},
     "services.engine.history": {"Past.__init__(book)": "loaded"},
     "services.engine.ledger": {
         "OPEN_BOOKS": "LOADED_CAMPAIGNS",

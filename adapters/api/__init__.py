@@ -1,4 +1,4 @@
-"""The public API, which HTTP, NATS and the command line all serve. `table` has every route.
+"""The public API, which HTTP, NATS and the command line all serve. `registry` lists its routes.
 
 Nothing is imported here, so that the command line loads only the routes that it calls.
 """

@@ -34,7 +34,7 @@ class WhichSession(Value):
 
 
 def _download(filename: str, pieces: Iterable[bytes]) -> Download:
-    """Small pieces are sent together, since each chunk is a trip to a thread and back."""
+    """A download that joins small pieces into chunks, since each chunk costs a thread switch."""
 
     def chunks() -> Iterator[bytes]:
         chunk = bytearray()

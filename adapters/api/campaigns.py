@@ -55,7 +55,7 @@ def list_campaigns(call: Call[Nothing, Nothing]) -> object:
 
 @route("GET", C, Who.MEMBER, query=At, reply=Overview)
 def get_campaign(call: Call[At, Nothing]) -> object:
-    """The whole table: the time, every sheet, and what the game keeps beside them."""
+    """The campaign's state: the time, every sheet, and the game's shared state, such as foes."""
     return replay.overview(call.seat, call.query.at)
 
 

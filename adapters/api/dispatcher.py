@@ -1,4 +1,4 @@
-"""The API for an event loop. The store is synchronous, so all its work runs on threads."""
+"""Running routes from an event loop. The store is synchronous, so they run on threads."""
 
 import asyncio
 import sys
@@ -14,10 +14,10 @@ from .routes import Request, Route
 from .worker_pools import WorkerPool
 
 READERS = 12
-SLOW_READERS = 4  # threads for lengthy work; more would only take turns at the interpreter
-SHARE = 2  # of either kind, for one campaign
-TURN = 0.0005  # seconds for which a busy thread keeps the interpreter from one that is waiting
-LARGEST_GROUP = 64
+SLOW_READERS = 4  # threads for lengthy work; more would only contend for the GIL
+THREADS_PER_CAMPAIGN = 2  # in each pool
+SWITCH_INTERVAL = 0.0005  # seconds that a busy thread may hold the GIL while another waits
+LARGEST_GROUP = 64  # commands in one commit
 
 _Waiting = tuple[Job[Any], asyncio.Future[Any]]
 
@@ -30,11 +30,11 @@ class Dispatcher:
 
     def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
-        self.quick = WorkerPool("read", READERS, SHARE)
-        self.lengthy = WorkerPool("think", SLOW_READERS, SHARE)
+        self.quick = WorkerPool("read", READERS, THREADS_PER_CAMPAIGN)
+        self.lengthy = WorkerPool("slow-read", SLOW_READERS, THREADS_PER_CAMPAIGN)
         self.readers = self.quick.threads
-        # A roll gives up the interpreter at each of its calls to the store and the network.
-        sys.setswitchinterval(TURN)
+        # A command releases the GIL at each store or network call, and must get it back quickly.
+        sys.setswitchinterval(SWITCH_INTERVAL)
         self._waiting = SimpleQueue[_Waiting | None]()
         self._writer = threading.Thread(target=self._write, name="kiledger-write", daemon=True)
         self._writer.start()
@@ -52,13 +52,13 @@ class Dispatcher:
             return await self.lengthy.run(campaign, partial(self.gateway.ledger.write, job))
 
     async def pull(self, request: Request, chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-        """A download's chunks. It holds no thread while its reader is slow."""
+        """A download's chunks, made one at a time so that a slow client holds no thread."""
         campaign, take = request.path.get("campaign", ""), partial(next, chunks, None)
         while (chunk := await self.lengthy.run(campaign, take)) is not None:
             yield chunk
 
     def close(self) -> None:
-        """Finish what is in flight."""
+        """Wait for queued writes and running reads, and stop the threads."""
         self._waiting.put(None)
         self._writer.join()
         self.quick.threads.shutdown()

@@ -1,4 +1,4 @@
-"""Taking a request through its route: check who calls, read what they sent, and run it."""
+"""Taking a request through its route: authorize the caller, decode the input, and run it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,7 +20,7 @@ LONGEST_KEY = 200
 
 
 class Gateway:
-    """The whole API, synchronously. Its methods raise what `problem_of` explains."""
+    """The whole API, synchronously. `problem_of` turns the errors that it raises into replies."""
 
     def __init__(self, ledger: Ledger, admin: Admin, rate_limit: RateLimit | None = None) -> None:
         self.ledger = ledger
@@ -33,7 +33,7 @@ class Gateway:
         return route.run(self.open(route, request, self.ledger.load, ""))
 
     def job(self, route: Route, request: Request) -> Callable[[Draft], Any]:
-        """A writing route's work, counted once and under one key however often it has to run."""
+        """A writing route as a job. Its retries share one idempotency key and one rate count."""
         if token := request.caller.token:
             self.rate_limit.count(token)
         key = made_up_key() if request.key is None else request.key
@@ -50,20 +50,21 @@ class Gateway:
     def open(
         self, route: Route, request: Request, load: Callable[[str], LoadedCampaign], key: str
     ) -> Call[Any, Any]:
-        """Check the caller first, so that a stranger learns nothing from what is malformed."""
-        place = self.admit(route, request, load)
+        """Build a route's `Call`. It authorizes first, so validation tells a stranger nothing."""
+        seated = self.authorize(route, request, load)
         parameters = dict(request.query)
         if parameters.pop("view", "table") not in ("table", "storyteller"):
             raise Malformed("view is table, or else left out.")
         query = read(parameters, route.query, strict=False)
         call = Call(self.ledger, request, query, _body(route, request.body), key)
-        if place:
-            call.seat = place
+        if seated:
+            call.seat = seated
         return call
 
-    def admit(
+    def authorize(
         self, route: Route, request: Request, load: Callable[[str], LoadedCampaign]
     ) -> Seat | None:
+        """Check that the caller may use the route. Gives their seat, if it is a campaign's."""
         caller = request.caller
         if route.who is Who.ANYONE:
             return None
@@ -75,14 +76,14 @@ class Gateway:
             return None
         if request.query.get("view") == "table":
             caller = replace(caller, table_view=True)
-        place = seat(load(request.path["campaign"]), caller)
+        seated = seat(load(request.path["campaign"]), caller)
         if route.who is Who.STORYTELLER:
-            place.require_storyteller()
-        if route.who is Who.ACTOR and place.member.role == "spectator":
+            seated.require_storyteller()
+        if route.who is Who.ACTOR and seated.member.role == "spectator":
             raise Forbidden("A spectator only reads.")
-        if route.who is Who.ACTOR and place.member.role == "bot":
+        if route.who is Who.ACTOR and seated.member.role == "bot":
             raise Forbidden("A bot acts only for a player: send On-Behalf-Of.")
-        return place
+        return seated
 
 
 def check_size(route: Route, size: int) -> None:

@@ -28,13 +28,13 @@ class Frames(NamedTuple):
 
 
 def require_reached(loaded: LoadedCampaign, after: int) -> None:
-    """To wait for an entry beyond the last would pass over those in between."""
+    """Refuse to start after an entry that does not exist yet, which would skip those between."""
     if after > (last := loaded.number):
         raise Conflict("stale", f"The last entry is {last}, not {after}.", entry=last)
 
 
 def frames(seat: Seat, following: Following) -> Frames:
-    """The next page of a stream. It is empty when the reader has every entry."""
+    """The next page of a stream. It is empty when the client has every entry."""
     require_reached(seat.loaded, after := following.after)
     page = audit.search(seat, audit.Search(after=after, limit=PAGE, include=following.include))
     data = b"".join(b"id: %d\ndata: %b\n\n" % (e.number, encode(e)) for e in page.entries)
@@ -56,7 +56,7 @@ def follow_entries(call: Call[Following, Nothing]) -> object:
     `Last-Event-ID`.
     """
 
-    # A server keeps the stream open with a handler of its own. Without one, it ends at the present.
+    # The HTTP server has its own handler, which stays open. This one ends at the latest entry.
     def so_far(page: Frames) -> Iterator[bytes]:
         while page.data:
             yield page.data

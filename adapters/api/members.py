@@ -1,4 +1,4 @@
-"""Routes for who is at the table."""
+"""Routes for a campaign's members and their tokens."""
 
 from ...domain.core.access import may_send
 from ...domain.core.values import Value

@@ -25,7 +25,7 @@ log = logging.getLogger("kiledger")
 
 
 class Problem(Exception):
-    """A refusal or a fault. `body` has any further members, such as `dependents`."""
+    """A refusal or a fault. `body` has any further fields, such as `dependents`."""
 
     def __init__(self, body: dict[str, Any]) -> None:
         super().__init__(body["detail"])
@@ -35,7 +35,7 @@ class Problem(Exception):
         self.detail: str = body["detail"]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """So that it can be raised in one process of a pool, and caught in another."""
+        """Lets a problem be pickled, so that it can cross between the processes of a pool."""
         return Problem, (self.body,)
 
 

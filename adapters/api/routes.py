@@ -51,7 +51,7 @@ class Download(Struct, frozen=True):
 
 @dataclass
 class Call(Generic[Q, B]):
-    """What a route is given. `seat` is there under a campaign, and `draft` if the route writes."""
+    """A route's input. `seat` is set for a campaign's routes, and `draft` for those that write."""
 
     ledger: Ledger
     request: Request
@@ -89,7 +89,7 @@ class Route:
 
 
 def _segment(name: str) -> str:
-    # Left as they are, . and .. would be read as steps along the path.
+    # Unless they are encoded, the names . and .. would be resolved as relative path segments.
     return quote(name, safe="") if name.strip(".") else name.replace(".", "%2E")
 
 
@@ -108,9 +108,10 @@ def route(
     uploads: bool = False,
     lengthy: bool = False,
 ) -> Callable[[Callable[[Call[Q, B]], object]], Route]:
-    """Make a function a route of the same name. One that `writes` may be run again.
+    """Declare a function as a route of the same name.
 
-    A `lengthy` one may take seconds, as when its work grows with the campaign.
+    A route that `writes` is run again if another process writes first. A `lengthy` route may take
+    seconds, as when its work grows with the campaign, and so runs in a separate thread pool.
     """
 
     def declare(run: Callable[[Call[Q, B]], object]) -> Route:

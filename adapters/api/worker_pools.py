@@ -1,4 +1,4 @@
-"""Threads that all tables share, and that no one table can use up."""
+"""Thread pools that all campaigns share, and that no one campaign can use up."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,17 +10,17 @@ T = TypeVar("T")
 
 
 class WorkerPool:
-    """A campaign's work beyond its `share` of the threads waits, and holds none while it does."""
+    """A campaign uses at most `share` threads. Its further work waits, without holding one."""
 
     def __init__(self, name: str, threads: int, share: int) -> None:
         self.threads = ThreadPoolExecutor(threads, f"kiledger-{name}")
         self._share = share
-        self._turns = WeakValueDictionary[str, asyncio.Semaphore]()
+        self._slots = WeakValueDictionary[str, asyncio.Semaphore]()
 
     async def run(self, campaign: str, work: Callable[[], T]) -> T:
-        turns = self._turns.setdefault(campaign, asyncio.Semaphore(self._share))
-        await turns.acquire()
+        slots = self._slots.setdefault(campaign, asyncio.Semaphore(self._share))
+        await slots.acquire()
         running = asyncio.get_running_loop().run_in_executor(self.threads, work)
-        # A caller who hangs up does not stop the thread, so the turn lasts as long as the work.
-        running.add_done_callback(lambda _: turns.release())
+        # Cancelling does not stop the thread, so the slot is held until the work ends.
+        running.add_done_callback(lambda _: slots.release())
         return await asyncio.shield(running)

@@ -13,7 +13,7 @@ from .transport import HttpRequest
 
 FOLDER = Path(__file__).parent.parent / "console"
 
-# Not from `mimetypes`, which takes the machine's word for it: a module of the wrong type won't run.
+# `mimetypes` depends on the machine's settings, and browsers refuse a script of the wrong type.
 MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -57,7 +57,7 @@ def _read(path: Path) -> _File:
 
 @cache
 def _files() -> dict[str, _File]:
-    """All of them, read once, so that no request's path ever reaches the file system."""
+    """The console's files by path, read once so that no request reaches the file system."""
     paths = (path for path in FOLDER.rglob("*") if path.suffix in MEDIA_TYPES)
     return {f"/{path.relative_to(FOLDER).as_posix()}": _read(path) for path in paths}
 

@@ -9,7 +9,7 @@ from ...services.engine.codec import encode
 
 
 def documents() -> list[HTTPRouteHandler]:
-    # On a thread, because the first request for each loads every game.
+    # These run on a thread, because the first request for each document loads every game.
     @get("/openapi.json", sync_to_thread=True)
     def over_http() -> Response[bytes]:
         return Response(_openapi(), media_type="application/json")

@@ -1,7 +1,7 @@
-"""The open streams of one process.
+"""The open streams of server-sent events in one process.
 
-A stream holds only its place in the journal and reads on when its reader is ready, so nothing
-queues up behind a slow one. Streams that want the same thing at the same moment share one read.
+A stream keeps only its position in the journal, and reads more when its client is ready, so nothing
+queues up for a slow client. Streams that need the same page at the same moment share one read.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from ...services.engine.loaded_campaign import LoadedCampaign
 from ..api.dispatcher import Dispatcher
 from ..api.live import Following, Frames, follow_entries, frames
 from ..api.routes import Request
-from ..watch import News, within
+from ..watch import LatestEntries, within
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ COMMENT = b": keep-alive\n\n"
 
 @dataclass
 class _Feed:
-    """One campaign's streams. `moved` is set, and then replaced, when it has a later entry."""
+    """One campaign's streams. Each new entry sets the `moved` event, and replaces it."""
 
     tokens: Counter[str | None] = field(default_factory=Counter[str | None])
     latest: int = 0
@@ -49,21 +49,22 @@ class Feeds:
         self._reads: dict[Hashable, asyncio.Future[Any]] = {}
         self._closed = False
 
-    def hear(self, news: News) -> None:
-        for campaign, number in news.items():
+    def notify(self, latest: LatestEntries) -> None:
+        """Wake the streams of each campaign that has new entries."""
+        for campaign, number in latest.items():
             if (feed := self._feeds.get(campaign)) and number > feed.latest:
                 feed.latest = number
                 feed.wake()
 
     def close(self) -> None:
-        """End every stream. Their readers resume elsewhere, or after a restart."""
+        """End every stream. Clients resume on another server, or after a restart."""
         self._closed = True
         for feed in self._feeds.values():
             feed.wake()
 
     @contextmanager
-    def place(self, request: Request) -> Generator[None]:
-        """Count a stream as open, if there is room for it."""
+    def reserve(self, request: Request) -> Generator[None]:
+        """Count a stream as open. Raises `TooFast` if its token or the server has too many."""
         campaign, token = request.path["campaign"], request.caller.token
         feed = self._feeds.get(campaign) or _Feed()
         if feed.tokens[token] >= MOST_FOR_A_TOKEN:
@@ -82,9 +83,12 @@ class Feeds:
                 del self._feeds[campaign]
 
     async def follow(self, request: Request, following: Following) -> AsyncIterator[bytes]:
-        """The bytes of a stream that has its `place`. What refuses its first page is raised now."""
+        """A stream's bytes, to be read inside `reserve`.
+
+        The first page is read here, so that a refusal comes before the response starts.
+        """
         campaign = request.path["campaign"]
-        # A shared read might have begun before an entry that this reader already knows of.
+        # A unique key, since a read in progress may lack an entry that this client has seen.
         loaded = await self._shared(object(), partial(self._gateway.ledger.load, campaign))
         return self._stream(
             request, following, loaded, await self._page(request, following, loaded)
@@ -95,7 +99,7 @@ class Feeds:
     ) -> AsyncIterator[bytes]:
         feed = self._feeds[loaded.id]
         yield page.data or COMMENT
-        # The stream just ends: on reconnecting, its reader is told the problem.
+        # An error only ends the stream. The client gets it as a problem when it reconnects.
         with suppress(Refusal, Fault):
             while not self._closed:
                 if page.last >= max(loaded.number, feed.latest):
@@ -106,18 +110,19 @@ class Feeds:
                     read = partial(self._gateway.ledger.load, loaded.id)
                     loaded = await self._shared((loaded.id, feed.latest), read)
                 page = await self._page(request, Following(page.last, following.include), loaded)
-                if not page.data:  # the store has been put back to an earlier state
+                if not page.data:  # the store was restored to an earlier state
                     return
                 yield page.data
 
     async def _page(self, request: Request, following: Following, loaded: LoadedCampaign) -> Frames:
-        # Admitted afresh for each page, so that a token which is revoked gets no more.
-        seat = self._gateway.admit(follow_entries, request, lambda _: loaded)
+        # The token is checked for each page, so that revoking it ends the stream.
+        seat = self._gateway.authorize(follow_entries, request, lambda _: loaded)
         assert seat is not None
         key = loaded.id, loaded.number, seat.sees_all, following
         return await self._shared(key, partial(frames, seat, following))
 
     async def _shared(self, key: Hashable, read: Callable[[], T]) -> T:
+        """Run `read` on a thread, or wait for the one with this key that is running already."""
         if key not in self._reads:
             self._reads[key] = asyncio.get_running_loop().run_in_executor(self._readers, read)
             self._reads[key].add_done_callback(lambda _: self._reads.pop(key))

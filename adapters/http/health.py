@@ -1,4 +1,4 @@
-"""What an operator's probes ask, and the measuring of requests."""
+"""Health checks, the metrics endpoint, and the timing of requests."""
 
 import asyncio
 import time
@@ -29,7 +29,7 @@ def probes(store: Store, metrics: Metrics, relays: Sequence["Relay"]) -> list[HT
 
     @get("/readyz")
     async def ready() -> dict[str, Any]:
-        """Only the store decides, since play goes on without the broker."""
+        """Ready if the store answers. NATS is only reported, since play goes on without it."""
         try:
             await asyncio.wait_for(asyncio.to_thread(store.log_end), STORE_DEADLINE)
         except TimeoutError:
@@ -46,7 +46,7 @@ def probes(store: Store, metrics: Metrics, relays: Sequence["Relay"]) -> list[HT
 
 
 def measured(app: ASGIApp, observe: Callable[[str, int, float], None]) -> ASGIApp:
-    """Whatever is not a route of the API is `other`, so that no caller can make up labels."""
+    """Time each request. Paths outside the API count as `other`, to keep the labels few."""
     names = {(r.method, litestar_path(r).replace(":str", "")): r.name for r in ROUTES.values()}
 
     async def measure(scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,4 +1,4 @@
-"""uvicorn, taught about replies that never end and readers that never read."""
+"""A uvicorn server that ends open streams at shutdown, and drops clients that stop reading."""
 
 import asyncio
 import socket
@@ -9,13 +9,13 @@ import uvicorn
 
 from ..watch import in_background
 
-PATIENCE = 30.0  # seconds that a reader may take nothing of what is waiting for it
-PARTING_PATIENCE = 2.0  # the same, once the server is shutting down
-SWEEP = 0.5
+STALL_TIMEOUT = 30.0  # seconds that a client may leave its pending bytes unread
+SHUTDOWN_STALL_TIMEOUT = 2.0  # the same, once the server is shutting down
+SWEEP_INTERVAL = 0.5  # seconds between checks for stalled clients
 
 
 class Listener(uvicorn.Server):
-    """`closing` is called first at shutdown, because uvicorn then waits for every reply to end."""
+    """At shutdown it first calls `closing` to end the streams, or uvicorn would wait for them."""
 
     def __init__(self, config: uvicorn.Config, closing: Callable[[], None]) -> None:
         super().__init__(config)
@@ -30,15 +30,15 @@ class Listener(uvicorn.Server):
         await super().shutdown(sockets)
 
     async def _drop_slow_readers(self) -> None:
-        """Done here because an application cannot: closing a connection waits for it to drain."""
+        """Abort stalled connections. An ASGI app can only close one, which waits for a drain."""
         behind: dict[asyncio.Transport, tuple[int, float]] = {}
         while True:
-            await asyncio.sleep(SWEEP)
+            await asyncio.sleep(SWEEP_INTERVAL)
             now, before, behind = time.monotonic(), behind, {}
             for transport in [connection.transport for connection in self.server_state.connections]:
                 if unsent := transport.get_write_buffer_size():
                     was, since = before.get(transport, (unsent, now))
                     behind[transport] = unsent, now if unsent < was else since
             for transport, (_, since) in behind.items():
-                if now - since > (PARTING_PATIENCE if self.should_exit else PATIENCE):
+                if now - since > (SHUTDOWN_STALL_TIMEOUT if self.should_exit else STALL_TIMEOUT):
                     transport.abort()

@@ -30,7 +30,7 @@ def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
         )
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-            with feeds.place(asked):
+            with feeds.reserve(asked):
                 response = ASGIStreamingResponse(
                     iterator=await feeds.follow(asked, call.query),
                     media_type=follow_entries.media_type,
@@ -44,7 +44,7 @@ def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
 
 
 def _resumed(request: Request, last_event_id: str | None) -> Request:
-    """The header wins, since a client that reconnects by itself sends its first URL again."""
+    """`Last-Event-ID` overrides `after`, since a client reconnects with its original URL."""
     if not last_event_id:
         return request
     if not last_event_id.isdecimal():

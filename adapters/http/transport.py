@@ -1,7 +1,7 @@
 """The routes of the API over HTTP.
 
-Litestar finds the route. The rest is plain ASGI: the gateway does its own reading and checking, so
-Litestar's request and response objects would only add to a command's cost.
+Litestar finds the route. The rest is plain ASGI: the gateway decodes and validates requests, so
+Litestar's request and response objects would only slow a command down.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ from ..api.wire import caller_of, query_of
 HttpRequest = litestar.Request[Any, Any, Any]
 HttpResponse = litestar.Response[Any]
 
-# Every reply is for one token's eyes, and none is a page.
+# Replies depend on the token, so none may be cached. Nor may a browser take one for HTML.
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _RAW_HEADERS = [(name.lower().encode(), value.encode()) for name, value in HEADERS.items()]
 
@@ -52,7 +52,7 @@ def handler(route: Route, dispatcher: Dispatcher) -> HTTPRouteHandler:
         return respond
 
     method: Any = route.method
-    # `respond` sets the real status. Left to itself, Litestar allows a DELETE no reply.
+    # `respond` sets the real status. Litestar's default for DELETE, 204, allows no body.
     return HTTPRouteHandler(litestar_path(route), http_method=method, status_code=200)(handle)
 
 
@@ -61,7 +61,7 @@ def litestar_path(route: Route) -> str:
 
 
 def keeping_slashes(app: ASGIApp) -> ASGIApp:
-    """Litestar routes on the decoded path, where the slash in `Mei / Ember` would end the name."""
+    """Keep `%2F` encoded while Litestar routes, or the slash in `Mei / Ember` would split it."""
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         if b"%" in scope["raw_path"]:
@@ -83,7 +83,7 @@ def headers_of(scope: Scope) -> dict[str, str]:
 
 
 def request_of(scope: Scope, headers: Mapping[str, str]) -> Request:
-    """All but the body."""
+    """The request without its body, which is read later."""
     path = {name: unquote(part) for name, part in scope["path_params"].items()}
     query = query_of(scope["query_string"].decode(errors="replace"))
     return Request(caller_of(headers), path, query, key=headers.get("idempotency-key"))
@@ -107,8 +107,8 @@ async def _with_upload(
     route: Route, request: Request, body: AsyncIterator[bytes], dispatcher: Dispatcher
 ) -> Any:
     gateway = dispatcher.gateway
-    # Before a byte is spooled, so that a stranger cannot fill the disk.
-    await asyncio.to_thread(gateway.admit, route, request, gateway.ledger.load)
+    # The token is checked before the upload is saved, so that a stranger cannot fill the disk.
+    await asyncio.to_thread(gateway.authorize, route, request, gateway.ledger.load)
     with TemporaryFile() as spool:
         async for chunk in body:
             spool.write(chunk)
@@ -128,7 +128,7 @@ def _download(route: Route, filename: str, chunks: AsyncIterator[bytes]) -> ASGI
     return ASGIStreamingResponse(iterator=chunks, media_type=route.media_type, headers=headers)
 
 
-def explain(_: HttpRequest, error: Exception) -> HttpResponse:
+def problem_response(_: HttpRequest, error: Exception) -> HttpResponse:
     if isinstance(error, HTTPException) and error.status_code < 500:
         code = {404: "unknown_route", 405: "wrong_method"}.get(error.status_code, "malformed")
         problem = problems.problem(error.status_code, code, f"{error.detail.rstrip('.')}.")

@@ -1,4 +1,4 @@
-"""All that a process does on NATS, kept going in the background."""
+"""Running the relays and the request handlers on one NATS connection, in the background."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -16,11 +16,11 @@ from .connection import Broker
 from .relay import Relay
 from .subjects import STREAMS
 
-PARTING = 2.0  # seconds for the last entries to be relayed. Any others wait for the next start
+DRAIN_TIMEOUT = 2.0  # seconds to relay entries at shutdown. The rest wait for the next start
 
 
 class NatsBridge:
-    """Both relays, and the answering of `commands` if there are any."""
+    """Runs a relay for each view, and answers requests if it is given `commands`."""
 
     def __init__(self, settings: Settings, store: Store, commands: Commands | None = None) -> None:
         self.relays = [Relay(store, view) for view in STREAMS]
@@ -34,10 +34,10 @@ class NatsBridge:
             yield
             await self._answering.aclose()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._relayed(), PARTING)
+                await asyncio.wait_for(self._relayed(), DRAIN_TIMEOUT)
 
     async def once(self, *, reset: bool = False, relay: bool = True) -> None:
-        """Make the streams anew, bring them level with the log, or both. Nothing is retried."""
+        """Recreate the streams (`reset`) and publish what they lack (`relay`), with no retries."""
         try:
             async with self._broker.connected() as client:
                 for each in self.relays if reset else ():

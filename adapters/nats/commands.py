@@ -11,7 +11,7 @@ from typing import Any
 from nats import micro
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
-from nats.micro.request import Request as Asked
+from nats.micro.request import Request as NatsRequest
 
 from ...domain.core.values import Name, Value
 from ...services.engine.codec import encode
@@ -26,7 +26,7 @@ from ..api.wire import caller_of, query_of
 from .relay import HEADER_ROOM
 from .subjects import REQUEST_SUBJECT, REQUESTS, SERVICE
 
-AT_ONCE = 256  # further requests wait in the subscription, which has a bound of its own
+MOST_IN_FLIGHT = 256  # further requests wait in the subscription, which has its own limit
 
 Observer = Callable[[str, int, float], None]  # a route's name, the status, and the seconds taken
 
@@ -40,12 +40,12 @@ class WhichSheet(Value):
 class Commands:
     def __init__(self, dispatcher: Dispatcher, observe: Observer) -> None:
         self._dispatcher, self._observe = dispatcher, observe
-        self._room = asyncio.Semaphore(AT_ONCE)
+        self._slots = asyncio.Semaphore(MOST_IN_FLIGHT)
         self._tasks = set[asyncio.Task[None]]()
 
     @asynccontextmanager
     async def serving(self, client: Client) -> AsyncGenerator[None]:
-        """Answer on this connection. On leaving, finish the requests that were taken."""
+        """Answer requests on this connection. On exit, finish those already accepted."""
         service = await micro.add_service(  # pyright: ignore[reportUnknownMemberType]
             client,
             name=SERVICE,
@@ -58,7 +58,7 @@ class Commands:
                 await service.add_endpoint(
                     name=word,
                     subject=REQUEST_SUBJECT.format(request=word, campaign="*"),
-                    handler=partial(self._take, ROUTES[name], client.max_payload),
+                    handler=partial(self._accept, ROUTES[name], client.max_payload),
                 )
             await client.flush()
             yield
@@ -68,18 +68,18 @@ class Commands:
             if self._tasks:
                 await asyncio.wait(self._tasks)
 
-    async def _take(self, route: Route, limit: int, asked: Asked) -> None:
-        # An endpoint waits for its handler, so one slow request would hold up every campaign.
-        await self._room.acquire()
-        task = asyncio.create_task(self._answer(route, limit, asked))
+    async def _accept(self, route: Route, limit: int, message: NatsRequest) -> None:
+        # nats-py handles an endpoint's requests in turn. A task for each lets them overlap.
+        await self._slots.acquire()
+        task = asyncio.create_task(self._answer(route, limit, message))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
-        task.add_done_callback(lambda _: self._room.release())
+        task.add_done_callback(lambda _: self._slots.release())
 
-    async def _answer(self, route: Route, limit: int, asked: Asked) -> None:
+    async def _answer(self, route: Route, limit: int, message: NatsRequest) -> None:
         started, problem = time.perf_counter(), dict[str, Any]()
         try:
-            body = encode(await self._dispatcher.handle(route, _request(route, asked)))
+            body = encode(await self._dispatcher.handle(route, _request(route, message)))
             if len(body) + HEADER_ROOM > limit:
                 raise TooLarge("The answer is over the broker's max_payload: ask over HTTP.")
         except Exception as error:
@@ -89,16 +89,16 @@ class Commands:
         with suppress(NatsError, OSError, ValueError):  # the broker is gone, or no reply is wanted
             if problem:
                 headers = {"Content-Type": problems.MEDIA_TYPE}
-                await asked.respond_error(str(status), problem["code"], body, headers)
+                await message.respond_error(str(status), problem["code"], body, headers)
             else:
-                await asked.respond(body, {"Content-Type": route.media_type})
+                await message.respond(body, {"Content-Type": route.media_type})
 
 
-def _request(route: Route, asked: Asked) -> Request:
-    check_size(route, len(asked.data))
-    headers = {name.lower(): value for name, value in (asked.headers or {}).items()}
-    path = {"campaign": asked.subject.rpartition(".")[2]}
+def _request(route: Route, message: NatsRequest) -> Request:
+    check_size(route, len(message.data))
+    headers = {name.lower(): value for name, value in (message.headers or {}).items()}
+    path = {"campaign": message.subject.rpartition(".")[2]}
     if "{character}" in route.path:
-        path["character"] = read(parse_json(asked.data), WhichSheet).character
+        path["character"] = read(parse_json(message.data), WhichSheet).character
     query = query_of(headers.get("query", "").removeprefix("?"))
-    return Request(caller_of(headers), path, query, asked.data, headers.get("idempotency-key"))
+    return Request(caller_of(headers), path, query, message.data, headers.get("idempotency-key"))

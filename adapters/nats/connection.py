@@ -1,4 +1,4 @@
-"""Reaching the broker, and reaching it again whenever it goes away."""
+"""Connecting to the NATS broker, and reconnecting whenever the connection is lost."""
 
 import asyncio
 import logging
@@ -17,27 +17,27 @@ from ...domain.core.refusals import Malformed
 from ...services.engine.errors import Unavailable
 from ..wiring import Settings
 
-RETRY = 0.5  # seconds
-CHECK = 0.1
+RETRY = 0.5  # seconds between attempts to connect
+CHECK = 0.1  # seconds between checks that the connection is open
 
 log = logging.getLogger("kiledger")
 
 
 class Broker:
-    """Settings that could never work are refused here, and not retried for ever."""
+    """Connects to NATS. Invalid settings are refused at once, so that they are never retried."""
 
     def __init__(self, settings: Settings) -> None:
         self._options = _servers(settings.nats or "") | _credentials(settings) | _tls(settings)
-        self._trouble: str | None = None
+        self._last_logged: str | None = None
 
     async def stay_connected(
         self, work: Callable[[Client], AbstractAsyncContextManager[object]]
     ) -> None:
-        """Each connection is a new one, so nothing that was queued for the last is sent late."""
+        """Run `work` on each connection. Each has a new client, so no old message is sent late."""
         while True:
             try:
                 async with self.connected() as client, work(client):
-                    self._trouble = None
+                    self._last_logged = None
                     log.info("connected to NATS")
                     while client.is_connected:  # noqa: ASYNC110, since it can close without a callback
                         await asyncio.sleep(CHECK)
@@ -48,7 +48,7 @@ class Broker:
 
     @asynccontextmanager
     async def connected(self) -> AsyncGenerator[Client]:
-        """One connection. Raises `Unavailable` if no server takes it."""
+        """One connection. Raises `Unavailable` if no server accepts it."""
         client, errors = Client(), list[Exception]()
 
         async def on_error(error: Exception) -> None:
@@ -69,24 +69,24 @@ class Broker:
                 )
             except (NatsError, OSError) as error:
                 cause = errors[0] if errors else error
-                raise Unavailable(f"NATS cannot be reached: {_words(cause)}") from cause
+                raise Unavailable(f"NATS cannot be reached: {_describe(cause)}") from cause
             yield client
         finally:
             with suppress(Exception):  # it may never have opened, or be gone already
                 await asyncio.wait_for(client.close(), 2)
 
     def _report(self, cause: object) -> None:
-        if _words(cause) != self._trouble:
-            self._trouble = _words(cause)
-            log.warning("trouble with NATS", extra={"cause": self._trouble})
+        if _describe(cause) != self._last_logged:
+            self._last_logged = _describe(cause)
+            log.warning("trouble with NATS", extra={"cause": self._last_logged})
 
 
-def _words(cause: object) -> str:
+def _describe(cause: object) -> str:
     return str(cause) or type(cause).__name__
 
 
 def _servers(urls: str) -> dict[str, Any]:
-    """Addresses, and apart from them the user or token, which may be percent-encoded."""
+    """Connection options from NATS URLs: the addresses, and the decoded user or token."""
     options: dict[str, Any] = {"servers": []}
     for text in map(str.strip, urls.split(",")):
         try:

@@ -1,4 +1,4 @@
-"""An entry in one view, as one message for each of its events. There is no broker in this."""
+"""Turning an entry, in one view, into a NATS message for each of its events. It does no I/O."""
 
 import re
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ class Envelope(Value):
 
 
 class MessageId(NamedTuple):
-    """It says where in the record a message came from, so a stream needs no bookmark."""
+    """The entry and event that a message holds. A relay resumes from a stream's last id."""
 
     campaign: str
     entry: int
@@ -52,7 +52,7 @@ class Message(NamedTuple):
 
 
 def messages(view: View, campaign: str, entry: Entry, members: Mapping[str, str]) -> list[Message]:
-    """`entry` is in that view already. `members` holds their names, by id."""
+    """The messages of an entry that is already in `view`. `members` maps ids to names."""
     text = narrate(entry, members)
     text = text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
     about = campaign, entry.number, entry.hash, members[entry.by], entry.session, entry.scene
@@ -72,6 +72,6 @@ def messages(view: View, campaign: str, entry: Entry, members: Mapping[str, str]
             "content-type": "application/json",
         }
         envelope = Envelope(*about, index, len(entry.events), text)
-        body = encode(event)[:-1] + b"," + encode(envelope)[1:]  # two objects as one
+        body = encode(event)[:-1] + b"," + encode(envelope)[1:]  # merges the two JSON objects
         made.append(Message(id, subject, headers, body))
     return made

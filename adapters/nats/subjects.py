@@ -10,7 +10,7 @@ NO_CHARACTER = "_"
 
 SERVICE = "kiledger"  # the name of the micro service, and of its queue group
 REQUEST_SUBJECT = "kiledger.{request}.{campaign}"
-# The route that answers each.
+# From the `request` word of a subject to the route that answers it.
 REQUESTS = {
     "command": "send_command",
     "say": "say",

@@ -44,7 +44,10 @@ class NewFork(Value):
 
 
 def fork(ledger: Ledger, seat: Seat, new: NewFork) -> OpenedCampaign:
-    """The token is the forker's own, if they had joined by then; else the first Storyteller's."""
+    """Copy a campaign, up to a point, into a new one.
+
+    The new token is the caller's if they had joined by then, and otherwise the first Storyteller's.
+    """
     seat.require_storyteller()
     loaded, upto = seat.loaded, points.point(seat, None if new.at is None else str(new.at))
     name = new.name or f"{loaded.campaign.facts.name[: LONGEST_NAME - 7]} (fork)"
@@ -55,7 +58,7 @@ def fork(ledger: Ledger, seat: Seat, new: NewFork) -> OpenedCampaign:
 
 
 def import_export(ledger: Ledger, chunks: Iterable[bytes], name: str | None) -> OpenedCampaign:
-    """Nothing is written until the whole export has passed."""
+    """Start a campaign from an export. Nothing is written until all of it has been verified."""
     export = Export(chunks)
     header, codec = export.header, codec_of(export.header.system)
     if header.view != "storyteller":
@@ -64,14 +67,12 @@ def import_export(ledger: Ledger, chunks: Iterable[bytes], name: str | None) -> 
     opening = Import(names.tidy(name or header.name))
     people = [Person(m.id, names.tidy(m.name), m.external_id) for m in header.members]
     with TemporaryFile() as spool:
-        rehearsal = _Rehearsal(
-            LoadedCampaign.blank(Journal(ledger.store, codec, "")), header, spool
-        )
-        if failure := verify_export(export, then=rehearsal.add).failure:
+        dry_run = _DryRun(LoadedCampaign.blank(Journal(ledger.store, codec, "")), header, spool)
+        if failure := verify_export(export, then=dry_run.add).failure:
             raise _unsound(failure.entry, failure.text)
-        rehearsal.finish()
+        dry_run.finish()
         try:
-            return _copy(ledger, codec, rehearsal.entries(), people, opening)
+            return _copy(ledger, codec, dry_run.entries(), people, opening)
         except (BadSnapshot, Damaged):
             raise _unsound(None, "Its entries add up to sheets that cannot be stored.") from None
 
@@ -80,8 +81,8 @@ def _unsound(entry: int | None, why: str) -> Refusal:
     return Refusal("unsound_export", f"Nothing was imported. {why}", entry=entry)
 
 
-class _Rehearsal:
-    """Does with each entry what the ledger will have to, and spools it.
+class _DryRun:
+    """Applies and renders each imported entry without storing it, and saves it to a spool file.
 
     Anyone can compute a chain of hashes, so a sound chain does not make an entry safe to keep.
     """
@@ -90,11 +91,11 @@ class _Rehearsal:
         self._loaded, self._header, self._spool = loaded, header, spool
         self._names = {member.id: member.name for member in header.members}
 
-    def add(self, link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
+    def add(self, chained: ChainEntry, seen: Entry, whole: Entry | None) -> None:
         assert whole is not None
-        line = Line.of(link.stored, whole, seen)
-        if why := _unfit(line, self._loaded.time):
-            raise Failed(link.number, why)
+        line = Line.of(chained.stored, whole, seen)
+        if why := _why_unstorable(line, self._loaded.time):
+            raise Failed(chained.number, why)
         try:
             loaded = self._loaded.after(line)
             loaded.write()
@@ -102,10 +103,12 @@ class _Rehearsal:
                 audit_entry(Record(entry), (), self._names)
             if loaded.number % snapshots.EVERY == 0:
                 self._show(loaded)
-        except Exception as error:  # whatever a game's rules make of events that they never wrote
-            raise Failed(link.number, "it does not follow from the entries before it") from error
+        except Exception as error:  # forged events can make a game's rules raise anything
+            raise Failed(chained.number, "it does not follow from the entries before it") from error
         self._loaded = loaded.settled()
-        self._spool.write(b"%b\n%b\n%b\n" % (link.hash.encode(), link.public, link.private))
+        self._spool.write(
+            b"%b\n%b\n%b\n" % (chained.hash.encode(), chained.public, chained.private)
+        )
 
     def finish(self) -> None:
         members = self._loaded.campaign.facts.members.values()
@@ -129,8 +132,8 @@ class _Rehearsal:
             yield StoredEntry(number, hash.decode(), public, private)
 
 
-def _unfit(line: Line, previous_time: str) -> str | None:
-    """Why the store, its index or a NATS subject could not hold an entry, if they could not."""
+def _why_unstorable(line: Line, previous_time: str) -> str | None:
+    """Why an entry would not fit the store, its index or a NATS subject. None if it fits."""
     entry, parts = line.whole, (line.stored.public, line.stored.private)
     if any(len(part) > LARGEST_ENTRY or b"\n" in part for part in parts):
         return "it is too large, or not compact JSON"
@@ -166,12 +169,12 @@ def _copy(
     opening: Import,
     opener: str | None = None,
 ) -> OpenedCampaign:
-    """Write a history under an id that nobody can open, and then open it with one more entry."""
+    """Write the entries as an unlisted campaign, then record `opening`, which lists it."""
     listing = Listing(_free_id(opening.name, ledger), opening.name, codec.game.system)
     journal = Journal(ledger.store, codec, listing.id)
     try:
         _write_history(ledger, journal, entries, replace(listing, listed=False))
-        # Read back as any process will. No seed was copied, so the opening has none to reveal.
+        # Load from the store, to prove that it loads. No seed was copied, so none is revealed.
         loaded, token = LoadedCampaign.load(journal), ledger.world.token()
         members = loaded.campaign.facts.members
         first = next(member for member in members.values() if member.role == "storyteller")
@@ -203,9 +206,8 @@ def _write_history(
     ledger: Ledger, journal: Journal, entries: Iterable[StoredEntry], listing: Listing
 ) -> None:
     def commit(draft: Draft) -> None:
-        draft.writes += (
-            batch  # and no loaded campaign, so that the ledger does not hold this one open
-        )
+        # Only the writes are added, so that the ledger does not cache the unfinished campaign.
+        draft.writes += batch
 
     loaded, batch, size = LoadedCampaign.blank(journal), list[Write](), 0
     for stored in entries:

@@ -1,4 +1,4 @@
-"""A campaign as JSON Lines: writing an export, and reading one. All of this is stored format."""
+"""Writing and reading a campaign as JSON Lines. Later releases must still read these files."""
 
 import codecs
 import hashlib
@@ -29,7 +29,7 @@ LONGEST_LINE = 4_000_000  # characters: room for the largest entry with all of i
 
 
 class Failed(Exception):
-    """The record is not what it claims to be. `entry` is None where no one entry is at fault."""
+    """Verification has failed. `entry` is None where no one entry is at fault."""
 
     def __init__(self, entry: int | None, why: str) -> None:
         super().__init__(f"Entry {entry} fails: {why}." if entry else f"The record fails: {why}.")
@@ -37,7 +37,7 @@ class Failed(Exception):
 
 
 class ChainEntry(NamedTuple):
-    """An entry's bytes in one view. The table's has only the digest of the private ones."""
+    """An entry's bytes in one view. The table's view has only a digest of the private part."""
 
     number: int
     hash: str
@@ -87,7 +87,7 @@ class _WholeLine(Value):
     public: str
     private: str
 
-    def link(self) -> ChainEntry:
+    def chain_entry(self) -> ChainEntry:
         stored = StoredEntry(self.number, self.hash, self.public.encode(), self.private.encode())
         return ChainEntry.of(stored, sees_all=True)
 
@@ -98,12 +98,12 @@ class _TableLine(Value):
     public: str
     private_digest: str
 
-    def link(self) -> ChainEntry:
+    def chain_entry(self) -> ChainEntry:
         return ChainEntry(self.number, self.hash, self.public.encode(), None, self.private_digest)
 
 
 class _End(Value):
-    """`checksum` covers every line above it, and so the first, which no entry's hash does."""
+    """The closing line. `checksum` covers all lines above, as no entry's hash covers the header."""
 
     count: int
     hash: str
@@ -146,7 +146,7 @@ def _line(value: Value) -> bytes:
 
 
 class Export:
-    """An export being read, once through. What is not one at all is refused at the start."""
+    """Reads an export in one pass. A file without an export's header is refused at once."""
 
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._lines = _lines(_decoded(chunks))
@@ -154,15 +154,15 @@ class Export:
         self._checksum = hashlib.sha256(first)
         self.header = _read_header(first)
 
-    def links(self) -> Iterator[ChainEntry]:
-        """Its entries. Raises `Failed` at a line that is not one, or if the end is not right."""
+    def entries(self) -> Iterator[ChainEntry]:
+        """The export's entries. Raises `Failed` at a damaged line, or a wrong closing line."""
         kind = _WholeLine if self.header.view == "storyteller" else _TableLine
         count, hash = 0, hashing.GENESIS
         for line in self._lines:
             if entry := _parse(line, kind):
                 self._checksum.update(line)
                 count, hash = count + 1, entry.hash
-                yield entry.link()
+                yield entry.chain_entry()
             elif end := _parse(line, _End):
                 return self._check(end, count, hash)
             else:
@@ -201,7 +201,7 @@ def _parse(line: bytes, kind: type[T]) -> T | None:
 
 
 def _decoded(chunks: Iterable[bytes]) -> Iterator[str]:
-    """Text, however an editor or a shell saved it. A bad byte is left for a hash to find."""
+    """Decode UTF-8 or UTF-16, as a shell may save it. A bad byte is replaced, and fails a hash."""
     chunks, start = iter(chunks), b""
     while len(start) < 2 and (more := next(chunks, None)) is not None:
         start += more
@@ -211,7 +211,7 @@ def _decoded(chunks: Iterable[bytes]) -> Iterator[str]:
 
 
 def _lines(text: Iterable[str]) -> Iterator[bytes]:
-    """Each line as it was written, whatever ends it now. One that is too long ends the reading."""
+    """The non-blank lines, each ended by LF as it was exported. An overlong line stops reading."""
     rest = ""
     for piece in chain(text, "\n"):
         *whole, rest = re.split("[\r\n]", rest + piece)

@@ -1,6 +1,6 @@
 """Checking dice against their seeds, and secrets against their commitments.
 
-Either waits for a reveal that may be any number of entries away, so what waits is kept in a file.
+A reveal may come any number of entries later, so unchecked dice and commitments wait in files.
 """
 
 import re
@@ -36,7 +36,7 @@ class Seeds:
         self.revealed = self.checked = self.waiting = self.left_behind = 0
 
     def add(self, entry: Entry, throws: tuple[Throw, ...]) -> None:
-        """`entry` is the table's view, since only a public seed proves anything."""
+        """Take the next entry, in the table's view, since only a public seed proves anything."""
         seeded = (t for t in throws if t.dice_from == "server" and not t.secret)
         for index, die in enumerate(d for t in seeded for d in zip(t.pool, t.dice, strict=True)):
             if self._commitment is None:
@@ -102,7 +102,7 @@ class Secrets:
             self._compare(seen, reveal.label, [r.value for r in reveals if r.label == reveal.label])
 
     def _compare(self, entry: Entry, label: str, opened: list[int]) -> None:
-        """What the table is told beside a secret, under its label, is the secret itself."""
+        """Check that a field named `label`, in an event about an unmended roll, is as revealed."""
         for event in entry.events:
             verdict, told = event.verdict(), asdict(event).get(label)
             roll = verdict.of if verdict else None
@@ -112,28 +112,28 @@ class Secrets:
 
     def _reveal(self, number: int, event: SecretRevealed) -> None:
         secret = Secret(event.label, event.value, event.salt)
-        digest, places = bytes.fromhex(hashing.secret_commitment(secret)), range(self.committed)
-        for place in places[bisect_left(places, event.of, key=lambda i: self._get(i)[0]) :]:
-            entry, committed, opened = self._get(place)
+        digest, indexes = bytes.fromhex(hashing.secret_commitment(secret)), range(self.committed)
+        for index in indexes[bisect_left(indexes, event.of, key=lambda i: self._get(i)[0]) :]:
+            entry, committed, opened = self._get(index)
             if entry != event.of:
                 break
             if committed == digest:
-                self._put(place, entry, digest, opened=True)
+                self._put(index, entry, digest, opened=True)
                 self.revealed += not opened
                 return
         raise Failed(number, f"the secret that it reveals is not one fixed in entry {event.of}")
 
-    def _get(self, place: int) -> tuple[int, bytes, bool]:
-        self._spool.seek(place * _COMMITMENT.size)
+    def _get(self, index: int) -> tuple[int, bytes, bool]:
+        self._spool.seek(index * _COMMITMENT.size)
         return _COMMITMENT.unpack(self._spool.read(_COMMITMENT.size))
 
-    def _put(self, place: int, entry: int, digest: bytes, *, opened: bool) -> None:
-        self._spool.seek(place * _COMMITMENT.size)
+    def _put(self, index: int, entry: int, digest: bytes, *, opened: bool) -> None:
+        self._spool.seek(index * _COMMITMENT.size)
         self._spool.write(_COMMITMENT.pack(entry, digest, opened))
 
 
 def check_throws(entry: Entry) -> None:
-    """Its throws could have fallen, and its events show no dice but those."""
+    """Check that an entry's throws are possible, and that its events show no other dice."""
     if not all(map(_possible, entry.throws)):
         raise Failed(entry.number, "it holds a throw that no dice could make")
     for event in entry.events:
@@ -152,7 +152,7 @@ def _possible(throw: Throw) -> bool:
 
 
 def _retells(event: Event, number: int) -> bool:
-    """Whether the dice that it shows are an earlier roll's, or a mended one's."""
+    """Whether an event's dice belong to an earlier roll, or to a correction of one."""
     if event.mends:
         return True
     if verdict := event.verdict():
@@ -161,7 +161,7 @@ def _retells(event: Event, number: int) -> bool:
 
 
 def _dice_in(value: Any) -> Iterator[dict[str, Any]]:
-    """Every game shows dice alike: as an object with `dice` and `dice_from`, at any depth."""
+    """The objects with `dice` and `dice_from` at any depth, which is how every game shows dice."""
     if isinstance(value, dict):
         fields = cast("dict[str, Any]", value)
         if isinstance(fields.get("dice"), tuple) and fields.get("dice_from") in ("server", "table"):

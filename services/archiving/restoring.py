@@ -12,7 +12,7 @@ from ..engine.seats import Caller, seat
 def reseed(ledger: Ledger) -> tuple[int, list[Damaged]]:
     """Commit a new dice seed in every campaign: the backup's may have been revealed since.
 
-    Gives how many were done, and what is wrong with any that cannot be opened.
+    Returns how many campaigns were reseeded, and the error of each that is too damaged to load.
     """
     listings, damaged = ledger.store.listings(), list[Damaged]()
     for listing in listings:

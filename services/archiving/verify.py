@@ -27,7 +27,7 @@ Step = Callable[[ChainEntry, Entry, Entry | None], None]
 def verify_export(
     export: Export, head: str | None = None, then: Step | None = None
 ) -> Verification:
-    return _verify(codec_of(export.header.system), export.links(), head, then)
+    return _verify(codec_of(export.header.system), export.entries(), head, then)
 
 
 def verify_store(

@@ -158,7 +158,7 @@ def test_many_streams_share_the_reading_of_an_entry(url, seln, monkeypatch):
 
 
 def test_a_reader_that_stops_reading_is_dropped(url, http, seln, monkeypatch):
-    monkeypatch.setattr(listener, "PATIENCE", 0.1)
+    monkeypatch.setattr(listener, "STALL_TIMEOUT", 0.1)
     monkeypatch.setattr(feeds, "MOST_STREAMS", 1)
     write_more_than_sockets_hold(seln)
     with raw_stream(url, seln):
@@ -168,7 +168,7 @@ def test_a_reader_that_stops_reading_is_dropped(url, http, seln, monkeypatch):
 def test_shutting_down_ends_streams_whether_or_not_they_are_read(
     gateway, settings, seln, monkeypatch
 ):
-    monkeypatch.setattr(listener, "PARTING_PATIENCE", 0.1)
+    monkeypatch.setattr(listener, "SHUTDOWN_STALL_TIMEOUT", 0.1)
     write_more_than_sockets_hold(seln)
     with ExitStack() as stack:
         with serving(gateway, settings) as url:

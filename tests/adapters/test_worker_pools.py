@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from kiledger.adapters.api.dispatcher import READERS, SHARE, SLOW_READERS, Dispatcher
+from kiledger.adapters.api.dispatcher import READERS, SLOW_READERS, THREADS_PER_CAMPAIGN, Dispatcher
 from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
 from kiledger.services.engine.seats import Caller
@@ -36,7 +36,7 @@ class Stall:
 
     async def takes_its_share(self):
         async with asyncio.timeout(30):
-            while len(self.started) < SHARE:  # noqa: ASYNC110
+            while len(self.started) < THREADS_PER_CAMPAIGN:  # noqa: ASYNC110
                 await asyncio.sleep(0.005)
 
 
@@ -75,7 +75,7 @@ async def others_are_served_during(work, stall, dispatcher, seln):
 
     await is_served(dispatcher, seln, "send_command", "get_campaign", "get_statistics")
 
-    assert len(stall.started) == SHARE
+    assert len(stall.started) == THREADS_PER_CAMPAIGN
     stall.over.set()
     assert await crowd == [b"done"] * CROWD
 
@@ -119,4 +119,4 @@ async def test_hanging_up_frees_no_turn_while_the_work_goes_on(stall, dispatcher
         asking.cancel()
     await stall.takes_its_share()
     await is_served(dispatcher, seln, "get_statistics")
-    assert len(stall.started) == SHARE
+    assert len(stall.started) == THREADS_PER_CAMPAIGN
