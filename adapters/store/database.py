@@ -59,6 +59,11 @@ class Database(Protocol):
         """The column of `events` that orders the notification log."""
         ...
 
+    @property
+    def row_contents(self) -> str:
+        """SQL for the topic and state of a row of `events` as bytes, whatever damage it has."""
+        ...
+
     def insert(self, events: Sequence[StoredEvent], beside: Callable[[Sql], None]) -> None:
         """Record events, and whatever goes `beside` them, in one transaction."""
 

@@ -63,6 +63,7 @@ class PostgresDatabase:
     """Every write takes the lock on `events` before any other, so no two can deadlock."""
 
     position_column = "notification_id"
+    row_contents = "convert_to(topic, 'UTF8'), state"
 
     def __init__(self, datastore: Datastore) -> None:
         self.location = datastore.location

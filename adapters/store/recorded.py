@@ -37,7 +37,6 @@ _JOURNAL = (
     "SELECT originator_version, state FROM events"
     " WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version LIMIT ?"
 )
-_ROWS = "SELECT originator_version, topic, state FROM events WHERE originator_id = ?"
 _ROW = "originator_id = ? AND originator_version = ?"
 
 
@@ -90,10 +89,10 @@ def _row(campaign: str, event: StreamEvent) -> tuple[str, int, str, bytes]:
     return _stream(campaign, event.character), event.version, event.type, state
 
 
-def _stream_event(character: str, version: int, topic: str, state: Any) -> StreamEvent:
-    entry, _, data = _bytes(state).partition(b"\n")
+def _stream_event(character: str, version: int, topic: bytes, state: bytes) -> StreamEvent:
+    entry, _, data = state.partition(b"\n")
     number = int(entry) if entry.isdigit() else 0  # damaged: no entry is number 0
-    return StreamEvent(character, version, number, topic, data)
+    return StreamEvent(character, version, number, topic.decode("ascii", "replace"), data)
 
 
 def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
@@ -134,6 +133,8 @@ def _keep_snapshots(sql: Sql, campaign: str, snapshots: Sequence[Snapshot]) -> N
 class RecordedStore:
     def __init__(self, database: Database) -> None:
         self.database = database
+        columns = f"originator_version, {database.row_contents}"
+        self._select_stream = f"SELECT {columns} FROM events WHERE originator_id = ?"
 
     @translated
     def _rows(self, statement: str, *parameters: object) -> list[Any]:
@@ -160,17 +161,16 @@ class RecordedStore:
         # Not through the recorder, whose objects would cost a replay a quarter of its time.
         return list(starmap(_entry, self._rows(_JOURNAL, campaign, after, limit)))
 
-    @translated
     def stream(self, campaign: str, character: str, after: int, limit: int) -> list[StreamEvent]:
-        id = _stream(campaign, character)
-        records = self.database.events.select_events(id, gt=after, limit=limit)
-        return [_stream_event(character, r.originator_version, r.topic, r.state) for r in records]
+        select = f"{self._select_stream} AND originator_version > ? ORDER BY 1 LIMIT ?"
+        rows = self._rows(select, _stream(campaign, character), after, limit)
+        return [_stream_event(character, *row) for row in rows]
 
     def rows_beyond(self, campaign: str, lengths: Mapping[str, int]) -> list[StreamEvent]:
         ids = self._rows(
             f"SELECT DISTINCT originator_id FROM events WHERE {_STREAMS}", *_streams(campaign)
         )
-        beyond = f"{_ROWS} AND originator_version NOT BETWEEN 1 AND ? ORDER BY 1"
+        beyond = f"{self._select_stream} AND originator_version NOT BETWEEN 1 AND ? ORDER BY 1"
         return [
             _stream_event(character, *row)
             for (id,) in sorted(ids)
@@ -194,7 +194,7 @@ class RecordedStore:
             for event in surplus:
                 # Another process may have removed it, and play have put a true one in its place.
                 key = _stream(campaign, event.character), event.version
-                found = sql.rows(f"{_ROWS} AND originator_version = ?", *key)
+                found = sql.rows(f"{self._select_stream} AND originator_version = ?", *key)
                 if [_stream_event(event.character, *row) for row in found] == [event]:
                     sql.rows(f"DELETE FROM events WHERE {_ROW}", *key)
 

@@ -108,6 +108,8 @@ class _Recorder(SQLiteApplicationRecorder):
 
 class SqliteDatabase:
     position_column = "rowid"
+    # Text that is not UTF-8 would fail the whole query, so that its row could not be repaired.
+    row_contents = "CAST(topic AS BLOB), CASE typeof(state) WHEN 'blob' THEN state ELSE x'' END"
 
     def __init__(self, path: Path) -> None:
         self.location = str(path)

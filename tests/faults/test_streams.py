@@ -126,6 +126,19 @@ def test_rebuild_repairs_what_no_read_has_met_and_relays_nothing_again(table, st
     assert kiledger.json("verify")["ok"]
 
 
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(
+    "harm",
+    ["topic = CAST(x'ff' AS TEXT)", "state = CAST(x'ff' AS TEXT)", "originator_version = 'x'"],
+)
+def test_a_value_of_the_wrong_kind_in_sqlite_is_repaired(table, store, kiledger, harm):
+    sound = rows(store)
+    run_sql(store, f"UPDATE events SET {harm} WHERE {ROW}", f"{table.id}/mei", 2)
+
+    assert "repaired 1 " in kiledger("rebuild")
+    assert rows(store) == sound
+
+
 @pytest.mark.parametrize("later", [1, 6])
 def test_a_lost_last_row_is_put_back_after_play_has_gone_past_it(table, kiledger, later):
     lose(table, 6)
