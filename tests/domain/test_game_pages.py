@@ -7,11 +7,9 @@ from pathlib import Path
 import pytest
 
 import kiledger.domain
-import tests.support.moves
 from kiledger.domain.core.commands import Access
 from kiledger.domain.games import SYSTEMS, game_of
 from kiledger.services.engine.codec import codec_of
-from tests.domain import test_contract as contract
 from tests.support.table import Table
 
 PAGES = Path(__file__).parents[2] / "docs" / "games"
@@ -85,28 +83,3 @@ def test_the_files_that_the_page_points_to_are_there():
     paths = re.findall(r"`(domain/\S+\.py)`", page("adding-a-game"))
 
     assert [path for path in paths if (PAGES.parents[1] / path).exists()] == paths != []
-
-
-@pytest.fixture
-def nerve(tmp_path, monkeypatch):
-    """The game that the page on adding one builds, installed from the page itself."""
-    text = page("adding-a-game")
-    for name, source in re.findall(r"```python\n# (\S+)\n(.*?)```", text, re.DOTALL):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(source, encoding="utf-8")
-    homes = {"domain": kiledger.domain, "tests/support/moves": tests.support.moves}
-    for folder, package in homes.items():
-        monkeypatch.setattr(package, "__path__", [*package.__path__, str(tmp_path / folder)])
-    monkeypatch.setitem(SYSTEMS, *re.search(r'`"(\w+)": "(\S+)"` to `SYSTEMS`', text).groups())
-    return text
-
-
-def test_a_sixth_game_plays_as_shown(gateway, nerve):
-    table = replays(gateway, "nerve", nerve)
-
-    assert table.preview("dare", character="Ida")["odds"] == {"holds": "1/2", "falters": "1/2"}
-
-
-def test_a_sixth_game_keeps_the_contract(gateway, nerve):
-    contract.test_random_play_makes_every_command("nerve", gateway)
-    contract.test_an_event_changes_one_aggregate_and_reads_well_in_both_views("nerve", gateway)

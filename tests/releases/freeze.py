@@ -20,8 +20,8 @@ from kiledger.domain.games import SYSTEMS
 from kiledger.services.engine.codec import encode
 from kiledger.services.engine.ledger import Draft
 from kiledger.services.engine.seats import Caller
+from tests.domain.test_contract import PINNED
 from tests.support.moves import Troupe
-from tests.support.pin import PINNED
 from tests.support.table import ADMIN, SeededWorld
 
 from . import surface

@@ -10,8 +10,8 @@ from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
 from kiledger.services.engine import snapshots
 from kiledger.services.engine.ledger import Ledger
+from kiledger.testing.moment import NAMES
 from tests.support.moves import Troupe
-from tests.support.moves.moment import NAMES
 
 HIDDEN = {"character": "Mei", "element": "fire", "difficulty": 30, "secrecy": "hidden_outcome"}
 

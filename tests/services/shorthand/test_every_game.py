@@ -1,35 +1,16 @@
 import random
-import re
 from contextlib import suppress
 
 import pytest
 
 from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
-from kiledger.services.shorthand import Known, grammar_of
+from kiledger.services.shorthand import grammar_of
+from kiledger.testing.contract import names_in
 
 NOISE = [*"\"“',;:=-+.[{#\n\0", "2d8", "-2", "0", "9" * 30, "and", "no", "the", "é", "\ud800", "²"]
 
 pytestmark = pytest.mark.parametrize("system", SYSTEMS)
-
-
-def names_in(text):
-    """Whatever an example capitalises or quotes is taken to be in play."""
-    found = [quoted or word for quoted, word in re.findall(r'"(.*?)"|\b([A-Z]\w+)', text)]
-    return Known(
-        {kind: {name: name for name in found} for kind in ("character", "thing", "member")}
-    )
-
-
-def test_every_example_is_read_as_its_own_command_and_written_back(system):
-    grammar = grammar_of(system)
-    for kind in grammar.codec.commands.values():
-        known = names_in(kind.example)
-        command = grammar.parse(kind.example, known)
-        written = grammar.write(command, known)
-        assert type(command) is kind
-        assert not written.startswith("{")
-        assert grammar.parse(written, known) == command
 
 
 def test_every_command_has_help_by_each_of_its_names(system):

@@ -1,14 +1,17 @@
 """Random moves for the commands that every game has, each with how often it is made."""
 
+from .moment import Moment, Move
+from .table import Json
 
-def _reveal(m):
+
+def _reveal(m: Moment) -> Json:
     if m.unseen and m.chance(0.2):
         return {"character": m.pick(*m.unseen)}
     secret = [e["number"] for e in m.entries if e["commitments"] or e["sealed"] or e["concerns"]]
     return {"entry": m.pick(*secret) if secret else m.entry()}
 
 
-MOVES = {
+MOVES: dict[str, Move] = {
     "start_session": (1, lambda m: m.maybe(0.5, title="The Salt Road")),
     "end_scene": (4, lambda m: m.maybe(0.5, title="The ferry")),
     "title_scene": (0.5, lambda m: {"title": "The toll house"}),

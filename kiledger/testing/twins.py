@@ -1,48 +1,51 @@
 """Two campaigns that differ only in their secrets look the same to the table, hashes aside."""
 
 import re
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, cast
 
 import msgspec
-import pytest
 
-from kiledger.adapters.api.problems import problem_of
-from kiledger.adapters.api.registry import ROUTES
-from kiledger.adapters.api.routes import Who
-from kiledger.adapters.nats.outbox import Outbox, Position
-from kiledger.adapters.wiring import Settings, open_gateway
-from kiledger.domain.core.entries import Voiding
-from kiledger.domain.core.refusals import Refusal
-from kiledger.domain.games import SYSTEMS
-from kiledger.services.engine.ledger import Draft
-from kiledger.services.engine.seats import Caller, seat
-from kiledger.services.playing import handlers
-from tests.support.moves import Troupe
-from tests.support.table import ADMIN, START, SeededWorld
+from ..adapters.api.problems import problem_of
+from ..adapters.api.registry import ROUTES
+from ..adapters.api.routes import Who
+from ..adapters.nats.outbox import Outbox
+from ..adapters.nats.progress import Position
+from ..domain.core.entries import Voiding
+from ..domain.core.refusals import Refusal
+from ..services.engine.ledger import Draft
+from ..services.engine.ports import Store
+from ..services.engine.seats import Caller, seat
+from ..services.playing import handlers
+from .table import Json, temporary_gateway
+from .troupe import Moves, Troupe
+from .world import START, SeededWorld
 
 
 class Twin(SeededWorld):
     """However many secrets there are, the same times and seeds. Secret dice differ."""
 
-    def __init__(self, secrets):
+    def __init__(self, secrets: int) -> None:
         super().__init__()
         self.secrets, self.moves = secrets, 0
 
-    def before_move(self):
+    def before_move(self) -> None:
         """So that a command which is tried and then sent gets the same secret dice."""
         self._dice.seed(f"{self.secrets}/{self.moves}")
 
-    def now(self):
+    def now(self) -> datetime:
         return START
 
-    def seed(self):
+    def seed(self) -> str:
         return "ab" * 32
 
-    def salt(self):
+    def salt(self) -> str:
         return "cd" * 16
 
 
-def told(ask, *args, **kwargs):
+def told(ask: Callable[..., object], *args: Any, **kwargs: Any) -> str:
     """A reply or a problem as text, without its hashes."""
     try:
         reply = ask(*args, **kwargs)
@@ -53,14 +56,14 @@ def told(ask, *args, **kwargs):
     return re.sub("[0-9a-f]{64}", "#", text)
 
 
-def declared(troupe, command):
+def declared(troupe: Troupe, command: Json) -> object:
     """What the Storyteller would declare to the table by sending a command. It is not kept.
 
     Where that differs, the campaigns would differ in more than their secrets.
     """
     draft, table = Draft(troupe.table.gateway.ledger), troupe.table
     place = seat(draft.load(table.id), Caller(table.token))
-    draft.ledger.world.before_move()
+    _world(troupe).before_move()
     with suppress(Refusal):
         handlers.execute(draft, place, place.loaded.codec.command(command), handlers.Terms())
         line = draft.load(table.id).recent[-1]
@@ -76,12 +79,12 @@ def declared(troupe, command):
     return None
 
 
-def questions(troupe):
+def questions(troupe: Troupe) -> Iterator[tuple[str, Json]]:
     """Every read that a player can make, as a route's name and its arguments."""
     codec, last = troupe.table.loaded.codec, troupe.table.last
     names = ("Mei", "Tao", "Sh", "Shade", "Whisper", "Wraith", "Lurker", "unseen", *troupe.unseen)
     numbers = range(1, last + 1)
-    filters = [
+    filters: list[Json] = [
         *({"character": name} for name in (*names, *troupe.unseen_things)),
         *({"outcome": outcome} for outcome in codec.game.outcomes),
         *({"event": event} for event in codec.events),
@@ -91,7 +94,7 @@ def questions(troupe):
         *({"at": at, "outcome": o} for at in numbers[20::25] for o in codec.game.outcomes),
         *({"at": last // 2, "character": name} for name in names),
     ]
-    ways = {
+    ways: dict[str, list[Json]] = {
         "get_campaign": [{"at": number} for number in numbers],
         "get_sheet": [{"path": {"character": name}} for name in names],
         "get_difference": [{"from": number} for number in numbers[::9]],
@@ -113,7 +116,7 @@ def questions(troupe):
             yield from ((name, arguments) for arguments in ways.get(name, [{}]))
 
 
-def relayed(store):
+def relayed(store: Store) -> object:
     """Every message of the table's NATS stream."""
     batch = Outbox(store, "table").read(Position())
     assert batch.messages
@@ -121,13 +124,11 @@ def relayed(store):
     return [(message.subject, message.headers, message.body.decode()) for message in batch.messages]
 
 
-def twins(tmp_path, system, seed):
-    for secrets in (1, 2):
-        settings = Settings(str(tmp_path / f"{secrets}.db"), admin_token=ADMIN, rate_limit=0)
-        yield Troupe(open_gateway(settings, world=Twin(secrets)), system, seed, secrets=secrets)
+def _world(troupe: Troupe) -> Twin:
+    return cast("Twin", troupe.table.gateway.ledger.world)
 
 
-def play_alike(pair):
+def play_alike(pair: Sequence[Troupe]) -> None:
     """Make one move in both campaigns, comparing all that the table gets from it."""
     moves = [troupe.choose() for troupe in pair]
     for ask in ("ana", "shared"):
@@ -138,8 +139,8 @@ def play_alike(pair):
     hers = moves[0][0] is pair[0].ana
     a, b = (declared(troupe, command) for troupe, (_, command) in zip(pair, moves, strict=True))
     for troupe in pair:
-        troupe.table.gateway.ledger.world.before_move()
-        troupe.table.gateway.ledger.world.moves += 1
+        _world(troupe).before_move()
+        _world(troupe).moves += 1
     if a != b and not (hers and None in (a, b)):
         return
     senders = [troupe.ana if hers else troupe.table.shared for troupe in pair]
@@ -147,12 +148,9 @@ def play_alike(pair):
     assert a == b, moves
 
 
-@pytest.mark.parametrize(
-    ("system", "seed"), [(s, n) for s in SYSTEMS for n in range(4 if s == "seln" else 2)]
-)
-def test_secrets_stay_secret(system, seed, tmp_path):
-    pair = list(twins(tmp_path, system, seed))
-    with closing(pair[0].table.gateway.ledger.store), closing(pair[1].table.gateway.ledger.store):
+def check_secrets(system: str, moves: Moves, seed: int) -> None:
+    with temporary_gateway(Twin(1)) as one, temporary_gateway(Twin(2)) as other:
+        pair = [Troupe(g, system, moves, seed, secrets=n) for n, g in enumerate((one, other), 1)]
         while pair[0].table.last < 80:
             play_alike(pair)
 
