@@ -14,20 +14,38 @@ _moved.install()
 _HOMES = {
     "AuditEntry": ".projections.audit",
     "Campaign": ".adapters.library.campaign",
+    "DurableProjection": ".adapters.library.durable",
     "Ledger": ".adapters.library.ledger",
+    "Moment": ".adapters.library.durable",
     "Problem": ".adapters.api.problems",
+    "Projection": ".projections.fold",
+    "Sql": ".adapters.store.database",
     "State": ".adapters.api.replies",
     "open": ".adapters.library.ledger",
 }
 
-__all__ = ["AuditEntry", "Campaign", "Ledger", "Problem", "State", "open"]
+__all__ = [
+    "AuditEntry",
+    "Campaign",
+    "DurableProjection",
+    "Ledger",
+    "Moment",
+    "Problem",
+    "Projection",
+    "Sql",
+    "State",
+    "open",
+]
 
 if TYPE_CHECKING:
     from .adapters.api.problems import Problem
     from .adapters.api.replies import State
     from .adapters.library.campaign import Campaign
+    from .adapters.library.durable import DurableProjection, Moment
     from .adapters.library.ledger import Ledger, open
+    from .adapters.store.database import Sql
     from .projections.audit import AuditEntry
+    from .projections.fold import Projection
 else:  # out of a type checker's sight, or it would take any misspelt name for a real one
 
     def __getattr__(name: str) -> object:

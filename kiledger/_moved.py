@@ -117,6 +117,7 @@ NAMES = {
     "adapters.nats.commands": {"AT_ONCE": "MOST_IN_FLIGHT"},
     "adapters.nats.outbox": {"Place": "Position"},
     "adapters.watch": {"News": "LatestEntries"},
+    "adapters.store.sqlite": {"SqliteDatabase.write_ahead": "datastore.write_ahead"},
     "domain.common.facts": {"Housekeeping": "InternalCommand"},
     "services.archiving.export": {"Link": "ChainEntry", "Export.links": "entries"},
     "services.engine.history": {"Past.__init__(book)": "loaded"},

@@ -12,6 +12,7 @@ from ..domain.common.members import MemberEvent
 from ..domain.core.entries import Entry, Record, Voiding
 from ..domain.core.names import Names
 from ..domain.core.words import listed
+from .fold import Fold
 from .sheets import SheetChange
 
 # The ledger's own business, and what the headings say already.
@@ -27,6 +28,16 @@ def text(value: object) -> str:
     line = " ".join(str(value).split())
     line = _MARKUP.sub(lambda mark: _ENTITIES.get(mark[0], "\\" + mark[0]), line)
     return _LISTS_AND_LINKS.sub(r"\1\\", line)
+
+
+def _count_outcomes(rolls: dict[str, Counter[str]], record: Record) -> dict[str, Counter[str]]:
+    for verdict in record.verdicts():
+        if verdict.outcome and verdict.character:
+            rolls.setdefault(verdict.character, Counter())[verdict.outcome] += 1
+    return rolls
+
+
+OUTCOMES = Fold(initial={}, evolve=_count_outcomes)  # how often each character had each
 
 
 @dataclass(frozen=True)
@@ -46,7 +57,7 @@ class Recap:
 
     def markdown(self, records: Iterable[Record]) -> Iterator[str]:
         """The page, a piece at a time."""
-        rolls = defaultdict[str, Counter[str]](Counter)
+        rolls = OUTCOMES.start()
         yield f"# {_titled(f'Session {self.session}', self.title)}\n\n{self._byline()}\n"
         scene = None
         for record in records:
@@ -60,10 +71,8 @@ class Recap:
                 )
                 yield f"\n## {_titled(heading, self.scenes.get(scene))}\n\n"
             yield f"- {told}\n"
-            for verdict in record.verdicts():
-                if verdict.outcome and verdict.character and verdict.character in self.names:
-                    rolls[verdict.character][verdict.outcome] += 1
-        yield from self._rolls(rolls)
+            rolls = OUTCOMES.step(rolls, record)
+        yield from self._rolls({id: counts for id, counts in rolls.items() if id in self.names})
         yield from self._changed()
         yield f"\n---\n\nEntries {self.first.number} to {self.last.number}. "
         yield f"Keep the last one's hash to check the record by: `{self.last.hash}`\n"

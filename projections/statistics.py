@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..domain.core.dice import DiceFrom
 from ..domain.core.entries import Record
@@ -16,6 +16,7 @@ from ..domain.core.values import Value
 from ..domain.core.words import counted, listed
 from . import fairness
 from .fairness import Fairness
+from .fold import Fold
 
 _ORIGINS = {"server": "server", "table": "typed"}
 
@@ -106,7 +107,7 @@ class Tally:
         self._each = defaultdict[str | None, _Counts](_Counts)
         self._names = Names()
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record) -> Self:
         """A voided roll's dice were thrown all the same, but it has no outcome."""
         self._names.update(record.entry.names)
         for throw in record.entry.throws:
@@ -118,6 +119,7 @@ class Tally:
                 odds = _odds(record, verdict.character)
                 for counts in concerned:
                     counts.add_roll(verdict.outcome, odds)
+        return self
 
     def _counts(self, character: str | None) -> tuple[_Counts, ...]:
         return (self._all, self._each[character]) if self._only in (None, character) else ()
@@ -145,6 +147,10 @@ class Tally:
             if (expected := counts.expected[name]) or counts.observed[name]
         ]
         return dice, counts.observed.total(), counts.without_odds, outcomes
+
+
+def tally(outcomes: Sequence[str], only: str | None = None) -> Fold[Tally, Record]:
+    return Fold(initial=Tally(outcomes, only), evolve=Tally.add)
 
 
 def _odds(record: Record, character: str | None) -> Odds[str] | None:

@@ -1,31 +1,44 @@
 """Following a roll back to the entries that made it what it was."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from ..domain.core.entries import Record, Voiding
 from ..domain.core.events import Event, Factor
 from ..domain.core.state import Campaign
+from .fold import Fold
 
 Trail = list[tuple[int, bool]]  # each entry that changed a value, and whether it left any
+
+
+@dataclass
+class _Trails:
+    """One character so far, with the latest value and the trail of each factor."""
+
+    campaign: Campaign[Any, Any]
+    values: list[object]
+    found: list[Trail]
 
 
 def trails(
     blank: Campaign[Any, Any], stream: Iterable[tuple[int, Event]], factors: Sequence[Factor]
 ) -> Iterator[tuple[Factor, Trail]]:
     """For each of one character's factors, how it has changed over their stream."""
-    campaign = blank
-    values: list[object] = [None] * len(factors)
-    found: list[Trail] = [[] for _ in factors]
-    for number, event in stream:
-        campaign = event.apply(campaign)
-        character = campaign.characters.get(factors[0].character)
+
+    def evolve(state: _Trails, numbered: tuple[int, Event]) -> _Trails:
+        number, event = numbered
+        state.campaign = event.apply(state.campaign)
+        character = state.campaign.characters.get(factors[0].character)
         for i, factor in enumerate(factors):
             value = character and factor.read(character)
-            if value != values[i]:
-                found[i].append((number, bool(value)))
-                values[i] = value
-    return zip(factors, found, strict=True)
+            if value != state.values[i]:
+                state.found[i].append((number, bool(value)))
+                state.values[i] = value
+        return state
+
+    initial = _Trails(blank, [None] * len(factors), [[] for _ in factors])
+    return zip(factors, Fold(initial, evolve).fold(stream).found, strict=True)
 
 
 def sources(

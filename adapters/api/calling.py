@@ -36,7 +36,8 @@ def written(point: Point | None) -> str | None:
 
 
 def body_of(command: Order) -> object:
-    """What is sent for a command. Whatever is no command goes as it is, for the API to refuse."""
+    if not isinstance(cast("object", command), str | Mapping | Command):
+        raise TypeError(f"A command is a line of shorthand, a dict or a struct, not {command!r}.")
     if isinstance(command, UnknownCommand):
         return command.fields
     return dict(command) if isinstance(command, Mapping) else command

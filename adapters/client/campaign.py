@@ -2,12 +2,13 @@
 
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
 from ...domain.core.state import Identity, Role
 from ...projections.audit import AuditEntry
+from ...projections.fold import Projection
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
 from ...services.auditing.audit import LARGEST_PAGE, Page
@@ -22,6 +23,8 @@ from ..api.members import Me, Members
 from ..api.play import Entries, Parsed
 from .following import follow
 from .requester import Requester
+
+T = TypeVar("T")
 
 
 class Campaign(Requester):
@@ -104,6 +107,20 @@ class Campaign(Requester):
         async with aclosing(follow(self._wire, ask, after)) as entries:
             async for entry in entries:
                 yield reader.read(entry, AuditEntry)
+
+    async def project(
+        self,
+        projection: Projection[T],
+        *,
+        at: Point | None = None,
+        changes: bool = False,
+        **filters: Unpack[Filters],
+    ) -> T:
+        """Fold the entries that pass every filter, as they stand now or stood `at` a point."""
+        last, state = (await self.state(at=at)).entry, projection.start()
+        async for entry in self.entries(at=last, changes=changes, **filters):
+            state = projection.step(state, entry)
+        return state
 
     async def timeline(self) -> list[Mark]:
         """Where each Session and Scene begins, and each bookmark lies."""

@@ -11,6 +11,7 @@ from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
 from ...domain.core.state import Identity, Role
 from ...projections.audit import AuditEntry
+from ...projections.fold import Projection
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
 from ...services.auditing.audit import LARGEST_PAGE, Page
@@ -46,17 +47,6 @@ class Campaign(Generic[SheetT]):
     token: str | None = field(repr=False, compare=False)
     _connection: Connection = field(repr=False)
     _caller: Caller = field(repr=False)
-
-    @staticmethod
-    def join(
-        connection: Connection, id: str, *, member: str | None = None, token: str | None = None
-    ) -> "Campaign[Any]":
-        """For `Ledger` to call. It takes the seat at once, so a wrong name is refused at once."""
-        caller = Caller(operator=True, member=member)
-        with connection.using():
-            loaded = seat(connection.gateway.ledger.load(id), caller).loaded
-        name, system = loaded.campaign.facts.name, loaded.game.system
-        return Campaign(id, name, system, token, connection, caller)
 
     def on_behalf_of(self, player: str) -> Self:
         """A bot's place as a player, given by name or external id."""
@@ -146,6 +136,18 @@ class Campaign(Generic[SheetT]):
                 with self._connection.using():
                     require_reached(self._connection.gateway.ledger.load(self.id), int(after))
 
+    def project(
+        self,
+        projection: Projection[T],
+        *,
+        at: Point | None = None,
+        changes: bool = False,
+        **filters: Unpack[Filters],
+    ) -> T:
+        """Fold the entries that pass every filter, as they stand now or stood `at` a point."""
+        last = self.state(at=at).entry  # so that every page is of one moment
+        return projection.fold(self.entries(at=last, changes=changes, **filters))
+
     def timeline(self) -> list[Mark]:
         """Where each Session and Scene begins, and each bookmark lies."""
         return self._call("get_timeline", Timeline).marks
@@ -210,9 +212,9 @@ class Campaign(Generic[SheetT]):
         return self._download("export_campaign")
 
     def fork(self, *, at: Point | None = None, name: str | None = None) -> "Campaign[SheetT]":
-        """A new campaign, from this one as it stood at any point, as its first Storyteller."""
+        """A new campaign, from this one as it stood at any point."""
         opened = self._call("fork_campaign", OpenedCampaign, {"at": written(at), "name": name})
-        fork = Campaign.join(self._connection, opened.id, token=opened.token)
+        fork = join(self._connection, opened.id, token=opened.token)
         return fork.table_view() if self._caller.table_view else fork
 
     def _spelt(self, command: Order) -> object:
@@ -235,3 +237,13 @@ class Campaign(Generic[SheetT]):
     def _download(self, route: str, /, **given: object) -> Generator[bytes]:
         given["campaign"] = self.id
         return self._connection.download(self._connection.call(self._caller, route, given))
+
+
+def join(
+    connection: Connection, id: str, *, member: str | None = None, token: str | None = None
+) -> Campaign[Any]:
+    """The seat is taken at once, so that a wrong name is refused at once."""
+    caller = Caller(operator=True, member=member)
+    with connection.using():
+        loaded = seat(connection.gateway.ledger.load(id), caller).loaded
+    return Campaign(id, loaded.campaign.facts.name, loaded.game.system, token, connection, caller)

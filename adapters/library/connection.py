@@ -1,5 +1,6 @@
 """An open store, as a ledger and its campaigns share it."""
 
+import logging
 import threading
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ from ..store.database import WrongStore
 from .local import answer
 
 POLL = 0.2  # seconds between looks for what other processes have written
+
+log = logging.getLogger("kiledger.library")
 
 
 @contextmanager
@@ -98,3 +101,4 @@ def outlasting_outages() -> Generator[None]:
     except Problem as failure:
         if failure.code not in (Unavailable.code, "closed"):
             raise
+        log.info("following is held up: %s", failure)

@@ -5,17 +5,19 @@ from collections.abc import Iterable, Mapping
 from tempfile import TemporaryFile
 from typing import IO, Any, Literal, Self, TypeVar, overload
 
-from ...domain.core.refusals import Malformed
 from ...domain.seln.state import Sheet
 from ...services.playing.members import OpenedCampaign
 from ..api.campaigns import Campaigns, Listed
 from ..api.gateway import Gateway
+from ..api.problems import Problem, problem
 from ..api.replies import Reader
 from ..api.systems import System, Systems, SystemTitle
 from ..wiring import Settings, open_gateway
-from .campaign import Campaign
-from .connection import Connection, as_problems
+from .campaign import Campaign, join
+from .connection import Connection, as_problems, outlasting_outages
+from .durable import DurableProjection
 from .local import OPERATOR, find_campaign
+from .projector import projecting
 
 T = TypeVar("T")
 
@@ -31,7 +33,8 @@ def open(store: Location, *, create: bool = True) -> "Ledger":
 
 def _located(location: Location) -> str:
     if (text := os.fspath(location)) == ":memory:":
-        raise Malformed("A store is kept on disk. For one to throw away, use a temporary folder.")
+        detail = "A database is kept on disk here. For one to throw away, use a temporary folder."
+        raise Problem(problem(400, "wrong_store", detail))
     return text
 
 
@@ -59,7 +62,7 @@ class Ledger:
         with self._connection.using():
             store = self._connection.gateway.ledger.store
             id = find_campaign(store, None if id is None else str(id), whole=True)
-        return Campaign.join(self._connection, id, member=None if member is None else str(member))
+        return join(self._connection, id, member=None if member is None else str(member))
 
     def systems(self) -> list[SystemTitle]:
         """The games that a campaign can be of."""
@@ -103,7 +106,7 @@ class Ledger:
         """A new campaign, as its Storyteller. Names need not be unique, so each call makes one."""
         new = {"name": name, "system": system, "rules": {**(rules or {})}}
         opened = self._call("create_campaign", OpenedCampaign, new | {"storyteller": storyteller})
-        return Campaign.join(self._connection, opened.id, token=opened.token)
+        return join(self._connection, opened.id, token=opened.token)
 
     def import_campaign(
         self, export: bytes | Iterable[bytes], *, name: str | None = None
@@ -114,11 +117,32 @@ class Ledger:
                 upload.writelines([export] if isinstance(export, bytes) else export)
             except TypeError:
                 detail = 'An export is given as bytes, or as a file opened with "rb".'
-                with as_problems():
-                    raise Malformed(detail) from None
+                raise Problem(problem(400, "malformed", detail)) from None
             upload.seek(0)
             opened = self._call("import_campaign", OpenedCampaign, upload=upload, name=name)
-        return Campaign.join(self._connection, opened.id, token=opened.token)
+        return join(self._connection, opened.id, token=opened.token)
+
+    # Durable projections. `into` is where their tables are: not the store, but of either kind.
+
+    def catch_up(self, projection: DurableProjection, *, into: Location) -> int:
+        """Give a projection every entry that it has not had yet, and say how many there were."""
+        with projecting(self._connection, projection, _located(into)) as projector:
+            projector.prepare()
+            return projector.catch_up()
+
+    def keep_up(self, projection: DurableProjection, *, into: Location) -> None:
+        """`catch_up`, and then with each new entry, until the ledger is closed."""
+        with projecting(self._connection, projection, _located(into)) as projector:
+            projector.prepare()
+            for _ in self._connection.turns():
+                with outlasting_outages():
+                    projector.catch_up()
+
+    def rebuild(self, projection: DurableProjection, *, into: Location) -> int:
+        """Drop a projection's tables, make them anew, and `catch_up` from the start."""
+        with projecting(self._connection, projection, _located(into)) as projector:
+            projector.prepare(anew=True)
+            return projector.catch_up()
 
     def _call(
         self,

@@ -15,17 +15,24 @@ def open_store(location: str, *, create: bool = True) -> Store:
 
 def open_database(location: str, *, create: bool, served: bool = True) -> Database:
     """A backup can be opened only if it is not to be `served`."""
+    if is_postgres(location):
+        from .postgres import open_postgres
+
+        return open_postgres(location, create=create, served=served)
+    from .sqlite import open_sqlite
+
+    return open_sqlite(location, create=create, served=served)
+
+
+def is_postgres(location: str) -> bool:
+    """Otherwise it is a file's path. Raises `WrongStore` for a URL that cannot be used."""
     if location.startswith(("postgresql://", "postgres://")):
         if not (find_spec("psycopg") and find_spec("psycopg_pool")):
             raise WrongStore(
                 "A PostgreSQL store needs kiledger's postgres extra. "
                 "Install it from the source folder with: pip install '.[postgres]'"
             )
-        from .postgres import open_postgres
-
-        return open_postgres(location, create=create, served=served)
+        return True
     if scheme := re.match(r"[\w+]{2,}://", location):
         raise WrongStore(f"A store is a file's path or a postgresql:// URL, not {scheme[0]}.")
-    from .sqlite import open_sqlite
-
-    return open_sqlite(location, create=create, served=served)
+    return False

@@ -46,6 +46,16 @@ def _query(statement: str) -> bytes:
     return statement.replace("%", "%%").replace("?", "%s").encode()
 
 
+def use_current_schema(datastore: Datastore) -> None:
+    """Have the recorders keep their tables where plain SQL will look for them."""
+    with datastore.cursor() as cursor:
+        [(datastore.schema,)] = Statements(cursor.connection).rows("SELECT current_schema()")
+    if not datastore.schema:
+        raise WrongStore(
+            f"{datastore.location} has no schema on its search_path to keep tables in."
+        )
+
+
 class _Recorder(PostgresApplicationRecorder):
     """Its parts, for a transaction of our own: `insert_events` commits even if a hook raises."""
 
@@ -68,10 +78,7 @@ class PostgresDatabase:
     def __init__(self, datastore: Datastore) -> None:
         self.location = datastore.location
         self._datastore = datastore
-        with self.reading() as sql:
-            [(datastore.schema,)] = sql.rows("SELECT current_schema()")
-        if not datastore.schema:
-            raise WrongStore(f"{self.location} has no schema on its search_path to keep tables in.")
+        use_current_schema(datastore)
         self.events = _Recorder(datastore, events_table_name="events")
         self.snapshots = PostgresAggregateRecorder(datastore, events_table_name="snapshots")
 

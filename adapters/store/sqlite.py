@@ -73,6 +73,17 @@ class Datastore(SQLiteDatastore):
             if begin == WRITE:
                 self._writer.release()
 
+    def write_ahead(self) -> None:
+        """SQLite does not wait for the lock that this takes, so two first starts would collide."""
+        deadline = time.monotonic() + PATIENCE
+        with closing(self.connect()) as connection:
+            while time.monotonic() < deadline:
+                with suppress(sqlite3.OperationalError):
+                    connection.execute("PRAGMA journal_mode = WAL")
+                    return
+                time.sleep(0.02)
+            connection.execute("PRAGMA journal_mode = WAL")
+
     def transaction(self, *, commit: bool) -> Any:
         return self.cursor(WRITE if commit else None, SQLiteCursor)
 
@@ -113,28 +124,28 @@ class SqliteDatabase:
 
     def __init__(self, path: Path) -> None:
         self.location = str(path)
-        self._datastore = Datastore(path)
-        self.events = _Recorder(self._datastore, "events")
-        self.snapshots = SQLiteAggregateRecorder(self._datastore, "snapshots")
+        self.datastore = Datastore(path)
+        self.events = _Recorder(self.datastore, "events")
+        self.snapshots = SQLiteAggregateRecorder(self.datastore, "snapshots")
 
     def insert(self, events: Sequence[StoredEvent], beside: Callable[[Sql], None]) -> None:
         self.events.insert_events(events, beside=beside)
 
     def writing(self) -> AbstractContextManager[Sql]:
-        return self._datastore.cursor(WRITE, Statements)
+        return self.datastore.cursor(WRITE, Statements)
 
     def reading(self, *, frozen: bool = False) -> AbstractContextManager[Sql]:
-        return self._datastore.cursor("BEGIN" if frozen else None, Statements)
+        return self.datastore.cursor("BEGIN" if frozen else None, Statements)
 
     def continue_log(self, sql: Sql) -> None:
         """SQLite goes on from the highest rowid by itself."""
 
     def close(self) -> None:
-        self._datastore.close()
+        self.datastore.close()
 
     def prepare(self, *, create: bool) -> dict[str, str]:
         """Its settings. An empty file is first made into a store."""
-        with closing(self._datastore.connect()) as connection:
+        with closing(self.datastore.connect()) as connection:
             if not connection.execute("SELECT name FROM sqlite_master").fetchall():
                 if not create:
                     raise WrongStore(f"There is no store at {self.location}: the file is empty.")
@@ -152,17 +163,6 @@ class SqliteDatabase:
             connection.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns}) WITHOUT ROWID")
         connection.execute("INSERT OR IGNORE INTO settings VALUES ('format', ?)", (str(FORMAT),))
         connection.execute("COMMIT")
-
-    def write_ahead(self) -> None:
-        """SQLite does not wait for the lock that this takes, so two first starts would collide."""
-        deadline = time.monotonic() + PATIENCE
-        with closing(self._datastore.connect()) as connection:
-            while time.monotonic() < deadline:
-                with suppress(sqlite3.OperationalError):
-                    connection.execute("PRAGMA journal_mode = WAL")
-                    return
-                time.sleep(0.02)
-            connection.execute("PRAGMA journal_mode = WAL")
 
 
 def _settings(connection: sqlite3.Connection) -> dict[str, str]:
@@ -192,24 +192,37 @@ def _make(path: Path) -> None:
     path.touch(mode=0o600)  # it will hold the dice seeds and every secret
 
 
-def open_sqlite(location: str, *, create: bool, served: bool) -> SqliteDatabase:
-    """One that is not to be `served` keeps its journal mode, and so stays a single file."""
+def database_file(location: str, *, create: bool) -> Path:
+    """The file at a location, which is made, empty, if it may be."""
     path = Path(location).expanduser().absolute()
     if not create and not path.exists():
         raise WrongStore(f"There is no store at {path}.")
     refuse_companion(path)
     if path.is_dir():
         raise WrongStore(f"{path} is a folder, and a store is a file.")
-    try:
-        if not path.exists():
+    if not path.exists():
+        try:
             _make(path)
+        except OSError as error:
+            raise _unopened(path, error) from error
+    return path
+
+
+def _unopened(path: Path, error: Exception) -> Unavailable:
+    why = getattr(error, "strerror", error)
+    return Unavailable(f"The store at {path} cannot be opened: {why}.")
+
+
+def open_sqlite(location: str, *, create: bool, served: bool) -> SqliteDatabase:
+    """One that is not to be `served` keeps its journal mode, and so stays a single file."""
+    path = database_file(location, create=create)
+    try:
         database = SqliteDatabase(path)
         check_format(database.location, database.prepare(create=create), served=served)
         if served:
-            database.write_ahead()
+            database.datastore.write_ahead()
     except (OSError, sqlite3.OperationalError) as error:
-        why = getattr(error, "strerror", error)
-        raise Unavailable(f"The store at {path} cannot be opened: {why}.") from error
+        raise _unopened(path, error) from error
     except sqlite3.DatabaseError as error:
         raise WrongStore(f"{path} is not a kiledger store, or is damaged: {error}.") from error
     return database

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ...domain.core import names
 from ...domain.core.values import Name, Value, doc
-from ...projections.statistics import Statistics, Tally
+from ...projections.statistics import Statistics, tally
 from ..engine.seats import Seat
 from .audit import Number
 from .sessions import records
@@ -18,7 +18,5 @@ class Scope(Value):
 def statistics(seat: Seat, scope: Scope) -> Statistics:
     known = seat.campaign.names()
     only = scope.character and names.match(scope.character, known, "character")
-    tally = Tally(seat.loaded.game.outcomes, only)
-    for record in records(seat, scope.session):
-        tally.add(record)
-    return tally.statistics(known)
+    counted = tally(seat.loaded.game.outcomes, only).fold(records(seat, scope.session))
+    return counted.statistics(known)

@@ -1,0 +1,52 @@
+"""A projection into SQL tables, which follows every campaign in a store."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from ...projections.audit import AuditEntry
+from ..api.replies import State
+from ..store.database import Sql
+from .campaign import Campaign
+
+
+class Moment:
+    """A campaign just after one of its entries, in one view. It knows of nothing later."""
+
+    def __init__(self, campaign: Campaign, number: int) -> None:
+        self.id, self.name, self.system = campaign.id, campaign.name, campaign.system
+        self._campaign, self._number = campaign, number
+
+    def entry(self, number: int) -> AuditEntry:
+        """An earlier entry, with the grades, corrections, reveals and voids that it has had."""
+        return self._campaign.entry(number, at=self._number)
+
+    def sheet(self, character: str) -> Any:
+        return self._campaign.sheet(character, at=self._number)
+
+    def state(self) -> State:
+        return self._campaign.state(at=self._number)
+
+
+@dataclass(frozen=True)
+class DurableProjection:
+    """`tables` maps each table's name to its columns, as `CREATE TABLE` takes them.
+
+    `evolve` changes them for one entry, as it was when recorded. Raise `version` when it comes
+    to do otherwise: tables that an earlier one filled are then refused until they are rebuilt.
+    """
+
+    name: str
+    _: KW_ONLY
+    tables: Mapping[str, str]
+    evolve: Callable[[Sql, Moment, AuditEntry], object]
+    view: Literal["table", "storyteller"] = "table"
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        if self.view not in ("table", "storyteller"):
+            raise ValueError(f'view is "table" or "storyteller", not {self.view!r}.')
+        for name in (self.name, *self.tables):
+            if not re.fullmatch("[a-z][a-z0-9_]*", name):
+                raise ValueError(f"{name!r} is no name: use a to z, then digits and _ too.")

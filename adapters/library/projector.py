@@ -1,0 +1,151 @@
+"""Taking a durable projection along a store's log."""
+
+import json
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import Any, NamedTuple
+
+from eventsourcing.persistence import PersistenceError
+
+from ...domain.core.entries import Record
+from ...domain.core.refusals import Conflict
+from ...domain.core.values import plain
+from ...projections.audit import AuditEntry, audit_entry
+from ...services.engine.history import Past
+from ..api.problems import Problem, problem
+from ..api.replies import Reader
+from ..store.database import Sql, cause
+from ..store.tracking import TrackedDatabase, Transaction, open_tracked
+from .campaign import Campaign, join
+from .connection import Connection
+from .durable import DurableProjection, Moment
+
+BATCH = 200  # entries in one transaction
+
+# The log holds no entry that was forked or imported, so each campaign's progress is kept too.
+_BOOKKEEPING = (
+    "kiledger_projections (name TEXT PRIMARY KEY, definition TEXT NOT NULL)",
+    "kiledger_progress (name TEXT, campaign TEXT, entry BIGINT NOT NULL, hash TEXT NOT NULL,"
+    " PRIMARY KEY (name, campaign))",
+)
+_PROGRESS = "SELECT entry, hash FROM kiledger_progress WHERE name = ? AND campaign = ?"
+_KEEP_PROGRESS = (
+    "INSERT INTO kiledger_progress VALUES (?, ?, ?, ?)"
+    " ON CONFLICT (name, campaign) DO UPDATE SET entry = excluded.entry, hash = excluded.hash"
+)
+
+
+class _Step(NamedTuple):
+    """An entry to project. `position` is how far the log has been dealt with once it is."""
+
+    campaign: Campaign
+    entry: AuditEntry
+    position: int
+
+
+@contextmanager
+def projecting(
+    connection: Connection, projection: DurableProjection, location: str
+) -> Generator["Projector"]:
+    try:
+        with connection.using(), closing(open_tracked(location)) as database:
+            yield Projector(connection, projection, database)
+    except PersistenceError as error:
+        detail = f"The database of the projection {projection.name} says: {cause(error)}"
+        failure = Problem(problem(500, "projection_failed", detail))
+        for note in getattr(error.__cause__, "__notes__", ()):  # which entry it was at
+            failure.add_note(note)
+        raise failure from error
+
+
+class Projector:
+    """It keeps nothing between transactions, so any number can run, and any can be killed."""
+
+    def __init__(
+        self, connection: Connection, projection: DurableProjection, database: TrackedDatabase
+    ) -> None:
+        self._connection, self._projection, self._database = connection, projection, database
+        self._ledger, self._name = connection.gateway.ledger, projection.name
+        tables, view, version = dict(projection.tables), projection.view, projection.version
+        self._definition = {"tables": tables, "view": view, "version": version}
+
+    def prepare(self, *, anew: bool = False) -> None:
+        """Make its tables if it has none or, `anew`, in place of those that it has."""
+        with self._database.transaction() as sql:
+            for table in _BOOKKEEPING:
+                sql.rows(f"CREATE TABLE IF NOT EXISTS {table}")
+            if (built := self._built(sql)) and not anew:
+                return
+            for table in reversed(built["tables"] if built else ()):
+                sql.rows(f"DROP TABLE IF EXISTS {table}")
+            for table, columns in self._projection.tables.items():
+                sql.rows(f"CREATE TABLE {table} ({columns})")
+            sql.forget(self._name)
+            for table in ("kiledger_progress", "kiledger_projections"):
+                sql.rows(f"DELETE FROM {table} WHERE name = ?", self._name)
+            definition = json.dumps(self._definition)
+            sql.rows("INSERT INTO kiledger_projections VALUES (?, ?)", self._name, definition)
+
+    def catch_up(self) -> int:
+        """Project the entries that it has not had yet, and say how many there were."""
+        total = 0
+        while True:
+            with self._connection.using(), self._database.transaction() as sql:
+                total += (count := self._advance(sql))
+            if count < BATCH:
+                return total
+
+    def _advance(self, sql: Transaction) -> int:
+        position = sql.position(self._name)
+        self._check(sql, position)
+        steps = list(islice(self._steps(sql, position), BATCH))
+        for campaign, entry, _ in steps:
+            try:
+                self._projection.evolve(sql, Moment(campaign, entry.number), entry)
+            except Exception as error:
+                error.add_note(f"{self._name} was at entry {entry.number} of {campaign.id}.")
+                raise
+        latest = {campaign.id: (entry.number, entry.hash) for campaign, entry, _ in steps}
+        sql.many(_KEEP_PROGRESS, [(self._name, id, *last) for id, last in latest.items()])
+        if steps and steps[-1].position > position:
+            sql.track(self._name, steps[-1].position)
+        return len(steps)
+
+    def _steps(self, sql: Sql, position: int) -> Iterator[_Step]:
+        """The log's next entries, each after any copied history that leads up to it."""
+        sees_all = self._projection.view == "storyteller"
+        campaigns, done = dict[str, Campaign](), dict[str, int]()
+        for logged in self._ledger.store.log(position, BATCH):
+            id, last = logged.campaign, logged.entry.number
+            if id not in campaigns:
+                whole = join(self._connection, id)
+                campaigns[id] = whole if sees_all else whole.table_view()
+                done[id] = next((n for n, _ in sql.rows(_PROGRESS, self._name, id)), 0)
+            loaded = self._ledger.cached(id)  # caught up by joining, after the log was read
+            reader = Reader(campaigns[id].system)
+            for entry in Past(loaded, sees_all=sees_all).entries(done[id], last):
+                audited = audit_entry(Record(entry), (), loaded.directory.names)
+                position = logged.position if entry.number == last else position
+                yield _Step(campaigns[id], reader.read(plain(audited), AuditEntry), position)
+            done[id] = last
+
+    def _check(self, sql: Sql, position: int) -> None:
+        if self._built(sql) != self._definition:
+            why = "was built with other tables, or in another view or version"
+        elif position and not self._is_same_log(sql, position):
+            why = "was built from another store, or from this one before it was restored"
+        else:
+            return
+        raise Conflict("needs_rebuild", f"The projection {self._name} {why}. Rebuild it.")
+
+    def _is_same_log(self, sql: Sql, position: int) -> bool:
+        """Whether the store has, at a position, the very entry that was projected from there."""
+        return any(
+            at == position and sql.rows(_PROGRESS, self._name, id) == [(entry.number, entry.hash)]
+            for at, id, entry in self._ledger.store.log(position - 1, 1)
+        )
+
+    def _built(self, sql: Sql) -> dict[str, Any] | None:
+        rows = sql.rows("SELECT definition FROM kiledger_projections WHERE name = ?", self._name)
+        return json.loads(rows[0][0]) if rows else None

@@ -1,0 +1,48 @@
+"""A database of a user's own, where a projection's data and its place in the log commit as one."""
+
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from . import is_postgres
+from .database import TABLES, Sql, WrongStore
+
+
+class Transaction(Sql, Protocol):
+    def position(self, name: str) -> int:
+        """How far along the log a projection has got, or 0."""
+        ...
+
+    def track(self, name: str, position: int) -> None:
+        """Move a projection on. eventsourcing refuses a position that it has passed already."""
+
+    def forget(self, name: str) -> None:
+        """Put a projection back at the start, which eventsourcing's recorders cannot do."""
+
+
+class TrackedDatabase(Protocol):
+    """Its methods raise eventsourcing's errors."""
+
+    def transaction(self) -> AbstractContextManager[Transaction]:
+        """While no other projection writes there, in any process."""
+        ...
+
+    def close(self) -> None: ...
+
+
+def open_tracked(location: str) -> TrackedDatabase:
+    """A SQLite file, made if need be, or a PostgreSQL URL."""
+    if is_postgres(location):
+        from .postgres_tracking import TrackedPostgres
+
+        return TrackedPostgres(location)
+    from .sqlite_tracking import TrackedSqlite
+
+    return TrackedSqlite(location)
+
+
+def refuse_store(location: str, tables: set[str]) -> None:
+    """A projection's writes would hold up play, and a slip in its SQL could cost the record."""
+    if tables >= TABLES.keys():
+        raise WrongStore(
+            f"{location} is a store. A projection needs a file, database or schema of its own."
+        )
