@@ -72,7 +72,8 @@ class Projector:
 
     def prepare(self, *, anew: bool = False) -> None:
         """Make its tables if it has none or, `anew`, in place of those that it has."""
-        with self._database.transaction() as sql:
+        with self._database.transaction() as transaction:
+            sql = transaction.sql
             for table in _BOOKKEEPING:
                 sql.rows(f"CREATE TABLE IF NOT EXISTS {table}")
             if (built := self._built(sql)) and not anew:
@@ -81,7 +82,7 @@ class Projector:
                 sql.rows(f"DROP TABLE IF EXISTS {table}")
             for table, columns in self._projection.tables.items():
                 sql.rows(f"CREATE TABLE {table} ({columns})")
-            sql.forget(self._name)
+            transaction.forget(self._name)
             for table in ("kiledger_progress", "kiledger_projections"):
                 sql.rows(f"DELETE FROM {table} WHERE name = ?", self._name)
             definition = json.dumps(self._definition)
@@ -91,13 +92,13 @@ class Projector:
         """Project the entries that it has not had yet, and say how many there were."""
         total = 0
         while True:
-            with self._connection.using(), self._database.transaction() as sql:
-                total += (count := self._advance(sql))
+            with self._connection.using(), self._database.transaction() as transaction:
+                total += (count := self._advance(transaction))
             if count < BATCH:
                 return total
 
-    def _advance(self, sql: Transaction) -> int:
-        position = sql.position(self._name)
+    def _advance(self, transaction: Transaction) -> int:
+        sql, position = transaction.sql, transaction.position(self._name)
         self._check(sql, position)
         steps = list(islice(self._steps(sql, position), BATCH))
         for campaign, entry, _ in steps:
@@ -109,7 +110,7 @@ class Projector:
         latest = {campaign.id: (entry.number, entry.hash) for campaign, entry, _ in steps}
         sql.many(_KEEP_PROGRESS, [(self._name, id, *last) for id, last in latest.items()])
         if steps and steps[-1].position > position:
-            sql.track(self._name, steps[-1].position)
+            transaction.track(self._name, steps[-1].position)
         return len(steps)
 
     def _steps(self, sql: Sql, position: int) -> Iterator[_Step]:

@@ -2,8 +2,8 @@
 
 import sqlite3
 from contextlib import AbstractContextManager
+from functools import partial
 
-from eventsourcing.persistence import Tracking
 from eventsourcing.sqlite import SQLiteCursor, SQLiteTrackingRecorder
 
 from .sqlite import WRITE, Datastore, Statements, database_file
@@ -11,23 +11,9 @@ from .tracking import Transaction, refuse_store
 
 
 class _Recorder(SQLiteTrackingRecorder):
-    def track(self, cursor: sqlite3.Cursor, tracking: Tracking) -> None:
-        self._insert_tracking(SQLiteCursor(cursor), tracking)
-
-
-class _Transaction(Statements):
-    def __init__(self, cursor: sqlite3.Cursor, recorder: _Recorder) -> None:
-        super().__init__(cursor)
-        self._recorder = recorder
-
-    def position(self, name: str) -> int:
-        return self._recorder.max_tracking_id(name) or 0
-
-    def track(self, name: str, position: int) -> None:
-        self._recorder.track(self._cursor, Tracking(name, position))
-
-    def forget(self, name: str) -> None:
-        self.rows("DELETE FROM tracking WHERE application_name = ?", name)
+    def within(self, cursor: sqlite3.Cursor) -> Transaction:
+        insert = partial(self._insert_tracking, SQLiteCursor(cursor))
+        return Transaction(Statements(cursor), self, insert)
 
 
 class TrackedSqlite:
@@ -35,14 +21,15 @@ class TrackedSqlite:
         path = database_file(location, create=True)
         self._datastore = Datastore(path)
         self._recorder = _Recorder(self._datastore)
-        with self.transaction() as sql:
+        with self.transaction() as transaction:
+            sql = transaction.sql
             refuse_store(location, {name for (name,) in sql.rows("SELECT name FROM sqlite_master")})
             for statement in self._recorder.create_table_statements:
                 sql.rows(statement)
         self._datastore.write_ahead()  # so that those who read the tables hold up no commit
 
     def transaction(self) -> AbstractContextManager[Transaction]:
-        return self._datastore.cursor(WRITE, lambda cursor: _Transaction(cursor, self._recorder))
+        return self._datastore.cursor(WRITE, self._recorder.within)
 
     def close(self) -> None:
         self._datastore.close()

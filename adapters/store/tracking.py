@@ -1,22 +1,35 @@
 """A database of a user's own, where a projection's data and its place in the log commit as one."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Protocol
+
+from eventsourcing.persistence import Tracking, TrackingRecorder
 
 from . import is_postgres
 from .database import TABLES, Sql, WrongStore
 
 
-class Transaction(Sql, Protocol):
+@dataclass(frozen=True)
+class Transaction:
+    """What `sql` writes and what is tracked are kept together or not at all."""
+
+    sql: Sql
+    _recorder: TrackingRecorder
+    _insert: Callable[[Tracking], None]
+
     def position(self, name: str) -> int:
-        """How far along the log a projection has got, or 0."""
-        ...
+        """How far along the log a projection had got at the last commit, or 0."""
+        return self._recorder.max_tracking_id(name) or 0
 
     def track(self, name: str, position: int) -> None:
         """Move a projection on. eventsourcing refuses a position that it has passed already."""
+        self._insert(Tracking(name, position))
 
     def forget(self, name: str) -> None:
         """Put a projection back at the start, which eventsourcing's recorders cannot do."""
+        self.sql.rows("DELETE FROM tracking WHERE application_name = ?", name)
 
 
 class TrackedDatabase(Protocol):
