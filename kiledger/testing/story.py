@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from ..adapters.api.calling import Order
 from ..adapters.api.problems import Problem
-from ..adapters.library.campaign import Campaign
+from ..adapters.library.campaign import Campaign, join
 from ..adapters.library.local import OPERATOR
 from ..domain.core.events import Event
 from ..projections.audit import AuditEntry
@@ -46,7 +46,7 @@ class Given:
         return When(ledger, self._id, command, by)
 
     def _as(self, member: str | None) -> Campaign[Any]:
-        return Campaign.join(self._ledger.connect(), self._id, member=member)
+        return join(self._ledger.connect(), self._id, member=member)
 
 
 class When(Given):

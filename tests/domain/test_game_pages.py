@@ -13,6 +13,7 @@ from kiledger.services.engine.codec import codec_of
 from tests.support.table import Table
 
 PAGES = Path(__file__).parents[2] / "docs" / "games"
+NERVE = PAGES.parents[1] / "examples" / "nerve"
 MARKS = {Access.STORYTELLER: "", Access.EFFECT: " ‡", Access.OWNER: " †", Access.PLAYER: " †"}
 
 every_game = pytest.mark.parametrize("system", SYSTEMS)
@@ -83,3 +84,10 @@ def test_the_files_that_the_page_points_to_are_there():
     paths = re.findall(r"`(domain/\S+\.py)`", page("adding-a-game"))
 
     assert [path for path in paths if (PAGES.parents[1] / path).exists()] == paths != []
+
+
+def test_the_page_on_adding_a_game_shows_the_whole_example_as_it_is():
+    shown = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", page("adding-a-game"), re.DOTALL))
+    files = [NERVE / "pyproject.toml", *NERVE.glob("*/*.py")]
+
+    assert shown == {str(f.relative_to(NERVE)): f.read_text(encoding="utf-8") for f in files}

@@ -7,11 +7,12 @@ import typer
 
 from ....domain.core.refusals import Malformed
 from ....domain.core.words import listed
-from ....domain.games import SYSTEMS, game_of
+from ....domain.games import SYSTEMS
 from ....services.shorthand import Known
 from ....services.shorthand.line import Line
 from ....services.shorthand.terms import Anything
 from ...api.campaigns import create_campaign, list_campaigns
+from ...api.systems import get_system
 from ..declaring import AsJson, command
 from ..terminal import out, print_json, say
 from ..views.text import table
@@ -31,14 +32,14 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a campaign. On a server this takes the admin token."""
-    game = game_of(system)
-    rules = dict(_house_rule(given, game.table().rules.__struct_fields__) for given in rule or ())
+    game = backend.call(get_system, system=system)  # a server may have games that are not here
+    rules = dict(_house_rule(given, [*game["rules"]["properties"]]) for given in rule or ())
     body = {"name": " ".join(name), "system": system, "rules": rules, "storyteller": storyteller}
     opened = backend.call(create_campaign, body)
     if as_json:
         print_json(opened)
         return
-    say(f"Started {opened['name']} ({opened['id']}), in {game.title}.")
+    say(f"Started {opened['name']} ({opened['id']}), in {game['title']}.")
     show_token(storyteller, opened["token"], opened["id"], backend.url)
     say("Next, make a character: kiledger commands create shows how.")
 
