@@ -7,10 +7,10 @@ import re
 from collections import defaultdict
 from functools import cache
 from importlib import import_module
-from importlib.metadata import EntryPoint, entry_points
 from operator import attrgetter
 
 from .core.commands import Command
+from .core.entry_points import EntryPoint, entry_points
 from .core.game import Game
 from .core.refusals import Malformed, Refusal, suggest
 
@@ -30,7 +30,7 @@ class BrokenGame(Refusal):
 
 def _find() -> dict[str, list[EntryPoint]]:
     found = defaultdict[str, list[EntryPoint]](list)
-    for point in entry_points(group=GROUP):
+    for point in entry_points(GROUP):
         found[point.name].append(point)
     first = [system for system in _LISTED_FIRST if system in found]
     return {system: found[system] for system in (*first, *sorted(found.keys() - first))}
@@ -63,7 +63,7 @@ def no_such(system: str) -> str:
 @cache
 def _load(system: str, target: str) -> Game:
     if len(rivals := _POINTS.get(system, ())) > 1:
-        packages = " and ".join(sorted(p.dist.name if p.dist else p.value for p in rivals))
+        packages = " and ".join(sorted(point.package for point in rivals))
         raise BrokenGame(system, f"The packages {packages} each give a game that name: keep one.")
     if not _NAME.fullmatch(system):
         raise BrokenGame(system, "A name is a small letter, then up to 39 of a-z, 0-9 and -.")

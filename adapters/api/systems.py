@@ -61,13 +61,13 @@ def get_system(call: Call[Nothing, Nothing]) -> object:
     if system not in SYSTEMS:
         raise Missing("unknown_system", no_such(system))
     try:
-        return _describe(system)
+        return describe(system)
     except BrokenGame as error:
         raise Missing(error.code, error.detail) from error
 
 
 @cache
-def _describe(system: str) -> System:
+def describe(system: str) -> System:
     codec = codec_of(system)
     game, commands = codec.game, [_help(kind) for kind in codec.commands.values()]
     rules = _schema(type(game.table().rules))

@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 
 from kiledger.domain import games
+from kiledger.domain.core.entry_points import entry_points
 from kiledger.domain.core.refusals import Malformed
 from tests.support.processes import environment
 
@@ -85,6 +87,20 @@ def test_a_broken_game_says_why_and_takes_no_other_down(tmp_path):
     for system, cause in CAUSES.items():
         code, detail = told[system]
         assert (code, cause in detail, cause in done.stderr) == ("broken_game", True, True), detail
+
+
+@pytest.mark.parametrize("group", [games.GROUP, "console_scripts", "pytest11"])
+def test_entry_points_are_read_as_the_standard_library_reads_them(group, tmp_path, monkeypatch):
+    for place, info in enumerate(["My.Game-2.dist-info", "my_game.egg-info", "other-1.dist-info"]):
+        (folder := tmp_path / str(place) / info).mkdir(parents=True)
+        text = f"[{group}]\r\n# none = a\r\n\r\n g{place}=a.b:C.d \r\n[another]\r\nx = y"
+        (folder / "entry_points.txt").write_text(text)
+        monkeypatch.syspath_prepend(folder.parent)
+
+    ours = sorted((point.name, point.value) for point in entry_points(group))
+
+    assert ours == sorted((p.name, p.value) for p in metadata.entry_points(group=group))
+    assert ("g1", "a.b:C.d") in ours
 
 
 def test_the_five_are_listed_as_released():

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 import typer
 
 from ....domain.core.refusals import Malformed
+from ....domain.core.values import plain
 from ....domain.core.words import listed
 from ....domain.games import SYSTEMS
 from ....services.shorthand import Known
 from ....services.shorthand.line import Line
 from ....services.shorthand.terms import Anything
 from ...api.campaigns import create_campaign, list_campaigns
-from ...api.systems import get_system
+from ...api.systems import describe, get_system
 from ..declaring import AsJson, command
 from ..terminal import out, print_json, say
 from ..views.text import table
@@ -32,7 +33,8 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a campaign. On a server this takes the admin token."""
-    game = backend.call(get_system, system=system)  # a server may have games that are not here
+    # A server may have games that are not installed here. A local store may not be there yet.
+    game = backend.call(get_system, system=system) if backend.url else plain(describe(system))
     rules = dict(_house_rule(given, [*game["rules"]["properties"]]) for given in rule or ())
     body = {"name": " ".join(name), "system": system, "rules": rules, "storyteller": storyteller}
     opened = backend.call(create_campaign, body)

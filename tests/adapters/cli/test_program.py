@@ -16,6 +16,7 @@ NOT_FOR_A_SHEET = (
     *("asyncio", "httpx", "icepool", "litestar", "nats", "psycopg", "pydantic", "rich.progress"),
     *(f"kiledger.domain.{game}" for game in ("alyria", "blows", "echelon", "open_tale")),
     *(f"kiledger.services.{use}" for use in ("audit", "export", "shorthand", "verify", "what_if")),
+    "importlib.metadata",
     "kiledger.adapters.api.registry",
     "kiledger.adapters.cli.commands.sending",
 )
