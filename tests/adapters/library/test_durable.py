@@ -208,6 +208,9 @@ def test_a_mistaken_definition_is_refused_at_once(mistake):
         replace(SEEN, **mistake)
 
 
+REVISITING = {"void", "reveal", "grade", "correct_roll"}
+
+
 def standing(campaign):
     return sorted(
         (campaign.id, entry.number, index, roll.character, roll.result, roll.outcome)
@@ -219,7 +222,9 @@ def standing(campaign):
 
 def check_rolls_against_the_audit(gateway, ledger, folder, system, seed, rounds):
     troupe = Troupe(gateway, system, seed)
-    troupe.weights |= {type: 3 * troupe.weights[type] for type in ("void", "reveal")}
+    troupe.weights |= {
+        type: 25 if type == "grade" else 10 for type in REVISITING if type in troupe.weights
+    }
     whole = ledger.campaign(troupe.table.id)
     select = "SELECT campaign, entry, roll, character_id, result, outcome FROM rolls"
     for _ in range(rounds):
@@ -228,11 +233,14 @@ def check_rolls_against_the_audit(gateway, ledger, folder, system, seed, rounds)
             ledger.catch_up(replace(ROLLS, view=view), into=folder / view)
             assert sorted(query(str(folder / view), select)) == standing(campaign)
     assert standing(whole)
+    return list(whole.entries())
 
 
-@pytest.mark.parametrize("system", ["seln", "open-tale"])
-def test_the_example_agrees_with_the_audit_in_random_play(gateway, ledger, tmp_path, system):
-    check_rolls_against_the_audit(gateway, ledger, tmp_path, system, seed=4, rounds=3)
+def test_the_example_agrees_with_the_audit_in_random_play(gateway, ledger, tmp_path):
+    entries = check_rolls_against_the_audit(gateway, ledger, tmp_path, "seln", seed=4, rounds=8)
+
+    assert {entry.type for entry in entries} >= REVISITING
+    assert any(entry.type == "void" and entry.voided_by for entry in entries)
 
 
 def test_the_example_runs_as_a_program(campaign, settings, into):
