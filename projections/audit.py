@@ -1,16 +1,19 @@
 """The audit trail: entries as people and front-ends read them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Annotated
 
 from msgspec import UNSET, UnsetType
 
 from ..domain.core.commands import Command
 from ..domain.core.dice import Throw
-from ..domain.core.entries import Entry, Record
+from ..domain.core.entries import Entry, History, LeftStanding, Placed, Record, recall
 from ..domain.core.events import Band, Event
 from ..domain.core.names import Names
-from ..domain.core.values import Value
+from ..domain.core.values import Value, doc
 from .sheets import SheetChange
+
+LONGEST_QUOTATION = 240  # characters
 
 
 class Standing(Value):
@@ -53,16 +56,41 @@ class AuditEntry(Value):
     voided_by: int | None
     changes: list[SheetChange] | UnsetType = UNSET
     scales: tuple[Scale, ...] = ()
+    corrected_by: Annotated[list[int], doc("The corrections of its rolls that stand")] = []
+    settled_by: Annotated[int | None, doc("The standing entry that made amends for it")] = None
+    amended_by: Annotated[int | None, doc("The entry that voided it, to take its place")] = None
+    amends: Annotated[int | None, doc("The entry whose place it took")] = None
+    remedies: Annotated[
+        list[Command],
+        doc("For the Storyteller: what is still due to entries that it left standing"),
+    ] = []
 
 
-def narrate(entry: Entry, members: Mapping[str, str]) -> str:
+def narrate(
+    entry: Entry, members: Mapping[str, str], earlier: Callable[[int], Entry | None] | None = None
+) -> str:
+    """With `earlier`, which reads entries in the same view, a void quotes what it took."""
     names = Names({**members, **entry.names})
+    quoted = next(filter(None, [event.quotes() for event in entry.events]), None)
+    if quoted and earlier and (source := earlier(quoted)):
+        names.quotation = _quotation(source, members)
     return " ".join(filter(None, [event.narrate(names) for event in entry.events])) or "No change."
 
 
-def audit_entry(record: Record, about: Sequence[Entry], members: Mapping[str, str]) -> AuditEntry:
+def _quotation(entry: Entry, members: Mapping[str, str]) -> str:
+    text = narrate(entry, members)
+    text = text if len(text) <= LONGEST_QUOTATION else text[: LONGEST_QUOTATION - 1] + "…"
+    return f"{members[entry.by]}'s: “{text}”"
+
+
+def audit_entry(
+    record: Record,
+    about: Sequence[Entry],
+    members: Mapping[str, str],
+    history: History | None = None,
+) -> AuditEntry:
     """`about` is every later entry that concerns it, standing or not."""
-    entry = record.entry
+    entry, placed = record.entry, record.entry.first(Placed)
     mends = (e for e in about if any(x.mends and entry.number in x.concerns() for x in e.events))
     return AuditEntry(
         number=entry.number,
@@ -73,7 +101,7 @@ def audit_entry(record: Record, about: Sequence[Entry], members: Mapping[str, st
         session=entry.session,
         scene=entry.scene,
         hash=entry.hash,
-        text=narrate(entry, members),
+        text=narrate(entry, members, history.entry if history else None),
         events=entry.events,
         names=entry.names,
         throws=entry.throws,
@@ -86,4 +114,26 @@ def audit_entry(record: Record, about: Sequence[Entry], members: Mapping[str, st
         mended_by=[later.number for later in mends],
         voided_by=record.voided_by,
         scales=tuple(Scale(n, bands) for n, e in enumerate(entry.events) if (bands := e.bands())),
+        corrected_by=[correction.number for correction in record.corrections()],
+        settled_by=record.settled_by(),
+        amended_by=_amended_by(record, about),
+        amends=placed and placed.replaces,
+        remedies=list(_remedies(record, history)) if history and entry.command else [],
     )
+
+
+def _amended_by(record: Record, about: Sequence[Entry]) -> int | None:
+    placed = next((e.first(Placed) for e in about if e.number == record.voided_by), None)
+    return record.voided_by if placed and placed.replaces == record.entry.number else None
+
+
+def _remedies(record: Record, history: History) -> Iterator[Command]:
+    """Each is due until the entry that was left, or this one, is voided or corrected again."""
+    number = record.entry.number
+    for event in record.entry.events:
+        if isinstance(event, LeftStanding) and not record.voided_by:
+            left = recall(history, history.entry(event.left_entry()))
+            rolls = (recall(history, history.entry(v.of)) for v in record.entry.verdicts() if v.of)
+            since = (e.number > number for each in (left, *rolls) for e in each.corrections())
+            if not (left.voided_by or any(since)):
+                yield event.remedy().as_offered(number)

@@ -9,7 +9,7 @@ from datetime import datetime
 from ..domain.common.clock import ClockEvent
 from ..domain.common.ledger import SeedRevealed
 from ..domain.common.members import MemberEvent
-from ..domain.core.entries import Entry, Record, Voiding
+from ..domain.core.entries import Entry, Record
 from ..domain.core.names import Names
 from ..domain.core.words import listed
 from .fold import Fold
@@ -84,13 +84,14 @@ class Recap:
 
     def _tell(self, record: Record) -> str:
         entry = record.entry
-        if entry.first(Voiding) or entry.type == "sealed":
+        if entry.is_void or entry.type == "sealed":
             return ""
         names = Names({**self.names, **entry.names})
-        told = (event.narrate(names) for event in entry.events if not isinstance(event, _UNTOLD))
+        events = entry.played_events
+        told = (event.narrate(names) for event in events if not isinstance(event, _UNTOLD))
         if not (story := text(" ".join(told))):
             return ""
-        mends = [later.number for later in record.sequels if any(e.mends for e in later.events)]
+        mends = [correction.number for correction in record.corrections()]
         mended = f", corrected in {listed(mends)}" * bool(mends)
         return f"{story} *({entry.number}{mended})*"
 

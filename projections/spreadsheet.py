@@ -11,6 +11,7 @@ from .audit import AuditEntry
 COLUMNS = (
     *("entry", "time", "session", "scene", "by", "via", "type", "characters", "text"),
     *("dice", "dice_from", "result", "outcome", "mended_by", "voided_by", "hash"),
+    *("corrected_by", "settled_by"),
 )
 
 # Where semicolons or tabs part the cells, as in much of Europe, one can begin after either.
@@ -43,6 +44,8 @@ def _cells(entry: AuditEntry) -> Sequence[Cell]:
         _several(entry.mended_by),
         entry.voided_by,
         entry.hash,
+        _several(entry.corrected_by),
+        entry.settled_by,
     )
 
 

@@ -110,7 +110,7 @@ class Tally:
     def add(self, record: Record) -> Self:
         """A voided roll's dice were thrown all the same, but it has no outcome."""
         self._names.update(record.entry.names)
-        for throw in record.entry.throws:
+        for throw in (throw for throw in record.entry.throws if not throw.of):
             for counts in self._counts(throw.character):
                 for sides, face in zip(throw.pool, throw.dice, strict=True):
                     counts.add_die(_Die(throw.dice_from, sides), face)

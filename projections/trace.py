@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..domain.core.entries import Record, Voiding
+from ..domain.core.entries import Record
 from ..domain.core.events import Event, Factor
 from ..domain.core.state import Campaign
 from .fold import Fold
@@ -57,7 +57,7 @@ def sources(
         if not left_any:
             return
         yield number
-        if record.entry.first(Voiding):
+        if record.entry.is_void:
             past_a_void = True
         elif not factor.stacks:
             return

@@ -4,17 +4,20 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from ...domain.core.commands import Command
 from ...domain.core.values import EntryRef, Value, doc
 from ...projections.audit import AuditEntry
 from ...services.auditing import audit, tracing, what_if
 from ...services.engine.decoding import read
+from ...services.engine.seats import Seat
+from ...services.shorthand import Known, grammar_of
 from .campaigns import At
 from .routes import C, Call, Nothing, Who, route
 
 
 class Supposing(Value):
     without: Annotated[tuple[EntryRef, ...], Meta(max_length=100), doc("Entries to leave out")] = ()
-    insert: Annotated[Any, doc("A command that was forgotten")] = None
+    insert: Annotated[Any, doc("A command that was forgotten, or its line of shorthand")] = None
     after: Annotated[EntryRef | None, doc("The entry that it should have followed")] = None
 
 
@@ -48,5 +51,11 @@ def trace_entry(call: Call[Nothing, Nothing]) -> object:
 def ask_what_if(call: Call[Nothing, Supposing]) -> object:
     """Which entries would have gone otherwise, and the remedies. Nothing is recorded."""
     body = call.body
-    insert = None if body.insert is None else call.seat.loaded.codec.command(body.insert)
-    return what_if.what_if(call.seat, body.without, insert, body.after)
+    return what_if.what_if(call.seat, body.without, _forgotten(call.seat, body), body.after)
+
+
+def _forgotten(seat: Seat, body: Supposing) -> Command | None:
+    if not isinstance(body.insert, str):
+        return None if body.insert is None else seat.loaded.codec.command(body.insert)
+    then = Known.at(seat, body.after and seat.past.entry(body.after).number)
+    return grammar_of(seat.loaded.game.system).parse_earlier(body.insert, then, Known.at(seat))

@@ -100,7 +100,8 @@ class Reader:
 
     def _fill(self, value: Any, struct: Any) -> Any:
         given = (field for field in struct.fields if field.encode_name in value)
-        return struct.cls(**{f.name: self._read(value[f.encode_name], f.type) for f in given})
+        types = ((f, _info(Command) if shape_of(f.type).nested else f.type) for f in given)
+        return struct.cls(**{f.name: self._read(value[f.encode_name], type) for f, type in types})
 
 
 _MISFITS = (AttributeError, KeyError, TypeError, ValueError)

@@ -58,3 +58,6 @@ class Scribe:
         if command is None or command["type"] not in codec.commands:
             return None
         return self._grammar.write(codec.command(command), self._known)
+
+    def pasteable(self, command: Json) -> str:
+        return as_command(self.line(command) or "")

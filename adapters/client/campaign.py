@@ -139,7 +139,7 @@ class Campaign(Requester):
         self, *, without: Iterable[int] = (), insert: Order | None = None, after: int | None = None
     ) -> WhatIf:
         """What would have gone otherwise. Each remedy in the reply can be given to `send`."""
-        body = {"without": [*without], "insert": insert and await self._spelt(insert)}
+        body = {"without": [*without], "insert": insert and body_of(insert)}
         return await self._read("ask_what_if", WhatIf, body | {"after": after})
 
     # Members

@@ -56,7 +56,7 @@ _TIGHTER: dict[Any, dict[str, Any]] = {
     AuditEntry: {"command": Command | InternalCommand | None},
     Batch: {"commands": list[Command | str]},
     NewCampaign: {"rules": Rules},
-    Supposing: {"insert": Command | None},
+    Supposing: {"insert": Command | str | None},
 }
 _NAMES: dict[Any, str] = {
     AuditEntry: "Entry",

@@ -165,7 +165,7 @@ class Campaign(Generic[SheetT]):
         self, *, without: Iterable[int] = (), insert: Order | None = None, after: int | None = None
     ) -> WhatIf:
         """What would have gone otherwise. Each remedy in the reply can be given to `send`."""
-        body = {"without": [*without], "insert": insert and self._spelt(insert), "after": after}
+        body = {"without": [*without], "insert": insert and body_of(insert), "after": after}
         return self._call("ask_what_if", WhatIf, body)
 
     # Members

@@ -1,7 +1,7 @@
 """Turning an entry, in one view, into a NATS message for each of its events. It does no I/O."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, NamedTuple, Self
 
 from ...domain.core.entries import Entry
@@ -51,9 +51,15 @@ class Message(NamedTuple):
     body: bytes
 
 
-def messages(view: View, campaign: str, entry: Entry, members: Mapping[str, str]) -> list[Message]:
-    """The messages of an entry that is already in `view`. `members` maps ids to names."""
-    text = narrate(entry, members)
+def messages(
+    view: View,
+    campaign: str,
+    entry: Entry,
+    members: Mapping[str, str],
+    earlier: Callable[[int], Entry | None] | None = None,
+) -> list[Message]:
+    """The messages of an entry that is already in `view`, as is any that `earlier` reads."""
+    text = narrate(entry, members, earlier)
     text = text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
     about = campaign, entry.number, entry.hash, members[entry.by], entry.session, entry.scene
     made: list[Message] = []

@@ -5,13 +5,16 @@ order. Only the campaigns of a game that a relay lacks fall behind, until a rela
 """
 
 import logging
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
+from ...domain.core.entries import Entry
 from ...services.engine import hashing
 from ...services.engine.codec import Unreadable, codec_of, is_playable
 from ...services.engine.errors import Damaged, Fault, Unavailable
-from ...services.engine.ports import Logged, Store
+from ...services.engine.ports import Logged, Store, StoredEntry
 from .messages import Message, MessageId, messages
 from .progress import HEADER, Behind, Headers, Position
 from .subjects import View
@@ -139,8 +142,9 @@ class Outbox:
             if system is None:
                 raise Damaged(campaign, 1, "its campaign is not listed")
             codec = codec_of(system)
-            entry = codec.seen(stored) if self._view == "table" else codec.whole(stored)
-            return messages(self._view, campaign, entry, page.members(campaign))
+            read = codec.seen if self._view == "table" else codec.whole
+            earlier = partial(self._quoted, logged, read)
+            return messages(self._view, campaign, read(stored), page.members(campaign), earlier)
         except Unreadable:
             # It matches its hash, so a later release wrote it. To pass it over would lose it.
             what = f"Entry {stored.number} of campaign {campaign}"
@@ -155,6 +159,16 @@ class Outbox:
                 where = {"campaign": campaign, "entry": stored.number, "view": self._view}
                 log.exception("the relay passed over a damaged entry", extra=where)
             return []
+
+    def _quoted(
+        self, void: Logged, read: Callable[[StoredEntry], Entry], number: int
+    ) -> Entry | None:
+        """The entry that a void quotes. If that is damaged, the void goes out without its words."""
+        with suppress(Damaged, Unreadable, IndexError):
+            stored = self._store.entries(void.campaign, number - 1, 1)[0]
+            self._check(void._replace(entry=stored), None)
+            return read(stored)
+        return None
 
     def _check(self, logged: Logged, previous: str | None) -> None:
         _, campaign, stored = logged

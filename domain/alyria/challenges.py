@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..core.commands import Access
-from ..core.dice import Faces, TypedDice, fit, origin
+from ..core.dice import Faces, TypedDice, fit
 from ..core.events import Events
 from ..core.odds import Modifier, Preview, written
 from ..core.refusals import Gone, Malformed, Refusal
@@ -28,7 +28,9 @@ def _throw(play: Play, hand: Hand, typed: Faces | None, *, secret: bool) -> Hand
     """A trump needs no dice, but any that were thrown go on record."""
     if hand.trump and typed is None:
         return hand
-    return hand.thrown(play.roll(hand.pool, typed, hand.character, secret=secret), origin(typed))
+    return hand.thrown(
+        play.roll(hand.pool, typed, hand.character, secret=secret), play.origin(typed)
+    )
 
 
 def _by_difficulty(hand: Hand) -> dict[int, dict[str, str]]:

@@ -83,7 +83,7 @@ def spend(play: Play, hand: Hand, how: str | None) -> Events:
 def _just_made(play: Play, character: Character) -> tuple[Record, Contest]:
     """A character's latest roll as it stands, if it was in this Scene."""
     number = character.memo.latest_roll
-    record = play.recall(number) if play.clock.in_this_scene(number) else None
+    record = play.recall(number) if number and play.in_this_scene(number) else None
     contest = record.last(Contest) if record else None
     ids = [hand.character for hand in contest.hands()] if contest else []
     if not (record and contest and character.id in ids):

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from ..core.commands import Access, Command
-from ..core.dice import Faces, Pool, TypedDice, origin
+from ..core.dice import Faces, Pool, TypedDice
 from ..core.events import Events
 from ..core.odds import Preview, graded, written
 from ..core.refusals import Forbidden, Refusal
@@ -73,7 +73,7 @@ class Strike(Command, tag="strike"):
             doubles=blow.doubles,
             pool=blow.pool(),
             dice=dice,
-            dice_from=origin(self.dice) if dice else None,
+            dice_from=play.origin(self.dice) if dice else None,
             kept=blow.kept(dice),
             result=blow.result(dice),
             outcome=blow.outcome(dice),
@@ -182,7 +182,7 @@ class SufferBlow(Command, tag="suffer_blow"):
             vulnerable=character.vulnerable and bool(dice),
             pool=pool,
             dice=dice,
-            dice_from=origin(self.dice) if dice else None,
+            dice_from=play.origin(self.dice) if dice else None,
             result=result,
             outcome=suffering(result),
         )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..core.commands import Access, Command
 from ..core.events import Events, TableEvent
-from ..core.names import Names, fresh, numbered_id
+from ..core.names import Names, fresh
 from ..core.refusals import Refusal, check_limit
 from ..core.values import Count, Name, Value, doc, without
 from ..core.words import aside, counted, listed
@@ -95,7 +95,7 @@ class CreateOpposition(Command, tag="create_opposition"):
         count = len(play.table.oppositions) + 1
         check_limit(count, MOST_OPPOSITIONS, "Oppositions", "The table", "dismiss some")
         name = play.table.free_name(self.name, hidden=self.hidden)
-        id = numbered_id(name, play.entry, hidden=self.hidden)
+        id = play.new_id(name, hidden=self.hidden)
         opposition = Opposition(id, name, self._resistances(play), self.hidden)
         yield OppositionCreated(opposition, tuple(self._warnings(play.table.rules.method)))
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..core.events import Events
 from ..core.names import Names, pick
-from ..core.refusals import Refusal
+from ..core.refusals import Gone, Refusal
 from ..core.state import Campaign
 from ..core.values import Name, doc
 from ..core.words import counted
@@ -26,7 +26,8 @@ class ResistanceEvent(OppositionEvent, kw_only=True):
 
     def apply(self, campaign: Campaign[Any, Table]) -> Campaign[Any, Table]:
         opposition = campaign.table.opposition(self.opposition)
-        was = opposition.resistances[self.resistance]
+        if (was := opposition.resistances.get(self.resistance)) is None:
+            raise Gone("gone", f"{opposition.name} has no {self.resistance}.")
         now = replace(self.amend(was), memo=(*was.memo, campaign.entry)[-REMEMBERED:])
         amended = replace(opposition, resistances={**opposition.resistances, self.resistance: now})
         return replace(campaign, table=campaign.table.with_opposition(amended))
@@ -66,6 +67,9 @@ class ResistanceFell(ResistanceEvent, tag="resistance_fell"):
     def amend(self, resistance: Resistance) -> Resistance:
         return replace(resistance, status=self.status)
 
+    def upshot(self, names: Names) -> str:
+        return f"the fall of {self.resistance}"
+
     def narrate(self, names: Names) -> str:
         ending = "!" if self.status == "overcome" else ", and the situation changes."
         return f"{self.resistance} is {self.status}{ending}"
@@ -81,6 +85,9 @@ class ResistanceHealed(ResistanceEvent, tag="resistance_healed"):
 
 
 class OppositionOvercome(OppositionEvent, tag="opposition_overcome"):
+    def upshot(self, names: Names) -> str:
+        return f"the fall of {names[self.opposition]}"
+
     def narrate(self, names: Names) -> str:
         return f"{names[self.opposition]} has no Resistance left standing."
 

@@ -52,9 +52,13 @@ class Adjust(Command, tag="adjust"):
     reason: Reason = None
 
     def decide(self, play: Play[Any, Any]) -> Events:
-        before = play.campaign
         if self.character:
             play.character(self.character, even_retired=True)
+        for event in restate(play.campaign, self.applied(play.campaign)):
+            yield replace(event, reason=self.reason)
+
+    def applied(self, before: Campaign[Any, Any]) -> Campaign[Any, Any]:
+        """The campaign with the value set."""
         path = self._find(aggregate(before, self.character))
         try:
             if isinstance(self.value, str):
@@ -71,8 +75,7 @@ class Adjust(Command, tag="adjust"):
                 after.characters[self.character].check()
         except Refusal as refusal:  # as `Gone`, so that no void can keep a value out of bounds
             raise Gone(refusal.code, refusal.detail) from None
-        for event in restate(before, after):
-            yield replace(event, reason=self.reason)
+        return after
 
     def _why_refused(self, campaign: Campaign[Any, Any], path: tuple[str, ...]) -> str:
         document = _branch(aggregate(campaign, self.character), path, self.value)

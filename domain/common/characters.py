@@ -122,7 +122,7 @@ class CreateCharacter(Command, kw_only=True):
         _check_player(play, player, hidden=self.hidden)
         id = naming.slug(name)
         if self.hidden or not id or id in play.campaign.versions:
-            id = naming.numbered_id(name, play.entry, hidden=self.hidden)
+            id = play.new_id(name, hidden=self.hidden)
         npc = self.npc or self.hidden
         return {"id": id, "name": name, "player": player, "npc": npc, "hidden": self.hidden}
 

@@ -1,25 +1,34 @@
 """Making the campaign what it would be had an entry not happened. The entry stays on record."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from msgspec.structs import replace
 
 from ..core.commands import Access, Command
-from ..core.entries import Entry, voided_by
+from ..core.decisions import Dependent
+from ..core.entries import Entry, Record, in_order, recall, voided_by
 from ..core.events import Events
 from ..core.names import Names
 from ..core.play import Play
 from ..core.refusals import Conflict, Refusal
-from ..core.rerun import REACH, Dependent, Rerun, Strikes
+from ..core.rerun import REACH, Insertion, Rerun
+from ..core.state import Campaign
 from ..core.values import EntryRef, Reason, doc
+from ..core.window import Strikes
 from ..core.words import aside, listed
 from .restate import restate
 
 Choice = Literal["void", "keep"]
+Dependents = Annotated[
+    Choice | None, doc("What to do with later entries that would have gone differently")
+]
+
+_PAGE = 32  # entries read at a time, in looking back for the latest of a kind
 
 
-def _entries(numbers: Iterable[int], singular: str, plural: str) -> str:
+def entries_that(numbers: Iterable[int], singular: str, plural: str) -> str:
+    """A sentence to append, such as " Entries 4 and 5 go with it."; for no entries, nothing."""
     numbers = list(numbers)
     if len(numbers) < 2:
         return "".join(f" Entry {number} {singular}." for number in numbers)
@@ -37,6 +46,9 @@ class EntryVoided(Strikes, tag="entry_voided"):
     def concerns(self) -> Iterable[int]:
         return (*self.voided, *self.restored)
 
+    def quotes(self) -> int | None:
+        return self.target
+
     def for_table(self) -> Self | None:
         lists = ("voided", "restored", "dependents", "kept", "sealed")
         seen = {
@@ -51,11 +63,13 @@ class EntryVoided(Strikes, tag="entry_voided"):
 
     def narrate(self, names: Names) -> str:
         target = f"Entry {self.target}" if self.target else "A sealed entry"
+        others = (number for number in self.voided if number != self.target)
         return (
             f"{target} is voided{aside(self.reason)}."
-            + _entries((n for n in self.voided if n != self.target), "goes with it", "go with it")
-            + _entries(self.restored, "stands again", "stand again")
-            + _entries(self.kept, "stays as played", "stay as played")
+            + (f" It was {names.quotation}" if names.quotation else "")
+            + entries_that(others, "goes with it", "go with it")
+            + entries_that(self.restored, "stands again", "stand again")
+            + entries_that(self.kept, "stays as played", "stay as played")
         )
 
 
@@ -65,9 +79,18 @@ def check_voidable(entry: Entry) -> None:
         raise Refusal("not_voidable", f"Entry {entry.number} cannot be voided: {kinds}.")
 
 
-def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: str | None) -> Events:
-    check_voidable(target)
-    rerun = Rerun(play.game, play.history, target.number, play.entry - 1)
+class Aftermath(NamedTuple):
+    """The campaign once the past has changed, and what became of the later entries."""
+
+    campaign: Campaign[Any, Any]
+    dependents: tuple[int, ...]
+    kept: tuple[int, ...]
+
+
+def aftermath(
+    rerun: Rerun, choice: Choice | None, without: int | None, insert: Insertion | None = None
+) -> Aftermath:
+    """Play the change through, with the sender's `choice` about dependents, or ask for one."""
     found: list[Dependent] = []
 
     def keep(dependent: Dependent) -> bool:
@@ -77,34 +100,78 @@ def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: st
             raise Refusal("cannot_keep", detail)
         return choice == "keep"
 
-    after = rerun.play(keep, without={target.number})
+    after = rerun.play(keep, [without] if without else [], insert)
     if found and choice is None:
-        raise _has_dependents(target.number, found)
-    numbers = tuple(dependent.entry.number for dependent in found)
-    dependents, kept = ((), numbers) if choice == "keep" else (numbers, ())
-    was, now = rerun.struck(), rerun.struck({target.number, *dependents})
-    named = (was ^ now) | {*numbers}
-    yield EntryVoided(
-        voided=tuple(sorted(now - was)),
-        restored=tuple(sorted(was - now)),
-        target=target.number,
-        dependents=dependents,
-        kept=kept,
-        reason=reason,
-        sealed=tuple(e.number for e in rerun.entries if e.sealed and e.number in named),
-    )
-    yield from restate(play.campaign, after)
+        raise _has_dependents(f"entry {without}" if without else "that change", found)
+    numbers = tuple(sorted(dependent.entry.number for dependent in found))
+    return Aftermath(after, (), numbers) if choice == "keep" else Aftermath(after, numbers, ())
 
 
-def _has_dependents(target: int, found: list[Dependent]) -> Conflict:
+def _has_dependents(change: str, found: list[Dependent]) -> Conflict:
     numbers = [dependent.entry.number for dependent in found]
     named = listed([*numbers[:10], "more"] if len(numbers) > 10 else numbers)
     return Conflict(
         "has_dependents",
-        f"Later entries depend on entry {target}: {named}. "
+        f"Later entries depend on {change}: {named}. "
         'Set dependents to "void" to void them too, or "keep" to let them stand as played.',
         dependents=[{"entry": d.entry.number, "text": d.explain()} for d in found],
     )
+
+
+def strike(
+    play: Play[Any, Any],
+    rerun: Rerun,
+    target: int,
+    aftermath: Aftermath,
+    reason: str | None,
+    *,
+    takes_back: bool = True,
+) -> Events:
+    """Record which entries no longer stand, or stand again."""
+    dependents, was = aftermath.dependents, rerun.struck()
+    now = rerun.struck([target] * takes_back, dropped=(target, *dependents))
+    turned = was ^ now
+    named = turned | {*aftermath.kept}
+    yield EntryVoided(
+        voided=tuple(sorted(now - was)),
+        restored=tuple(sorted(was - now)),
+        target=target,
+        dependents=dependents,
+        kept=aftermath.kept,
+        reason=reason,
+        sealed=tuple(e.number for e in rerun.entries if e.sealed and e.number in named),
+    )
+    rolls = {v.of for e in rerun.entries if e.number in turned for v in e.verdicts() if v.of}
+    for roll in sorted(rolls - now):
+        yield from play.game.on_void(_once_struck(play, roll, turned))
+
+
+def _once_struck(play: Play[Any, Any], number: int, turned: set[int]) -> Record:
+    """An entry as it will stand, once the entries `turned` have been voided or restored."""
+    entry, about = play.history.entry(number), play.history.about(number)
+    stood = {sequel.number for sequel in recall(play.history, entry, about).sequels}
+    return Record(entry, in_order(e for e in about if (e.number in stood) != (e.number in turned)))
+
+
+def _void(play: Play[Any, Any], target: Entry, choice: Choice | None, reason: str | None) -> Events:
+    check_voidable(target)
+    rerun = Rerun(play.game, play.history, target.number, play.entry - 1)
+    after = aftermath(rerun, choice, target.number)
+    yield from strike(play, rerun, target.number, after, reason)
+    yield from restate(play.campaign, after.campaign)
+
+
+def _latest(play: Play[Any, Any], wanted: Callable[[Entry], bool]) -> Entry | None:
+    """The latest entry of a kind that still stands, within a void's reach."""
+    history = play.history
+    found = filter(wanted, _backwards(play))
+    return next((e for e in found if not voided_by(e.number, history.about(e.number))), None)
+
+
+def _backwards(play: Play[Any, Any]) -> Iterator[Entry]:
+    floor = max(0, play.entry - 1 - REACH)
+    for upto in range(play.entry - 1, floor, -_PAGE):
+        yield from reversed(list(play.history.entries(max(floor, upto - _PAGE), upto)))
 
 
 class Void(Command, tag="void"):
@@ -115,9 +182,7 @@ class Void(Command, tag="void"):
     example = "void 12 dependents keep because wrong character"
 
     entry: EntryRef
-    dependents: Annotated[
-        Choice | None, doc("What to do with later entries that would have gone differently")
-    ] = None
+    dependents: Dependents = None
     reason: Reason = None
 
     def decide(self, play: Play[Any, Any]) -> Events:
@@ -132,12 +197,30 @@ class Undo(Command, tag="undo"):
     example = "undo"
 
     reason: Reason = None
+    mine: Annotated[bool, doc("The latest that you sent, whoever has played since")] = False
+    dependents: Dependents = None
 
     def decide(self, play: Play[Any, Any]) -> Events:
-        for number in range(play.entry - 1, max(0, play.entry - 1 - REACH), -1):
-            entry = play.history.entry(number)
-            of_play = entry.voidable and not entry.first(Strikes)
-            if of_play and not voided_by(number, play.history.about(number)):
-                yield from _void(play, entry, None, self.reason)
-                return
-        raise Refusal("nothing_to_undo", "There is nothing to undo.")
+        def wanted(entry: Entry) -> bool:
+            of_play = entry.voidable and not entry.is_void
+            return of_play and (entry.by == play.sender.id or not self.mine)
+
+        if (target := _latest(play, wanted)) is None:
+            raise Refusal("nothing_to_undo", f"There is nothing{' of yours' * self.mine} to undo.")
+        yield from _void(play, target, self.dependents, self.reason)
+
+
+class Redo(Command, tag="redo"):
+    """Take back the latest undo that still stands."""
+
+    access = Access.STORYTELLER
+    positional = "reason"
+    example = "redo"
+
+    reason: Reason = None
+    dependents: Dependents = None
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        if (undo := _latest(play, lambda entry: isinstance(entry.command, Undo))) is None:
+            raise Refusal("nothing_to_redo", "There is no undo to take back.")
+        yield from _void(play, undo, self.dependents, self.reason)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
+import msgspec
 from msgspec import UNSET
 
-from .values import Value
+from .values import Value, plain
 
 
 class Change(Value):
@@ -38,3 +39,21 @@ def patch(document: Any, changes: Iterable[Change]) -> Any:
         else:
             holder[last] = change.after
     return root.get("", UNSET)
+
+
+def merged(ours: Any, base: Any, theirs: Any) -> Any:
+    """A struct: `ours`, with each value that differs between `base` and `theirs` as in `theirs`."""
+    if base in (ours, theirs) or None in (ours, base, theirs):
+        return ours if base == theirs else theirs
+    document = _merged(plain(ours), plain(base), plain(theirs))
+    return msgspec.convert(document, theirs.__class__, str_keys=True)
+
+
+def _merged(ours: Any, base: Any, theirs: Any) -> Any:
+    if base == theirs:
+        return ours
+    sides: tuple[Any, ...] = ours, base, theirs
+    if not all(isinstance(side, dict) for side in sides):
+        return theirs
+    values = {key: _merged(*(side.get(key, UNSET) for side in sides)) for key in ours | theirs}
+    return {key: value for key, value in values.items() if value is not UNSET}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
 
 from msgspec import Meta
 
@@ -15,7 +15,7 @@ from .refusals import Malformed, Refusal
 from .values import CharacterRef, Value, doc
 
 if TYPE_CHECKING:
-    from .entries import Record
+    from .entries import History, Record
     from .play import Play
 
 
@@ -98,6 +98,24 @@ class Command(Message):
     def reconsider(self, play: Play[Any, Any], record: Record) -> Iterable[Reconsidered]:
         """For a game whose book says how to mend a roll made with the wrong dice: the mending."""
         return ()
+
+    def as_offered(self, entry: int) -> Self:
+        """As a remedy that was worked out at this entry, and that must not be applied twice."""
+        return self
+
+    def worth_offering(self, play: Play[Any, Any]) -> bool:
+        """False for a remedy that would be accepted, but do no more than a simpler one."""
+        return True
+
+
+class Nesting(Command, kw_only=True):
+    """A command that puts another into the past. That one goes by the names of its time."""
+
+    command: Annotated[Any, doc("What was meant", nested=True)]
+
+    def follows(self, history: History) -> int:
+        """The entry after which its command goes."""
+        raise NotImplementedError
 
 
 class Effect(Command, kw_only=True):

@@ -20,13 +20,17 @@ TypedDice = Annotated[
 
 
 class Throw(Value, omit_defaults=True):
-    """Dice as they fell. Secret server dice come from the operating system, not from the seed."""
+    """Dice as they fell. Secret server dice come from the operating system, not from the seed.
+
+    Faces that an amendment keeps count as typed, and are `of` the entry that threw them.
+    """
 
     pool: Pool
     dice: Faces
     dice_from: DiceFrom
     character: str | None = None
     secret: bool = False
+    of: int | None = None
 
 
 class Dice(Protocol):
@@ -48,6 +52,18 @@ class TableDice:
             detail = f"The server does not roll here: give the dice thrown for {notation(pool)}."
             raise Refusal("typed_dice_only", detail)
         return fit(pool, typed)
+
+
+class FixedDice:
+    """For trying a command without drawing from the seed: each die shows its least, or its most."""
+
+    def __init__(self, *, highest: bool) -> None:
+        self._highest = highest
+
+    def throw(self, pool: Pool, typed: Faces | None, *, secret: bool) -> Faces:
+        if typed is not None:
+            return fit(pool, typed)
+        return pool if self._highest else (1,) * len(pool)
 
 
 def check_size(count: int, sides: int = 2) -> None:

@@ -1,9 +1,11 @@
 """Entries, and what later entries have made of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
-from .commands import Command
+from .commands import Command, Nesting
 from .dice import Throw
 from .events import Event, Open, Verdict
 from .names import Names
@@ -11,6 +13,9 @@ from .state import Campaign
 from .values import Value
 
 E = TypeVar("E", bound=Event)
+# Where an entry counts in the order of play: `(12,)` is entry 12's own place, which an amendment
+# takes over, and `(11, 40)` is just after entry 11, where entry 40 put something in.
+Place = tuple[int, ...]
 
 
 class Secret(Value):
@@ -57,6 +62,28 @@ class Entry(Value):
         """Never in the table's view, which has no command."""
         return self.command is not None and self.command.voidable
 
+    @property
+    def place(self) -> Place:
+        placed = self.first(Placed)
+        return placed.place if placed else (self.number,)
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it only changes which entries stand. An amendment is play too."""
+        return bool(self.events) and isinstance(self.events[0], Voiding) and not self.first(Placed)
+
+    @property
+    def played(self) -> Command | None:
+        """Its command; for an amendment, the one that was meant."""
+        return self.command.command if isinstance(self.command, Nesting) else self.command
+
+    @property
+    def played_events(self) -> tuple[Event, ...]:
+        """The events of the command that was `played`, without those that put it in its place."""
+        if not self.first(Placed):
+            return self.events
+        return tuple(takewhile(lambda e: not isinstance(e, Voiding | Placed), self.events))
+
     def first(self, kind: "type[E]") -> E | None:
         return next((event for event in self.events if isinstance(event, kind)), None)
 
@@ -73,6 +100,25 @@ class Voiding(Event):
 
     voided: tuple[int, ...]
     restored: tuple[int, ...]
+
+
+class Placed(Event):
+    """Says that its entry's play counts at an earlier `place`, and what it `replaces` there."""
+
+    place: Place
+    replaces: int | None
+    kept: tuple[int, ...]
+
+
+class LeftStanding(Event):
+    """Names an entry that hung on what a correction has changed, and that stands all the same."""
+
+    def left_entry(self) -> int:
+        raise NotImplementedError
+
+    def remedy(self) -> Command:
+        """What would put that entry right."""
+        raise NotImplementedError
 
 
 class History(Protocol):
@@ -110,11 +156,10 @@ class Record(Value):
         if not self.sequels and len(found := self.entry.verdicts()) < 2:  # nearly always
             return [verdict for verdict in found if verdict.of in (None, self.entry.number)]
         number, own = self.entry.number, {id(event) for event in self.entry.events}
-        stand = {None, number, *(sequel.number for sequel in self.sequels)}
         verdicts: dict[str | None, Verdict] = {}
         for event in self.events(Event):
             verdict = event.verdict()
-            if not verdict or verdict.as_of not in stand:
+            if not verdict or (verdict.as_of and verdict.as_of != self.last_graded()):
                 continue
             if verdict.of == number or (not verdict.of and id(event) in own):
                 known = verdicts.get(verdict.character)
@@ -124,10 +169,26 @@ class Record(Value):
         return list(verdicts.values())
 
     def last_graded(self) -> int:
-        """The last standing entry to give it a verdict."""
+        """The last standing entry to give it a verdict. A reveal only repeats one."""
         number = self.entry.number
-        later = (e.number for e in self.sequels if any(v.of == number for v in e.verdicts()))
-        return max(later, default=number)
+        grades = (e for e in self.sequels if any(not x.permanent for x in _regrading(e, number)))
+        return [self.entry, *grades][-1].number
+
+    def corrections(self) -> list[Entry]:
+        """The standing entries that have corrected one of its rolls."""
+        number = self.entry.number
+        return [e for e in self.sequels if any(event.mends for event in _regrading(e, number))]
+
+    def settled_by(self) -> int | None:
+        number = self.entry.number
+        settling = (
+            e for e in self.sequels for x in e.events if x.settles and number in x.concerns()
+        )
+        return next((entry.number for entry in settling), None)
+
+
+def _regrading(entry: Entry, roll: int) -> Iterator[Event]:
+    return (event for event in entry.events if (v := event.verdict()) and v.of == roll)
 
 
 def voided_by(number: int, about: Sequence[Entry]) -> int | None:
@@ -144,4 +205,9 @@ def voided_by(number: int, about: Sequence[Entry]) -> int | None:
 def recall(history: History, entry: Entry, about: Sequence[Entry] | None = None) -> Record:
     about = history.about(entry.number) if about is None else about
     standing = (e for e in about if not voided_by(e.number, history.about(e.number)))
-    return Record(entry, tuple(standing), voided_by(entry.number, about))
+    return Record(entry, in_order(standing), voided_by(entry.number, about))
+
+
+def in_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """In the order of play, with each amendment in the place that it took."""
+    return tuple(sorted(entries, key=attrgetter("place")))

@@ -65,6 +65,8 @@ class Event(Message, kw_only=True):
     permanent: ClassVar[bool] = False
     # A mending event corrects or voids the entries that it concerns.
     mends: ClassVar[bool] = False
+    # A settling event makes amends for the entry that it concerns, and leaves that as it is.
+    settles: ClassVar[bool] = False
     # To reveal an event that introduces someone is to show them, not to retell the event.
     introduces: ClassVar[bool] = False
 
@@ -98,6 +100,14 @@ class Event(Message, kw_only=True):
         return ()
 
     def verdict(self) -> Verdict | None:
+        return None
+
+    def upshot(self, names: Names) -> str | None:
+        """What it brings about that counts as part of an outcome, such as "the fall of Ogre"."""
+        return None
+
+    def quotes(self) -> int | None:
+        """An earlier entry whose words its narration wants, as `names.quotation`."""
         return None
 
     def odds(self) -> Odds[str] | None:

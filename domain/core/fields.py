@@ -18,6 +18,7 @@ class Shape(Value):
     reserved: bool = False
     names: Kind | None = None
     counted_by: str | None = None
+    nested: bool = False
 
 
 class Field(Value):
@@ -46,6 +47,7 @@ def shape_of(type: inspect.Type) -> Shape:
         hints.get("x-reserved", False),
         hints.get("x-names"),
         hints.get("x-counted_by"),
+        hints.get("x-nested", False),
     )
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .commands import Command, Supposed, WouldBe
+from .commands import Command, Reconsidered, Supposed, WouldBe
 from .entries import Record
 from .events import Event, Message
 from .state import Campaign, Character, Identity, Table
@@ -46,10 +46,16 @@ class Game:
     on_session_end: Hook = _nothing
     # What opens the secrets of an entry's events, and whatever waited for that.
     on_reveal: Callable[["Play[Any, Any]", Record], Iterable[Event]] = _nothing
+    # What the table must be told of a roll, once a void has changed which of its sequels stand.
+    on_void: Callable[[Record], Iterable[Event]] = field(default=_nothing, kw_only=True)
     # The book's amends for a mistake found late in this entry, to choose from.
     amends: Callable[[int], Iterable[Command]] = _nothing
     # For a roll that is part of a larger one: that one's entry, and how it would come out.
     whole_of: Callable[[Supposed, int], Iterable[tuple[int, WouldBe]]] = _nothing
+    # For a roll that later ones were measured against: their entries, and how each would come out.
+    measured_by: Callable[[Supposed, int], Iterable[tuple[int, Reconsidered]]] = field(
+        default=_nothing, kw_only=True
+    )
     # By stored name and version: what turns that version's JSON into the next one's.
     upcasters: Mapping[tuple[str, int], Upcaster] = field(default_factory=dict[Any, Any])
     # Raise it when the game's state changes shape or meaning: its snapshots are then made again.

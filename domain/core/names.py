@@ -80,5 +80,7 @@ def fresh(name: str, taken: Iterable[str]) -> str:
 class Names(dict[str, str]):
     """Names by id, for narration. It holds only what the reader may know."""
 
+    quotation = ""  # whose the entry is that an event `quotes`, and what it said
+
     def __missing__(self, id: str) -> str:
         return "someone unseen"

@@ -1,14 +1,15 @@
 """One command being decided: the state, who sent it, the dice, and the entries it names."""
 
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
 from msgspec.structs import replace
 
 from .commands import Command
-from .dice import Dice, Faces, Misfit, Pool, Throw, check_size, origin
-from .entries import Entry, History, Record, Secret, recall
+from .dice import Dice, DiceFrom, Faces, Misfit, Pool, Throw, check_size, origin
+from .entries import Entry, History, Place, Record, Secret, recall
 from .events import Event
 from .game import Game
+from .names import numbered_id
 from .refusals import Gone, Missing, Refusal
 from .state import C, Campaign, Clock, Member, T
 
@@ -35,7 +36,16 @@ class Play(Generic[C, T]):
         self.events: list[Event] = []
         self.throws: list[Throw] = []
         self.secrets: list[Secret] = []
-        self._dice = dice
+        self.dice = dice
+        self.place: Place = (self.entry,)
+        self.kept: list[Throw] = []  # an amended entry's throws, to use again where they fit
+
+    def at(self, entry: int, place: Place) -> Self:
+        """Make it the deciding of entry number `entry`, which counts at `place`."""
+        if (entry, place) != (self.entry, self.place):
+            self.entry, self.place = entry, place
+            self.campaign = replace(self.campaign, entry=place[0])
+        return self
 
     @property
     def table(self) -> T:
@@ -58,6 +68,21 @@ class Play(Generic[C, T]):
     def require_session(self) -> None:
         if not self.clock.running:
             raise Refusal("no_session", "No Session is running: start one first.")
+
+    def in_this_scene(self, entry: int) -> bool:
+        """Whether an earlier entry counts in the current Scene, wherever it was recorded."""
+        return self._place_of(entry) > (self.clock.memo.scene_ended,)
+
+    def in_this_session(self, entry: int) -> bool:
+        """A Session stays the current one until the next starts."""
+        return self._place_of(entry) >= (self.clock.memo.session_started,)
+
+    def _place_of(self, entry: int) -> Place:
+        return self.place if entry == self.entry else self.history.entry(entry).place
+
+    def new_id(self, name: str, *, hidden: bool = False) -> str:
+        """An id that only this entry can make, or an amendment of it."""
+        return numbered_id(name, self.place[-1], hidden=hidden)
 
     def character(self, id: str, *, even_retired: bool = False) -> C:
         character = self.campaign.characters.get(id)
@@ -87,8 +112,6 @@ class Play(Generic[C, T]):
 
     def recall(self, number: int) -> Record:
         """An earlier entry, which must still stand, with what has followed from it."""
-        if not 1 <= number < self.entry:
-            raise Missing("unknown_entry", f"There is no entry {number}.")
         entry = self.history.entry(number)
         if entry.sealed and not self.sees_all:
             raise Missing("unknown_entry", f"Entry {number} is sealed.")
@@ -117,9 +140,25 @@ class Play(Generic[C, T]):
             return ()
         check_size(len(pool), max(pool))
         secret = secret or (character is not None and self.campaign.characters[character].hidden)
-        faces = self._dice.throw(pool, typed, secret=secret)
+        if typed is None and (kept := self._keep(pool, character)):
+            self.throws.append(Throw(pool, kept.dice, "table", character, secret, kept.of))
+            return kept.dice
+        faces = self.dice.throw(pool, typed, secret=secret)
         self.throws.append(Throw(pool, faces, origin(typed), character, secret))
         return faces
+
+    def _keep(self, pool: Pool, character: str | None) -> Throw | None:
+        """Take a kept throw whose faces fit: the character's own, or else the next."""
+        own = [throw for throw in self.kept if throw.character == character]
+        for throw in (own or self.kept)[:1]:
+            self.kept.remove(throw)
+            if len(throw.dice) == len(pool) and all(map(int.__le__, throw.dice, pool)):
+                return throw
+        return None
+
+    def origin(self, typed: Faces | None) -> DiceFrom:
+        """Where the faces of the roll just made came from."""
+        return "table" if self.throws and self.throws[-1].of else origin(typed)
 
     def commit_to(self, label: str, value: int) -> None:
         """Fix a hidden value now, so that its reveal can prove that it never changed."""

@@ -1,93 +1,57 @@
 """Deciding the later commands again, with their recorded dice, on a past that has changed.
 
-Void, what-if and a trace's dependents are all this one mechanism.
+Void, amendment, what-if and a trace's dependents are all this one mechanism.
+
+Today's rules may not be those that an entry was played under. So where one is decided otherwise
+than it was recorded, it is also decided on its own unchanged past, to tell the two causes apart.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from . import access
+from .changes import merged
 from .commands import Access, Command
-from .dice import Faces, Misfit, Pool, TableDice, Throw, notation
-from .entries import Entry, History, Voiding
-from .events import Event, Verdict, evolve
+from .decisions import Decision, Dependent, PoolChanged, RecordedDice, effects
+from .dice import Dice, TableDice
+from .entries import Entry, History, Place, Placed
+from .events import Event, evolve
 from .game import Game
+from .other_past import OtherPast
 from .play import Play
-from .refusals import Gone, Misnamed, Missing, Refusal
+from .refusals import Gone, Refusal
 from .state import Campaign, Member
+from .window import Strikes, Window, kept_by
+
+__all__ = ["REACH", "Dependent", "Insertion", "PoolChanged", "RecordedDice", "Rerun", "Strikes"]
 
 REACH = 10_000
 
-
-class Strikes(Voiding):
-    """A void. While it stands, its `target` and `dependents` do not."""
-
-    target: int | None
-    dependents: tuple[int, ...]
-    kept: tuple[int, ...]
+State = Campaign[Any, Any]
 
 
-class PoolChanged(Refusal):
-    def __init__(self, pool: Pool) -> None:
-        super().__init__("pool_changed", f"The pool would have been {notation(pool)}.")
-        self.pool = pool
+class Insertion(NamedTuple):
+    """A command to put in after an entry, or in the place of the entry that it `replaces`."""
+
+    after: int
+    sender: Member
+    command: Command
+    dice: Dice = TableDice()
+    replaces: Entry | None = None
 
 
-class RecordedDice:
-    def __init__(self, throws: Iterable[Throw]) -> None:
-        self._throws = iter(throws)
-
-    def throw(self, pool: Pool, typed: Faces | None, *, secret: bool) -> Faces:
-        recorded = next(self._throws, None)
-        if recorded is None or recorded.pool != pool:
-            raise PoolChanged(pool)
-        return recorded.dice
+class _Fate(Enum):
+    GOES = auto()
+    AS_PLAYED = auto()
+    AS_DECIDED = auto()
 
 
-class Dependent(Struct, frozen=True):
-    """An entry that would have been refused, or had another pool, Result or outcome."""
-
-    entry: Entry
-    refusal: Refusal | None
-    verdicts: list[Verdict]
-    again: Callable[[], Play[Any, Any]]  # the table just before it; good only during the rerun
-
-    @property
-    def keepable(self) -> bool:
-        """It can stand as it was played, unless a character, call or entry of its own is gone."""
-        return not isinstance(self.refusal, Gone) or isinstance(self.refusal, Misnamed)
-
-    def difference(self) -> object:
-        return self.entry.number, self.refusal and self.refusal.args, self.verdicts
-
-    def objection(self) -> str | None:
-        """Why it would be refused. Whoever would be gone has a name only in the entry."""
-        if not isinstance(self.refusal, Missing):
-            return self.refusal and self.refusal.detail
-        start, _, id = self.refusal.detail.removesuffix(".").rpartition(" ")
-        return f"{start} {self.entry.names.get(id, id)}."
-
-    def explain(self) -> str:
-        if isinstance(self.refusal, PoolChanged):
-            return self.refusal.detail
-        if isinstance(self.refusal, Misfit):
-            return "Its dice would not have fitted the pool."
-        if self.refusal:
-            return f"It would have been refused: {self.objection()}"
-        if _told(self.verdicts) == _told(self.entry.verdicts()):
-            return "It would have come out the same, but from other figures."
-        return f"It would have come out otherwise: {_told(self.verdicts) or 'with no roll'}."
-
-
-def _told(verdicts: list[Verdict]) -> str:
-    parts = ((verdict.result, verdict.outcome) for verdict in verdicts)
-    return "; ".join(" ".join(str(x) for x in part if x is not None) for part in parts)
+_Judge = Callable[[Dependent], _Fate]
 
 
 class Rerun:
@@ -98,127 +62,220 @@ class Rerun:
             detail = f"Entry {first} is too far back: the past reopens for {REACH:,} entries."
             raise Refusal("too_far_back", detail)
         self._game, self._history = game, history
-        self.entries = list(history.entries(first - 1, last))
-        # A void in here may have struck something earlier, which the state at `first` still holds.
-        while (earliest := min(self._reopened(), default=first)) < first:
-            self.entries[:0] = history.entries(earliest - 1, first - 1)
-            first = earliest
-        self._start = history.campaign_at(first - 1)
+        self._window = Window(history, first, last)
+        self._now, self._real = history.campaign_at(last), self._window.start
+        self._controls: dict[int, Decision] = {}
+        self._baselines: dict[float, tuple[State, dict[int, tuple[object, _Fate]]]] = {}
+        self.entries = self._window.entries
         # What the last `play` made of its inserted command: the state before, and the deciding.
-        self.inserted: tuple[Campaign[Any, Any], Play[Any, Any]] | None = None
+        self.inserted: tuple[State, Play[Any, Any]] | None = None
 
-    def _voids(self) -> Iterator[tuple[int, Strikes]]:
-        return ((e.number, void) for e in reversed(self.entries) if (void := e.first(Strikes)))
-
-    def _reopened(self) -> Iterator[int]:
-        return (n for _, void in self._voids() for n in (*void.voided, *void.restored))
-
-    def struck(self, also: Iterable[int] = (), before: float = inf) -> set[int]:
-        """The entries that do not stand, with these voided too. A voided void strikes nothing."""
-        struck = set(also)
-        for number, void in self._voids():
-            if number < before and number not in struck:
-                struck.update(filter(None, (void.target, *void.dependents)))
-        return struck
+    def struck(
+        self, also: Iterable[int] = (), before: float = inf, dropped: Iterable[int] = ()
+    ) -> set[int]:
+        return self._window.struck(also, before, dropped)
 
     def play(
         self,
         keep: Callable[[Dependent], bool],
         without: Collection[int] = (),
-        insert: tuple[int, Member, Command] | None = None,
-    ) -> Campaign[Any, Any]:
-        """The campaign with some entries left out, or a command put in after one.
+        insert: Insertion | tuple[int, Member, Command] | None = None,
+        *,
+        afresh: Entry | None = None,
+    ) -> State:
+        """The campaign with some entries left out, or a command put in.
 
-        `keep` hears of each dependent, and says whether it stands as it was played.
+        `keep` hears of each dependent, and says whether it stands as it was played. It hears of
+        no difference that an earlier void has accepted, except for those of the entry `afresh`.
         """
-        # Leaving a void out brings back what was accepted before it, too.
-        moments = inf, *(number for number, _ in self._voids() if number in without)
-        accepted = [off for moment in moments for off in self._accepted(moment)]
-        return self._play(
-            self.struck(without),
-            lambda found: found.difference() in accepted or keep(found),
-            insert,
+        insertion = (
+            insert if insert is None or isinstance(insert, Insertion) else Insertion(*insert)
         )
+        mendings = [entry.number for entry in self._window.mendings]
+        # Leaving a void out brings back what had been accepted before it, too.
+        moments = (inf, *(number for number in mendings if number in without)) if mendings else ()
+        accepted = [self._baseline(moment)[1] for moment in moments]
+        news = set(kept_by(afresh)) if afresh else set[int]()
 
-    def _accepted(self, before: float) -> list[object]:
-        """How the entries that voids had kept by then were off already. That much is no news."""
-        struck = self.struck(before=before)
-        standing = (void for n, void in self._voids() if n < before and n not in struck)
-        kept = {number for void in standing for number in void.kept}
-        accepted: list[object] = []
+        def judge(dependent: Dependent) -> _Fate:
+            number = dependent.entry.number
+            for difference, fate in (known[number] for known in accepted if number in known):
+                if difference == dependent.difference() and number not in news:
+                    return fate
+            return _Fate.AS_PLAYED if keep(dependent) else _Fate.GOES
 
-        def note(dependent: Dependent) -> bool:
-            if dependent.entry.number in kept:
-                accepted.append(dependent.difference())
-            return dependent.keepable
+        replaced = [insertion.replaces.number] if insertion and insertion.replaces else []
+        struck = self.struck(without, dropped=replaced)
+        after, _ = self._run(self._window.in_order(), struck, judge, insertion)
+        after = replace(after, entry=self._now.entry)
+        # An earlier void may have decided under other rules. What it made stays, where untouched.
+        return _merged(self._now, self.unchanged(), after) if mendings else after
 
-        if kept:
-            self._play(struck, note, None)
-        return accepted
+    def unchanged(self) -> State:
+        """The campaign with everything decided again, and nothing more left out or put in."""
+        return self._baseline(inf)[0]
 
-    def _play(
+    def follows_todays_rules(self, entry: Entry) -> bool:
+        """Whether today's rules decide an entry just as it was recorded."""
+        return not _is_decided(entry) or self._control(entry).is_as_recorded()
+
+    def _baseline(self, before: float) -> tuple[State, dict[int, tuple[object, _Fate]]]:
+        """The entries below a number played again, and the differences that they had already."""
+        if before not in self._baselines:
+            accepted: dict[int, tuple[object, _Fate]] = {}
+            judge, window = self._accepting(before, accepted), self._window
+            after, _ = self._run(window.in_order(before), window.struck(before=before), judge)
+            self._baselines[before] = after, accepted
+        return self._baselines[before]
+
+    def _accepting(self, before: float, accepted: dict[int, tuple[object, _Fate]]) -> _Judge:
+        """Treats each dependent as the voids below a number did, and notes it in `accepted`."""
+        kept = self._window.kept(before)
+
+        def judge(dependent: Dependent) -> _Fate:
+            number, fate = dependent.entry.number, _Fate.AS_DECIDED
+            if number in kept or dependent.refusal or dependent.other_rules:
+                fate = _Fate.AS_PLAYED if dependent.keepable else _Fate.GOES
+            accepted[number] = dependent.difference(), fate
+            return fate
+
+        return judge
+
+    def _run(
         self,
+        entries: Iterable[Entry],
         struck: set[int],
-        keep: Callable[[Dependent], bool],
-        insert: tuple[int, Member, Command] | None,
-    ) -> Campaign[Any, Any]:
-        past = _OtherPast(self._history, self._start.entry)
-        campaign = self._start
-        for entry in self.entries:
-            events = None if entry.number in struck else self._decide(campaign, past, entry, keep)
-            standing = (*(events or ()), *(event for event in entry.events if event.permanent))
-            campaign = _reserve_ids(evolve(campaign, entry.number, standing), entry)
-            if events is not None:
-                past.add(replace(entry, events=standing))
-            if insert and insert[0] == entry.number:
-                play = Play(self._game, campaign, insert[1], TableDice(), past)
-                play.decide(insert[2])
-                self.inserted = campaign, play
-                campaign = replace(play.campaign, entry=entry.number)
+        judge: _Judge,
+        insert: Insertion | None = None,
+    ) -> tuple[State, OtherPast]:
+        campaign = self._window.start
+        past = OtherPast(self._history, campaign.entry)
+        place = insert and self._place(insert)
+        for entry in entries:
+            if insert and place and entry.place > place:
+                campaign, insert = self._insert(campaign, past, insert), None
+            events = None if entry.number in struck else self._decide(campaign, past, entry, judge)
+            facts = (e for e in entry.events if e.permanent or isinstance(e, Placed))
+            standing = replace(entry, events=(*(events or ()), *facts))
+            campaign = _reserving(evolve(campaign, entry.place[0], standing.events), _ids([entry]))
+            past.add(entry.place[0], None if events is None else standing, campaign)
+        return self._insert(campaign, past, insert) if insert else campaign, past
+
+    def _place(self, insert: Insertion) -> Place:
+        return insert.replaces.place if insert.replaces else (insert.after, self._now.entry + 1)
+
+    def _insert(self, campaign: State, past: OtherPast, insert: Insertion) -> State:
+        number, place, old = self._now.entry + 1, self._place(insert), insert.replaces
+        free = self._freeing(campaign, _ids([old] if old else []))
+        play = Play(self._game, free, insert.sender, insert.dice, past).at(number, place)
+        play.kept = [replace(t, of=t.of or old.number) for t in old.throws] if old else []
+        play.decide(insert.command)
+        self.inserted = campaign, play
+        campaign = evolve(campaign, place[0], play.events)
+        past.add(place[0], replace(play.so_far().entry, command=insert.command), campaign)
         return campaign
 
-    def _decide(
-        self,
-        campaign: Campaign[Any, Any],
-        past: History,
-        entry: Entry,
-        keep: Callable[[Dependent], bool],
-    ) -> list[Event] | None:
-        """What the entry does now, apart from its permanent events; None if it goes."""
-        command = entry.command
-        if command is None or entry.first(Strikes) or command.access is Access.LEDGER:
-            return []
+    def _freeing(self, campaign: State, own: set[str]) -> State:
+        """For a command put into the past: it may take its `own` ids again, and no later one."""
+        taken = {id: 0 for id in self._now.versions if id not in own or id in campaign.characters}
+        return replace(
+            campaign, versions={id: 0 for id in campaign.versions if id in taken} | taken
+        )
 
-        def again() -> Play[Any, Any]:
-            sender = campaign.facts.members[entry.by]
-            return Play(self._game, campaign, sender, RecordedDice(entry.throws), past)
+    def _begin(self, campaign: State, past: History, entry: Entry) -> Play[Any, Any]:
+        """The table as it would be just before an entry, with that entry's sender and dice."""
+        if entry.first(Placed):
+            campaign = self._freeing(campaign, _ids([entry]))
+        dice = RecordedDice(throw for throw in entry.throws if not throw.of)
+        play = Play(self._game, campaign, self._now.facts.members[entry.by], dice, past)
+        if any(throw.of for throw in entry.throws):
+            # A throw that was made anew holds its turn, with no faces, so that it takes no other's.
+            untyped = (t for t in entry.throws if t.of or t.dice_from == "server")
+            play.kept = [throw if throw.of else replace(throw, dice=()) for throw in untyped]
+        return play.at(entry.number, entry.place)
 
-        play, refusal = again(), None
+    def _decision(self, campaign: State, past: History, entry: Entry) -> Decision:
+        play, command = self._begin(campaign, past, entry), entry.played
+        assert command is not None
         try:
             access.check_kind(play.sender, command, campaign.table.rules)
             access.check_actors(play, command)
             play.decide(command)
-        except Refusal as error:
-            refusal = error
-        events = [] if refusal else play.events
-        verdicts = [verdict for event in events if (verdict := event.verdict())]
-        if command.voidable and (refusal or verdicts != entry.verdicts()):
-            refusal = _obstacle(campaign, entry) or refusal
-            if not keep(Dependent(entry, refusal, verdicts, again)):
+        except Refusal as refusal:
+            return Decision(entry, campaign, (), refusal)
+        return Decision(entry, campaign, tuple(play.events))
+
+    def _control(self, entry: Entry) -> Decision:
+        """An entry decided by today's rules, on the very past that it was played on."""
+        if entry.number not in self._controls:
+            self._controls[entry.number] = self._decision(*self._as_it_was(entry), entry)
+        return self._controls[entry.number]
+
+    def _as_it_was(self, entry: Entry) -> tuple[State, History]:
+        window, number = self._window, entry.number
+        if entry.first(Placed):
+            earlier = [e for e in window.in_order(number) if e.place <= entry.place]
+            struck = window.struck(before=number + 1)
+            return self._run(earlier, struck, self._accepting(number, {}))
+        first = window.start.entry + 1
+        real = self._real if self._real.entry < number else window.start
+        for passed in self.entries[real.entry + 1 - first : number - first]:
+            real = evolve(real, passed.number, passed.events)
+        self._real = real
+        return real, OtherPast(self._history, number - 1)
+
+    def _decide(
+        self, campaign: State, past: History, entry: Entry, judge: _Judge
+    ) -> Sequence[Event] | None:
+        """What the entry does now, apart from its permanent events; None if it goes."""
+        if not _is_decided(entry):
+            return []
+        decision, recorded = self._decision(campaign, past, entry), effects(entry.played_events)
+        if decision.is_as_recorded():
+            return recorded
+        control = self._control(entry)
+        other_rules = None if control.is_as_recorded() else decision.substance()
+        obstacle = _obstacle(campaign, entry)
+        if other_rules == control.substance() and not obstacle:
+            return recorded
+
+        def again() -> Play[Any, Any]:
+            return self._begin(campaign, past, entry)
+
+        if not entry.voidable:
+            return _disclosing(decision, again)
+        if decision.has_recorded_outcome() and not other_rules:
+            return decision.effects()
+        figures = decision.verdicts(), again, decision.upshots(), other_rules
+        match judge(Dependent(entry, obstacle or decision.refusal, *figures)):
+            case _Fate.GOES:
                 return None
-            events = _kept(again(), command, entry)
-        elif refusal:
-            with suppress(Refusal):
-                events = _kept(again(), command, entry)
-        if not command.voidable and not _disclosures(events) <= _disclosures(entry.events):
-            return []  # it cannot now disclose more than it did, nor give what waits for that
-        return [event for event in events if not event.permanent]
+            case _Fate.AS_DECIDED:
+                return decision.effects()
+            case _Fate.AS_PLAYED:
+                return effects(_kept(again(), entry))
 
 
-def _kept(play: Play[Any, Any], command: Command, entry: Entry) -> list[Event]:
-    for event in command.keep(play, entry.events):
+def _is_decided(entry: Entry) -> bool:
+    """Whether it comes of the game's rules. A void and the ledger's own entries do not."""
+    command = entry.command
+    return command is not None and command.access is not Access.LEDGER and not entry.is_void
+
+
+def _kept(play: Play[Any, Any], entry: Entry) -> list[Event]:
+    assert entry.played is not None
+    for event in entry.played.keep(play, entry.played_events):
         play.record(event)
     return play.events
+
+
+def _disclosing(decision: Decision, again: Callable[[], Play[Any, Any]]) -> list[Event]:
+    """What a reveal does now. It cannot disclose more than it did, nor give what waits for that."""
+    events: Sequence[Event] = decision.events
+    if decision.refusal:
+        with suppress(Refusal):
+            events = _kept(again(), decision.entry)
+    return effects(events) if _disclosures(events) <= _disclosures(decision.entry.events) else []
 
 
 def _disclosures(events: Iterable[Event]) -> set[tuple[str, int | None]]:
@@ -227,49 +284,32 @@ def _disclosures(events: Iterable[Event]) -> set[tuple[str, int | None]]:
     }
 
 
-def _obstacle(campaign: Campaign[Any, Any], entry: Entry) -> Gone | None:
+def _obstacle(campaign: State, entry: Entry) -> Gone | None:
     """Why an entry could not even stand as it was played."""
     try:
-        evolve(campaign, entry.number, entry.events)
+        evolve(campaign, entry.number, entry.played_events)
     except Gone as gone:
         return gone
     return None
 
 
-def _reserve_ids(campaign: Campaign[Any, Any], entry: Entry) -> Campaign[Any, Any]:
+def _ids(entries: Iterable[Entry]) -> set[str]:
+    return {id for entry in entries for event in entry.played_events if (id := event.subject())}
+
+
+def _reserving(campaign: State, ids: Iterable[str]) -> State:
     """A character's id stays taken even if its creation is struck, as it does in the ledger."""
-    ids = (id for event in entry.events if (id := event.subject()))
-    fresh = {id: 0 for id in ids if id not in campaign.versions}
+    fresh = {id: 0 for id in sorted(ids) if id not in campaign.versions}
     return replace(campaign, versions=campaign.versions | fresh) if fresh else campaign
 
 
-class _OtherPast:
-    """The real history up to a point, and from there the entries as they were decided again."""
-
-    def __init__(self, history: History, fork: int) -> None:
-        self._history, self._fork = history, fork
-        self._entries: dict[int, Entry] = {}
-        self._about = defaultdict[int, list[Entry]](list)
-
-    def add(self, entry: Entry) -> None:
-        self._entries[entry.number] = entry
-        if not entry.first(Strikes):
-            for number in entry.concerns():
-                self._about[number].append(entry)
-
-    def entry(self, number: int) -> Entry:
-        if number <= self._fork:
-            return self._history.entry(number)
-        if number not in self._entries:
-            raise Gone("voided", f"Entry {number} would be gone.")
-        return self._entries[number]
-
-    def about(self, number: int) -> Sequence[Entry]:
-        earlier = self._history.about(number) if number < self._fork else ()
-        return [*(e for e in earlier if e.number <= self._fork), *self._about.get(number, ())]
-
-    def entries(self, after: int, upto: int) -> Iterator[Entry]:
-        raise NotImplementedError("only a void reads the past in bulk, and none is decided again")
-
-    def campaign_at(self, number: int) -> Campaign[Any, Any]:
-        raise NotImplementedError("only a void reads a past state, and none is decided again")
+def _merged(now: State, base: State, after: State) -> State:
+    """`now`, with each value that differs between `base` and `after` as it is in `after`."""
+    sides = now.characters, base.characters, after.characters
+    characters = {id: merged(*(side.get(id) for side in sides)) for id in sides[0] | sides[2]}
+    return replace(
+        after,
+        clock=merged(now.clock, base.clock, after.clock),
+        table=merged(now.table, base.table, after.table),
+        characters={id: character for id, character in characters.items() if character},
+    )

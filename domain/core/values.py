@@ -24,15 +24,17 @@ def doc(
     reserved: bool = False,
     names: Kind | None = None,
     counted_by: str | None = None,
+    nested: bool = False,
 ) -> Meta:
     """Describe a field once, for schemas, help, forms and shorthand.
 
     `word` is a second shorthand keyword for it. Only the Storyteller may fill a `reserved`
     field. A field that `names` something takes a name or an id, and is stored as the id.
     Where its sides are typed as `2d8`, `counted_by` is the sibling field that the 2 states.
+    A `nested` field holds another command.
     """
     extra = {"word": word, "reserved": reserved, "names": names, "counted_by": counted_by}
-    hints = {f"x-{key}": value for key, value in extra.items() if value}
+    hints = {f"x-{key}": value for key, value in (*extra.items(), ("nested", nested)) if value}
     return Meta(description=text, extra_json_schema=hints or None)
 
 

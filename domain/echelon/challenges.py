@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ..core import odds
 from ..core.commands import Access, Command
-from ..core.dice import Faces, Misfit, TypedDice, origin
+from ..core.dice import Faces, Misfit, TypedDice
 from ..core.events import Events
 from ..core.refusals import Forbidden, Malformed, Refusal
 from ..core.values import doc
@@ -74,7 +74,7 @@ def _throw(play: Play, part: Contribution, typed: Faces | None) -> Contribution:
         raise
     if part.hidden and part.tier:
         play.commit_to("tier", part.tier)
-    return replace(part, dice=dice, dice_from=origin(typed), total=dice[0] + (part.bonus or 0))
+    return replace(part, dice=dice, dice_from=play.origin(typed), total=dice[0] + (part.bonus or 0))
 
 
 def _resolve(

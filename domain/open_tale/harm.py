@@ -82,12 +82,19 @@ class DamageTaken(HealthChanged, tag="damage_taken"):
     def evolve(self, character: Character) -> Character:
         return character.change(health=character.health - self.amount, may_recover=True)
 
+    def upshot(self, names: Names) -> str | None:
+        falls = not self.health and self.amount > self.excess
+        return f"the fall of {names[self.character]} to 0 Health" if falls else None
+
     def narrate(self, names: Names) -> str:
         who = names[self.character]
         return f"{who} takes {self.how_much()} damage{self.why()}, down to {self.health} Health."
 
 
 class Withstood(Befalls, tag="withstood"):
+    def upshot(self, names: Names) -> str:
+        return f"a complete defense by {names[self.character]}"
+
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} makes a complete defense{self.why()}."
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 from msgspec.structs import replace
 
 from ..core import odds
-from ..core.dice import DiceFrom, Faces, Pool, origin
+from ..core.dice import DiceFrom, Faces, Pool
 from ..core.events import CharacterEvent, Factor, Open, Verdict
 from ..core.names import Names
 from ..core.odds import Odds, Preview
@@ -60,7 +60,7 @@ class Rolled(CharacterEvent[Character], Open, kw_only=True):
 
     def thrown(self, play: Play, typed: Faces | None) -> Self:
         dice = play.roll(self.pool, typed, self.character)
-        roll = replace(self, dice=dice, dice_from=origin(typed))
+        roll = replace(self, dice=dice, dice_from=play.origin(typed))
         return roll.scored(scores.total(dice, self.modifier) + self.bonus)
 
     def scores(self) -> Odds[int]:

@@ -6,10 +6,11 @@ Circle                    characters, notation, free_rolls
 Ki, Standard Results      state, attempts
 Bonuses and penalties     bonus_ki, boosts, state, clock
 Locks                     locks, chakra, conditions
-Foes                      table, foes, attacks, counters
-Group Challenges, Aid     group_challenges, group_rolls, aid
+Foes                      table, foes, attacks, foe_rolls, counters
+Group Challenges, Aid     group_challenges, groups, group_rolls, aid
 Meta-knowledge            outcomes, reveals
-Mistakes in play          ki_mistakes, remedies, after_the_fact
+Mistakes in play          ki_mistakes, remedies, foe_mistakes, recounts, measured, knock_on,
+                          after_the_fact
 """
 
 from ..common import COMMON
@@ -31,11 +32,13 @@ from . import (
     conditions,
     consequences,
     counters,
+    foe_rolls,
     foes,
     free_rolls,
     group_challenges,
     group_rolls,
     ki_mistakes,
+    knock_on,
     locks,
     reveals,
     rolls,
@@ -51,7 +54,17 @@ GAME = Game(
         *(characters, boosts, bonus_ki, locks, charge, aid, chakra),
         *(conditions, complications, counters, clock),
         *(rolls, challenges, common_calls, calls, group_rolls, group_challenges),
-        *(foes, reveals, attacks, free_rolls, consequences, ki_mistakes, after_the_fact, *COMMON),
+        *(
+            foes,
+            foe_rolls,
+            reveals,
+            attacks,
+            free_rolls,
+            consequences,
+            ki_mistakes,
+            after_the_fact,
+            *COMMON,
+        ),
     ),
     character=Character,
     sheet=Sheet,
@@ -62,6 +75,8 @@ GAME = Game(
     on_scene_end=clock.end_scene,
     on_session_end=clock.end_session,
     on_reveal=reveals.reveal,
+    on_void=reveals.reveal_again,
     amends=after_the_fact.amends,
     whole_of=group_rolls.whole_of,
+    measured_by=knock_on.measured_by,
 )

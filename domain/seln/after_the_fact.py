@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 from msgspec.structs import replace
 
 from ..core.commands import Access, Command
-from ..core.dice import DiceFrom, Faces, Pool, TypedDice, origin, shown
+from ..core.dice import DiceFrom, Faces, Pool, TypedDice, shown
 from ..core.entries import Entry
 from ..core.events import Events, Open, TableEvent
 from ..core.names import Names
-from ..core.refusals import Refusal
+from ..core.refusals import Malformed, Refusal
 from ..core.values import CharacterRef, Count, EntryRef, Reason, doc
 from ..core.words import aside
 from .bonus_ki import CompensationKiGranted
@@ -21,24 +21,29 @@ Size = Literal["small", "major"]
 
 
 class Settlement(Open):
-    settled: int
-    fault: Fault
-    size: Size
+    """`settled` is null for a mistake that was never recorded."""
+
+    settles = True
+
+    settled: int | None
+    fault: Fault | None
+    size: Size | None
     reason: str | None
 
-    def concerns(self) -> Iterable[int]:
+    def concerns(self) -> Iterable[int | None]:
         return (self.settled,)
 
 
 class MistakeSettled(Settlement, tag="mistake_settled"):
     def narrate(self, names: Names) -> str:
+        what = f"Entry {self.settled}" if self.settled else "Something that was never recorded"
         whose = "a player's" if self.fault == "player" else "the Storyteller's"
-        return (
-            f"Entry {self.settled} is settled as {whose} {self.size} mistake{aside(self.reason)}."
-        )
+        return f"{what} is settled as {whose} {self.size} mistake{aside(self.reason)}."
 
 
 class MistakeShrugged(Settlement, tag="mistake_shrugged"):
+    """A shrug needs no `fault` or `size`."""
+
     def narrate(self, names: Names) -> str:
         return f"Entry {self.settled} is from an earlier Session{aside(self.reason)}: a shrug."
 
@@ -75,41 +80,53 @@ class SettleMistake(Command, tag="settle_mistake"):
 
     access = Access.STORYTELLER
     positional = "entry fault size"
-    aliases = ("settle",)
+    aliases = ("settle", "shrug")
     example = "settle 12 storyteller small because I forgot the Break"
 
-    entry: EntryRef
-    fault: Fault
-    size: Size
+    entry: Annotated[EntryRef | None, doc("The entry at fault, if it was recorded")] = None
+    fault: Annotated[Fault | None, doc("Not needed for an earlier Session's")] = None
+    size: Annotated[Size | Literal["large"] | None, doc("Large is the same as major")] = None
     dice: TypedDice = None
     character: Annotated[CharacterRef | None, doc("Whose Circle counts, if not the entry's")] = None
     reason: Reason = None
 
     def decide(self, play: Play) -> Events:
-        record = play.recall(self.entry)
-        if any(event.settled == self.entry for event in record.events(Settlement)):
+        record = play.recall(self.entry) if self.entry else None
+        if record and record.settled_by():
             raise Refusal("already_settled", f"Entry {self.entry} has been settled already.")
+        entry = record and record.entry
         # The table hears of any settlement, so what is said of a secret stays in the command.
         hidden = self.character and play.is_hidden(self.character)
-        secret = record.entry.sealed or record.entry.unseen or hidden
-        terms = self.entry, self.fault, self.size, None if secret else self.reason
-        if not play.clock.in_this_session(self.entry):
+        secret = hidden or (entry and (entry.sealed or entry.unseen))
+        size = "major" if self.size == "large" else self.size
+        terms = self.entry, self.fault, size, None if secret else self.reason
+        if self._is_too_old(play):
             yield MistakeShrugged(*terms)
             return
+        if not (self.fault and size):
+            ask = "Say whose mistake it was, player or storyteller, and whether small or large."
+            raise Malformed(ask)
         yield MistakeSettled(*terms)
         if self.fault == "player":
-            pool = (6,) * (self._circle(play, record.entry) if self.size == "major" else 1)
+            pool = (6,) * (self._circle(play, entry) if size == "major" else 1)
             dice = play.roll(pool, self.dice, secret=True)
-            yield DissonanceGained(sum(dice), pool, dice, origin(self.dice))
+            yield DissonanceGained(sum(dice), pool, dice, play.origin(self.dice))
         else:
             for character in play.party():
-                ki = character.circle if self.size == "major" else 1
+                ki = character.circle if size == "major" else 1
                 yield CompensationKiGranted(character.id, ki, None)
 
-    def _circle(self, play: Play, entry: Entry) -> int:
-        id = self.character or next(filter(None, (e.subject() for e in entry.events)), None)
-        if id is None:
-            detail = f"Entry {self.entry} is about no character: name the one whose Circle counts."
+    def worth_offering(self, play: Play) -> bool:
+        return not (self.fault and self._is_too_old(play))
+
+    def _is_too_old(self, play: Play) -> bool:
+        return self.entry is not None and not play.in_this_session(self.entry)
+
+    def _circle(self, play: Play, entry: Entry | None) -> int:
+        subjects = (event.subject() for event in entry.events) if entry else ()
+        if (id := self.character or next(filter(None, subjects), None)) is None:
+            what = f"Entry {self.entry}" if entry else "That mistake"
+            detail = f"{what} is about no character: name the one whose Circle counts."
             raise Refusal("which_character", detail)
         return play.character(id, even_retired=True).circle
 
@@ -133,4 +150,5 @@ class SpendDissonance(Command, tag="spend_dissonance"):
 def amends(entry: int) -> Iterable[Command]:
     faults: tuple[Fault, ...] = ("storyteller", "player")
     sizes: tuple[Size, ...] = ("small", "major")
-    return [SettleMistake(entry, fault, size) for fault in faults for size in sizes]
+    settlements = [SettleMistake(entry, fault, size) for fault in faults for size in sizes]
+    return [*settlements, SettleMistake(entry)]

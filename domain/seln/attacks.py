@@ -1,23 +1,23 @@
 """Attacks both ways, and Assess."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 from ..core import odds
-from ..core.commands import Access, Command
-from ..core.dice import DiceFrom, Faces, Pool, TypedDice, origin
-from ..core.events import CharacterEvent, Events, Factor, Open, Verdict
+from ..core.commands import Access, Command, Reconsidered, WouldBe
+from ..core.dice import TypedDice
+from ..core.entries import Record
+from ..core.events import CharacterEvent, Event, Events, Open
 from ..core.names import Names
 from ..core.refusals import Malformed, Refusal
-from ..core.state import Campaign
 from ..core.values import Amount, CharacterRef, Label, Name, doc
-from ..core.words import added, aside, capitalised
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow
 from .counters import damage
-from .factors import defense_factors
-from .foes import FoeEnraged
+from .foe_rolls import FoeAttacked, attack_in
+from .foes import FoeEnraged, FoeHit
+from .ki_mistakes import CorrectRoll
 from .notation import Expression, parse
 from .outcomes import succeeds
 from .rolls import ChallengeRolled
@@ -36,37 +36,6 @@ class AttackResolved(CharacterEvent[Character], Open, tag="attack_resolved"):
 
     def narrate(self, names: Names) -> str:
         return "" if self.hit else "It misses."
-
-
-class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
-    foe: str
-    element: Element
-    expression: str
-    pool: Pool
-    dice: Faces
-    dice_from: DiceFrom
-    fury: int
-    result: int
-    defense: int
-    outcome: Literal["hit", "miss"]
-
-    def involves(self) -> Iterable[str]:
-        return (self.foe,)
-
-    def verdict(self) -> Verdict:
-        return Verdict(self.character, self.pool, self.result, self.outcome)
-
-    def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
-        return defense_factors(before.characters[self.character], self.element)
-
-    def narrate(self, names: Names) -> str:
-        foe = capitalised(names[self.foe])
-        dice = aside(", ".join(map(str, self.dice)))
-        return (
-            f"{foe} attacks {names[self.character]}'s {self.element.title()}: "
-            f"{self.expression}{dice}{added(self.fury, 'fury')} = {self.result} "
-            f"against Defense {self.defense}. A {self.outcome}."
-        )
 
 
 def _standing(play: Play, id: str) -> Foe:
@@ -105,6 +74,10 @@ class Attack(SoloChallenge, tag="attack", kw_only=True):
         yield from follow(play, roll)
         if roll.difficulty is None and foe.enrage:
             yield FoeEnraged(foe.id, foe.enrage, secret=foe.secretive)
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        for event in played:
+            yield event.as_played(play.table.foe(self.foe)) if isinstance(event, FoeHit) else event
 
 
 class Assess(SoloChallenge, tag="assess", kw_only=True):
@@ -165,7 +138,7 @@ class FoeAttack(Command, tag="foe_attack"):
             expression=attack.written(),
             pool=attack.pool(),
             dice=dice,
-            dice_from=origin(self.dice),
+            dice_from=play.origin(self.dice),
             fury=foe.fury,
             result=result,
             defense=defense,
@@ -184,3 +157,19 @@ class FoeAttack(Command, tag="foe_attack"):
         return odds.Preview(
             attack.pool(), odds.written(chances), odds.written(results), (), defense
         )
+
+    def reconsider(self, play: Play, record: Record) -> Iterable[Reconsidered]:
+        foe, target, attack = self._attack(play)
+        made, now = record.entry.first(FoeAttacked), attack_in(record)
+        if not (made and now and attack.pool() == made.pool):
+            return ()
+        bonus, defense = attack.constant + foe.fury, target.defense(self.element)
+        fixes: list[Command] = []
+        # What the change does not touch stays as any correction has left it.
+        if bonus not in (made.bonus(), now.bonus()):
+            fixes.append(CorrectRoll(record.entry.number, "wrong_bonus", value=bonus))
+            now = now.judged(bonus=bonus)
+        if defense not in (made.defense, now.defense):
+            fixes.append(CorrectRoll(record.entry.number, "wrong_difficulty", value=defense))
+            now = now.judged(defense=defense)
+        return [Reconsidered(WouldBe(target.id, now.pool, now.result, now.outcome), tuple(fixes))]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ..core import odds
 from ..core.commands import Access, Command, Reconsidered
-from ..core.dice import Misfit, Pool, TypedDice, check_size, notation, origin
+from ..core.dice import Misfit, Pool, TypedDice, check_size, notation
 from ..core.entries import Record
 from ..core.events import Event, Events
 from ..core.names import key, pick
@@ -146,7 +146,7 @@ class Attempt(Value, kw_only=True):
         try:
             if self.total is None:
                 dice = play.roll(roll.pool, self.dice, self.character)
-                return roll.judged(dice=dice, total=sum(dice), dice_from=origin(self.dice))
+                return roll.judged(dice=dice, total=sum(dice), dice_from=play.origin(self.dice))
             if not len(roll.pool) <= self.total <= sum(roll.pool):
                 raise Misfit(f"{notation(roll.pool).capitalize()} cannot total {self.total}.")
             return roll.judged(dice=None, total=self.total, dice_from="table")

@@ -84,7 +84,7 @@ class Grade(Command, tag="grade"):
         if self.secrecy != "open":
             play.commit_to("difficulty", self.difficulty + self.penalty)
         yield RollGraded(**roll.figures())
-        yield from follow(play, roll, in_time=play.clock.in_this_scene(self.entry))
+        yield from follow(play, roll, in_time=play.in_this_scene(self.entry))
 
     def keep(self, play: Play, played: Iterable[Event]) -> Events:
         return follow_again(play, played)

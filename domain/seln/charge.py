@@ -2,19 +2,15 @@
 
 from typing import Annotated, Any
 
-from msgspec.structs import replace
-
 from ..core.commands import Access
 from ..core.events import Events
 from ..core.names import Names
 from ..core.refusals import Refusal
 from ..core.values import Count, Name, doc
-from ..core.words import aside
+from ..core.words import aside, listed
 from .elements import ElementEffect, ElementEvent, Source
 from .state import Character, Element, Ki
 from .table import Play
-
-REMEMBERED = 12  # Flourishes whose Charge a correction can still take back
 
 
 class ChargeSpent(ElementEvent, tag="charge_spent"):
@@ -49,15 +45,6 @@ class FlourishChargeGained(ElementEvent, tag="flourish_charge_gained"):
     def alter(self, ki: Ki) -> dict[str, Any]:
         return {"charge": min(ki.charge_limit, ki.charge + 1)}
 
-    def evolve(self, character: Character) -> Character:
-        ki = character.elements[self.element]
-        if ki.charge >= ki.charge_limit:
-            return character
-        charged_by = (*character.memo.charged_by, self.roll)[-REMEMBERED:]
-        return replace(
-            super().evolve(character), memo=replace(character.memo, charged_by=charged_by)
-        )
-
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} gains 1 {self.element.title()} Charge."
 
@@ -70,7 +57,7 @@ class FlourishChargeLost(FlourishChargeGained, tag="flourish_charge_lost"):
 
 
 class FlourishChargeTakenBack(ElementEvent, tag="flourish_charge_taken_back"):
-    """`amount` is 0 where the Charge has been spent since."""
+    """An `amount` of 0 is release 1.0's way to say that the Charge had been spent since."""
 
     roll: int
     amount: int
@@ -78,15 +65,22 @@ class FlourishChargeTakenBack(ElementEvent, tag="flourish_charge_taken_back"):
     def alter(self, ki: Ki) -> dict[str, Any]:
         return {"charge": max(0, ki.charge - self.amount)}
 
-    def evolve(self, character: Character) -> Character:
-        charged_by = tuple(roll for roll in character.memo.charged_by if roll != self.roll)
-        return replace(
-            super().evolve(character), memo=replace(character.memo, charged_by=charged_by)
-        )
-
     def narrate(self, names: Names) -> str:
         fate = "is taken back" if self.amount else "has been spent, and cannot be taken back"
         return f"{self.whose(names)} Charge from that Flourish {fate}."
+
+
+class ChargeRecounted(ElementEvent, tag="charge_recounted"):
+    """Notice of the Charge after a correction. It would not have covered the spends `unpaid`."""
+
+    roll: int
+    charge: int
+    unpaid: tuple[int, ...]
+
+    def narrate(self, names: Names) -> str:
+        told = f"Counted again, {self.whose(names)} Charge is {self.charge}."
+        spends = f"spend{'s in entries' if self.unpaid[1:] else ' in entry'} {listed(self.unpaid)}"
+        return f"{told} The {spends} could not have been paid." if self.unpaid else told
 
 
 def flourish(character: Character, element: Element, roll: int) -> Events:
@@ -95,11 +89,9 @@ def flourish(character: Character, element: Element, roll: int) -> Events:
     yield kind(character.id, element, roll)
 
 
-def unflourish(character: Character, element: Element, roll: int) -> Events:
-    """Take back the Charge that a Flourish really gave, if any is left."""
-    if roll in character.memo.charged_by:
-        left = min(1, character.elements[element].charge)
-        yield FlourishChargeTakenBack(character.id, element, roll, left)
+def unflourish(character: Character, element: Element, roll: int, amount: int = 1) -> Events:
+    if amount := min(amount, character.elements[element].charge):
+        yield FlourishChargeTakenBack(character.id, element, roll, amount)
 
 
 def spend(character: Character, element: Element, amount: int, purpose: str | None) -> ChargeSpent:

@@ -22,9 +22,7 @@ class CharacterRested(CharacterEvent[Character], Open, tag="character_rested"):
     aura_refilled: bool
 
     def evolve(self, character: Character) -> Character:
-        elements = {element: _rested(ki) for element, ki in character.elements.items()}
-        aura = max(character.counters["aura"], character.aura_limit)
-        return replace(character, elements=elements, counters={**character.counters, "aura": aura})
+        return rested(character)
 
     def narrate(self, names: Names) -> str:
         changes = {
@@ -37,6 +35,13 @@ class CharacterRested(CharacterEvent[Character], Open, tag="character_rested"):
         told = [f"{what} in {listed(map(str.title, at))}" for what, at in changes.items() if at]
         told += ["Aura refills"] * self.aura_refilled
         return f"{names[self.character]}: {'; '.join(told)}."
+
+
+def rested(character: Character) -> Character:
+    """The character once a Scene has ended."""
+    elements = {element: _rested(ki) for element, ki in character.elements.items()}
+    aura = max(character.counters["aura"], character.aura_limit)
+    return replace(character, elements=elements, counters={**character.counters, "aura": aura})
 
 
 def _rested(ki: Ki) -> Ki:
@@ -61,7 +66,7 @@ class CompensationKiExpired(CharacterEvent[Character], Open, tag="compensation_k
 def end_scene(play: Play) -> Events:
     for character in play.characters():
         elements = character.elements.items()
-        rested = CharacterRested(
+        event = CharacterRested(
             character.id,
             boosts_expired=tuple(element for element, ki in elements if ki.boosts),
             bonus_ki_expired=tuple(element for element, ki in elements if ki.bonus_ki),
@@ -70,8 +75,8 @@ def end_scene(play: Play) -> Events:
             charge_refilled=tuple(e for e, ki in elements if ki.charge < ki.charge_limit),
             aura_refilled=character.counters["aura"] < character.aura_limit,
         )
-        if rested.evolve(character) != character:
-            yield rested
+        if rested(character) != character:
+            yield event
     for call in play.table.open_calls():
         if not call.mandatory:
             yield CallClosed(call.call, "lapsed")

@@ -5,9 +5,10 @@ from typing import Self
 
 from ..core.events import Event, Events
 from ..core.names import Names
-from .charge import flourish, unflourish
+from .charge import ChargeRecounted, flourish, unflourish
 from .foes import FoeAssessed, FoeHit
 from .outcomes import Outcome, succeeds
+from .recounts import Recount, recount
 from .rolls import ChallengeRolled
 from .state import Element
 from .table import Play
@@ -38,7 +39,7 @@ def follow(
         return
     secret = play.is_hidden(roll.character)
     if roll.foe:
-        yield from _follow_hit(play, roll.foe, hit=succeeds(roll.outcome), secret=secret)
+        yield from _follow_hit(play, roll, roll.foe, corrected=was is not None)
     if roll.assess and not succeeds(roll.outcome):
         yield TooLate("What the Assess showed stays known.", secret)
     elif roll.assess and (foe := play.table.foes.get(roll.assess)) and not foe.hidden:
@@ -61,17 +62,41 @@ def follow_charge(
         secret = any(play.is_hidden(id) for id, _ in rollers)
         yield TooLate("That Scene is over, so Charge stays as it is.", secret)
         return
-    change = flourish if now == "flourish" else unflourish
+    if was is None:
+        for id, roll in rollers:
+            yield from flourish(play.character(id, even_retired=True), element, roll)
+        return
+    counts = recount(play, [roll for _, roll in rollers])
     for id, roll in rollers:
-        yield from change(play.character(id, even_retired=True), element, roll)
+        yield from _recharge(play, counts, id, element, roll)
 
 
-def _follow_hit(play: Play, id: str, *, hit: bool, secret: bool) -> Events:
-    foe = play.table.foes.get(id)
+def _recharge(play: Play, counts: Recount, id: str, element: Element, roll: int) -> Events:
+    """Make Charge what it would be, had the corrected roll been made that way."""
+    character = play.character(id, even_retired=True)
+    ki = character.elements[element]
+    due = min(ki.charge_limit, counts.now.campaign.characters[id].elements[element].charge)
+    for _ in range(due - ki.charge):
+        yield from flourish(character, element, roll)
+    yield from unflourish(character, element, roll, max(0, ki.charge - due))
+    unpaid = tuple(sorted(counts.now.unpaid[id, element] - counts.was.unpaid[id, element]))
+    if unpaid or due == ki.charge:
+        yield ChargeRecounted(id, element, roll, due, unpaid)
+
+
+def _follow_hit(play: Play, roll: ChallengeRolled, id: str, *, corrected: bool) -> Events:
+    foe, secret = play.table.foes.get(id), play.is_hidden(roll.character)
     if foe is None:
         yield TooLate("The foe has left the table, so its hits stay as they were.", secret)
-    elif hit and foe.defeated:
-        yield TooLate("The foe has fallen since.", secret or foe.hidden)
-    else:
-        hits = 1 if hit else -1
+        return
+    hits = _hits_gained(recount(play, [roll.roll]), id) if corrected else 1
+    if foe.defeated and hits >= 0:
+        fate = "has fallen since" if succeeds(roll.outcome) else "falls all the same"
+        yield TooLate(f"The foe {fate}.", secret or foe.hidden)
+    elif hits:
         yield FoeHit(id, hits, defeated=foe.taken + hits >= foe.hits, secret=foe.hidden)
+
+
+def _hits_gained(counts: Recount, id: str) -> int:
+    was, now = (count.campaign.table.foe(id).taken for count in counts)
+    return now - was

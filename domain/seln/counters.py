@@ -52,6 +52,23 @@ class DamageTaken(CharacterEvent[Character], Open, tag="damage_taken"):
         return f"{taken}: {lost}." if lost else f"{taken}."
 
 
+class DamageRecounted(CharacterEvent[Character], Open, tag="damage_recounted"):
+    """What Aura and Health gain, or lose, once the attack in entry `roll` is corrected."""
+
+    roll: int
+    aura: int
+    health: int
+
+    def evolve(self, character: Character) -> Character:
+        return _add(_add(character, "aura", self.aura), "health", self.health)
+
+    def narrate(self, names: Names) -> str:
+        changes = {"Aura": self.aura, "Health": self.health}
+        told = listed(f"{counter} goes {moved(by)}" for counter, by in changes.items() if by)
+        whose = f"{names[self.character]}'s"
+        return f"With the damage counted again, {whose} {told or 'Aura and Health are the same'}."
+
+
 def damage(character: Character, amount: int, source: str | None) -> DamageTaken:
     aura = min(amount, character.counters["aura"])
     health = min(amount - aura, character.counters["health"])

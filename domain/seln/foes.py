@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..core.commands import Access, Command
 from ..core.events import Events, TableEvent
-from ..core.names import Names, numbered_id
+from ..core.names import Names
 from ..core.refusals import Malformed, Refusal, check_limit
 from ..core.values import Amount, Count, Name, Signed, doc, without
 from ..core.words import counted, listed, moved
@@ -79,6 +79,14 @@ class FoeHit(SecretFoeEvent, tag="foe_hit"):
 
     def amend(self, foe: Foe) -> Foe:
         return replace(foe, taken=max(0, min(foe.hits, foe.taken + self.amount)))
+
+    def upshot(self, names: Names) -> str | None:
+        return f"the fall of {names[self.foe]}" if self.defeated else None
+
+    def as_played(self, foe: Foe) -> Self:
+        """For a kept hit: the foe falls by it if it did, and not otherwise."""
+        left = foe.hits - foe.taken
+        return replace(self, amount=left if self.defeated else min(self.amount, max(0, left - 1)))
 
     def narrate(self, names: Names) -> str:
         if self.amount < 0:
@@ -170,7 +178,7 @@ class CreateFoe(Command, tag="create_foe"):
             parse(self.attack, self.circle, self.circle)
         name = play.table.free_name(self.name, hidden=self.hidden)
         foe = Foe(
-            id=numbered_id(name, play.entry, hidden=self.hidden),
+            id=play.new_id(name, hidden=self.hidden),
             name=name,
             circle=self.circle,
             hits=self.hits,

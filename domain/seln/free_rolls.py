@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from ..core import odds
 from ..core.commands import Access, Command
-from ..core.dice import DiceFrom, Faces, Pool, TypedDice, origin
+from ..core.dice import DiceFrom, Faces, Pool, TypedDice
 from ..core.events import Event, Events, Verdict
 from ..core.names import Names
 from ..core.state import Campaign
@@ -77,7 +77,7 @@ class Roll(Command, tag="roll"):
             expression.written(),
             expression.pool(),
             dice,
-            origin(self.dice),
+            play.origin(self.dice),
             expression.result(dice),
             self.label,
             self.secret,

@@ -1,67 +1,26 @@
-"""The record of a Group Challenge: the exact mean of its parts, graded."""
+"""The record of a Group Challenge, and what follows when it is resolved or graded again."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any
 
 from msgspec.structs import replace
 
 from ..core.commands import Supposed, WouldBe
 from ..core.entries import Record
-from ..core.events import Event, Events, Verdict
+from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.refusals import Gone
 from ..core.words import aside
 from .consequences import follow, follow_charge
-from .outcomes import Outcome, Secrecy, announce, between, grade, seen
+from .groups import GroupFigures
+from .outcomes import Outcome, between, grade
 from .rolls import ChallengeRolled, Regraded, RollRevealed, roll_in
-from .state import Element
 from .table import Play
 
 
-class Group(Event, kw_only=True):
-    """`roll` is the entry that resolved it, and `parts` the entry of each character's own roll."""
-
-    roll: int
-    element: Element
-    parts: dict[str, int]
-    results: dict[str, int]
-    difficulty: int | None
-    secrecy: Secrecy
-    hint: str | None
-    label: str | None
-    call: int | None = None
-    mean: str = "0"
-    outcome: Outcome | None = None
-
-    def judged(self, **changes: Any) -> Self:
-        group = replace(self, **changes)
-        mean = Fraction(sum(group.results.values()), len(group.results))
-        return replace(group, mean=str(mean), outcome=grade(mean, group.difficulty or 1))
-
-    def for_table(self) -> Self:
-        if self.secrecy == "open":
-            return self
-        return replace(self, difficulty=None, outcome=seen(self.outcome, self.secrecy))
-
-    def involves(self) -> Iterable[str]:
-        return self.parts
-
-    def concerns(self) -> Iterable[int | None]:
-        return (self.roll, self.call, *self.parts.values())
-
-    def verdict(self) -> Verdict:
-        return Verdict(None, (), None, self.outcome, self.roll, (self.results, self.difficulty))
-
-    def arithmetic(self) -> str:
-        mean = f"{float(Fraction(self.mean)):.2f}".rstrip("0").rstrip(".")
-        terms = " + ".join(map(str, self.results.values()))
-        against = self.difficulty or f"a hidden Difficulty{aside(self.hint)}"
-        return (
-            f"({terms}) / {len(self.results)} = {mean} against {against}.{announce(self.outcome)}"
-        )
-
+class Group(GroupFigures):
     def follow(self, play: Play, was: Outcome | None = None, *, in_time: bool = True) -> Events:
         """Only the group's outcome counts: on a Flourish each of them gains Charge."""
         if self.secrecy != "hidden_outcome":
@@ -84,7 +43,7 @@ class GroupRegraded(Group, tag="group_regraded"):
 def regrade(play: Play, group: Group, **changes: Any) -> Events:
     regraded = GroupRegraded(**group.judged(**changes).shared_with(Group))
     yield regraded
-    yield from regraded.follow(play, group.outcome, in_time=play.clock.in_this_scene(group.roll))
+    yield from regraded.follow(play, group.outcome, in_time=play.in_this_scene(group.roll))
 
 
 def follow_again(play: Play, played: Iterable[Event]) -> Events:
@@ -92,14 +51,14 @@ def follow_again(play: Play, played: Iterable[Event]) -> Events:
     for event in played:
         if isinstance(event, Regraded):
             was = roll_in(play.recall(event.roll), event.character)
-            in_time = play.clock.in_this_scene(event.roll)
+            in_time = play.in_this_scene(event.roll)
             yield event
             yield from follow(play, was.judged(**event.figures()), was.outcome, in_time=in_time)
         elif isinstance(event, GroupRegraded):
             yield event
             with suppress(Gone):  # the group may never have been closed
                 if group := group_in(play, play.recall(event.roll)):
-                    in_time = play.clock.in_this_scene(event.roll)
+                    in_time = play.in_this_scene(event.roll)
                     yield from event.follow(play, group.outcome, in_time=in_time)
 
 

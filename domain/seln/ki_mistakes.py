@@ -1,30 +1,31 @@
 """Ki mistakes: mending a roll soon after it was made."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
 from ..core.access import check_owner
 from ..core.commands import Access, Command, Reconsidered, WouldBe
-from ..core.dice import Faces, TypedDice, fit
-from ..core.entries import Record
-from ..core.events import Event, Events
+from ..core.dice import Faces, Pool, TypedDice, fit
+from ..core.entries import Entry, LeftStanding, Placed, Record
+from ..core.events import CharacterEvent, Event, Events
 from ..core.names import Names
-from ..core.refusals import Forbidden, Malformed, Refusal
+from ..core.refusals import Conflict, Forbidden, Malformed, Refusal
 from ..core.values import CharacterRef, Count, EntryRef, Reason, Signed, doc
 from ..core.words import aside
-from . import remedies
+from . import foe_mistakes, remedies
+from .complications import complications_left
 from .consequences import follow
-from .group_rolls import follow_again, group_in, regrade
+from .foe_rolls import FoeAttackCorrected, FoeAttacked, attack_in
+from .group_rolls import Group, follow_again, group_in, regrade
+from .measured import difficulty_against, measured_against
 from .outcomes import Outcome, announce, between, seen
-from .remedies import SHIFTS, Mistake
+from .remedies import SHIFTS, Mistake, alike, mistake_in_words
 from .rolls import ChallengeRolled, Regraded, roll_in
-from .state import STEP
+from .state import STEP, Character
 from .table import Play
-
-_TERMS = ("boost", "break", "penalty", "difficulty")  # which the book capitalises
 
 
 class RollCorrected(Regraded, tag="roll_corrected", kw_only=True):
@@ -41,7 +42,7 @@ class RollCorrected(Regraded, tag="roll_corrected", kw_only=True):
         return public if public is self else replace(public, was_outcome=was_outcome)
 
     def narrate(self, names: Names) -> str:
-        mistake = " ".join(w.title() if w in _TERMS else w for w in self.mistake.split("_"))
+        mistake = mistake_in_words(self.mistake)
         was = " ".join(str(x) for x in (self.was_result, self.was_outcome) if x is not None).title()
         return (
             f"{names[self.character]}'s roll in entry {self.roll} ({was}) is corrected for "
@@ -49,8 +50,29 @@ class RollCorrected(Regraded, tag="roll_corrected", kw_only=True):
         )
 
 
+class RollLeft(CharacterEvent[Character], LeftStanding, tag="roll_left"):
+    """The roll in entry `left` was made against a Result that is now corrected."""
+
+    left: int
+    difficulty: int
+    secret: bool
+
+    def left_entry(self) -> int:
+        return self.left
+
+    def remedy(self) -> Command:
+        return CorrectRoll(self.left, "wrong_difficulty", value=self.difficulty)
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def narrate(self, names: Names) -> str:
+        roll = f"{names[self.character]}'s roll in entry {self.left}"
+        return f"{roll} was made against it, and its Difficulty would now be {self.difficulty}."
+
+
 class CorrectRoll(Command, tag="correct_roll"):
-    """Mend a roll of this Session by the book's table. Corrections add up."""
+    """Mend a roll or a foe's attack of this Session, by the book's table. Corrections add up."""
 
     access = Access.OWNER
     positional = "entry mistake count"
@@ -66,33 +88,90 @@ class CorrectRoll(Command, tag="correct_roll"):
     ] = None
     character: Annotated[CharacterRef | None, doc("Which of a group")] = None
     reason: Reason = None
+    as_of: Annotated[
+        EntryRef | None, doc("Refuse if the same has been corrected since this entry")
+    ] = None
+
+    def as_offered(self, entry: int) -> Self:
+        return replace(self, as_of=entry)
 
     def actors(self) -> Iterable[str]:
         return ()
 
     def permit(self, play: Play) -> None:
-        roll = roll_in(play.recall(self.entry), self.character)
+        record = play.recall(self.entry)
+        if attack_in(record):
+            raise Forbidden("Only the Storyteller corrects a foe's attack.")
+        roll = roll_in(record, self.character)
         check_owner(play, roll.character)
         latest = play.character(roll.character).memo.latest_roll == self.entry
         if not (self.mistake == "wrong_dice" and roll.dice_from == "table" and latest):
             raise Forbidden("A player can mend only the typed dice of their latest roll.")
+        members, placed = play.campaign.facts.members, record.entry.first(Placed)
+        for entry in (*_corrections_of(record, roll.character), *[record.entry] * bool(placed)):
+            if members[entry.by].role == "storyteller":
+                detail = f"The Storyteller has corrected that roll, in entry {entry.number}"
+                raise Forbidden(f"{detail}: flag it if it is still wrong.")
 
     def decide(self, play: Play) -> Events:
         record = play.recall(self.entry)
-        if not play.clock.in_this_session(self.entry):
+        if not play.in_this_session(self.entry):
             detail = f"Entry {self.entry} is from an earlier Session: shrug, and move on."
             raise Refusal("earlier_session", detail)
-        if self.mistake == "wrong_difficulty" and (group := group_in(play, record)):
-            yield from regrade(play, group, difficulty=self._difficulty())
-            return
-        was = roll_in(record, self.character)
-        roll = yield from self.mend(play, was)
-        if group := group_in(play, record, roll):
-            yield from regrade(play, group, results={**group.results, roll.character: roll.result})
-        yield from follow(play, roll, was.outcome, in_time=play.clock.in_this_scene(self.entry))
+        if attack := attack_in(record):
+            self._check_first(record, attack.character)
+            yield from self._mend_attack(play, record, attack)
+        elif self.mistake == "wrong_difficulty" and (group := group_in(play, record)):
+            self._check_first(play.recall(group.roll), None)
+            yield from _regrade(play, group, difficulty=self._difficulty())
+        else:
+            was = roll_in(record, self.character)
+            self._check_first(record, was.character)
+            yield from self._mend_roll(play, record, was)
 
     def keep(self, play: Play, played: Iterable[Event]) -> Events:
-        return follow_again(play, played)
+        for event in played:
+            if isinstance(event, FoeAttackCorrected):
+                record = play.recall(event.roll)
+                yield event
+                if (was := attack_in(record)) and was.outcome != event.outcome:
+                    yield from foe_mistakes.follow_damage(play, record, event.character)
+            else:
+                yield from follow_again(play, [event])
+
+    def _check_first(self, record: Record, character: str | None) -> None:
+        for entry in _corrections_of(record, character) if self.as_of else ():
+            done = entry.played
+            same = isinstance(done, CorrectRoll) and alike(done.mistake, self.mistake)
+            if same and entry.number > (self.as_of or 0):
+                detail = f"Entry {entry.number} has corrected that roll since: look at it again."
+                raise Conflict("already_corrected", detail, entry=entry.number)
+
+    def _mend_roll(self, play: Play, record: Record, was: ChallengeRolled) -> Events:
+        roll = yield from self.mend(play, was)
+        if group := group_in(play, record, roll):
+            yield from _regrade(play, group, results={**group.results, roll.character: roll.result})
+        yield from follow(play, roll, was.outcome, in_time=play.in_this_scene(self.entry))
+        yield from complications_left(play, was, roll)
+        if roll.result != was.result:
+            yield from _rolls_left(play, record, roll)
+
+    def _mend_attack(self, play: Play, record: Record, was: FoeAttacked) -> Events:
+        foe_mistakes.check_mistake(self.mistake)
+        breaks = foe_mistakes.breaks_added(self.mistake, self.count)
+        match self.mistake:
+            case "wrong_dice":
+                now = was.judged(dice=self._faces(was.pool))
+            case "wrong_bonus":
+                now = was.judged(bonus=self._value())
+            case "wrong_difficulty":
+                now = was.judged(defense=self._difficulty(least=0))
+            case _:
+                now = foe_mistakes.with_breaks(play, record, was, breaks)
+        figures = now.pool, now.dice, breaks, now.result, now.defense, now.outcome, was.outcome
+        yield FoeAttackCorrected(now.character, self.entry, self.mistake, *figures, self.reason)
+        if now.outcome != was.outcome:
+            yield from foe_mistakes.follow_damage(play, record, now.character)
 
     def mend(self, play: Play, was: ChallengeRolled) -> Generator[Event, None, ChallengeRolled]:
         faces: Faces = ()
@@ -127,9 +206,7 @@ class CorrectRoll(Command, tag="correct_roll"):
             case "wrong_dice":
                 if roll.dice_from == "standard":
                     raise Malformed("A Standard Result has no dice to put right.")
-                if self.dice is None:
-                    raise Malformed("Give the right faces as dice, such as wrong_dice dice 6 2.")
-                dice = fit(roll.pool, self.dice)
+                dice = self._faces(roll.pool)
                 return roll.judged(dice=dice, total=sum(dice), dice_from="table")
             case _:
                 return remedies.shift(roll, SHIFTS[self.mistake] * self.count)
@@ -140,16 +217,40 @@ class CorrectRoll(Command, tag="correct_roll"):
             raise Refusal("bad_value", f"A Ki is a d2 to a d12, and cannot be a d{self.value}.")
         return (self.value or roll.strength or base,) * self.count
 
+    def _faces(self, pool: Pool) -> Faces:
+        if self.dice is None:
+            raise Malformed("Give the right faces as dice, such as wrong_dice dice 6 2.")
+        return fit(pool, self.dice)
+
     def _value(self) -> int:
         if self.value is None:
             what = "bonus" if self.mistake == "wrong_bonus" else "Difficulty"
             raise Malformed(f"Give the right {what} as value, such as value 12.")
         return self.value
 
-    def _difficulty(self) -> int:
-        if self._value() < 1:
-            raise Refusal("bad_value", "A Difficulty is at least 1.")
+    def _difficulty(self, least: int = 1) -> int:
+        if self._value() < least:
+            raise Refusal("bad_value", f"A Difficulty is at least {least}.")
         return self._value()
+
+
+def _corrections_of(record: Record, character: str | None) -> Iterator[Entry]:
+    """The standing corrections of one character's roll in an entry; with none, of the group's."""
+    whose = record.entry.number, character
+    corrections = record.corrections()
+    return (e for e in corrections if any((v.of, v.character) == whose for v in e.verdicts()))
+
+
+def _regrade(play: Play, group: Group, **changes: Any) -> Events:
+    yield from regrade(play, group, **changes)
+    yield from complications_left(play, group, group.judged(**changes))
+
+
+def _rolls_left(play: Play, record: Record, corrected: ChallengeRolled) -> Events:
+    for later in measured_against(record, corrected.character, play.recall):
+        if (difficulty := difficulty_against(later, corrected.result)) != later.difficulty:
+            secret = later.secrecy != "open" or play.is_hidden(corrected.character)
+            yield RollLeft(later.character, later.roll, difficulty, secret)
 
 
 def corrections(play: Play, made: ChallengeRolled, right: ChallengeRolled) -> list[CorrectRoll]:

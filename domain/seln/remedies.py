@@ -22,6 +22,17 @@ Mistake = Literal[
 ]
 # Which way each mistake about strength moves the Result.
 SHIFTS = {"incorrect_boost": -1, "missed_break": -1, "incorrect_break": 1, "missed_boost": 1}
+_TERMS = ("boost", "break", "penalty", "difficulty")  # which the book capitalises
+
+
+def mistake_in_words(mistake: Mistake) -> str:
+    return " ".join(word.title() if word in _TERMS else word for word in mistake.split("_"))
+
+
+def alike(one: Mistake, other: Mistake) -> bool:
+    """Whether two mistakes are about the same figure of a roll."""
+    kinds = SHIFTS, ("too_many_dice", "overpaid_penalty")
+    return one == other or any(one in kind and other in kind for kind in kinds)
 
 
 def drop_highest(roll: ChallengeRolled, count: int) -> ChallengeRolled:

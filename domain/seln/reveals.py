@@ -5,14 +5,14 @@ from msgspec.structs import replace
 from ..common.calls import CallEvent
 from ..common.reveal import open_secrets
 from ..core.entries import Record
-from ..core.events import Events
+from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.refusals import Refusal
 from .calls import ChallengeCalled
 from .consequences import follow
 from .foes import FoeAssessed, FoeCreated, FoeEvent, OnFoe
 from .group_rolls import Group, group_in
-from .rolls import ChallengeRolled, RollGraded, RollRevealed, rolls_in
+from .rolls import ChallengeRolled, Figures, RollGraded, RollRevealed, rolls_in
 from .table import Call, Foe, Play
 
 
@@ -86,6 +86,17 @@ def _reveal_group(play: Play, group: Group) -> Events:
     if group.secrecy == "hidden_outcome":
         yield from replace(group, secrecy="open").follow(play)
     yield from open_secrets(play, play.recall(group.call or group.roll))
+
+
+def reveal_again(record: Record) -> Events:
+    """A revealed roll stays in the open, whichever of its corrections a void has taken."""
+    number, as_of = record.entry.number, record.last_graded()
+    reveals = [event for event in record.events(RollRevealed) if event.roll == number]
+    graded = (e for e in record.events(Event) if isinstance(e, Figures | Group) and e.outcome)
+    last = next(reversed([event for event in graded if event.roll == number]), None)
+    if reveals and last and last.secrecy != "open" and all(r.as_of != as_of for r in reveals):
+        figures = {"result": last.verdict().result, "pool": last.verdict().pool, "as_of": as_of}
+        yield replace(reveals[-1], difficulty=last.difficulty, outcome=last.outcome, **figures)
 
 
 class RevealFoe(OnFoe, tag="reveal_foe"):

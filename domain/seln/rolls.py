@@ -54,6 +54,9 @@ class Figures(CharacterEvent[Character], kw_only=True):
     def figures(self) -> dict[str, Any]:
         return self.shared_with(Figures)
 
+    def rollers(self) -> Iterable[str]:
+        return (self.character,)
+
     def result_of(self, total: int) -> int:
         """With no dice, nothing else helps."""
         return max(0, total + self.bonus + self.aid + self.shift) if self.pool else 0
@@ -124,7 +127,7 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
             character = character.change(self.element, boosts=0, breaks=0)
         if ki.aid:
             character = character.change(self.element, aid=0)
-        return replace(character, memo=Memo(self.roll, character.memo.charged_by))
+        return replace(character, memo=Memo(self.roll))
 
     def for_table(self) -> Self:
         public = super().for_table()

@@ -89,7 +89,7 @@ class Memo(Value):
     """The entries that a correction needs to know about."""
 
     latest_roll: int = 0
-    charged_by: tuple[int, ...] = ()  # the last few whose Flourish really gave a Charge
+    charged_by: tuple[int, ...] = ()  # unused, but release 1.0's voids restate it
 
 
 class Character(state.Character):

@@ -34,7 +34,8 @@ MOVES: dict[str, Move] = {
             "dependents": m.pick(None, "void", "keep"),
         },
     ),
-    "undo": (1, lambda m: {}),
+    "undo": (1, lambda m: m.maybe(0.3, mine=True)),
+    "redo": (0.5, lambda m: {}),
     "adjust": (0.3, lambda m: {"path": "rules.trust_players", "value": m.chance(0.5)}),
     "archive": (0, lambda m: {}),
 }

@@ -121,11 +121,10 @@ class Contract:
         loaded = troupe.table.loaded
 
         rerun = Rerun(loaded.game, Past(loaded, sees_all=True), 2, loaded.number)
-        again = rerun.play(
-            lambda dependent: pytest.fail(f"{dependent.entry}: {dependent.explain()}")
-        )
+        again, now = rerun.unchanged(), loaded.campaign
 
-        assert msgspec.structs.replace(again, versions=loaded.campaign.versions) == loaded.campaign
+        assert msgspec.structs.replace(again, entry=now.entry, versions=now.versions) == now
+        assert [entry for entry in rerun.entries if not rerun.follows_todays_rules(entry)] == []
 
     @pytest.mark.parametrize("seed", range(3))
     def test_a_void_equals_never_having_played_it_and_voiding_that_restores(

@@ -74,6 +74,10 @@ class Table:
         """Send a command, and get its entry."""
         return self.call("send_command", {"type": type, **fields})
 
+    def say(self, line: str) -> Json:
+        """Send a line of shorthand, and get its entry."""
+        return self.call("say", {"text": line})
+
     def refused(self, type: str, /, **fields: object) -> Json:
         """Send a command that must be refused and record nothing, and get the problem."""
         before = self.last

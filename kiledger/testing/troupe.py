@@ -10,7 +10,7 @@ from . import common_moves as common
 from .moment import NAMES, Moment, Move
 from .table import Json, Table
 
-MENDING = ("void", "undo")
+MENDING = ("void", "undo", "redo", "amend", "insert")
 
 
 class Moves(Protocol):
@@ -49,6 +49,7 @@ class Troupe:
         self.table = Table.create(gateway, system, **self.game.RULES[seed % len(self.game.RULES)])
         self.ana = self.table.admit("Ana")
         self.moves = {**common.MOVES, "create_character": (0.7, self._character), **self.game.MOVES}
+        self.moves |= {"amend": (3, self._amend), "insert": (1.5, self._insert)}
         self.weights = {type: w for type, (w, _) in self.moves.items() if type not in without}
         self.unseen, self.unseen_things, self._entries = list[str](), list[str](), list[Json]()
         for name, who in zip(NAMES, ({"player": "Ana"}, {}, {"npc": True}), strict=False):
@@ -61,6 +62,21 @@ class Troupe:
         hidden = m.chance(0.3) if hidden is None else hidden
         name = m.secretly("Shade", "Mei", "Whisper") if hidden else m.name()
         return self.game.character(m, hidden) | {"name": name, "hidden": hidden}
+
+    def _amend(self, m: Moment) -> Json:
+        entry = m.pick(*m.entries)
+        return {"entry": entry["number"], **self._meant(m, entry["type"] if m.chance(0.7) else "")}
+
+    def _insert(self, m: Moment) -> Json:
+        return {"after": m.entry(), **self._meant(m, "")}
+
+    def _meant(self, m: Moment, type: str) -> Json:
+        """A command to put into the past: of this type if that is play, or else of any."""
+        if type not in self.moves or type in MENDING:
+            weights = [weight for weight, _ in self.game.MOVES.values()]
+            (type,) = m.rng.choices(list(self.game.MOVES), weights)
+        command = {"type": type, **self.moves[type][1](m)}
+        return {"command": command, "dependents": m.pick(None, "void", "keep")}
 
     def moment(self) -> Moment:
         after = self._entries[-1]["number"] if self._entries else 0

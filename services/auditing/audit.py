@@ -81,7 +81,7 @@ def matching(seat: Seat, filter: Filter, *, descending: bool = False) -> Iterato
 
 def audited(seat: Seat, entry: Entry) -> AuditEntry:
     about = seat.past.about(entry.number)
-    return audit_entry(recall(seat.past, entry, about), about, seat.members)
+    return audit_entry(recall(seat.past, entry, about), about, seat.members, seat.past)
 
 
 def with_changes(seat: Seat, entries: list[AuditEntry]) -> list[AuditEntry]:

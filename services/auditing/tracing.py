@@ -37,7 +37,7 @@ def trace(seat: Seat, number: int) -> Trace:
     causes = [
         Link(
             cause.number,
-            narrate(cause, seat.members),
+            narrate(cause, seat.members, seat.past.entry),
             ", ".join(dict.fromkeys(reasons[cause.number])),
         )
         for cause in map(seat.past.entry, sorted(reasons))
@@ -54,7 +54,9 @@ def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
         yield earlier, "it follows from this"
     if not entry.verdicts():
         return
-    before = seat.past.campaign_at(entry.number - 1)
+    before = seat.past.campaign_at(entry.place[0] - (len(entry.place) == 1))
+    if not before.characters.keys() >= entry.names.keys() & seat.campaign.characters.keys():
+        before = seat.past.campaign_at(entry.number - 1)  # an amendment made them, later on
     by_character = defaultdict[str, list[Factor]](list)
     for event in entry.events:
         for factor in event.factors(before):

@@ -2,32 +2,29 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import partial
-from itertools import islice
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from ...domain.common.void import Undo, Void, check_voidable
-from ...domain.core.commands import Command, Reconsidered, WouldBe
-from ...domain.core.dice import Faces, Pool
+from ...domain.common.amend import inserted
+from ...domain.common.void import Redo, Undo, Void, check_voidable
+from ...domain.core.commands import Command, Nesting, Reconsidered, WouldBe
+from ...domain.core.dice import Pool
 from ...domain.core.entries import Record
 from ...domain.core.events import Verdict
 from ...domain.core.play import Play
-from ...domain.core.references import resolve
-from ...domain.core.refusals import Malformed, Missing, Refusal
-from ...domain.core.rerun import Dependent, PoolChanged, Rerun
+from ...domain.core.refusals import Malformed, Refusal
+from ...domain.core.rerun import Dependent, Insertion, PoolChanged, Rerun
 from ...domain.core.state import Campaign
-from ...domain.core.values import Kind, Value, doc
+from ...domain.core.values import Value, doc
 from ...projections import sheets
 from ...projections.audit import narrate
 from ...projections.sheets import SheetChange
 from ...projections.table_view import split
 from ..engine.history import Past
 from ..engine.seats import Seat
-from ..playing.handlers import lookup, masked
-
-TRIED = 100  # how many entries back a void is tried before it is offered
+from ..playing.handlers import masked, resolve_at
+from .remedies import Remedies
 
 
 class Was(Value):
@@ -47,6 +44,9 @@ class Affected(Value):
     would_be: WouldBe
     remedies: list[Command]
     mended_by: list[int]
+    corrected_by: Annotated[list[int], doc("The corrections of it that stand")] = []
+    settled_by: int | None = None
+    mended: Annotated[bool, doc("It has been corrected, and no more correction is due")] = False
 
 
 class WhatIf(Value):
@@ -55,13 +55,8 @@ class WhatIf(Value):
     affected: list[Affected]
     changes: list[SheetChange]
     inserted: Annotated[str | None, doc("How the inserted command's entry would read")]
-
-
-class _AnyDice:
-    """For trying whether a remedy would be accepted, without drawing from the seed."""
-
-    def throw(self, pool: Pool, typed: Faces | None, *, secret: bool) -> Faces:
-        return (1,) * len(pool)
+    record: Annotated[Command | None, doc("What records the inserted command in its place")] = None
+    recorded_by: Annotated[int | None, doc("The entry that has recorded it there already")] = None
 
 
 class _Supposed:
@@ -93,15 +88,18 @@ def what_if(
         raise Malformed(
             "Give entries to go without, or a command to insert and the entry it is after."
         )
-    if isinstance(insert, Void | Undo):
+    if isinstance(insert, Void | Undo | Redo | Nesting):
         raise Malformed("To see what a void would change, go without its entry.")
-    loaded, past = seat.loaded, Past(seat.loaded, sees_all=True)
+    loaded, past, remedies = seat.loaded, Past(seat.loaded, sees_all=True), Remedies(seat)
     for number in left_out:
-        check_voidable(_now(seat).recall(number).entry)
-    insertion = None
+        check_voidable(remedies.now().recall(number).entry)
+    insertion = recorded = None
     if insert and after:
-        then = past.campaign_at(past.entry(after).number)
-        insertion = after, seat.member, resolve(insert, partial(_named, seat, then))
+        insert = resolve_at(seat, insert, past.entry(after).number, sees_all=seat.sees_all)
+        # Once it is recorded, the question is what that did: it must not go in a second time.
+        recorded = inserted(past, after, insert)
+        recorded = recorded if recorded and (seat.sees_all or not recorded.sealed) else None
+        insertion = None if recorded else Insertion(after, seat.member, insert)
     supposed = _Supposed(seat.past, left_out)
     found: list[tuple[Dependent, Record, list[Reconsidered]]] = []
 
@@ -112,24 +110,22 @@ def what_if(
         found.append((dependent, record, ways))
         return dependent.keepable
 
-    first = min(filter(None, (*left_out, after)))
-    rerun = Rerun(loaded.game, past, first, loaded.number)
+    rerun = Rerun(loaded.game, past, min(filter(None, (*left_out, after))), loaded.number)
     try:
-        now = rerun.play(keep, left_out, insertion)
+        now = rerun.play(keep, left_out, insertion, afresh=recorded)
     except Refusal as refusal:
         raise refusal if seat.sees_all else masked(refusal) from None
-    affected = [affected for finding in found for affected in _affected(seat, past, *finding)]
+    affected = [row for finding in found for row in _affected(seat, remedies, *finding)]
+    affected = _with_measured(seat, remedies, supposed, affected, left_out)
     affected = _with_wholes(seat, supposed, affected, left_out)
     changes = sheets.changes(seat.campaign, now if seat.sees_all else now.conceal(), seat.members)
-    return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted))
-
-
-def _named(seat: Seat, then: Campaign[Any, Any], kind: Kind, text: str) -> str:
-    """By the names of that time first: a foe may have left since, and another taken its name."""
-    try:
-        return lookup(seat, kind, text, sees_all=seat.sees_all, campaign=then)
-    except Missing:
-        return lookup(seat, kind, text, sees_all=seat.sees_all)
+    if recorded:
+        told = narrate(seat.past.entry(recorded.number), seat.members)
+        return WhatIf(affected, changes, told, recorded_by=recorded.number)
+    recording = None
+    if insertion and not left_out:
+        recording = remedies.recording(insertion, "keep" if found else None)
+    return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted), recording)
 
 
 def _told(seat: Seat, before: Campaign[Any, Any], play: Play[Any, Any]) -> str:
@@ -137,25 +133,21 @@ def _told(seat: Seat, before: Campaign[Any, Any], play: Play[Any, Any]) -> str:
     return narrate(whole if seat.sees_all else seen, seat.members)
 
 
-def _now(seat: Seat) -> Play[Any, Any]:
-    loaded = seat.loaded
-    past = Past(loaded, sees_all=True)
-    return Play(loaded.game, loaded.campaign, seat.member, _AnyDice(), past, sees_all=seat.sees_all)
-
-
 def _reconsider(dependent: Dependent, record: Record) -> list[Reconsidered]:
     """By the game's own table of remedies if it has one, else by what deciding again gave."""
     entry, refusal = dependent.entry, dependent.refusal
-    assert entry.command is not None
+    assert entry.played is not None
+    if dependent.other_rules and dependent.keepable:
+        return [Reconsidered(WouldBe())]
     with suppress(Refusal):
         pools = {(verdict.character, verdict.pool) for verdict in entry.verdicts()}
-        ways = list(entry.command.reconsider(dependent.again(), record)) if pools else []
+        ways = list(entry.played.reconsider(dependent.again(), record)) if pools else []
         # If it would be refused though its pools are the same, there would have been no roll.
         others = {(way.would_be.character, way.would_be.pool) for way in ways} - pools
         if ways and (others or not refusal):
             return ways
     if isinstance(refusal, PoolChanged):
-        return [Reconsidered(_unthrown(dependent, entry.command, refusal.pool))]
+        return [Reconsidered(_unthrown(dependent, entry.played, refusal.pool))]
     if refusal:
         return [Reconsidered(WouldBe(refused=dependent.objection()))]
     changed = [verdict for verdict in dependent.verdicts if verdict not in entry.verdicts()]
@@ -176,24 +168,65 @@ def _unthrown(dependent: Dependent, command: Command, pool: Pool) -> WouldBe:
 
 
 def _affected(
-    seat: Seat, past: Past, dependent: Dependent, record: Record, ways: list[Reconsidered]
+    seat: Seat, remedies: Remedies, dependent: Dependent, record: Record, ways: list[Reconsidered]
 ) -> Iterator[Affected]:
     entry = dependent.entry
-    seen = seat.past.entry(entry.number)
     refused = dependent.refusal and not isinstance(dependent.refusal, PoolChanged)
-    if not seat.sees_all and (seen.events != entry.events or refused):
+    if not seat.sees_all and (seat.past.entry(entry.number).events != entry.events or refused):
         return  # the table's view leaves out whatever may hold a secret
-    amends = [*seat.loaded.game.amends(entry.number)]
-    fallback = [] if amends else _voids(seat, entry.number)
-    sequels = past.record(entry).sequels
-    mended_by = [e.number for e in sequels if any(event.mends for event in e.events)]
     for way in ways:
-        remedies = [c for c in (*way.remedies, *amends) if _accepted(seat, c)] + fallback
         # A remedy starts from the roll as it now stands, after any grade or correction.
         verdicts = record.verdicts() if way.remedies else entry.verdicts()
-        was, text = _was(verdicts, way.would_be.character), narrate(seen, seat.members)
-        why = dependent.explain()
-        yield Affected(entry.number, text, why, was, way.would_be, remedies, mended_by)
+        yield _row(seat, remedies, entry.number, dependent.explain(), verdicts, way)
+
+
+def _row(
+    seat: Seat, remedies: Remedies, number: int, why: str, was: list[Verdict], way: Reconsidered
+) -> Affected:
+    record, would_be = seat.past.recall(number), way.would_be
+    stands = _was(record.verdicts(), would_be.character)
+    corrections = [correction.number for correction in record.corrections()]
+    # With a die that was never thrown, any Result in its range will do.
+    agrees = (stands.result, stands.outcome) == (
+        would_be.result,
+        would_be.outcome,
+    ) or would_be.range
+    return Affected(
+        entry=number,
+        text=narrate(record.entry, seat.members),
+        why=why,
+        was=_was(was, would_be.character),
+        would_be=would_be,
+        remedies=remedies.for_entry(number, way.remedies),
+        mended_by=[e.number for e in record.sequels if any(event.mends for event in e.events)],
+        corrected_by=corrections,
+        settled_by=record.settled_by(),
+        mended=bool(corrections and agrees and not way.remedies),
+    )
+
+
+def _with_measured(
+    seat: Seat,
+    remedies: Remedies,
+    supposed: _Supposed,
+    rows: list[Affected],
+    left_out: Collection[int],
+) -> list[Affected]:
+    """With each roll that was made against the Result of one that would have gone otherwise."""
+    by_entry = {row.entry: row for row in rows}
+    for earlier in sorted(by_entry):
+        for number, way in seat.loaded.game.measured_by(supposed, earlier):
+            own = (fix for each in supposed.ways.get(number, ()) for fix in each.remedies)
+            way = replace(way, remedies=(*own, *way.remedies))
+            why = f"It was rolled against the Result of entry {earlier}."
+            if row := by_entry.get(number):
+                why = f"{row.why} {why}"
+                way = replace(way, would_be=replace(way.would_be, pool=row.would_be.pool))
+                rows = [other for other in rows if other is not row]
+            if number not in left_out:
+                verdicts = supposed.record(number).verdicts()
+                rows = [*rows, _row(seat, remedies, number, why, verdicts, way)]
+    return rows
 
 
 def _with_wholes(
@@ -216,20 +249,3 @@ def _with_wholes(
 def _was(verdicts: list[Verdict], character: str | None) -> Was:
     own = [verdict for verdict in verdicts if verdict.character == character] or verdicts
     return Was(own[-1].character, own[-1].pool, own[-1].result, own[-1].outcome) if own else Was()
-
-
-def _voids(seat: Seat, number: int) -> list[Command]:
-    """The void that takes the least with it. One from far back would take too long to try."""
-    keeping = Void(number, "keep")
-    if seat.loaded.number - number > TRIED:
-        return [] if seat.past.recall(number).voided_by else [keeping]
-    accepted = (void for void in (keeping, Void(number, "void")) if _accepted(seat, void))
-    return list(islice(accepted, 1))
-
-
-def _accepted(seat: Seat, command: Command) -> bool:
-    try:
-        _now(seat).decide(command)
-    except Refusal:
-        return False
-    return True

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar, Union, cast
 import msgspec
 from msgspec.structs import replace
 
-from ...domain.core.commands import Access, Command
+from ...domain.core.commands import Access, Command, Nesting
 from ...domain.core.dice import Throw
 from ...domain.core.entries import Entry, Sealed, Secret
 from ...domain.core.events import Event
@@ -56,6 +56,7 @@ class Private(Value, Generic[E], omit_defaults=True):
     names: dict[str, str] | None = None
     throws: tuple[Throw, ...] | None = None
     secrets: tuple[Secret, ...] = ()
+    nested_version: int = 1
 
 
 _public_fields = attrgetter(*Public.__struct_fields__)
@@ -87,11 +88,14 @@ class Codec:
         if name not in self.commands:
             detail = f"{self.game.title} has no command {name[:80]}."
             raise Malformed(detail + suggest(name, self.commands))
-        return read(document, self.commands[name])
+        command = read(document, self.commands[name])
+        if isinstance(command, Nesting):
+            return replace(command, command=self.command(command.command))
+        return command
 
     def store(self, entry: Entry, seen: Entry, previous: str, salt: str) -> StoredEntry:
         """An entry's bytes, from the Storyteller's view of it and the table's."""
-        assert entry.command is not None
+        assert entry.command is not None and entry.played is not None  # noqa: PT018
         public = encode(Public(*_public_fields(seen)))
         private = encode(
             Private(
@@ -102,6 +106,7 @@ class Codec:
                 None if entry.names == seen.names else entry.names,
                 None if entry.throws == seen.throws else entry.throws,
                 entry.secrets,
+                1 if entry.played is entry.command else entry.played.version,
             )
         )
         hash = hashing.entry_hash(previous, public, hashing.digest(private))
@@ -140,13 +145,19 @@ class Codec:
 
     def _stored_command(self, private: Private[Event]) -> Command:
         try:
-            document = msgspec.json.decode(private.command)
-            kind = self.stored_commands[document["type"]]
-            return msgspec.convert(
-                self._upcast(document, private.command_version, kind.version), kind
+            command = self._upcast_command(
+                msgspec.json.decode(private.command), private.command_version
             )
+            if isinstance(command, Nesting):
+                nested = self._upcast_command(command.command, private.nested_version)
+                return replace(command, command=nested)
+            return command
         except (msgspec.MsgspecError, KeyError, TypeError) as error:
             raise Unreadable(f"its command is not one that this release knows ({error})") from None
+
+    def _upcast_command(self, document: dict[str, Any], version: int) -> Command:
+        kind = self.stored_commands[document["type"]]
+        return msgspec.convert(self._upcast(document, version, kind.version), kind)
 
     def _decoder(self, kind: Any) -> Callable[[bytes], Any]:
         current = msgspec.json.Decoder(kind).decode

@@ -9,15 +9,15 @@ from msgspec import field
 from msgspec.structs import replace
 
 from ...domain.common.ledger import Archive
-from ...domain.common.void import Void
+from ...domain.common.void import Redo, Undo, Void
 from ...domain.core import access, names
-from ...domain.core.commands import Access, Command
+from ...domain.core.commands import Access, Command, Nesting
 from ...domain.core.dice import Dice, TableDice
 from ...domain.core.entries import Record
 from ...domain.core.odds import Preview
 from ...domain.core.play import Play
 from ...domain.core.references import resolve
-from ...domain.core.refusals import Conflict, Refusal
+from ...domain.core.refusals import Conflict, Missing, Refusal
 from ...domain.core.state import Campaign
 from ...domain.core.values import Kind, Value
 from ...projections.audit import AuditEntry, audit_entry
@@ -105,12 +105,12 @@ def _once(
         receipt = Receipt(seat.holder.id, terms.key, asked, loaded.number + 1, seat.loaded.number)
         draft.writes[-1] = replace(draft.writes[-1], receipt=receipt)
     entries = seat.past.entries(receipt.first - 1, receipt.last)
-    return [audit_entry(Record(entry), (), seat.members) for entry in entries]
+    return [audit_entry(Record(entry), (), seat.members, seat.past) for entry in entries]
 
 
 def _play(draft: Draft, seat: Seat, command: Command, dice: Dice | None = None) -> Seat:
     loaded = seat.loaded
-    if isinstance(command, Void) and loaded.number - command.entry > QUICK:
+    if _reaches_far(seat, command):
         draft.require_own_commit()
     play = recording.begin(seat, draft.ledger.world, dice)
     try:
@@ -125,12 +125,42 @@ def _play(draft: Draft, seat: Seat, command: Command, dice: Dice | None = None) 
     return recording.record(draft, seat, play, resolved)
 
 
+def _reaches_far(seat: Seat, command: Command) -> bool:
+    """Whether it may decide many entries again. How far some go back is known only by looking."""
+    match command:
+        case Void():
+            return seat.loaded.number - command.entry > QUICK
+        case Undo():
+            return command.mine
+        case _:
+            return isinstance(command, Redo | Nesting)
+
+
 def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool) -> Command:
     """The command with ids for its names, if it is this member's to send."""
     access.check_kind(seat.member, command, play.table.rules)
     resolved = resolve(command, lambda kind, text: lookup(seat, kind, text, sees_all=sees_all))
+    if isinstance(resolved, Nesting):
+        meant = resolve_at(
+            seat, resolved.command, resolved.follows(play.history), sees_all=sees_all
+        )
+        resolved = replace(resolved, command=meant)
     access.check_actors(play, resolved)
     return resolved
+
+
+def resolve_at(seat: Seat, command: Command, after: int, *, sees_all: bool) -> Command:
+    """With ids for the names of that time, or else of today: a foe may have left since, and
+    another taken its name."""
+    then = seat.past.whole_at(after)
+
+    def named(kind: Kind, text: str) -> str:
+        try:
+            return lookup(seat, kind, text, sees_all=sees_all, campaign=then)
+        except Missing:
+            return lookup(seat, kind, text, sees_all=sees_all)
+
+    return resolve(command, named)
 
 
 def lookup(

@@ -11,7 +11,7 @@ from .line import Line, Pull
 from .several import Many
 from .slots import Slot
 from .terms import Reference, spaced
-from .text import Prose, check_spelling
+from .text import Nested, Prose, check_spelling
 
 
 class Filling(Claims):
@@ -100,6 +100,8 @@ class Filling(Claims):
 
     def _next(self) -> Claim | None:
         sure, free = self.on_sight(), self.free()
+        if free and isinstance(free.term, Nested) and not self.by_keyword():
+            return Claim(free)  # its first word is a command's name, though it be `void`
         theirs = [claim.skip for outer in self._outer if (claim := outer.by_keyword())]
         if sure and sure.skip >= max(theirs, default=0):
             return self._beside_text(sure, free) if free else sure
@@ -117,7 +119,7 @@ class Filling(Claims):
                 return Claim(free)
             why = f"{line.shown} could be short for a name, or part of the {what}."
             raise Malformed(f"{why} Spell the name out, or put the {what} in quotes.")
-        if not sure.skip or line.ahead(sure.skip).quoted:
+        if not sure.skip or line.ahead(sure.skip).quoted or isinstance(free.term, Nested):
             return sure
         its_own_name = sure.slot is free and not free.field.shape.word
         if its_own_name and isinstance(free.term, Prose):

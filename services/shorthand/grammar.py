@@ -7,11 +7,14 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ...domain.core.commands import Command
+from msgspec import structs
+
+from ...domain.common.amend import check_placeable
+from ...domain.core.commands import Command, Nesting
 from ...domain.core.refusals import Malformed, Refusal
 from ...domain.core.values import Value, plain
 from ..engine.codec import Codec, codec_of, encode
-from ..engine.decoding import parse_json
+from ..engine.decoding import parse_json, read
 from .columns import Columns
 from .known import Known
 from .line import Line, fold
@@ -54,15 +57,36 @@ class Grammar:
         line = Line(text, known)
         kind = self._kind(line)
         try:
-            return self.codec.command({**self._fields(line, kind), "type": kind.type()})
+            command = read({**self._fields(line, kind), "type": kind.type()}, kind)
         except Malformed as refusal:
             raise Malformed(f"{refusal.detail} For example: {kind.example}") from None
+        if not isinstance(command, Nesting):
+            return command
+        meant = self.parse_earlier(
+            command.command, known.then(command) if known.then else known, known
+        )
+        return structs.replace(command, command=meant)
+
+    def parse_earlier(self, text: str, then: Known, now: Known) -> Command:
+        """A line to put into the past, by the names of that time or else by today's."""
+        found = Line(text.lstrip("/!"), then).phrase(self._kinds)
+        if found and issubclass(found[0], Nesting):
+            check_placeable(found[0])
+        try:
+            return self.parse(text, then)
+        except Refusal as refusal:
+            with suppress(Refusal):
+                return self.parse(text, now)
+            raise refusal
 
     def write(self, command: Command, known: Known) -> str:
         """A line that `parse` reads as this command: JSON, if no shorthand would do."""
         record, known = self._records[type(command)], replace(known, own=None)
+        document = plain(command)
+        if isinstance(command, Nesting):
+            document["command"] = self.write(command.command, known)
         for keywords in (False, True):
-            fields = record.write(plain(command), known, keywords=keywords)
+            fields = record.write(document, known, keywords=keywords)
             text = f"{self._name(type(command))} {fields}".strip()
             with suppress(Refusal):
                 if "\n" not in text and self.parse(text, known) == command:

@@ -16,12 +16,14 @@ from .line import Line
 from .several import Either, Many, Pairs
 from .slots import Slot
 from .terms import Anything, Choice, Flag, Number, Reference, Sides, Term, spaced
-from .text import Phrase, Prose
+from .text import Nested, Phrase, Prose
 
 
 def term_of(shape: Shape, thing: str) -> Term:
     """`thing` is what the game calls the things on its table."""
     match shape.type:
+        case _ if shape.nested:
+            return Nested()
         case inspect.BoolType():
             return Flag()
         case inspect.IntType():
@@ -115,6 +117,7 @@ class Record(Term):
         ]
         # Whatever has keywords of its own goes last, so as to take none of these.
         order[1:] = sorted(order[1:], key=lambda slot: nested(slot) is not None)
+        order.sort(key=lambda slot: isinstance(slot.term, Nested))
         return " ".join(self._written(order, value, known, keywords=keywords))
 
     def _written(

@@ -96,3 +96,19 @@ class Prose(Phrase):
                 raise _in_doubt(line, f"{line.shown} could begin another field: move it earlier.")
             line.take()
         return re.sub(r"^\s*(?:[-–—:=,;]\s)?", "", line.source[start:].lstrip(":=")).strip()
+
+
+class Nested(Term):
+    """Another command's line. It runs to the end, or to a closing `dependents keep`."""
+
+    free = True
+    wanted = "the line that was meant"
+
+    def read(self, line: Line) -> str:
+        first, end = line.at, len(line.words)
+        keyword, choice = (word.key * word.is_bare for word in line.words[-2:])
+        closes = keyword == "dependents" and choice in ("keep", "void") and end - first > 2
+        line.at = end - 2 * closes
+        if line.at == first + 1 and line.words[first].quoted:
+            return line.words[first].text
+        return line.source[line.words[first].start : line.word.start].strip()

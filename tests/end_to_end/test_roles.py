@@ -38,7 +38,7 @@ IF_TRUSTED = """boost break heal_break grant_bonus_ki lock_ki unlock_ki grant_co
 STORYTELLERS = """grade call_challenge withdraw_challenge allow_element close_group group_challenge
     complicate create_foe change_defense reveal_foe dismiss_foe foe_attack settle_mistake
     spend_dissonance hand_over retire_character start_session end_scene title_scene end_session
-    bookmark close_flag reveal void undo adjust archive"""
+    bookmark close_flag reveal void undo redo amend insert adjust archive"""
 
 
 def test_every_route_lets_in_exactly_whom_it_should(seln, ana, http):

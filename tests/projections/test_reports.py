@@ -107,6 +107,7 @@ def test_the_spreadsheet_has_a_row_for_each_entry_that_passes_the_filters(seln):
         **{"entry": "7", "via": "", "characters": "Táo", "dice": "3d8 (3, 3, 4)"},
         **{"dice_from": "table", "result": "10", "outcome": "success", "hash": roll["hash"]},
         **dict.fromkeys(("mended_by", "voided_by"), str(void["number"])),
+        **dict.fromkeys(("corrected_by", "settled_by"), ""),
     }
     with pytest.raises(Malformed):
         seln.call("export_csv", outcome="triumph")

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
@@ -12,6 +12,7 @@ import pytest
 
 from kiledger.adapters.store.database import FORMAT
 from kiledger.adapters.wiring import open_gateway
+from kiledger.domain.core.refusals import Refusal
 from kiledger.services.archiving.export import Export
 from kiledger.services.archiving.verify import verify_export
 from kiledger.services.engine.codec import Private, codec_of, encode
@@ -122,3 +123,18 @@ def test_every_command_and_event_that_it_could_store_is_still_read(sample):
     assert lines
     for sort, type, data in (line.split(b" ", 2) for line in lines):
         assert (codec.event if sort == b"event" else command)(data).type() == type.decode()
+
+
+def test_each_of_its_entries_can_be_voided_and_brought_back(sample, seats):
+    table, tried = seats["storyteller"], 0
+    sheets = table.state()["characters"]
+
+    for entry in table.entries()[1::3]:
+        with suppress(Refusal):
+            void = table.do("void", entry=entry["number"], dependents="void")
+            tried += 1
+            table.call("send_command", {"type": "void", "entry": void["number"]})
+        assert table.state()["characters"] == sheets, entry
+
+    assert tried > 10
+    assert table.call("verify_campaign")["ok"]

@@ -1,7 +1,7 @@
 import pytest
 
 from kiledger.domain.core import rerun
-from tests.support.table import event
+from tests.support.table import Table, event
 
 FIRE = {"character": "Mei", "element": "fire"}
 
@@ -32,7 +32,11 @@ def test_a_voided_roll_stays_listed_and_is_linked_both_ways(seln, ana):
 
     listed = ana.entries(event="challenge_rolled")
     assert listed == [roll | {"followed_by": [8], "mended_by": [8], "voided_by": 8}]
-    assert (void["concerns"], void["text"]) == ([7], "Entry 7 is voided (the cat rolled it).")
+    said = "It was Ana's: “Mei challenges Fire: 2d6 (1, 1) + 2 = 4.”"
+    assert (void["concerns"], void["text"]) == (
+        [7],
+        f"Entry 7 is voided (the cat rolled it). {said}",
+    )
 
 
 def test_dependents_are_listed_with_why_until_the_caller_chooses(seln, boosted_roll):
@@ -121,14 +125,6 @@ def test_an_entry_whose_character_or_call_would_be_gone_cannot_be_kept(seln, boo
 
     for entry in (2, call):
         assert seln.refused("void", entry=entry, dependents="keep")["code"] == "cannot_keep"
-
-
-def test_an_entry_that_todays_rules_no_longer_reproduce_is_a_dependent(seln, monkeypatch):
-    note = seln.do("note", text="Nothing hangs on this")["number"]
-    roll = seln.do("challenge", **FIRE, difficulty=1)["number"]
-    monkeypatch.setattr("kiledger.domain.seln.rolls.grade", lambda *_: "success")
-
-    assert [d["entry"] for d in seln.refused("void", entry=note)["dependents"]] == [roll]
 
 
 def test_undo_steps_back_through_play_passing_over_facts_and_voids(seln, boosted_roll):
@@ -271,3 +267,63 @@ def test_the_table_is_not_told_which_kept_rolls_a_sealed_entry_bore_on(seln, ana
 
     assert event(void, "entry_voided")["kept"] == [roll]
     assert ana.entry(void["number"])["type"] == "sealed"
+
+
+def test_a_fall_is_part_of_an_outcome_and_a_kept_one_holds(seln):
+    seln.say("foe Ogre any 5 hits 2")
+    first, second = (seln.say("attack Mei Ogre earth dice 3 3")["number"] for _ in range(2))
+    seln.say("end scene")
+
+    assert seln.refused("void", entry=first)["dependents"] == [
+        {"entry": second, "text": "It would not have brought the fall of Ogre."}
+    ]
+    void = seln.do("void", entry=first, dependents="keep")
+    assert seln.state()["foes"] == []
+    seln.do("void", entry=void["number"])
+    seln.do("void", entry=first, dependents="void")
+    assert [(foe["name"], foe["taken"]) for foe in seln.state()["foes"]] == [("Ogre", 0)]
+
+
+def test_the_blow_that_overcomes_an_opposition_depends_on_the_blows_before(gateway):
+    table = Table.create(gateway, "blows")
+    for line in ("create Ash hold 4", "start session", "opposition Vault with Sigils, Traps"):
+        table.say(line)
+    first, last = (table.say(f"strike Ash Vault {x} lesser dice 1") for x in ("Sigils", "Traps"))
+
+    assert table.refused("void", entry=first["number"])["dependents"] == [
+        {"entry": last["number"], "text": "It would not have brought the fall of Vault."}
+    ]
+
+
+def test_undo_mine_passes_over_what_others_have_sent_since(seln):
+    sam = seln.admit("Sam", "storyteller")
+    own = seln.say("boost Mei fire")["number"]
+    sam.say("damage Tao 1")
+
+    undone = seln.say("undo mine")
+
+    assert event(undone, "entry_voided")["target"] == own
+    assert "It was Sam's: “Tao takes 1 damage: 1 from Aura.”" in seln.say("undo")["text"]
+    assert sam.refused("undo", mine=True)["detail"] == "There is nothing of yours to undo."
+
+
+def test_redo_takes_back_each_undo_in_turn(seln):
+    seln.say("boost Mei fire")
+    seln.say("lock Mei fire")
+    seln.say("undo")
+    seln.say("undo")
+
+    after_each = [(seln.say("redo") and fire(seln)["boosts"], fire(seln)["locked"]) for _ in "12"]
+
+    assert after_each == [(1, 0), (1, 1)]
+    assert seln.refused("redo")["code"] == "nothing_to_redo"
+
+
+def test_a_void_quotes_to_the_table_only_what_the_table_was_told(seln, ana):
+    seln.say("challenge Mei fire vs 137 hidden difficulty dice 1 1")
+
+    void = seln.say("undo")
+
+    assert "137" in void["text"]
+    assert "“Mei challenges Fire" in (told := ana.entry(void["number"])["text"])
+    assert "137" not in told

@@ -2,6 +2,8 @@ import pytest
 
 from kiledger.domain.core.refusals import Refusal
 from kiledger.domain.games import SYSTEMS
+from kiledger.services.auditing import remedies
+from kiledger.testing.troupe import MENDING
 from tests.support.moves import Troupe
 from tests.support.table import Table, event, holds
 
@@ -68,7 +70,8 @@ def test_an_earlier_sessions_roll_is_offered_no_correction(seln):
 
     (affected,) = seln.what_if(without=[boost])["affected"]
 
-    assert {remedy["type"] for remedy in affected["remedies"]} == {"settle_mistake"}
+    (shrug,) = affected["remedies"]
+    assert seln.call("send_command", shrug)["text"].endswith("an earlier Session: a shrug.")
 
 
 def test_it_shows_how_the_sheets_would_differ_now(seln):
@@ -113,7 +116,7 @@ def test_a_question_that_cannot_be_answered_says_why(seln, body, cause):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_any_entry_of_any_game_can_be_traced_and_supposed_away(gateway, system):
-    troupe = Troupe(gateway, system, 5, without=("void", "undo"))
+    troupe = Troupe(gateway, system, 5, without=MENDING)
     table, played = troupe.table, troupe.play(50)
     affected = 0
 
@@ -138,7 +141,7 @@ def test_a_remedy_that_has_been_applied_is_not_offered_again(seln):
 
     again = seln.what_if(**question)["affected"][0]
     assert again["mended_by"] == [mending]
-    assert remedy not in again["remedies"]
+    assert (again["mended"], {r["type"] for r in again["remedies"]}) == (True, {"settle_mistake"})
 
 
 def test_a_command_cannot_be_inserted_for_a_member_who_had_not_joined(seln, ana):
@@ -283,3 +286,79 @@ def test_a_void_is_offered_only_as_it_would_be_accepted(gateway):
     void = table.call("send_command", remedy)
     assert event(void, "entry_voided")["voided"] == [4, 5]
     assert table.what_if(without=[void["number"], 3])["affected"][0]["remedies"] == []
+
+
+def test_a_void_is_tried_before_it_is_offered_however_far_back(gateway):
+    table = Table.create(gateway, "blows")
+    lines = ["create Ash hold 4", "rename Ash Bo", "create Ash hold 2", "lose hold ash_4"]
+    table.call("send_batch", [*lines, *["note Nothing happens"] * 120])
+
+    (remedy,) = table.what_if(without=[3])["affected"][0]["remedies"]
+
+    assert event(table.call("send_command", remedy), "entry_voided")["voided"] == [4, 5]
+
+
+def test_no_void_is_offered_that_there_was_no_time_to_try(gateway, monkeypatch):
+    table = Table.create(gateway, "blows")
+    table.call("send_batch", ["create Ash hold 4", "lose hold Ash", "note So it goes"])
+    monkeypatch.setattr(remedies, "MOST_TRIED", 0)
+
+    assert table.what_if(without=[2])["affected"][0]["remedies"] == []
+
+
+def test_a_changed_result_is_carried_to_a_roll_made_against_it(seln):
+    first = seln.do("challenge", **EARTH, dice=[5, 5])["number"]
+    against = {"character": "Tao", "element": "earth", "against": {"entry": first}}
+    second = seln.do("challenge", **against, dice=[3, 3, 3])["number"]
+
+    _, carried = seln.what_if(insert={"type": "break", **EARTH}, after=first - 1)["affected"]
+
+    assert (carried["entry"], figures(carried)) == (second, [(9, "failure"), (9, "success")])
+    assert holds({"mistake": "wrong_difficulty", "value": 8}, carried["remedies"][0])
+
+
+def test_a_line_of_shorthand_goes_by_the_names_of_its_time_or_of_today(seln):
+    seln.say("foe Eel any 10")
+    roll = seln.say("attack Mei Eel earth dice 5 5")["number"]
+    seln.say("end scene")
+    seln.say("rename Mei Lan")
+
+    for line in ("change defense Eel +1", "break Mei earth", "break Lan earth"):
+        (affected,) = seln.what_if(insert=line, after=roll - 1)["affected"]
+        assert affected["would_be"]["outcome"] == "failure"
+
+
+def test_two_storytellers_cannot_both_apply_one_remedy(seln):
+    sam = seln.admit("Sam", "storyteller")
+    roll = seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])["number"]
+    question = {"insert": {"type": "break", **EARTH}, "after": roll - 1}
+    first, second = (who.what_if(**question)["affected"][0]["remedies"][0] for who in (seln, sam))
+
+    seln.call("send_command", first)
+    refusal = sam.refused("correct_roll", **second)
+
+    assert (refusal["status"], refusal["code"]) == (409, "already_corrected")
+    assert seln.entry(roll)["rolls"][0]["result"] == 8
+
+
+def test_a_roll_is_not_called_mended_while_a_remedy_is_due(seln):
+    roll = seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])["number"]
+    other = seln.do("correct_roll", entry=roll, mistake="wrong_bonus", value=1)["number"]
+
+    (affected,) = seln.what_if(insert={"type": "break", **EARTH}, after=roll - 1)["affected"]
+
+    assert (affected["corrected_by"], affected["mended"]) == ([other], False)
+
+
+def test_what_was_forgotten_is_recorded_once_and_its_rolls_can_still_be_mended(seln):
+    roll = seln.do("challenge", **EARTH, difficulty=10, dice=[5, 5])["number"]
+    question = {"insert": "lock Mei earth", "after": roll - 1}
+    record = seln.what_if(**question)["record"]
+
+    number = seln.call("send_command", record)["number"]
+
+    again = seln.what_if(**question)
+    assert (again["record"], again["recorded_by"], again["changes"]) == (None, number, [])
+    assert again["affected"][0]["remedies"][0]["mistake"] == "too_many_dice"
+    assert seln.refused("insert", **record)["code"] == "already_recorded"
+    assert seln.sheet("Mei")["elements"]["earth"]["locked"] == 1

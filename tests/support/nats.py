@@ -96,12 +96,13 @@ class Broker:
 
 
 def logged(ledger, view):
-    """What a view's stream should hold, by way of the campaigns' books and not of the relay."""
+    """What a view's stream should hold, by way of the loaded campaigns and not of the relay."""
     wanted, campaigns = [], {}
     for _, id, stored in ledger.store.log(0, 10**6):
         loaded = campaigns[id] = campaigns.get(id) or ledger.load(id)
-        entry = Past(loaded, sees_all=view == "storyteller").entry(stored.number)
-        wanted += messages(view, id, entry, loaded.directory.names)
+        past = Past(loaded, sees_all=view == "storyteller")
+        entry = past.entry(stored.number)
+        wanted += messages(view, id, entry, loaded.directory.names, past.entry)
     return [(message.subject, json.loads(message.body)) for message in wanted]
 
 

@@ -8,10 +8,9 @@ import typer
 from ....domain.core.refusals import Malformed
 from ...api.audit import ask_what_if, get_entry, trace_entry
 from ...api.campaigns import get_campaign
-from ...api.play import parse_shorthand
 from ..backend import Backend
 from ..declaring import AsJson, command
-from ..lines import Scribe, TakesShorthand, as_command, joined
+from ..lines import Scribe, TakesShorthand, joined
 from ..terminal import out, print_json, progress
 from ..views.entries import INDENT, show_entry
 from ..views.reasons import show_trace, show_what_if
@@ -77,11 +76,12 @@ def what_if(
 def suppose(
     backend: Backend, without: Sequence[int], after: int | None = None, line: str = ""
 ) -> Json:
-    insert = backend.call(parse_shorthand, {"text": line})["command"] if line else None
     with progress("Playing it again"):
-        return backend.call(ask_what_if, {"without": without, "insert": insert, "after": after})
+        return backend.call(
+            ask_what_if, {"without": without, "insert": line or None, "after": after}
+        )
 
 
 def show_supposed(backend: Backend, found: Json) -> None:
     scribe = Scribe(backend)
-    show_what_if(found, scribe.names, lambda remedy: as_command(scribe.line(remedy) or ""))
+    show_what_if(found, scribe.names, scribe.pasteable)

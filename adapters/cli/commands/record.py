@@ -16,7 +16,7 @@ from ..filters import Filters
 from ..lines import Scribe
 from ..points import At, point
 from ..terminal import out, print_json
-from ..views.entries import Log, print_entries, show_in_full
+from ..views.entries import Log, print_entries, show_in_full, show_remedies
 from ..views.text import Json
 from ..where import CampaignBackend
 
@@ -84,4 +84,6 @@ def show(
     if as_json:
         print_json(found)
     else:
-        show_in_full(found, Scribe(backend, at).line(found["command"]))
+        scribe = Scribe(backend, at)
+        show_in_full(found, scribe.line(found["command"]))
+        show_remedies(found["remedies"], scribe.pasteable, "remedies")

@@ -16,9 +16,9 @@ from ...api.problems import Problem
 from ...store.database import WrongStore
 from ..backend import Backend
 from ..declaring import AsJson, command
-from ..lines import TakesShorthand, as_command, joined
+from ..lines import Scribe, TakesShorthand, as_command, joined
 from ..terminal import body_of, err, out, print_json, warn
-from ..views.entries import INDENT, numbered, show_entry
+from ..views.entries import INDENT, numbered, show_entry, show_remedies
 from ..views.help import show_help, show_index
 from ..views.reasons import show_odds
 from ..views.text import Json, hang, text
@@ -63,21 +63,25 @@ def do(
         print_json(entry)
     else:
         show_entry(entry, by=False)
+        if entry["remedies"]:
+            show_remedies(entry["remedies"], Scribe(backend).pasteable, "remedies")
 
 
 def _offer_choice(backend: Backend, line: str, problem: Json) -> None:
-    err.print("Nothing was voided, because later entries depend on it:", style="red")
+    err.print("Nothing was recorded, because later entries depend on that change:", style="red")
     for dependent in problem["dependents"][:MOST_DEPENDENTS]:
         told = backend.call(get_entry, entry=dependent["entry"])["text"]
         hang(numbered(dependent["entry"]), text(told), err)
         hang(INDENT, text(dependent["text"], "yellow"), err)
     if (more := len(problem["dependents"]) - MOST_DEPENDENTS) > 0:
         err.print(f"{INDENT}and {more} more.")
-    void = backend.call(parse_shorthand, {"text": line})["command"]
-    reason = f" because {void['reason']}" if void["reason"] else ""
+    command, scribe = backend.call(parse_shorthand, {"text": line})["command"], Scribe(backend)
+    # A reason needs no quotes at the end of the line, unless another command is there.
+    reason = command["reason"]
+    closes = f" because {reason}" if reason and "command" not in command else ""
     for choice, title in (("void", "To void them too"), ("keep", "To keep them as played")):
-        again = as_command(f"void {void.get('entry', 'ENTRY')} dependents {choice}{reason}")
-        warn(f"{title}:\n  {again}", style="")
+        again = scribe.line(command | {"dependents": choice, "reason": None if closes else reason})
+        warn(f"{title}:\n  {as_command(f'{again}{closes}')}", style="")
 
 
 @command()

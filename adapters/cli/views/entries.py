@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
 import msgspec
@@ -27,15 +27,18 @@ def when(entry: Json) -> str:
 
 
 def show_entry(entry: Json, *, by: bool = True) -> None:
-    """Its number and its story, marked if it was mended or voided."""
+    """Its number and its story, marked if it is corrected, settled or voided."""
     body = Text.assemble(text(entry["text"], "dim strike" if entry["voided_by"] else ""))
     body.highlight_regex(re.compile(r"(?<=\. )[A-Z][a-z]+(?: [a-z]+)?!"), "bold")
     if by:
         body.append_text(text(f"  ({entry['by']})", "dim"))
     if entry["voided_by"]:
-        body.append(f"  [voided by {entry['voided_by']}]", "red")
-    elif entry["mended_by"]:
-        body.append(f"  [mended by {listed(entry['mended_by'])}]", "yellow")
+        how = "amended" if entry["amended_by"] else "voided"
+        body.append(f"  [{how} by {entry['voided_by']}]", "red")
+    elif entry["corrected_by"]:
+        body.append(f"  [corrected by {listed(entry['corrected_by'])}]", "yellow")
+    if entry["settled_by"]:
+        body.append(f"  [settled by {entry['settled_by']}]", "yellow")
     hang(numbered(entry["number"]), body)
     show_changes(entry.get("changes", ()), entry["names"], INDENT)
 
@@ -56,6 +59,13 @@ def _standing(entry: Json) -> str:
         (entry["names"].get(r["character"]), r["result"], r["outcome"]) for r in entry["rolls"]
     )
     return label("; ".join(" ".join(str(x) for x in roll if x is not None) for roll in rolls))
+
+
+def show_remedies(remedies: Iterable[Json], line: Callable[[Json], str], title: str) -> None:
+    """Commands to paste, one to a line."""
+    for i, command in enumerate(remedies):
+        lead = Text(f"{INDENT}{'' if i else title:10}", "dim")
+        out.print(Text.assemble(lead, text(line(command), "green")), soft_wrap=True)
 
 
 class Log:

@@ -10,7 +10,7 @@ from rich.text import Text
 from ....domain.core.dice import notation
 from ....domain.core.words import listed
 from ..terminal import out
-from .entries import INDENT, numbered, show_changes
+from .entries import INDENT, numbered, show_changes, show_remedies
 from .text import Json, hang, heading, label, table, text
 
 BAR = 30
@@ -32,7 +32,8 @@ def show_trace(trace: Json) -> None:
 
 def show_what_if(found: Json, names: Mapping[str, str], remedy: Callable[[Json], str]) -> None:
     if found["inserted"]:
-        hang(Text("  new  ", "cyan"), text(found["inserted"], "green"))
+        lead = numbered(found["recorded_by"]) if found["recorded_by"] else Text("  new  ", "cyan")
+        hang(lead, text(found["inserted"], "green"))
     if not found["affected"]:
         out.print("No later entry would have gone otherwise.")
     for entry, rows in groupby(found["affected"], itemgetter("entry")):
@@ -46,6 +47,7 @@ def show_what_if(found: Json, names: Mapping[str, str], remedy: Callable[[Json],
     if found["changes"]:
         out.print("With every roll kept as played, the sheets would differ so:", style="bold")
         show_changes(found["changes"], names, INDENT)
+        show_remedies(filter(None, [found["record"]]), remedy, "record it")
 
 
 def _show_affected(affected: Json, remedy: Callable[[Json], str]) -> None:
@@ -55,11 +57,11 @@ def _show_affected(affected: Json, remedy: Callable[[Json], str]) -> None:
     if was:
         hang(Text(f"{INDENT}was       ", "dim"), text(was))
     hang(Text(f"{INDENT}would be  ", "dim"), text(would_be or affected["why"], "yellow"))
-    if affected["mended_by"]:
-        hang(INDENT, text(f"Already mended by {listed(affected['mended_by'])}.", "yellow"))
-    for i, command in enumerate(affected["remedies"]):
-        lead = Text(f"{INDENT}{'' if i else 'remedies':10}", "dim")
-        out.print(Text.assemble(lead, text(remedy(command), "green")), soft_wrap=True)
+    if affected["mended"]:
+        hang(INDENT, text(f"Already mended by {listed(affected['corrected_by'])}.", "yellow"))
+    if affected["settled_by"]:
+        hang(INDENT, text(f"Settled by {affected['settled_by']}.", "yellow"))
+    show_remedies(affected["remedies"], remedy, "remedies")
 
 
 def _roll(roll: Json) -> str:

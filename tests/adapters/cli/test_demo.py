@@ -45,7 +45,7 @@ def test_the_demo_finds_and_mends_a_mistake_and_keeps_nothing(tmp_path, monkeypa
     assert "kiledger do correct 22 missed break" in before
     assert "Compensation Ki  1" in after
     assert "Compensation Ki" not in before
-    assert "[mended by" in after
+    assert "[corrected by" in after
     assert not list(tmp_path.iterdir())
 
 

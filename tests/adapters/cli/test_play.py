@@ -113,7 +113,7 @@ def test_a_remedy_can_be_sent_as_it_is_printed(kiledger):
 
     assert "2d8, 14, success" in shown
     assert "= 14 against 10" in kiledger(shlex.split(remedy)[1:])
-    assert "[mended by 7]" in kiledger("log --outcome success")
+    assert "[corrected by 7]" in kiledger("log --outcome success")
     assert "Mei 14 success" in kiledger("show 5")
 
 

@@ -146,8 +146,10 @@ def test_voiding_an_attack_gives_back_only_its_own_damage(open_tale):
     first = open_tale.do("attack", **BRAM, targets=["Rat"], dice=[6, 6])["number"]
     open_tale.do("attack", **BRAM, targets=["Rat"], dice=[5, 5])
     assert health(open_tale, "Rat") == [0]
+    (dependent,) = open_tale.refused("void", entry=first)["dependents"]
+    assert dependent["text"] == "It would not have brought the fall of Rat to 0 Health."
 
-    open_tale.do("void", entry=first)
+    open_tale.do("void", entry=first, dependents="keep")
 
     assert health(open_tale, "Rat") == [6]
 

@@ -81,7 +81,7 @@ def create_foe(m):
 def correct_roll(m):
     by_count = ("too_many_dice", "incorrect_boost", "missed_break", "incorrect_break")
     by_count += ("missed_boost", "overpaid_penalty")
-    return {"entry": m.entry(*ROLLS), **m.maybe(0.3, character=m.who())} | m.pick(
+    return {"entry": m.entry(*ROLLS, "foe_attacked"), **m.maybe(0.3, character=m.who())} | m.pick(
         {"mistake": m.pick(*by_count), "count": m.number(1, 2)},
         {"mistake": m.pick(*by_count), "count": m.number(1, 2)},
         {"mistake": m.pick("wrong_difficulty", "wrong_bonus"), "value": m.pick(2, 9, 30)},

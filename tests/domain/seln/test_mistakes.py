@@ -69,15 +69,6 @@ def test_a_lost_flourish_takes_back_only_a_charge_that_it_really_gave(seln, ki):
     assert ki("Mei", "fire")["charge"] == 1
 
 
-def test_the_entry_says_when_the_charge_has_been_spent_since(seln, roll):
-    number = roll(difficulty=8, dice=[5, 5])["number"]
-    seln.do("spend_charge", **FIRE)
-
-    entry = seln.do("correct_roll", entry=number, mistake="incorrect_boost")
-
-    assert entry["text"].endswith("has been spent, and cannot be taken back.")
-
-
 def test_once_the_scene_is_over_a_correction_leaves_charge_alone(seln, roll, ki):
     number = roll(difficulty=8, dice=[5, 5])["number"]
     seln.do("end_scene")
@@ -204,3 +195,79 @@ def test_a_flourish_revealed_by_way_of_a_correction_keeps_its_charge_without_it(
     seln.do("void", entry=correction)
 
     assert ki("Mei", "fire")["charge"] == 1
+
+
+def test_a_player_cannot_mend_dice_over_a_storytellers_correction(seln, ana):
+    number = ana.do("challenge", **FIRE, dice=[1, 2])["number"]
+    mend = {"entry": number, "mistake": "wrong_dice", "dice": [6, 6]}
+    ana.do("correct_roll", **mend | {"dice": [2, 2]})
+    ruling = seln.do("correct_roll", **mend | {"dice": [1, 1]})["number"]
+
+    refusal = ana.refused("correct_roll", **mend)
+
+    assert (refusal["status"], f"in entry {ruling}" in refusal["detail"]) == (403, True)
+    seln.do("void", entry=ruling)
+    assert event(ana.do("correct_roll", **mend), "roll_corrected")["result"] == 14
+
+
+def test_a_player_cannot_retype_the_servers_dice_once_an_amendment_has_kept_them(seln, ana):
+    number = ana.do("challenge", **FIRE)["number"]
+    amended = seln.say(f"amend {number} challenge Mei fire vs 9")["number"]
+
+    refusal = ana.refused("correct_roll", entry=amended, mistake="wrong_dice", dice=[6, 6])
+
+    assert refusal["status"] == 403
+
+
+@pytest.mark.parametrize("size", ["large", "major"])
+def test_something_never_recorded_is_settled_with_no_entry(seln, size):
+    entry = seln.say(f"settle storyteller {size} because I forgot the poison")
+
+    assert entry["text"].startswith("Something that was never recorded is settled as the Story")
+    assert [sheet["compensation_ki"] for sheet in seln.state()["characters"]] == [2, 3]
+
+
+def test_a_settlement_says_what_it_lacks(seln, roll):
+    assert "whose mistake" in seln.refused("settle_mistake", entry=roll()["number"])["detail"]
+    assert seln.refused("settle_mistake", fault="player", size="large")["code"] == "which_character"
+
+
+def test_a_correction_names_a_complication_that_it_leaves_and_offers_to_void_it(seln, ana):
+    number = seln.say("challenge Mei fire vs 12 dice 1 1")["number"]
+    brought = seln.say(f'complicate {number} "It snaps" condition Sprained 2')["number"]
+
+    entry = seln.say(f"correct {number} wrong dice dice 6 6")
+
+    told = f"Mei's Complication in entry {brought} still stands, with the Condition Sprained"
+    assert told in entry["text"]
+    assert told in ana.entry(entry["number"])["text"]
+    assert ana.entry(entry["number"])["remedies"] == []
+    (remedy,) = entry["remedies"]
+    seln.call("send_command", remedy)
+    assert seln.sheet("Mei")["conditions"] == {}
+    assert seln.entry(entry["number"])["remedies"] == []
+
+
+def test_a_groups_complication_is_named_and_a_secret_one_is_not_told_of(seln, ana):
+    line = "group fire vs 30 hidden outcome with Mei dice 1 1, Tao dice 1 1 1"
+    number = seln.say(line)["number"]
+    seln.do("complicate", entry=number, character="Tao", complication="He is seen")
+
+    entry = seln.do("correct_roll", entry=number, mistake="wrong_difficulty", value=3)
+
+    assert [remedy["entry"] for remedy in entry["remedies"]] == [number + 1]
+    assert "Complication" not in ana.entry(entry["number"])["text"]
+
+
+def test_a_correction_names_a_roll_that_was_made_against_its_result(seln):
+    first = seln.say("challenge Mei fire dice 4 4")["number"]
+    second = seln.do(
+        "challenge", character="Tao", element="fire", against={"entry": first}, dice=[3, 3, 3]
+    )["number"]
+
+    entry = seln.say(f"correct {first} missed break")
+
+    assert entry["text"].endswith("was made against it, and its Difficulty would now be 8.")
+    seln.call("send_command", entry["remedies"][0])
+    assert seln.entry(second)["rolls"][0]["outcome"] == "success"
+    assert seln.refused("correct_roll", **entry["remedies"][0])["code"] == "already_corrected"

@@ -132,14 +132,28 @@ def test_a_group_is_revealed_once_whichever_of_its_entries_is_named(seln):
     assert seln.refused("reveal", entry=mending["number"])["code"] == "nothing_hidden"
 
 
-def test_a_reveal_does_not_speak_for_a_roll_whose_correction_was_voided_since(seln, ana, roll):
+def test_a_revealed_roll_stays_known_whichever_of_its_corrections_stand(seln, ana, roll):
     number = roll(difficulty=8, secrecy="hidden_outcome", dice=[4, 4])["number"]
     correction = seln.do("correct_roll", entry=number, mistake="missed_boost")["number"]
     seln.do("reveal", entry=number)
 
-    seln.do("void", entry=correction)
+    void = seln.do("void", entry=correction)["number"]
+    assert ana.entry(number)["rolls"] == [{"character": "mei", "result": 10, "outcome": "success"}]
+    assert [entry["number"] for entry in ana.entries(outcome="success")] == [number]
 
-    assert ana.entry(number)["rolls"] == [{"character": "mei", "result": 10, "outcome": None}]
+    seln.do("void", entry=void)
+    assert ana.entry(number)["rolls"] == [{"character": "mei", "result": 12, "outcome": "flourish"}]
+
+
+def test_a_revealed_roll_shows_a_secret_correction_that_is_brought_back(seln, ana, roll):
+    number = roll(difficulty=8, secrecy="hidden_outcome", dice=[4, 4])["number"]
+    seln.do("correct_roll", entry=number, mistake="missed_boost")
+    seln.do("undo")
+    seln.do("reveal", entry=number)
+
+    seln.do("redo")
+
+    assert ana.entry(number)["rolls"] == [{"character": "mei", "result": 12, "outcome": "flourish"}]
 
 
 def test_a_roll_graded_again_in_secret_is_secret_again(seln, roll, ki):

@@ -1,0 +1,134 @@
+"""One recorded command decided again, and how that differs from its entry."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from .dice import Faces, Misfit, Pool, Throw, notation
+from .entries import Entry
+from .events import Event, TableEvent, Verdict
+from .names import Names
+from .play import Play
+from .refusals import Gone, Misnamed, Missing, Refusal
+from .state import Campaign
+from .words import listed
+
+
+class PoolChanged(Refusal):
+    def __init__(self, pool: Pool) -> None:
+        super().__init__("pool_changed", f"The pool would have been {notation(pool)}.")
+        self.pool = pool
+
+
+class RecordedDice:
+    def __init__(self, throws: Iterable[Throw]) -> None:
+        self._throws = iter(throws)
+
+    def throw(self, pool: Pool, typed: Faces | None, *, secret: bool) -> Faces:
+        recorded = next(self._throws, None)
+        if recorded is None or recorded.pool != pool:
+            raise PoolChanged(pool)
+        return recorded.dice
+
+
+class Decision(NamedTuple):
+    """What today's rules make of an entry's command, on the state `before`."""
+
+    entry: Entry
+    before: Campaign[Any, Any]
+    events: tuple[Event, ...]
+    refusal: Refusal | None = None
+
+    def effects(self) -> list[Event]:
+        return effects(self.events)
+
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for event in self.events if (verdict := event.verdict())]
+
+    def upshots(self) -> list[str]:
+        return _upshots(self.events, self.entry)
+
+    def is_as_recorded(self) -> bool:
+        return self.has_recorded_outcome() and self.effects() == effects(self.entry.played_events)
+
+    def has_recorded_outcome(self) -> bool:
+        played = self._replace(events=self.entry.played_events)
+        same = (self.verdicts(), self.upshots()) == (played.verdicts(), played.upshots())
+        return same and not self.refusal
+
+    def substance(self) -> object:
+        """Equal for two decisions of one entry only if the same things bore on both."""
+        if not self.refusal:
+            return self.effects(), self.verdicts()
+        # A refusal hides the rest of what it would have done, so compare all that it is about.
+        entry, before = self.entry, self.before
+        sheets = [before.characters[id].sheet() for id in entry.names if id in before.characters]
+        uses_table = len(sheets) < len(entry.names) or any(
+            isinstance(e, TableEvent) for e in entry.events
+        )
+        return self.refusal.args, sheets, before.table.sheet() if uses_table else before.table.rules
+
+
+def effects(events: Iterable[Event]) -> list[Event]:
+    """The events that a rerun may change: all but the facts of the ledger."""
+    return [event for event in events if not event.permanent]
+
+
+def _upshots(events: Iterable[Event], entry: Entry) -> list[str]:
+    names = Names(entry.names)
+    return [upshot for event in events if (upshot := event.upshot(names))]
+
+
+class Dependent(Struct, frozen=True):
+    """An entry that would have been refused, or had another pool, Result or outcome.
+
+    One played under `other_rules` depends on any change that bears on it, since how it would
+    have gone under those is not known.
+    """
+
+    entry: Entry
+    refusal: Refusal | None
+    verdicts: list[Verdict]
+    again: Callable[[], Play[Any, Any]]  # the table just before it; good only during the rerun
+    upshots: list[str] = []
+    other_rules: object = None  # if so, the substance of today's decision
+
+    @property
+    def keepable(self) -> bool:
+        """It can stand as it was played, unless a character, call or entry of its own is gone."""
+        return not isinstance(self.refusal, Gone) or isinstance(self.refusal, Misnamed)
+
+    def difference(self) -> object:
+        refused = self.refusal and self.refusal.args
+        return self.entry.number, refused, self.verdicts, self.upshots, self.other_rules
+
+    def objection(self) -> str | None:
+        """Why it would be refused. Whoever would be gone has a name only in the entry."""
+        if not isinstance(self.refusal, Missing):
+            return self.refusal and self.refusal.detail
+        start, _, id = self.refusal.detail.removesuffix(".").rpartition(" ")
+        return f"{start} {self.entry.names.get(id, id)}."
+
+    def explain(self) -> str:
+        if self.other_rules and self.keepable:
+            return "It was played under other rules than today's, and this change bears on it."
+        if isinstance(self.refusal, PoolChanged):
+            return self.refusal.detail
+        if isinstance(self.refusal, Misfit):
+            return "Its dice would not have fitted the pool."
+        if self.refusal:
+            return f"It would have been refused: {self.objection()}"
+        if _told(self.verdicts) != _told(self.entry.verdicts()):
+            return f"It would have come out otherwise: {_told(self.verdicts) or 'with no roll'}."
+        played = _upshots(self.entry.played_events, self.entry)
+        if lost := [upshot for upshot in played if upshot not in self.upshots]:
+            return f"It would not have brought {listed(lost)}."
+        if gained := [upshot for upshot in self.upshots if upshot not in played]:
+            return f"It would have brought {listed(gained)}."
+        return "It would have come out the same, but from other figures."
+
+
+def _told(verdicts: list[Verdict]) -> str:
+    parts = ((verdict.result, verdict.outcome) for verdict in verdicts)
+    return "; ".join(" ".join(str(x) for x in part if x is not None) for part in parts)

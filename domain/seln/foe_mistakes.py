@@ -1,0 +1,51 @@
+"""Correcting a foe's attack: its dice, its bonus, or the Defense that it had to meet."""
+
+from ..core.entries import Record
+from ..core.events import Events
+from ..core.refusals import Refusal
+from .counters import DamageRecounted
+from .foe_rolls import FoeAttackCorrected, FoeAttacked, damage_of
+from .recounts import recount
+from .remedies import SHIFTS, Mistake
+from .table import Play
+
+MISTAKES = ("wrong_difficulty", "missed_break", "incorrect_break", "wrong_dice", "wrong_bonus")
+
+
+def check_mistake(mistake: Mistake) -> None:
+    if mistake not in MISTAKES:
+        detail = (
+            "A foe's attack is corrected for its wrong dice or wrong bonus; or for a missed or "
+            "incorrect Break in the Defense, or for wrong difficulty with the right Defense."
+        )
+        raise Refusal("not_for_an_attack", detail)
+
+
+def with_breaks(play: Play, record: Record, attack: FoeAttacked, more: int) -> FoeAttacked:
+    """A Defense is a Standard Result, so it is worked out again from the sheet of that time."""
+    sheets = play.history.campaign_at(record.entry.place[0]).characters
+    character = sheets.get(attack.character) or play.character(attack.character, even_retired=True)
+    breaks = character.elements[attack.element].breaks
+    breaks += sum(event.breaks for event in record.events(FoeAttackCorrected))
+    was, now = (
+        character.change(attack.element, breaks=count).defense(attack.element)
+        for count in (breaks, breaks + more)
+    )
+    return attack.judged(defense=max(0, attack.defense + now - was))
+
+
+def breaks_added(mistake: Mistake, count: int) -> int:
+    return -SHIFTS.get(mistake, 0) * count
+
+
+def follow_damage(play: Play, record: Record, character: str) -> Events:
+    """The damage that a correction deals or takes back, with later blows counted again."""
+    if not damage_of(record.entry):
+        return
+    was, now = (c.campaign.characters[character] for c in recount(play, [record.entry.number]))
+    held = play.character(character, even_retired=True).counters
+    aura, health = (
+        max(-held[counter], now.counters[counter] - was.counters[counter])
+        for counter in ("aura", "health")
+    )
+    yield DamageRecounted(character, record.entry.number, aura, health)

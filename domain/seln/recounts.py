@@ -1,0 +1,152 @@
+"""Counting Charge, foes' hits and damage again, as if each corrected roll had been made that way.
+
+Nothing is decided again: every other roll keeps its outcome, and every spend and blow its size.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ..common.adjust import Adjust
+from ..common.characters import Created
+from ..common.clock import SceneEnded
+from ..core.entries import Entry, History
+from ..core.events import Event
+from ..core.refusals import Gone, Refusal
+from ..core.state import Campaign
+from ..core.window import Window
+from .charge import ChargeGranted, ChargeSpent, FlourishChargeGained, GrantCharge
+from .clock import rested
+from .counters import CounterChanged, DamageTaken, damage
+from .foe_rolls import FoeAttacked, damage_of
+from .foes import FoeCreated, FoeHit
+from .groups import GroupFigures
+from .outcomes import succeeds
+from .rolls import ChallengeRolled, Figures, RollRevealed
+from .state import Character, Element
+from .table import Play, Table
+
+Graded = Figures | GroupFigures
+
+
+class Count:
+    """One pass through the entries. Only Charge, counters and hits are right in its `campaign`."""
+
+    def __init__(self, start: Campaign[Character, Table], outcomes: Mapping[int, Any]) -> None:
+        self.campaign = start
+        self.unpaid = defaultdict[tuple[str, Element], set[int]](set)  # the entries of such spends
+        self._final = outcomes
+        self._so_far: dict[int, Graded] = {}
+        self._unrevealed = set[int]()
+        self._scene_ended = (start.clock.memo.scene_ended,)
+        self._places: dict[int, tuple[int, ...]] = {}
+
+    def add(self, entry: Entry) -> None:
+        self._places[entry.number] = entry.place
+        if isinstance(entry.played, Adjust):
+            with suppress(Refusal):  # it set something that is not counted here
+                self.campaign = entry.played.applied(self.campaign)
+        for event in entry.played_events:
+            for counted in self._as_if(entry, event):
+                with suppress(Gone):
+                    self.campaign = counted.apply(self.campaign)
+
+    def _as_if(self, entry: Entry, event: Event) -> Iterator[Event]:
+        characters = self.campaign.characters
+        match event:
+            case Created() | FoeCreated() | CounterChanged():
+                yield event
+            case SceneEnded():
+                self._scene_ended = entry.place
+                self.campaign = replace(
+                    self.campaign, characters={id: rested(c) for id, c in characters.items()}
+                )
+            case ChargeSpent(character=id, element=element):
+                if event.amount > characters[id].elements[element].charge:
+                    self.unpaid[id, element].add(entry.number)
+                yield event
+            case ChargeGranted() if isinstance(entry.played, GrantCharge):
+                yield replace(event, amount=entry.played.amount)  # not only what fitted then
+            case FoeAttacked() if self._final[entry.number] == "hit":
+                yield damage(characters[event.character], damage_of(entry), None)
+            case DamageTaken() if not entry.first(FoeAttacked):
+                yield damage(characters[event.character], event.amount, None)
+            case Figures() | GroupFigures() if event.outcome:
+                yield from self._graded(event)
+            case RollRevealed():
+                yield from self._revealed(entry, event.roll)
+            case _:
+                pass
+
+    def _graded(self, event: Graded) -> Iterator[Event]:
+        """A roll has its effects where it first gets an outcome, but they are the last one's."""
+        roll, is_first = event.roll, event.roll not in self._so_far
+        self._so_far[roll] = event
+        if not is_first:
+            return
+        if event.secrecy == "hidden_outcome":
+            self._unrevealed.add(roll)
+        elif self._final[roll] == "flourish" and self._in_scene(roll):
+            yield from _gains(event)
+        if isinstance(event, ChallengeRolled) and event.foe and succeeds(self._final[roll]):
+            yield FoeHit(event.foe, 1, defeated=False, secret=False)
+
+    def _revealed(self, entry: Entry, roll: int) -> Iterator[Event]:
+        if roll in self._unrevealed:
+            self._unrevealed.remove(roll)
+            # Once its Scene is over, a correction after the reveal leaves Charge alone.
+            graded = self._so_far[roll]
+            outcome = self._final[roll] if self._in_scene(roll) else graded.outcome
+            yield from _gains(graded) if outcome == "flourish" else ()
+        elif roll not in self._so_far and roll not in self._places:
+            yield from (event for event in entry.events if isinstance(event, FlourishChargeGained))
+
+    def _in_scene(self, roll: int) -> bool:
+        return self._places.get(roll, (roll,)) > self._scene_ended
+
+
+def _gains(event: Graded) -> Iterator[Event]:
+    return (FlourishChargeGained(id, event.element, event.roll) for id in event.rollers())
+
+
+class Recount(NamedTuple):
+    """The count without the correction that is being made, and with it."""
+
+    was: Count
+    now: Count
+
+
+def recount(play: Play, rolls: Iterable[int]) -> Recount:
+    """Count from the first of these rolls, or from any earlier one that was mended since."""
+    history = play.history
+    first = min(_place_of(history, roll) for roll in rolls)
+    window = Window(history, first, play.entry - 1, partial(_corrected, history))
+    entries = [entry for entry in window.standing() if not entry.is_void]
+    counts = [
+        Count(window.start, _outcomes(each)) for each in (entries, [*entries, play.so_far().entry])
+    ]
+    for count in counts:
+        for entry in entries:
+            count.add(entry)
+    return Recount(*counts)
+
+
+def _corrected(history: History, entry: Entry) -> Iterator[int]:
+    verdicts = (event.verdict() for event in entry.events if event.mends)
+    return (_place_of(history, v.of) for v in verdicts if v and v.of and v.of != entry.number)
+
+
+def _place_of(history: History, number: int) -> int:
+    with suppress(Gone):
+        return history.entry(number).place[0]
+    return number
+
+
+def _outcomes(entries: Sequence[Entry]) -> dict[int, str]:
+    """By the entry of each roll, the last outcome that it was given."""
+    verdicts = ((e, x.verdict()) for e in entries for x in e.events if not x.permanent)
+    return {v.of or entry.number: v.outcome for entry, v in verdicts if v and v.outcome}
