@@ -41,7 +41,8 @@ def replay(
     if part and session is not None:
         raise Malformed(f"Name one part to replay: {part}, or --session {session}.")
     first, last = _span(backend, part if session is None else f"session:{session}", start, end)
-    found = paging.entries(backend, {"after": first - 1, "before": last + 1, "include": "changes"})
+    span = {"after": first - 1, "before": last + 1, "include": "changes" if later else None}
+    found = paging.entries(backend, span)
     if as_json:
         print_entries(found if later else (_as_made(backend, entry) for entry in found))
         return
@@ -57,9 +58,8 @@ def replay(
 
 
 def _as_made(backend: Backend, entry: Json) -> Json:
-    """An entry as it read when it was the latest. Only one that others followed reads otherwise."""
-    number = entry["number"]
-    return backend.call(get_entry, entry=number, at=number) if entry["followed_by"] else entry
+    """An entry as it read when it was the latest."""
+    return backend.call(get_entry, entry=entry["number"], at=entry["number"])
 
 
 def _span(
