@@ -125,8 +125,12 @@ class Projector:
                 done[id] = next((n for n, _ in sql.rows(_PROGRESS, self._name, id)), 0)
             loaded = self._ledger.cached(id)  # caught up by joining, after the log was read
             reader = Reader(campaigns[id].system)
-            for entry in Past(loaded, sees_all=sees_all).entries(done[id], last):
-                audited = audit_entry(Record(entry), (), loaded.directory.names)
+            past = Past(loaded, sees_all=sees_all)
+            for entry in past.entries(done[id], last):
+                # Only one about earlier entries reads them, and it must find them as they were.
+                then = past.loaded_at(entry.number) if entry.concerns() else None
+                history = then and Past(then, sees_all=sees_all)
+                audited = audit_entry(Record(entry), (), loaded.directory.names, history)
                 position = logged.position if entry.number == last else position
                 yield _Step(campaigns[id], reader.read(plain(audited), AuditEntry), position)
             done[id] = last

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from msgspec import UNSET, structs
 
 import kiledger
 from kiledger.adapters.library import projector
@@ -200,6 +201,20 @@ def test_evolve_knows_of_nothing_later_than_its_entry(ledger, campaign, into):
     ledger.catch_up(replace(SEEN, evolve=look), into=into)
 
     assert found == [(6, 10, None), (7, 8, 7)]
+
+
+@pytest.mark.parametrize("view", ["table", "storyteller"])
+def test_each_entry_comes_as_the_audit_showed_it_when_it_was_new(gateway, ledger, into, view):
+    Troupe(gateway, "seln", seed=5).play(60)
+    pairs = []
+
+    def compare(sql, campaign, entry):
+        pairs.append((entry, structs.replace(campaign.entry(entry.number), changes=UNSET)))
+
+    ledger.catch_up(replace(SEEN, evolve=compare, view=view), into=into)
+
+    assert any(given.type == "void" for given, _ in pairs)
+    assert [given for given, _ in pairs] == [audited for _, audited in pairs]
 
 
 @pytest.mark.parametrize("mistake", [{"view": "gm"}, {"name": "My rolls"}, {"tables": {"a;b": ""}}])
