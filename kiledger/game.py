@@ -55,6 +55,7 @@ from .domain.core.refusals import (
     check_limit,
     suggest,
 )
+from .domain.core.rulings import Ruling
 from .domain.core.state import Campaign, Character, Identity, Rules, Table, oldest_first
 from .domain.core.values import (
     Amount,
@@ -126,6 +127,7 @@ __all__ = [
     "Record",
     "Refusal",
     "Rules",
+    "Ruling",
     "Sealed",
     "Signed",
     "Supposed",

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from ..domain.core.values import Value, doc
 from ..domain.core.words import counted
 
@@ -30,6 +32,23 @@ class Failure(Value):
     text: str
 
 
+class RuleFinding(Value):
+    entry: int
+    text: str
+
+
+class RulesChecked(Value):
+    """An audit of the rules. Each list holds the first 200 at most."""
+
+    decided: Annotated[int, doc("Entries that were decided again, in the Storyteller's view")]
+    rejudged: Annotated[int, doc("Rolls worked out again from their figures, in the table's view")]
+    unchecked: Annotated[int, doc("Rolls whose outcome the table's view cannot work out")]
+    broken: Annotated[list[RuleFinding], doc("Entries that do not follow from the rules")]
+    broken_count: int
+    earlier: Annotated[list[RuleFinding], doc("Entries made under an earlier release's ruling")]
+    earlier_count: int
+
+
 class Verification(Value):
     """`hash` is that of the last entry read, and `head` the entry whose hash was asked about.
 
@@ -45,6 +64,7 @@ class Verification(Value):
     unchecked: Unchecked
     findings: list[str]
     caveats: list[str]
+    rules: Annotated[RulesChecked | None, doc("Only where that was asked for")] = None
 
 
 def verification(
@@ -56,6 +76,40 @@ def verification(
     text = f"The record holds: {counted(checked.entries, 'entry', 'entries')} in an unbroken chain."
     words = list(_findings(checked, head)), list(_caveats(unchecked, head))
     return Verification(True, text, None, *figures, *words)
+
+
+def with_rules(found: Verification, rules: RulesChecked) -> Verification:
+    """A verification, with what an audit of the rules adds to it."""
+    found = replace(found, rules=rules)
+    if found.ok and rules.broken:
+        first, more = rules.broken[0], rules.broken_count - 1
+        others = f" {counted(more, 'later entry breaks', 'later entries break')} them too."
+        text = f"Entry {first.entry} breaks the rules. {first.text}{others * bool(more)}"
+        failure = Failure(first.entry, text)
+        return replace(found, ok=False, text=text, failure=failure, findings=[], caveats=[])
+    if not found.ok:
+        return found
+    findings, caveats = (
+        [*found.findings, *_rules_hold(rules)],
+        [*_rules_caveats(rules), *found.caveats],
+    )
+    return replace(found, findings=findings, caveats=caveats)
+
+
+def _rules_hold(rules: RulesChecked) -> Iterator[str]:
+    if count := rules.decided - rules.earlier_count:
+        yield f"Decided again by the rules, {counted(count, 'entry', 'entries')} came out the same."
+    if count := rules.earlier_count:
+        yield f"{counted(count, 'entry', 'entries')} followed an earlier release's ruling."
+    if count := rules.rejudged:
+        yield f"In {counted(count, 'roll')}, the Result and the outcome follow from the dice."
+
+
+def _rules_caveats(rules: RulesChecked) -> Iterator[str]:
+    if count := rules.unchecked:
+        yield f"The outcome of {counted(count, 'roll')}, for want of the number to beat."
+    if not rules.decided:
+        yield "Whether pools, bonuses and effects were due: that takes the Storyteller's view."
 
 
 def _dice(count: int, kind: str) -> str:

@@ -23,6 +23,7 @@ class Noted(Value):
         str | None,
         doc(f"A hash noted earlier, or at least its first {verify.SHORTEST_HEAD} digits"),
     ] = None
+    rules: Annotated[bool, doc("Also check that every entry follows from the game's rules")] = False
 
 
 class Renamed(Value):
@@ -57,8 +58,8 @@ def get_statistics(call: Call[statistics.Scope, Nothing]) -> object:
 @route("GET", C + "/verification", Who.MEMBER, query=Noted, reply=Verification, lengthy=True)
 def verify_campaign(call: Call[Noted, Nothing]) -> object:
     """Check the hashes, dice and revealed secrets. A record that fails answers `ok: false`."""
-    seat = call.seat
-    return verify.verify_store(seat.loaded.journal, call.query.head, sees_all=seat.sees_all)
+    journal, asked = call.seat.loaded.journal, call.query
+    return verify.verify_store(journal, asked.head, sees_all=call.seat.sees_all, rules=asked.rules)
 
 
 @route("GET", C + "/export", Who.MEMBER, reply=Download, media_type="application/x-ndjson")

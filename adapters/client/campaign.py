@@ -171,9 +171,12 @@ class Campaign(Requester):
         """Dice and outcomes, observed against expected."""
         return await self._read("get_statistics", Statistics, session=session, character=character)
 
-    async def verify(self, *, head: str | None = None) -> Verification:
-        """Have the service check its hashes and dice, against a hash noted earlier if given."""
-        return await self._read("verify_campaign", Verification, head=head)
+    async def verify(self, *, head: str | None = None, rules: bool = False) -> Verification:
+        """Have the service check its hashes and dice, against a hash noted earlier if given.
+
+        With `rules`, it also checks that every entry follows from the game's rules.
+        """
+        return await self._read("verify_campaign", Verification, head=head, rules=rules or None)
 
     async def recap(self, *, session: int | None = None) -> str:
         """A Session retold in Markdown: the latest, unless another is given."""

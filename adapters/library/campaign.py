@@ -195,9 +195,12 @@ class Campaign(Generic[SheetT]):
         """Dice and outcomes, observed against expected."""
         return self._call("get_statistics", Statistics, session=session, character=character)
 
-    def verify(self, *, head: str | None = None) -> Verification:
-        """Check the hashes and the dice, against a hash noted earlier if one is given."""
-        return self._call("verify_campaign", Verification, head=head)
+    def verify(self, *, head: str | None = None, rules: bool = False) -> Verification:
+        """Check the hashes and the dice, against a hash noted earlier if one is given.
+
+        With `rules`, also check that every entry follows from the game's rules.
+        """
+        return self._call("verify_campaign", Verification, head=head, rules=rules or None)
 
     def recap(self, *, session: int | None = None) -> str:
         """A Session retold in Markdown: the latest, unless another is given."""

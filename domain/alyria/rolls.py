@@ -67,6 +67,12 @@ class Contest(CharacterEvent[Character], kw_only=True):
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.successes, self.outcome, self.roll)
 
+    def rejudged(self) -> Verdict:
+        own, *other = (hand.thrown(hand.dice, "table").successes for hand in self.hands())
+        return replace(
+            self.verdict(), result=own, outcome=outcome_of(own, *other) if other else None
+        )
+
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
         for hand in self.hands():
             if hand.character in before.characters:

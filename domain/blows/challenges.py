@@ -10,7 +10,15 @@ from ..core.odds import Preview, graded, written
 from ..core.refusals import Forbidden, Refusal
 from ..core.values import CharacterRef, Name, doc
 from .characters import OpeningSpent, lose_hold, require_opening
-from .methods import METHODS, TELLING_FACE, WEIGHTS, Blow, Method, Severity, telling_dice
+from .methods import (
+    METHODS,
+    WEIGHTS,
+    Blow,
+    Method,
+    Severity,
+    blow_suffered,
+    telling_dice,
+)
 from .outcomes import SUFFERINGS, suffering
 from .resistances import ResistanceName, add_damage, fell, take_points
 from .rolls import BlowStruck, BlowSuffered
@@ -173,7 +181,7 @@ class SufferBlow(Command, tag="suffer_blow"):
         character, method = play.character(self.character), play.table.rules.method
         pool = self._pool(play)
         dice = play.roll(pool, self.dice, character.id)
-        result = dice.count(TELLING_FACE[method]) if dice else WEIGHTS[self.severity]
+        result = blow_suffered(method, self.severity, dice)
         yield BlowSuffered(
             character.id,
             opposition=self.opposition,

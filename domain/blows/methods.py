@@ -27,6 +27,11 @@ def telling_dice(method: Method, pool: Pool) -> Odds[int]:
     return showings(TELLING_FACE[method], len(pool))
 
 
+def blow_suffered(method: Method, severity: Severity, dice: Faces) -> int:
+    """The dice that tell in one of the GM's Blows; with no dice, its weight."""
+    return dice.count(TELLING_FACE[method]) if dice else WEIGHTS[severity]
+
+
 @cache
 def _sorted_throws(dice: int) -> Odds[Faces]:
     return exact(die(6).pool(dice).expand()) if dice else {(): Fraction(1)}

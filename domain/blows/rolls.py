@@ -11,7 +11,16 @@ from ..core.names import Names
 from ..core.odds import Odds, graded
 from ..core.state import Campaign
 from ..core.words import counted, listed
-from .methods import METHODS, TELLING_FACE, WEIGHTS, Blow, Method, Severity, telling_dice
+from .methods import (
+    METHODS,
+    TELLING_FACE,
+    WEIGHTS,
+    Blow,
+    Method,
+    Severity,
+    blow_suffered,
+    telling_dice,
+)
 from .outcomes import SUFFERINGS, Outcome, Suffering, suffering
 from .state import Character
 
@@ -84,6 +93,10 @@ class BlowStruck(BlowEvent, tag="blow_struck", kw_only=True):
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result, self.outcome)
 
+    def rejudged(self) -> Verdict:
+        blow = self._blow()
+        return Verdict(self.character, self.pool, blow.result(self.dice), blow.outcome(self.dice))
+
     def odds(self) -> Odds[str] | None:
         return self._blow().odds() if self.pool else None
 
@@ -131,6 +144,10 @@ class BlowSuffered(BlowEvent, Open, tag="blow_suffered", kw_only=True):
 
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result, self.outcome)
+
+    def rejudged(self) -> Verdict:
+        result = blow_suffered(self.method, self.severity, self.dice)
+        return Verdict(self.character, self.pool, result, suffering(result))
 
     def odds(self) -> Odds[str] | None:
         return (

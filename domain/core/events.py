@@ -102,6 +102,13 @@ class Event(Message, kw_only=True):
     def verdict(self) -> Verdict | None:
         return None
 
+    def rejudged(self) -> Verdict | None:
+        """Its verdict, worked out again from its own dice and figures, for the table's audit.
+
+        It has no outcome where that rests on a secret, and is None where nothing can be checked.
+        """
+        return None
+
     def upshot(self, names: Names) -> str | None:
         """What it brings about that counts as part of an outcome, such as "the fall of Ogre"."""
         return None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from .commands import Command, Reconsidered, Supposed, WouldBe
 from .entries import Record
 from .events import Event, Message
+from .rulings import Ruling
 from .state import Campaign, Character, Identity, Table
 from .tags import tagged
 from .values import Value
@@ -60,6 +61,8 @@ class Game:
     upcasters: Mapping[tuple[str, int], Upcaster] = field(default_factory=dict[Any, Any])
     # Raise it when the game's state changes shape or meaning: its snapshots are then made again.
     shape: int = 1
+    # How earlier releases ruled otherwise, for an audit of the rules to allow.
+    earlier_rulings: Sequence[Ruling] = ()
 
     def declared(self, kind: type[M]) -> dict[str, type[M]]:
         """Its commands or its events, by stored name."""

@@ -51,6 +51,7 @@ class _Fate(Enum):
     AS_DECIDED = auto()
 
 
+_FATES = {True: _Fate.AS_PLAYED, False: _Fate.GOES, None: _Fate.AS_DECIDED}
 _Judge = Callable[[Dependent], _Fate]
 
 
@@ -77,7 +78,7 @@ class Rerun:
 
     def play(
         self,
-        keep: Callable[[Dependent], bool],
+        keep: Callable[[Dependent], bool | None],
         without: Collection[int] = (),
         insert: Insertion | tuple[int, Member, Command] | None = None,
         *,
@@ -85,8 +86,9 @@ class Rerun:
     ) -> State:
         """The campaign with some entries left out, or a command put in.
 
-        `keep` hears of each dependent, and says whether it stands as it was played. It hears of
-        no difference that an earlier void has accepted, except for those of the entry `afresh`.
+        `keep` hears of each dependent, and says whether it stands as it was played; None lets it
+        stand as it is now decided. It hears of no difference that an earlier void has accepted,
+        except for those of the entry `afresh`.
         """
         insertion = (
             insert if insert is None or isinstance(insert, Insertion) else Insertion(*insert)
@@ -102,7 +104,7 @@ class Rerun:
             for difference, fate in (known[number] for known in accepted if number in known):
                 if difference == dependent.difference() and number not in news:
                     return fate
-            return _Fate.AS_PLAYED if keep(dependent) else _Fate.GOES
+            return _FATES[keep(dependent)]
 
         replaced = [insertion.replaces.number] if insertion and insertion.replaces else []
         struck = self.struck(without, dropped=replaced)

@@ -89,6 +89,14 @@ class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
         first, lead = self.parts[0], self.totals["challengers"] - self.totals["targets"]
         return Verdict(first.character, pool_of(self.parts), lead, self.outcome)
 
+    def rejudged(self) -> Verdict:
+        """A hidden tier's total has to be taken as it is."""
+        totals = {side: self.bonuses.get(side, 0) for side in SIDES}
+        for part in self.parts:
+            totals[part.side] += sum(part.dice) + (part.bonus or 0) if part.pool else part.total
+        lead = totals["challengers"] - totals["targets"]
+        return replace(self.verdict(), result=lead, outcome=outcome(lead))
+
     def odds(self) -> Odds[str] | None:
         chances = leads(self.parts, self.bonuses)
         return graded(chances, outcome, OUTCOMES) if chances else None

@@ -83,6 +83,9 @@ class Rolled(CharacterEvent[Character], Open, kw_only=True):
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result_of(self.score), self.outcome)
 
+    def rejudged(self) -> Verdict:
+        return self.scored(scores.total(self.dice, self.modifier) + self.bonus).verdict()
+
     def odds(self) -> Odds[str] | None:
         if self.outcome_of(0) is None:
             return None

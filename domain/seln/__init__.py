@@ -10,7 +10,7 @@ Foes                      table, foes, attacks, foe_rolls, counters
 Group Challenges, Aid     group_challenges, groups, group_rolls, aid
 Meta-knowledge            outcomes, reveals
 Mistakes in play          ki_mistakes, remedies, foe_mistakes, recounts, measured, knock_on,
-                          after_the_fact
+                          after_the_fact, earlier_rulings
 """
 
 from ..common import COMMON
@@ -43,6 +43,7 @@ from . import (
     reveals,
     rolls,
 )
+from .earlier_rulings import RULINGS
 from .outcomes import OUTCOMES
 from .state import Character, Sheet
 from .table import Table, TableSheet
@@ -79,4 +80,5 @@ GAME = Game(
     amends=after_the_fact.amends,
     whole_of=group_rolls.whole_of,
     measured_by=knock_on.measured_by,
+    earlier_rulings=RULINGS,
 )

@@ -51,6 +51,9 @@ class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result, self.outcome, basis=(self.defense,))
 
+    def rejudged(self) -> Verdict:
+        return self.judged(bonus=parse(self.expression, None, None).constant + self.fury).verdict()
+
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
         return defense_factors(before.characters[self.character], self.element)
 
@@ -86,6 +89,9 @@ class FoeAttackCorrected(CharacterEvent[Character], Open, tag="foe_attack_correc
     def verdict(self) -> Verdict:
         figures = self.pool, self.result, self.outcome, self.roll, (self.defense,)
         return Verdict(self.character, *figures)
+
+    def rejudged(self) -> Verdict:
+        return replace(self.verdict(), outcome="hit" if self.result >= self.defense else "miss")
 
     def narrate(self, names: Names) -> str:
         mistake = "wrong Defense" if self.mistake == "wrong_difficulty" else None

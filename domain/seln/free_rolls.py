@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
+from msgspec.structs import replace
+
 from ..core import odds
 from ..core.commands import Access, Command
 from ..core.dice import DiceFrom, Faces, Pool, TypedDice
@@ -40,6 +42,9 @@ class DiceRolled(Event, tag="dice_rolled"):
 
     def verdict(self) -> Verdict:
         return Verdict(self.character, self.pool, self.result, None)
+
+    def rejudged(self) -> Verdict:
+        return replace(self.verdict(), result=parse(self.expression, None, None).result(self.dice))
 
     def narrate(self, names: Names) -> str:
         who = f"{names[self.character]} rolls" if self.character else "A roll"

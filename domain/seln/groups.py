@@ -49,6 +49,9 @@ class GroupFigures(Event, kw_only=True):
     def verdict(self) -> Verdict:
         return Verdict(None, (), None, self.outcome, self.roll, (self.results, self.difficulty))
 
+    def rejudged(self) -> Verdict | None:
+        return self.judged().verdict() if self.difficulty else None
+
     def arithmetic(self) -> str:
         mean = f"{float(Fraction(self.mean)):.2f}".rstrip("0").rstrip(".")
         terms = " + ".join(map(str, self.results.values()))

@@ -28,6 +28,10 @@ from .state import STEP, Character
 from .table import Play
 
 
+class Overruled(Forbidden):
+    """A player may not mend a roll that a Storyteller has corrected."""
+
+
 class RollCorrected(Regraded, tag="roll_corrected", kw_only=True):
     mends = True
 
@@ -111,7 +115,7 @@ class CorrectRoll(Command, tag="correct_roll"):
         for entry in (*_corrections_of(record, roll.character), *[record.entry] * bool(placed)):
             if members[entry.by].role == "storyteller":
                 detail = f"The Storyteller has corrected that roll, in entry {entry.number}"
-                raise Forbidden(f"{detail}: flag it if it is still wrong.")
+                raise Overruled(f"{detail}: flag it if it is still wrong.")
 
     def decide(self, play: Play) -> Events:
         record = play.recall(self.entry)

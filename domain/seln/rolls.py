@@ -68,6 +68,11 @@ class Figures(CharacterEvent[Character], kw_only=True):
     def bands(self) -> tuple[Band, ...]:
         return () if self.difficulty is None else bands_at(self.difficulty)
 
+    def rejudged(self) -> Verdict:
+        result = self.result_of(self.total if self.dice is None else sum(self.dice))
+        outcome = grade(result, self.difficulty) if self.difficulty else None
+        return replace(self.verdict(), result=result, outcome=outcome)
+
     def for_table(self) -> Self:
         if self.secrecy == "open":
             return self
@@ -222,6 +227,11 @@ class RollRevealed(Open, tag="roll_revealed"):
         return Verdict(
             self.rolled_by, self.pool, self.result, self.outcome, self.roll, as_of=self.as_of
         )
+
+    def rejudged(self) -> Verdict | None:
+        if self.result is None or not self.difficulty:
+            return None
+        return replace(self.verdict(), outcome=grade(self.result, self.difficulty))
 
     def narrate(self, names: Names) -> str:
         whose = f"{names[self.rolled_by]}'s {self.result}" if self.rolled_by else "The group's roll"

@@ -125,6 +125,9 @@ class Contract:
 
         assert msgspec.structs.replace(again, entry=now.entry, versions=now.versions) == now
         assert [entry for entry in rerun.entries if not rerun.follows_todays_rules(entry)] == []
+        for view in (troupe.table, troupe.ana):
+            audited = view.call("verify_campaign", rules=True)
+            assert (audited["failure"], audited["rules"]["earlier"]) == (None, [])
 
     @pytest.mark.parametrize("seed", range(3))
     def test_a_void_equals_never_having_played_it_and_voiding_that_restores(

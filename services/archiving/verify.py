@@ -7,7 +7,14 @@ from tempfile import SpooledTemporaryFile
 from ...domain.common.ledger import CampaignCreated
 from ...domain.core.entries import Entry
 from ...domain.core.refusals import Malformed
-from ...projections.verification import Checked, Failure, Unchecked, Verification, verification
+from ...projections.verification import (
+    Checked,
+    Failure,
+    Unchecked,
+    Verification,
+    verification,
+    with_rules,
+)
 from ..engine import hashing
 from ..engine.codec import Codec, Unreadable, codec_of
 from ..engine.errors import Damaged
@@ -16,6 +23,7 @@ from ..engine.rebuild import Progress, quietly
 from ..engine.streams import Flaw, StreamCheck
 from .export import ChainEntry, Export, Failed
 from .proofs import Secrets, Seeds, check_throws
+from .rules import RulesAudit
 
 SHORTEST_HEAD = 16  # hex digits; a forger could search for a chain that matches fewer
 IN_MEMORY = 64 * 1024  # bytes of what waits for a reveal, before it goes to a file
@@ -25,13 +33,18 @@ Step = Callable[[ChainEntry, Entry, Entry | None], None]
 
 
 def verify_export(
-    export: Export, head: str | None = None, then: Step | None = None
+    export: Export, head: str | None = None, then: Step | None = None, *, rules: bool = False
 ) -> Verification:
-    return _verify(codec_of(export.header.system), export.entries(), head, then)
+    return _verify(codec_of(export.header.system), export.entries(), head, then, rules)
 
 
 def verify_store(
-    journal: Journal, head: str | None = None, *, sees_all: bool, progress: Progress = quietly
+    journal: Journal,
+    head: str | None = None,
+    *,
+    sees_all: bool,
+    progress: Progress = quietly,
+    rules: bool = False,
 ) -> Verification:
     """The table's view leaves out the characters' streams, which hold secrets."""
     last, streams = journal.store.last(journal.campaign), StreamCheck(journal)
@@ -47,7 +60,7 @@ def verify_store(
         for flaw in streams.entry(link.number, whole.events if whole else ()):
             raise _bad_stream(flaw, last)
 
-    return _verify(journal.codec, links(), head, check_streams)
+    return _verify(journal.codec, links(), head, check_streams, rules)
 
 
 def _bad_stream(flaw: Flaw, last: int) -> Failed:
@@ -59,6 +72,21 @@ def _bad_stream(flaw: Flaw, last: int) -> Failed:
 
 
 def _verify(
+    codec: Codec, links: Iterable[ChainEntry], head: str | None, then: Step | None, rules: bool
+) -> Verification:
+    if not rules:
+        return _verify_chain(codec, links, head, then)
+    with SpooledTemporaryFile(IN_MEMORY) as spool:
+        audit = RulesAudit(codec, spool)
+
+        def step(link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
+            for check in filter(None, (then, audit.add)):
+                check(link, seen, whole)
+
+        return with_rules(_verify_chain(codec, links, head, step), audit.report())
+
+
+def _verify_chain(
     codec: Codec, links: Iterable[ChainEntry], head: str | None, then: Step | None
 ) -> Verification:
     with SpooledTemporaryFile(IN_MEMORY) as dice, SpooledTemporaryFile(IN_MEMORY) as commitments:

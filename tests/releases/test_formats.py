@@ -138,3 +138,9 @@ def test_each_of_its_entries_can_be_voided_and_brought_back(sample, seats):
 
     assert tried > 10
     assert table.call("verify_campaign")["ok"]
+
+
+def test_it_passes_an_audit_of_the_rules(sample):
+    found = verify_export(Export([sample.export]), rules=True)
+
+    assert (found.failure, found.rules.decided) == (None, found.checked.entries)

@@ -10,8 +10,8 @@ from kiledger.services.archiving.verify import verify_export
 from tests.support.table import ADMIN, Table
 
 
-def verified(export, head=None):
-    return plain(verify_export(Export([export]), head))
+def verified(export, head=None, **options):
+    return plain(verify_export(Export([export]), head, **options))
 
 
 def imported(gateway, export, **query):

@@ -45,14 +45,17 @@ def verify(
         str | None, typer.Option(help=f"A hash noted earlier, or its first {SHORTEST_HEAD} digits.")
     ] = None,
     as_json: AsJson = False,
+    rules: Annotated[
+        bool, typer.Option("--rules", help="Also decide every entry again by the game's rules.")
+    ] = False,
 ) -> None:
     """Check the hashes, the server's dice and the revealed secrets. Exits with 1 on a failure."""
     if file:
         files.refuse_store(file)
         with files.reading(file, "Verifying") as opened:
-            found = verify_export(Export(iter(partial(opened.read, CHUNK), b"")), head)
+            found = verify_export(Export(iter(partial(opened.read, CHUNK), b"")), head, rules=rules)
     else:
-        found = _verify_campaign(backend, head)
+        found = _verify_campaign(backend, head, rules=rules)
     if as_json:
         print_json(found)
     else:
@@ -61,13 +64,13 @@ def verify(
         raise typer.Exit(1)
 
 
-def _verify_campaign(backend: Backend, head: str | None) -> Verification:
+def _verify_campaign(backend: Backend, head: str | None, *, rules: bool) -> Verification:
     if isinstance(backend, LocalBackend) and backend.target.member is None:
         # Not by its route, which has to open the campaign first: a damaged one may not open.
         journal = backend.gateway().ledger.journal(backend.campaign())
         with progress("Verifying") as report:
             return verify_store(
-                journal, head, sees_all=not backend.target.table_view, progress=report
+                journal, head, sees_all=not backend.target.table_view, progress=report, rules=rules
             )
     with progress("Verifying"):
         found = msgspec.convert(backend.call(verify_campaign, head=head), Verification)
@@ -75,7 +78,7 @@ def _verify_campaign(backend: Backend, head: str | None) -> Verification:
         return found
     # A server's word for itself proves nothing, so its record is checked here too.
     chunks = files.watched(backend.call(export_campaign), "Verifying here", found.checked.entries)
-    return verify_export(Export(chunks), head)
+    return verify_export(Export(chunks), head, rules=rules)
 
 
 @command()

@@ -6,7 +6,7 @@ from rich.table import Column, Table
 
 from ....domain.core.words import counted
 from ....projections.statistics import DieStatistics, Sample, Statistics
-from ....projections.verification import Verification
+from ....projections.verification import RuleFinding, Verification
 from ..terminal import out, safe, say
 
 MOST_FACES = 20  # of a die whose counts are listed one by one
@@ -14,6 +14,9 @@ MOST_FACES = 20  # of a die whose counts are listed one by one
 
 def show_verification(found: Verification) -> None:
     say(found.text, "bold green" if found.ok else "bold red")
+    if rules := found.rules:
+        _show_rulings("Not by the rules", rules.broken, rules.broken_count)
+        _show_rulings("By an earlier release's ruling", rules.earlier, rules.earlier_count)
     if not found.ok:
         return
     for heading, lines in (("Checked", found.findings), ("Not checked", found.caveats)):
@@ -21,6 +24,14 @@ def show_verification(found: Verification) -> None:
             out.print(f"\n{heading}", style="bold")
             say("\n".join(f"- {line}" for line in lines))
     say(f"\nNote the last hash, to give as --head next time:\n{found.hash}")
+
+
+def _show_rulings(heading: str, found: list[RuleFinding], count: int) -> None:
+    if found:
+        out.print(f"\n{heading}", style="bold")
+        say("\n".join(f"- Entry {each.entry}: {each.text}" for each in found))
+    if count > len(found):
+        say(f"- And {count - len(found):,} more.")
 
 
 def show_statistics(found: Statistics) -> None:

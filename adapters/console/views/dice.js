@@ -2,7 +2,7 @@
 
 import { answer } from "../components/answer.js";
 import { chart, chartKey } from "../components/chart.js";
-import { form, labelled, numberInput, select, submit } from "../components/controls.js";
+import { checkbox, form, labelled, numberInput, select, submit } from "../components/controls.js";
 import { die } from "../components/die.js";
 import { downloadButton } from "../components/download.js";
 import { icon } from "../components/icon.js";
@@ -23,7 +23,9 @@ export function diceView(seat) {
     async () => statistics(await seat.get("/statistics", scope())),
     "div.stack.roomy",
   );
-  const proof = answer(async () => verdict(await seat.get("/verification", { head: head.value })));
+  const rules = checkbox();
+  const asked = () => ({ head: head.value, rules: rules.checked || null });
+  const proof = answer(async () => verdict(await seat.get("/verification", asked())));
   const node = h(
     "div.stack.roomy",
     h(
@@ -50,6 +52,7 @@ export function diceView(seat) {
             head,
             "Optional. It shows that nothing up to it was rewritten.",
           ),
+          labelled("Check the rules too", rules),
           h("div.actions", downloadButton(seat, "Export", "/export"), submit("Verify")),
         ),
         h(
@@ -110,7 +113,9 @@ function dieCard({ sides, dice_from, count, faces, expected, mean, expected_mean
   );
 }
 
-function verdict({ ok, text, hash, findings, caveats }) {
+const finding = ({ entry, text }) => `Entry ${entry}: ${text}`;
+
+function verdict({ ok, text, hash, findings, caveats, rules }) {
   const sentences = (title, all) =>
     all.length > 0 && [
       h("h3", title),
@@ -127,6 +132,8 @@ function verdict({ ok, text, hash, findings, caveats }) {
       ok ? "The record verifies" : "The record does not verify",
     ),
     h("p", text),
+    sentences("Not by the rules", (rules?.broken ?? []).map(finding)),
+    sentences("By an earlier release’s ruling", (rules?.earlier ?? []).map(finding)),
     sentences("Checked", findings),
     sentences("Not checked", caveats),
     h("p.hash", "Latest hash ", h("code", hash)),

@@ -1,0 +1,65 @@
+"""Auditing a record against its game's rules, as a verification reads it."""
+
+from typing import IO
+
+from ...domain.common.audit import Finding, audit
+from ...domain.core.entries import Entry
+from ...projections.table_view import split
+from ...projections.verification import RuleFinding, RulesChecked
+from ..engine.codec import Codec
+from .export import ChainEntry, Failed
+from .spooled_past import SpooledPast
+
+MOST_LISTED = 200  # of each kind of finding
+
+
+class RulesAudit:
+    """With the private bytes it decides each entry again. Without, it checks each roll's sums."""
+
+    def __init__(self, codec: Codec, spool: IO[bytes]) -> None:
+        self._game, self._past = codec.game, SpooledPast(codec, spool)
+        self._decided = self._rejudged = self._unchecked = 0
+        self._found: dict[bool, list[RuleFinding]] = {False: [], True: []}
+        self._counts = {False: 0, True: 0}
+
+    def add(self, entry: ChainEntry, seen: Entry, whole: Entry | None) -> None:
+        try:
+            finding = self._decide(entry, seen, whole) if whole else self._rejudge(seen)
+        except Exception as error:  # whatever a game's rules make of events that they never wrote
+            raise Failed(entry.number, "it does not follow from the entries before it") from error
+        if finding:
+            self._counts[finding.earlier] += 1
+            if len(found := self._found[finding.earlier]) < MOST_LISTED:
+                found.append(RuleFinding(entry.number, finding.text))
+
+    def report(self) -> RulesChecked:
+        return RulesChecked(
+            decided=self._decided,
+            rejudged=self._rejudged,
+            unchecked=self._unchecked,
+            broken=self._found[False],
+            broken_count=self._counts[False],
+            earlier=self._found[True],
+            earlier_count=self._counts[True],
+        )
+
+    def _decide(self, entry: ChainEntry, seen: Entry, whole: Entry) -> Finding | None:
+        before, finding = self._past.campaign, audit(self._game, self._past, whole)
+        self._past.add(entry.stored, whole)
+        self._decided += 1
+        if split(whole, before, self._past.campaign)[1].events != seen.events:
+            return Finding("The table was told something else than its share of what happened.")
+        return finding
+
+    def _rejudge(self, seen: Entry) -> Finding | None:
+        finding = None
+        for event in seen.events:
+            if (told := event.verdict()) is None:
+                continue
+            due = event.rejudged()
+            whole = due is not None and (due.outcome is None) == (told.outcome is None)
+            self._rejudged += whole
+            self._unchecked += not whole
+            if due and (due.result != told.result or due.outcome not in (None, told.outcome)):
+                finding = Finding(f"Its {event.type()} does not follow from its own figures.")
+        return finding
