@@ -12,9 +12,13 @@ from .domain.common.calls import (
     CallRef,
     CallTable,
     OwnCallRef,
+    answer_to,
+    call_meant,
+    terms_of,
 )
 from .domain.common.characters import CreateCharacter, Created, reveal_character
 from .domain.common.reveal import open_secrets
+from .domain.common.things import Introduced, ThingTable, hidden_by, new_thing, to_reveal
 from .domain.core.access import check_owner
 from .domain.core.commands import Access, Command, Effect, Reconsidered, Supposed, WouldBe
 from .domain.core.dice import (
@@ -107,6 +111,7 @@ __all__ = [
     "Game",
     "Gone",
     "Identity",
+    "Introduced",
     "Label",
     "Malformed",
     "Meta",
@@ -134,12 +139,15 @@ __all__ = [
     "Table",
     "TableEvent",
     "Text",
+    "ThingTable",
     "TypedDice",
     "Value",
     "Verdict",
     "WouldBe",
     "added",
+    "answer_to",
     "aside",
+    "call_meant",
     "calls",
     "capitalised",
     "check_limit",
@@ -153,9 +161,11 @@ __all__ = [
     "fit",
     "fresh",
     "graded",
+    "hidden_by",
     "key",
     "listed",
     "moved",
+    "new_thing",
     "notation",
     "numbered_id",
     "oldest_first",
@@ -170,7 +180,9 @@ __all__ = [
     "sentence",
     "shown",
     "suggest",
+    "terms_of",
     "tidy",
+    "to_reveal",
     "totals",
     "without",
     "written",

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
+from ..common.calls import not_called
 from ..core.commands import Access, Command
 from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names
-from ..core.refusals import Refusal
 from ..core.values import CharacterRef, doc
 from ..core.words import aside, counted, listed
 from .state import Against, Call, Character, Stat
@@ -86,5 +86,5 @@ class WithdrawChallenge(Command, tag="withdraw_challenge"):
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
         if not character.call:
-            raise Refusal("no_call", f"{character.name} has not been called to roll.")
+            raise not_called(character)
         yield CallClosed(character.id, character.call.call, "withdrawn")

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
+from ..common.calls import not_called
 from ..core.commands import Access
 from ..core.dice import Faces, TypedDice, fit
 from ..core.events import Events
 from ..core.odds import Modifier, Preview, written
-from ..core.refusals import Gone, Malformed, Refusal
+from ..core.refusals import Malformed, Refusal
 from ..core.values import Name, doc
 from .hands import Hand, applicable, contest_odds, hand_of, narrators_hand
 from .rolls import ContestOpposed, ContestResolved
@@ -104,8 +105,7 @@ class Challenge(Terms, tag="challenge", kw_only=True):
                 raise Malformed(f"Say which stat {character.name} rolls against.")
             return self.terms(play, self.stat)
         if not character.call:
-            detail = f"{character.name} has not been called to roll"
-            raise Gone("no_call", f"{detail}: the Narrator sets a difficulty or an opponent.")
+            raise not_called(character, "the Narrator sets a difficulty or an opponent")
         if self.stat not in (None, character.call.stat):
             detail = f"The Narrator called for {character.name}'s {character.call.stat.title()}."
             raise Refusal("wrong_stat", detail)

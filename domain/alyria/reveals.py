@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from ..common.calls import answer_to, terms_of
 from ..common.characters import reveal_character
 from ..common.reveal import open_secrets
 from ..core.entries import Record
@@ -74,14 +75,14 @@ def reveal(play: Play, record: Record) -> Events:
     if trumped := entry.first(ContestTrumped):
         yield from reveal(play, play.recall(trumped.roll))
     elif called := entry.first(ChallengeCalled):
-        if answer := record.last(ContestResolved):
-            yield from reveal(play, play.recall(answer.roll))
+        if answer := answer_to(play, record, ContestResolved):
+            yield from reveal(play, answer)
         elif called.call.secret and called.call.against and not record.last(CallRevealed):
             yield from _show(play, called.call.against.opponent)
             yield CallRevealed(called.character, entry.number, called.call.against)
     elif (resolved := entry.first(ContestResolved)) and is_secret(record):
         yield from _reveal_contest(play, record.last(Contest) or resolved)
-        yield from open_secrets(play, play.recall(resolved.call or resolved.roll))
+        yield from open_secrets(play, terms_of(play, resolved.roll, resolved.call))
 
 
 def _reveal_contest(play: Play, contest: Contest) -> Events:

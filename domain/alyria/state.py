@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self, get_args
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
+from ..common.calls import BaseCall
 from ..core import state
 from ..core.names import fresh
 from ..core.refusals import Missing, Refusal
@@ -62,10 +63,9 @@ class Against(Value):
     hindering: Descriptors = ()
 
 
-class Call(Value):
+class Call(BaseCall):
     """A roll that the Narrator asked for in entry `call`. A `secret` one hides `against`."""
 
-    call: int
     stat: Stat
     hindering: Descriptors
     label: Name | None

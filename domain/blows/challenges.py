@@ -112,9 +112,7 @@ class Strike(Command, tag="strike"):
         )
 
     def _aim(self, play: Play) -> tuple[Opposition, str, Blow]:
-        opposition = play.table.opposition(self.opposition)
-        if opposition.hidden:
-            raise Refusal("hidden_opposition", f"{opposition.name} is hidden: reveal it first.")
+        opposition = play.table.in_view(self.opposition)
         name = opposition.target(self.resistance)
         return opposition, name, self._blow(play, name, opposition.resistances[name])
 

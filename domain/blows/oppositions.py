@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar, Self
 
 from msgspec import Meta
-from msgspec.structs import replace
 
+from ..common.things import Introduced, new_thing
 from ..core.commands import Access, Command
 from ..core.events import Events, TableEvent
 from ..core.names import Names, fresh
-from ..core.refusals import Refusal, check_limit
-from ..core.values import Count, Name, Value, doc, without
+from ..core.refusals import Refusal
+from ..core.values import Count, Name, Value, doc
 from ..core.words import aside, counted, listed
 from .methods import METHODS, Method
 from .table import Damage, Opposition, OppositionRef, Play, Resistance, Table
@@ -25,20 +25,8 @@ def _told(name: str, resistance: Resistance) -> str:
     return name + aside(", ".join(points + damage))
 
 
-class OppositionCreated(TableEvent[Table], tag="opposition_created"):
-    introduces = True
-
-    sheet: Opposition
+class OppositionCreated(Introduced[Opposition], tag="opposition_created"):
     warnings: tuple[str, ...]
-
-    def evolve(self, table: Table) -> Table:
-        return table.with_opposition(self.sheet)
-
-    def for_table(self) -> Self | None:
-        return None if self.sheet.hidden else self
-
-    def involves(self) -> Iterable[str]:
-        return (self.sheet.id,)
 
     def narrate(self, names: Names) -> str:
         resistances = listed(_told(*each) for each in self.sheet.resistances.items())
@@ -61,7 +49,7 @@ class OppositionEvent(TableEvent[Table], kw_only=True):
 
 class OppositionDismissed(OppositionEvent, tag="opposition_dismissed"):
     def evolve(self, table: Table) -> Table:
-        return replace(table, oppositions=without(table.oppositions, self.opposition))
+        return table.without_thing(self.opposition)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.opposition]} leaves the table."
@@ -92,10 +80,7 @@ class CreateOpposition(Command, tag="create_opposition"):
     hidden: Annotated[bool, doc("The table does not know that it is there")] = False
 
     def decide(self, play: Play) -> Events:
-        count = len(play.table.oppositions) + 1
-        check_limit(count, MOST_OPPOSITIONS, "Oppositions", "The table", "dismiss some")
-        name = play.table.free_name(self.name, hidden=self.hidden)
-        id = play.new_id(name, hidden=self.hidden)
+        id, name = new_thing(play, self.name, hidden=self.hidden, most=MOST_OPPOSITIONS)
         opposition = Opposition(id, name, self._resistances(play), self.hidden)
         yield OppositionCreated(opposition, tuple(self._warnings(play.table.rules.method)))
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
+from ..common.things import hidden_by, to_reveal
 from ..core.entries import Record
 from ..core.events import Events, Open, TableEvent
 from ..core.names import Names
-from ..core.refusals import Refusal
 from ..core.words import listed
-from .oppositions import OnOpposition, OppositionCreated
+from .oppositions import OnOpposition
 from .table import Opposition, Play, Table
 
 
@@ -20,8 +18,7 @@ class OppositionRevealed(TableEvent[Table], Open, tag="opposition_revealed"):
     resistances: tuple[str, ...]
 
     def evolve(self, table: Table) -> Table:
-        opposition = table.oppositions.get(self.opposition)
-        return table.with_opposition(replace(opposition, hidden=False)) if opposition else table
+        return table.revealing(self.opposition)
 
     def involves(self) -> Iterable[str]:
         return (self.opposition,)
@@ -30,15 +27,13 @@ class OppositionRevealed(TableEvent[Table], Open, tag="opposition_revealed"):
         return f"{names[self.opposition]} comes into view, with {listed(self.resistances)}."
 
 
-def _show(table: Table, opposition: Opposition) -> OppositionRevealed:
-    table.free_name(opposition.name, hidden=False)
+def _shown(opposition: Opposition) -> OppositionRevealed:
     return OppositionRevealed(opposition.id, tuple(opposition.resistances))
 
 
 def reveal(play: Play, record: Record) -> Events:
-    created = record.entry.first(OppositionCreated)
-    if created and (opposition := play.table.opposition(created.sheet.id)).hidden:
-        yield _show(play.table, opposition)
+    if opposition := hidden_by(play.table, record):
+        yield _shown(opposition)
 
 
 class RevealOpposition(OnOpposition, tag="reveal_opposition"):
@@ -48,7 +43,4 @@ class RevealOpposition(OnOpposition, tag="reveal_opposition"):
     example = "reveal opposition Vault"
 
     def decide(self, play: Play) -> Events:
-        opposition = play.table.opposition(self.opposition)
-        if not opposition.hidden:
-            raise Refusal("nothing_hidden", f"{opposition.name} is not hidden.")
-        yield _show(play.table, opposition)
+        yield _shown(to_reveal(play.table, self.opposition))

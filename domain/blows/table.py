@@ -1,15 +1,14 @@
 """What lies on a Blows table: the method in use, and each Opposition with its Resistances."""
 
-from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, field
-from msgspec.structs import replace
 
+from ..common.things import ThingTable
 from ..core import play, state
 from ..core.dice import MOST_DICE
 from ..core.names import pick
-from ..core.refusals import Missing, Refusal
+from ..core.refusals import Refusal
 from ..core.values import Amount, Name, Value, doc
 from .methods import WEIGHTS, Method
 from .state import Character
@@ -41,6 +40,9 @@ class Opposition(Value):
     resistances: dict[str, Resistance]
     hidden: bool
 
+    def conceal(self) -> Self:
+        return self
+
     def standing(self) -> list[str]:
         return [name for name, each in self.resistances.items() if each.status == "standing"]
 
@@ -59,24 +61,18 @@ class Opposition(Value):
         return OppositionSheet(self.id, self.name, resistances, not self.standing(), self.hidden)
 
 
-class Table(state.Table):
+class Table(ThingTable[Opposition]):
+    kept_in = "oppositions"
+    noun = "Opposition"
+
     rules: Rules = field(default_factory=Rules)
     oppositions: dict[str, Opposition] = {}
 
     def opposition(self, id: str) -> Opposition:
-        if id not in self.oppositions:
-            raise Missing("unknown_opposition", f"There is no Opposition {id}.")
-        return self.oppositions[id]
+        return self.thing(id)
 
     def with_opposition(self, opposition: Opposition) -> Self:
-        return replace(self, oppositions={**self.oppositions, opposition.id: opposition})
-
-    def things(self) -> Mapping[str, str]:
-        return {id: opposition.name for id, opposition in self.oppositions.items()}
-
-    def conceal(self) -> Self:
-        seen = {id: each for id, each in self.oppositions.items() if not each.hidden}
-        return replace(self, oppositions=seen)
+        return self.with_thing(opposition)
 
     def sheet(self) -> "TableSheet":
         oppositions = state.oldest_first(self.oppositions)

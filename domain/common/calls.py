@@ -1,12 +1,17 @@
-"""Called Challenges, for a game that keeps them on its table. Who may answer is its own rule."""
+"""Called Challenges. Who may answer is each game's own rule.
+
+`CallTable` and its events are for a game that keeps calls on its table, and the rest for any.
+"""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from msgspec.structs import replace
 
-from ..core.events import Open, TableEvent
+from ..core.entries import Record
+from ..core.events import Event, Open, TableEvent
 from ..core.names import Names
+from ..core.play import Play
 from ..core.refusals import Gone, Refusal, check_limit
 from ..core.state import Character, Table
 from ..core.values import EntryRef, Value, doc, without
@@ -33,6 +38,28 @@ class BaseCall(Value):
 K = TypeVar("K", bound=BaseCall)
 
 
+def not_called(character: Character, advice: str = "") -> Gone:
+    return Gone(
+        "no_call", f"{character.name} has not been called to roll{advice and ': '}{advice}."
+    )
+
+
+def answer_to(play: Play[Any, Any], call: Record, roll: type[Event]) -> Record | None:
+    """The standing entry that answered a call with this kind of roll. The two share one secret."""
+    answers = (entry for entry in reversed(call.sequels) if entry.first(roll))
+    return next((play.recall(entry.number) for entry in answers), None)
+
+
+def terms_of(play: Play[Any, Any], roll: int, call: int | None) -> Record:
+    """The entry that set a roll's terms, and so committed to its secret: its call, or its own."""
+    return play.recall(call or roll)
+
+
+def call_meant(play: Play[Any, Any], call: int | None, character: str) -> int:
+    """The call that was named or else, on a `CallTable`, the only one that awaits a character."""
+    return call or play.table.only_call(play.in_view(character))
+
+
 class CallTable(Table, Generic[K], kw_only=True):
     calls: dict[int, K] = {}
 
@@ -48,7 +75,7 @@ class CallTable(Table, Generic[K], kw_only=True):
         """The call that a character means when they name none."""
         numbers = [call.call for call in self.open_calls() if call.awaits(character.id)]
         if not numbers:
-            raise Gone("no_call", f"{character.name} has not been called to roll.")
+            raise not_called(character)
         if len(numbers) > 1:
             detail = f"The calls in entries {listed(numbers)} wait for {character.name}: say which."
             raise Refusal("which_call", detail)

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..common.calls import CallClosed, Called, CallEvent, CallRef, OwnCallRef
+from ..common.calls import CallClosed, Called, CallEvent, CallRef, OwnCallRef, call_meant
 from ..core.commands import Access, Command
 from ..core.events import Events
 from ..core.names import Names
@@ -74,7 +74,7 @@ class AnswerChallenge(AgainstDc, tag="answer_challenge", kw_only=True):
     call: OwnCallRef = None
 
     def _call(self, play: Play) -> Call:
-        return play.table.call(self.call or play.table.only_call(play.in_view(self.character)))
+        return play.table.call(call_meant(play, self.call, self.character))
 
     def assemble(self, play: Play) -> ChallengeRolled:
         call, name = self._call(play), play.in_view(self.character).name

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from ..common.calls import terms_of
 from ..common.reveal import open_secrets
 from ..core.entries import Record
 from ..core.events import Events, Open, TableEvent
@@ -36,9 +37,7 @@ class DcRevealed(TableEvent[Table], Open, tag="dc_revealed"):
 def reveal(play: Play, record: Record) -> Events:
     """A call and its answers share one DC, so any of them opens it."""
     roll = record.entry.first(ChallengeRolled)
-    if roll and roll.call:
-        yield from reveal(play, play.recall(roll.call))
-        return
+    record = terms_of(play, record.entry.number, roll and roll.call)
     called = record.entry.first(ChallengeCalled)
     terms = called.call if called else roll
     if terms and terms.hidden_dc and terms.dc and not record.last(DcRevealed):

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..common.calls import CallClosed, Called, CallEvent, CallRef, OwnCallRef
+from ..common.calls import CallClosed, Called, CallEvent, CallRef, OwnCallRef, call_meant
 from ..core.commands import Access, Command
 from ..core.events import Events
 from ..core.names import Names
@@ -67,10 +67,6 @@ class ElementAllowed(CallEvent, tag="element_allowed"):
 
     def narrate(self, names: Names) -> str:
         return f"The Challenge called in entry {self.call} may be met with {self.element.title()}."
-
-
-def _meant(play: Play, call: int | None, character: str) -> int:
-    return call or play.table.only_call(play.in_view(character))
 
 
 def _open_call(play: Play, number: int, character: str | None = None) -> Call:
@@ -177,7 +173,7 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
     element: Annotated[Element | None, doc("Another that the Storyteller has allowed")] = None
 
     def terms(self, play: Play) -> tuple[Element, Terms]:
-        call = _open_call(play, _meant(play, self.call, self.character), self.character)
+        call = _open_call(play, call_meant(play, self.call, self.character), self.character)
         element = self.element or call.elements[0]
         if element not in call.elements and play.sender.role != "storyteller":
             allowed = " or ".join(map(str.title, call.elements))
@@ -188,7 +184,7 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
         return element, {name: getattr(call, name) for name in names}
 
     def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
-        number = _meant(play, self.call, self.character)
+        number = call_meant(play, self.call, self.character)
         if not roll.group:
             yield CallClosed(number, "answered")
             yield from follow(play, roll)
@@ -210,7 +206,7 @@ class DeclineChallenge(Command, tag="decline_challenge", kw_only=True):
     character: CharacterRef
 
     def decide(self, play: Play) -> Events:
-        number = _meant(play, self.call, self.character)
+        number = call_meant(play, self.call, self.character)
         if _open_call(play, number, self.character).mandatory:
             raise Refusal("mandatory", "That Challenge is mandatory.")
         yield CallDeclined(number, self.character)

@@ -6,11 +6,12 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
+from ..common.things import Introduced, new_thing
 from ..core.commands import Access, Command
 from ..core.events import Events, TableEvent
 from ..core.names import Names
-from ..core.refusals import Malformed, Refusal, check_limit
-from ..core.values import Amount, Count, Name, Signed, doc, without
+from ..core.refusals import Malformed, Refusal
+from ..core.values import Amount, Count, Name, Signed, doc
 from ..core.words import counted, listed, moved
 from .notation import parse
 from .state import Circle, Element
@@ -23,20 +24,7 @@ def _told(defenses: Defenses | None) -> str:
     return listed(f"{element.title()} {value}" for element, value in (defenses or {}).items())
 
 
-class FoeCreated(TableEvent[Table], tag="foe_created"):
-    introduces = True
-
-    sheet: Foe
-
-    def evolve(self, table: Table) -> Table:
-        return table.with_foe(self.sheet)
-
-    def for_table(self) -> Self | None:
-        return None if self.sheet.hidden else replace(self, sheet=self.sheet.conceal())
-
-    def involves(self) -> Iterable[str]:
-        return (self.sheet.id,)
-
+class FoeCreated(Introduced[Foe], tag="foe_created"):
     def narrate(self, names: Names) -> str:
         foe = self.sheet
         told = f"A foe {'lurks' if foe.hidden else 'appears'}: {foe.name}"
@@ -129,7 +117,7 @@ class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
 
 class FoeDismissed(SecretFoeEvent, tag="foe_dismissed"):
     def evolve(self, table: Table) -> Table:
-        return replace(table, foes=without(table.foes, self.foe))
+        return table.without_thing(self.foe)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.foe]} leaves the table."
@@ -173,12 +161,11 @@ class CreateFoe(Command, tag="create_foe"):
     hidden_defenses: Annotated[bool, doc("Until an Assess succeeds")] = False
 
     def decide(self, play: Play) -> Events:
-        check_limit(len(play.table.foes) + 1, MOST_FOES, "foes", "The table", "dismiss some")
+        id, name = new_thing(play, self.name, hidden=self.hidden, most=MOST_FOES)
         if self.attack:
             parse(self.attack, self.circle, self.circle)
-        name = play.table.free_name(self.name, hidden=self.hidden)
         foe = Foe(
-            id=play.new_id(name, hidden=self.hidden),
+            id=id,
             name=name,
             circle=self.circle,
             hits=self.hits,

@@ -2,18 +2,19 @@
 
 from msgspec.structs import replace
 
-from ..common.calls import CallEvent
+from ..common.calls import CallEvent, answer_to, terms_of
 from ..common.reveal import open_secrets
+from ..common.things import hidden_by, to_reveal
 from ..core.entries import Record
 from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.refusals import Refusal
 from .calls import ChallengeCalled
 from .consequences import follow
-from .foes import FoeAssessed, FoeCreated, FoeEvent, OnFoe
+from .foes import FoeAssessed, FoeEvent, OnFoe
 from .group_rolls import Group, group_in
 from .rolls import ChallengeRolled, Figures, RollGraded, RollRevealed, rolls_in
-from .table import Call, Foe, Play
+from .table import Call, Play, Table
 
 
 class CallRevealed(CallEvent, tag="call_revealed"):
@@ -31,33 +32,25 @@ class CallRevealed(CallEvent, tag="call_revealed"):
 class FoeRevealed(FoeEvent, tag="foe_revealed"):
     permanent = True
 
-    def amend(self, foe: Foe) -> Foe:
-        return replace(foe, hidden=False)
+    def evolve(self, table: Table) -> Table:
+        return table.revealing(self.foe)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.foe]} steps into view."
 
 
-def _show(play: Play, foe: Foe) -> FoeRevealed:
-    play.table.free_name(foe.name, hidden=False)
-    return FoeRevealed(foe.id)
-
-
 def reveal(play: Play, record: Record) -> Events:
     """A call, its answer and a late grade share one secret, so any of them opens it."""
     entry = record.entry
-    if created := entry.first(FoeCreated):
-        foe = play.table.foe(created.sheet.id)
-        if foe.hidden:
-            yield _show(play, foe)
+    if foe := hidden_by(play.table, record):
+        yield FoeRevealed(foe.id)
     elif group := group_in(play, record):
         yield from _reveal_group(play, group)
     elif graded := entry.first(RollGraded):
         yield from reveal(play, play.recall(graded.roll))
     elif called := entry.first(ChallengeCalled):
-        answer = record.last(ChallengeRolled)
-        if answer and not answer.group:
-            yield from reveal(play, play.recall(answer.roll))
+        if not called.call.group and (answer := answer_to(play, record, ChallengeRolled)):
+            yield from reveal(play, answer)
         elif called.call.secrecy != "open" and not record.last(CallRevealed):
             yield CallRevealed(entry.number, called.call.difficulty)
     else:
@@ -85,7 +78,7 @@ def _reveal_group(play: Play, group: Group) -> Events:
     yield RollRevealed(group.roll, None, (), None, group.difficulty, group.outcome, as_of, parts)
     if group.secrecy == "hidden_outcome":
         yield from replace(group, secrecy="open").follow(play)
-    yield from open_secrets(play, play.recall(group.call or group.roll))
+    yield from open_secrets(play, terms_of(play, group.roll, group.call))
 
 
 def reveal_again(record: Record) -> Events:
@@ -109,4 +102,7 @@ class RevealFoe(OnFoe, tag="reveal_foe"):
         foe = play.table.foe(self.foe)
         if not foe.secretive:
             raise Refusal("nothing_hidden", f"Nothing about {foe.name} is hidden.")
-        yield _show(play, foe) if foe.hidden else FoeAssessed(foe.id, foe.stance(), foe.needs())
+        if foe.hidden:
+            yield FoeRevealed(to_reveal(play.table, foe.id).id)
+        else:
+            yield FoeAssessed(foe.id, foe.stance(), foe.needs())

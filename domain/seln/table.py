@@ -1,14 +1,13 @@
 """What lies on a Seln Alora table: called Challenges, foes and Dissonance."""
 
-from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, field
 from msgspec.structs import replace
 
 from ..common.calls import BaseCall, CallTable
+from ..common.things import ThingTable, in_view
 from ..core import play, state
-from ..core.refusals import Missing, Refusal
 from ..core.values import Name, Natural, Value, doc
 from .outcomes import Secrecy
 from .state import Character, Circle, Element
@@ -78,8 +77,7 @@ class Foe(Value):
         return self.hidden or self.hidden_defenses
 
     def check_in_view(self) -> None:
-        if self.hidden:
-            raise Refusal("hidden_foe", f"{self.name} is hidden: reveal it first.")
+        in_view(self, "foe")
 
     def stance(self) -> Defenses | None:
         """Its Defenses just now."""
@@ -115,25 +113,22 @@ class Foe(Value):
         )
 
 
-class Table(CallTable[Call]):
+class Table(ThingTable[Foe], CallTable[Call]):
+    kept_in = "foes"
+    noun = "foe"
+
     rules: Rules = field(default_factory=Rules)
     dissonance: Natural | None = 0  # the Storyteller's own: null to the table
     foes: dict[str, Foe] = {}
 
     def foe(self, id: str) -> Foe:
-        if id not in self.foes:
-            raise Missing("unknown_foe", f"There is no foe {id}.")
-        return self.foes[id]
+        return self.thing(id)
 
     def with_foe(self, foe: Foe) -> Self:
-        return replace(self, foes={**self.foes, foe.id: foe})
-
-    def things(self) -> Mapping[str, str]:
-        return {id: foe.name for id, foe in self.foes.items()}
+        return self.with_thing(foe)
 
     def conceal(self) -> Self:
-        foes = {id: foe.conceal() for id, foe in self.foes.items() if not foe.hidden}
-        return replace(super().conceal(), dissonance=None, foes=foes)
+        return replace(super().conceal(), dissonance=None)
 
     def sheet(self) -> "TableSheet":
         foes = tuple(foe.sheet() for foe in state.oldest_first(self.foes))
