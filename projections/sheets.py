@@ -94,7 +94,9 @@ def _table(campaign: Campaign[Any, Any]) -> dict[str, Any]:
 
 
 def _keyed(value: Any) -> Any:
-    """A list of foes or calls by their first field, so that each one's values compare alone."""
+    """A list of foes or calls as a mapping by their first field, so that each is compared with
+    itself.
+    """
     items: list[Any] = value
     if isinstance(value, list) and all(isinstance(item, dict) for item in items):
         return {str(next(iter(item.values()))): item for item in items}

@@ -13,7 +13,7 @@ from ..domain.core.state import Campaign
 def split(
     entry: Entry, before: Campaign[Any, Any], after: Campaign[Any, Any]
 ) -> tuple[Entry, Entry]:
-    """The entry in the Storyteller's view and in the table's, each with the names it needs."""
+    """An entry in the Storyteller's view and in the table's, each with the names it may show."""
     characters = before.characters | after.characters
     hidden = {id for id, character in characters.items() if character.hidden}
     seen = (event.for_table() for event in entry.events if event.subject() not in hidden)

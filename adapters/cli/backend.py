@@ -48,7 +48,7 @@ class Backend(ABC):
 
     @abstractmethod
     def campaign(self) -> str:
-        """Its id."""
+        """The id of the campaign that the command is for."""
 
     @abstractmethod
     def _send(self, route: Route, request: Request) -> Any: ...
@@ -58,7 +58,7 @@ class Backend(ABC):
 
 
 class LocalBackend(Backend):
-    """Whoever can open the store needs no token."""
+    """The backend for a store on this machine. Whoever can open the store needs no token."""
 
     def __init__(self, store: str, target: Target, gateway: Gateway | None = None) -> None:
         super().__init__(target)

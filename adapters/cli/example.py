@@ -86,6 +86,6 @@ def _read(file: Path) -> dict[str, str]:
 
 
 def _program() -> str:
-    """After `make run`, kiledger is not on the path."""
+    """How to run kiledger from this shell. After `make run`, it is not on the path."""
     beside_python = Path(sys.executable).with_name("kiledger")
     return "kiledger" if shutil.which("kiledger") else shlex.quote(str(beside_python))

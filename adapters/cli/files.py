@@ -43,7 +43,7 @@ def reading(path: Path, label: str) -> Generator[IO[bytes]]:
 
 
 def _show(chunks: Iterable[bytes]) -> None:
-    """To standard output: byte for byte, unless that is a terminal."""
+    """Write to standard output: byte for byte, unless that is a terminal."""
     if sys.stdout.isatty():
         sys.stdout.writelines(safe(text.replace("\r", "")) for text in iterdecode(chunks, "utf-8"))
     else:
@@ -65,7 +65,7 @@ def _is_a_store(path: Path) -> bool:
 
 
 def refuse_store(path: Path) -> None:
-    """For commands that read an export, which is easily mistaken for a backup."""
+    """Refuse a store or a backup where an export is wanted. They are easily confused."""
     if _is_a_store(path):
         raise Malformed(
             f"{path} is a store or a backup, not an export. "
@@ -74,7 +74,7 @@ def refuse_store(path: Path) -> None:
 
 
 def refuse_export(path: Path) -> None:
-    """For commands that read anything else."""
+    """Refuse an export where another kind of file is wanted, and say which command takes it."""
     if not _is_a_store(path) and _begins(path, _EXPORT):
         raise Malformed(f"{path} is an export: kiledger import takes it.")
 

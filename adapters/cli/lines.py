@@ -1,4 +1,4 @@
-"""Shorthand on its way through a shell, in both directions."""
+"""Reading shorthand from a shell's arguments, and writing it so that it can be pasted there."""
 
 import re
 import shlex
@@ -53,7 +53,7 @@ class Scribe:
         self._grammar = grammar_of(state["system"])
 
     def line(self, command: Json | None) -> str | None:
-        """None for the ledger's own commands, which nobody can send."""
+        """A command as shorthand; None for the ledger's own commands, which nobody can send."""
         codec = self._grammar.codec
         if command is None or command["type"] not in codec.commands:
             return None

@@ -34,7 +34,7 @@ def end_of(backend: Backend, text: str) -> Json:
 
 
 def start_of(backend: Backend, text: str) -> int:
-    """The entry at a point; but of a Session or a Scene, the one that began it."""
+    """The entry at a point. For a Session or a Scene, that is the entry that began it."""
     named = point(backend, text)
     state, kind = backend.call(get_campaign, at=named), named.partition(":")[0].strip().lower()
     if kind not in ("session", "scene"):

@@ -23,7 +23,7 @@ def safe(text: object) -> str:
 
 
 def say(text: str, style: str = "") -> None:
-    """Unwrapped, so that a token or a command in it can be copied."""
+    """Print text without wrapping it, so that a token or a command in it can be copied."""
     out.print(safe(text), style=style, soft_wrap=True)
 
 
@@ -37,7 +37,7 @@ def print_json(value: object) -> None:
 
 
 def body_of(error: Problem | Refusal) -> dict[str, Any]:
-    """The same problem, whether a store or a server refused."""
+    """A refusal as a problem's JSON, whether a store or a server gave it."""
     return error.body if isinstance(error, Problem) else problem_of(error)
 
 

@@ -39,7 +39,10 @@ def _campaign_backend(
     member: Annotated[str | None, _option("--as", help="Act as this member.")] = None,
     table: Annotated[bool, _option("--table", help="Show only what the table may see.")] = False,
 ) -> Backend:
-    """A flag beats a variable, so that one left in the shell never redirects what was typed."""
+    """The backend that the options name.
+
+    A flag wins over an environment variable, which may be left over in the shell.
+    """
     flags = {name for name in context.params if _is_flag(context, name)}
     if {"store", "server"} <= flags:
         raise Malformed("Give --store or --server, not both.")

@@ -23,11 +23,11 @@ class Requester:
     _readers: list[Reader] = field(default_factory=list[Reader], repr=False, compare=False)
 
     def on_behalf_of(self, player: str) -> Self:
-        """A bot's place as a player, given by name or external id."""
+        """For a bot: the same campaign, acting for a player who is given by name or external id."""
         return replace(self, _for=player)
 
     def table_view(self) -> Self:
-        """The same place, with replies that are fit to show to the whole table."""
+        """The same campaign, with replies that are fit to show to the whole table."""
         return replace(self, _table_view=True)
 
     async def state(self, *, at: Point | None = None) -> State:

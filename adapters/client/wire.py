@@ -62,7 +62,7 @@ class Ask:
     repeatable: bool = False
 
     def headers(self) -> dict[str, str]:
-        """Percent-encoded, so that any text fits in a header."""
+        """The request's headers, percent-encoded so that any text fits in one."""
         sent = "application/x-ndjson" if self.route.uploads else "application/json"
         headers = {
             "Authorization": self.token and f"Bearer {_ascii(self.token.strip())}",
@@ -102,7 +102,10 @@ class Wire:
                 await tries.wait_or_raise(failure)
 
     async def download(self, ask: Ask) -> AsyncGenerator[bytes]:
-        """What has been handed on cannot be taken back, so a cut after the first byte is raised."""
+        """A reply in chunks.
+
+        It is retried only before the first byte, since chunks handed on cannot be taken back.
+        """
         tries, begun = _Tries(ask, self.patience), False
         while True:
             try:

@@ -1,1 +1,1 @@
-"""OpenAPI and AsyncAPI documents, made from the table of routes and the structs themselves."""
+"""OpenAPI and AsyncAPI documents, made from the registry of routes and the structs themselves."""

@@ -79,7 +79,7 @@ def _message_of(event: str) -> str:
 
 
 def _enveloped(schemas: dict[str, Json], name: str = "Event") -> dict[str, Json]:
-    """For an event's schema, or each of a choice of them, that of its message."""
+    """The schema of an event's NATS message, from the event's own or from a choice of them."""
     schema = schemas[name] | {"title": _message_of(name)}
     if "properties" in schema:
         envelope = definition(Envelope)

@@ -1,4 +1,4 @@
-"""The OpenAPI 3.1 document. A route is in it as soon as it is in the table."""
+"""The OpenAPI 3.1 document. Every route in the registry is in it."""
 
 import inspect
 import re

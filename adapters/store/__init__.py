@@ -14,7 +14,7 @@ def open_store(location: str, *, create: bool = True) -> Store:
 
 
 def open_database(location: str, *, create: bool, served: bool = True) -> Database:
-    """A backup can be opened only if it is not to be `served`."""
+    """The database at a location. A backup is refused if it is to be `served`."""
     if is_postgres(location):
         from .postgres import open_postgres
 
@@ -25,7 +25,10 @@ def open_database(location: str, *, create: bool, served: bool = True) -> Databa
 
 
 def is_postgres(location: str) -> bool:
-    """Otherwise it is a file's path. Raises `WrongStore` for a URL that cannot be used."""
+    """Whether a location is a PostgreSQL URL, and not a file's path.
+
+    Raises `WrongStore` for a URL that cannot be used.
+    """
     if location.startswith(("postgresql://", "postgres://")):
         if not (find_spec("psycopg") and find_spec("psycopg_pool")):
             raise WrongStore(

@@ -41,7 +41,7 @@ class Sql(Protocol):
 
 
 class Database(Protocol):
-    """Its methods raise eventsourcing's errors."""
+    """SQLite or PostgreSQL, as the store uses it. Its methods raise eventsourcing's errors."""
 
     @property
     def location(self) -> str:
@@ -99,5 +99,5 @@ def check_format(location: str, settings: Mapping[str, str], *, served: bool) ->
 
 
 def cause(error: Exception) -> str:
-    """Only the first line: the rest may quote a row."""
+    """The first line of a database's error. The rest may quote a row, and so a secret."""
     return " ".join(str(error).partition("\n")[0].split())

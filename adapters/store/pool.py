@@ -27,7 +27,10 @@ def busy() -> PersistenceError:
 
 
 class Pool(Generic[C]):
-    """Every command passes through here twice, so it is plain calls and no context manager."""
+    """A pool of connections.
+
+    It has no context manager, to save time: every command uses it twice.
+    """
 
     def __init__(self, connect: Callable[[], C], usable: Callable[[C], bool], size: int) -> None:
         self._connect, self._usable = connect, usable

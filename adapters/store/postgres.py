@@ -57,7 +57,10 @@ def use_current_schema(datastore: Datastore) -> None:
 
 
 class _Recorder(PostgresApplicationRecorder):
-    """Its parts, for a transaction of our own: `insert_events` commits even if a hook raises."""
+    """eventsourcing's recorder, opened up for a transaction of our own.
+
+    Its `insert_events` commits even if a hook raises.
+    """
 
     def lock(self, cursor: Cursor[DictRow]) -> None:
         self._lock_table(cursor)

@@ -72,7 +72,10 @@ def _impatiently(exchange: PQGen[T]) -> PQGen[T]:
 
 
 def _options(url: str) -> dict[str, Any]:
-    """What the URL says. No message quotes it: a misplaced password could be any part of it."""
+    """The connection options in a URL.
+
+    No message quotes the URL, since a misplaced password could be any part of it.
+    """
     try:
         options = conninfo_to_dict(url)
     except (psycopg.Error, UnicodeError):
@@ -87,7 +90,10 @@ def _options(url: str) -> dict[str, Any]:
 
 
 class Datastore(PostgresDatastore):
-    """The library's own takes no URL, and so no `sslmode`."""
+    """eventsourcing's datastore, made to take a URL.
+
+    The library's own takes none, and so no `sslmode`.
+    """
 
     def __init__(self, url: str) -> None:
         self._pool = Pool(self._connect, _Connection.usable, CONNECTIONS)

@@ -173,7 +173,9 @@ def _settings(connection: sqlite3.Connection) -> dict[str, str]:
 
 
 def refuse_companion(path: Path) -> None:
-    """SQLite keeps the latest commits in files beside a store, and deletes those at will."""
+    """Refuse a path that SQLite uses beside a store for its latest commits, and may delete at any
+    time.
+    """
     path = path.resolve()
     stem, _, ending = path.name.rpartition("-")
     if stem and ending in ("wal", "shm", "journal") and path.with_name(stem).is_file():
@@ -214,7 +216,10 @@ def _unopened(path: Path, error: Exception) -> Unavailable:
 
 
 def open_sqlite(location: str, *, create: bool, served: bool) -> SqliteDatabase:
-    """One that is not to be `served` keeps its journal mode, and so stays a single file."""
+    """Open a SQLite file.
+
+    One that is not to be `served` keeps its journal mode, and so stays a single file.
+    """
     path = database_file(location, create=create)
     try:
         database = SqliteDatabase(path)

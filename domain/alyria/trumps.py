@@ -49,7 +49,10 @@ class DevelopmentGained(CharacterEvent[Character], Open, tag="development_gained
 
 
 class IntensityRose(NatureChanged, tag="intensity_rose"):
-    """Notice that the point before it earned a rise. A void may move that to another point."""
+    """Notice that the development point before it raised an Intensity.
+
+    It changes nothing itself, since a void may move the rise to another point.
+    """
 
     intensity: int
 

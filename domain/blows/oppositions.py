@@ -1,4 +1,4 @@
-"""An Opposition's coming and going."""
+"""Creating and dismissing Oppositions."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar, Self
@@ -35,7 +35,7 @@ class OppositionCreated(Introduced[Opposition], tag="opposition_created"):
 
 
 class OppositionEvent(TableEvent[Table], kw_only=True):
-    """It is `secret` while the Opposition is hidden."""
+    """Something that happens to an Opposition. It is `secret` while the Opposition is hidden."""
 
     opposition: str
     secret: bool = False

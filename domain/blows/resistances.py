@@ -98,7 +98,7 @@ def add_damage(play: Play, id: str, name: str) -> Events:
 
 
 def take_points(play: Play, id: str, name: str, amount: int) -> Events:
-    """With none left it is overcome."""
+    """Take points from a Resistance, which is overcome when it has none left."""
     points = play.table.opposition(id).resistances[name].points or 0
     lost = min(amount, points)
     yield PointsLost(amount, points - lost, amount - lost, opposition=id, resistance=name)

@@ -1,4 +1,4 @@
-"""A character's coming and going, whatever the game."""
+"""Creating, renaming, handing over, revealing and retiring a character, in any game."""
 
 from typing import Annotated, Any, Generic, Self
 
@@ -75,7 +75,10 @@ class CharacterRevealed(CharacterEvent[Character], Open, tag="character_revealed
 
 
 def _free_name(play: Play[Any, Any], name: str, *, hidden: bool, own: str = "") -> str:
-    """A hidden character clashes with no name, or the clash would give it away."""
+    """A character's new name, refused if it is in use.
+
+    Hidden characters are never compared, since a refusal would give them away.
+    """
     rivals = (c.name for c in play.campaign.cast() if not (c.hidden or hidden or c.id == own))
     return naming.fresh(name, rivals)
 

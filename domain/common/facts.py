@@ -1,4 +1,6 @@
-"""The bases of what is true of the ledger itself, whatever happens in play."""
+"""The base classes for facts of the ledger, which no void changes, and for the service's own
+commands.
+"""
 
 from typing import Any
 

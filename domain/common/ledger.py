@@ -1,4 +1,4 @@
-"""The life of the ledger itself: its start, its dice seeds, its copies and its end."""
+"""Creating, copying and archiving a campaign, and committing to its dice seeds."""
 
 from typing import Annotated, Any
 

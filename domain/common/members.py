@@ -1,4 +1,4 @@
-"""Who is at the table. Their names and tokens are kept outside the entries."""
+"""Admitting members, and changing their tokens. Names and tokens are kept outside the entries."""
 
 from typing import Any
 

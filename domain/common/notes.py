@@ -1,4 +1,4 @@
-"""Words in the margin: notes, bookmarks, and flags on entries that look wrong."""
+"""Notes, bookmarks, and flags on entries that look wrong."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Self

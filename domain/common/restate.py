@@ -1,4 +1,7 @@
-"""Stating values outright: what a void or an adjustment comes to."""
+"""The `restated` event, which sets values outright.
+
+Voids, amendments and adjustments record their effect with it.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

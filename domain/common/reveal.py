@@ -88,7 +88,9 @@ class Reveal(Command, tag="reveal"):
             raise Refusal("nothing_hidden", f"Entry {self.entry} has nothing left to reveal.")
 
     def keep(self, play: Play[Any, Any], played: Iterable[Event]) -> Events:
-        """A roll stays revealed though the entry that it was named by is voided."""
+        """Give what waited for the reveal, even if the entry that the command named has been
+        voided.
+        """
         for verdict in filter(None, (event.verdict() for event in played)):
             if verdict.of:
                 yield from play.game.on_reveal(play, play.recall(verdict.of))

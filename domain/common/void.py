@@ -90,7 +90,10 @@ class Aftermath(NamedTuple):
 def aftermath(
     rerun: Rerun, choice: Choice | None, without: int | None, insert: Insertion | None = None
 ) -> Aftermath:
-    """Play the change through, with the sender's `choice` about dependents, or ask for one."""
+    """Rerun the change, treating dependents as the sender chose.
+
+    With no `choice`, any dependent is a refusal.
+    """
     found: list[Dependent] = []
 
     def keep(dependent: Dependent) -> bool:

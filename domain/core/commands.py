@@ -45,7 +45,7 @@ class WouldBe(Value):
 
 
 class Supposed(Protocol):
-    """The past that a what-if has arrived at."""
+    """The record as a what-if supposes it to be, for a game's hooks to read."""
 
     def record(self, number: int) -> Record:
         """An entry as it stands, less any sequels that are left out."""
@@ -88,19 +88,24 @@ class Command(Message):
         """Raise `Forbidden` where a player needs more than `access` and `actors` can say."""
 
     def preview(self, play: Play[Any, Any]) -> Preview:
-        """Its pool and odds, showing secrets only if `play.sees_all`."""
+        """The pool and odds of the roll that it would make.
+
+        Secrets show only if `play.sees_all`.
+        """
         raise Refusal("no_odds", f"There are no odds to give for {self.type()}.")
 
     def keep(self, play: Play[Any, Any], played: Iterable[Event]) -> Events:
-        """What its entry does where a void keeps it, though it would have gone otherwise."""
+        """The events that stand when a void keeps this entry as played, though it would now go
+        otherwise.
+        """
         yield from played
 
     def reconsider(self, play: Play[Any, Any], record: Record) -> Iterable[Reconsidered]:
-        """For a game whose book says how to mend a roll made with the wrong dice: the mending."""
+        """For a what-if: how this roll would stand, and the corrections that the book gives for it."""
         return ()
 
     def as_offered(self, entry: int) -> Self:
-        """As a remedy that was worked out at this entry, and that must not be applied twice."""
+        """This command as a remedy worked out at `entry`, guarded against being applied twice."""
         return self
 
     def worth_offering(self, play: Play[Any, Any]) -> bool:
@@ -129,7 +134,7 @@ class Effect(Command, kw_only=True):
     ] = ()
 
     def affect(self, play: Play[Any, Any], character: Any) -> Events:
-        """What happens to one of them."""
+        """The events of the effect on one character."""
         raise NotImplementedError
 
     def actors(self) -> list[str]:

@@ -59,7 +59,7 @@ class Entry(Value):
 
     @property
     def voidable(self) -> bool:
-        """Never in the table's view, which has no command."""
+        """Whether a void may take it. Always false in the table's view, which has no command."""
         return self.command is not None and self.command.voidable
 
     @property
@@ -143,7 +143,7 @@ class Record(Value):
     voided_by: int | None = None
 
     def events(self, kind: type[E]) -> Iterator[E]:
-        """Its own events of a kind, then those of its sequels that concern it."""
+        """The entry's own events of a kind, then those of its sequels that concern it."""
         number = self.entry.number
         later = (e for sequel in self.sequels for e in sequel.events if number in e.concerns())
         return (event for event in (*self.entry.events, *later) if isinstance(event, kind))
@@ -152,7 +152,7 @@ class Record(Value):
         return next(reversed(list(self.events(kind))), None)
 
     def verdicts(self) -> list[Verdict]:
-        """How its rolls stand after every correction."""
+        """How the entry's rolls stand after every grade, correction and reveal."""
         if not self.sequels and len(found := self.entry.verdicts()) < 2:  # nearly always
             return [verdict for verdict in found if verdict.of in (None, self.entry.number)]
         number, own = self.entry.number, {id(event) for event in self.entry.events}

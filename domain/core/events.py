@@ -76,7 +76,9 @@ class Event(Message, kw_only=True):
         return campaign
 
     def shared_with(self, base: "type[Event]") -> dict[str, Any]:
-        """Its values for the fields of a base class, to make a sibling event from."""
+        """This event's values for the fields of a base class, to build another of its subclasses
+        from.
+        """
         return {name: getattr(self, name) for name in base.__struct_fields__ if name != "version"}
 
     def narrate(self, names: Names) -> str:
@@ -150,7 +152,10 @@ class CharacterEvent(Event, Generic[C]):
         return character
 
     def succeed(self, character: C | None) -> C | None:
-        """The aggregate after this event, where None is one that does not exist."""
+        """The character after this event.
+
+        None stands for one who does not exist, or no longer does.
+        """
         if character is not None:
             return self.evolve(character)
         if self.permanent:

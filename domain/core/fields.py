@@ -1,4 +1,4 @@
-"""Reading a command's declaration."""
+"""Reading the fields that a command declares, with their hints for shorthand and forms."""
 
 from functools import cache
 from typing import Any, cast

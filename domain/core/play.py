@@ -15,7 +15,10 @@ from .state import C, Campaign, Clock, Member, T
 
 
 class Play(Generic[C, T]):
-    """What a command is decided with, and what it leaves behind for its entry."""
+    """The context in which one command is decided.
+
+    It collects the events, throws and secrets for the entry.
+    """
 
     def __init__(
         self,
@@ -41,7 +44,7 @@ class Play(Generic[C, T]):
         self.kept: list[Throw] = []  # an amended entry's throws, to use again where they fit
 
     def at(self, entry: int, place: Place) -> Self:
-        """Make it the deciding of entry number `entry`, which counts at `place`."""
+        """Decide as entry number `entry`, which counts at `place` in the order of play."""
         if (entry, place) != (self.entry, self.place):
             self.entry, self.place = entry, place
             self.campaign = replace(self.campaign, entry=place[0])

@@ -1,4 +1,4 @@
-"""The ways to say no. A refusal records nothing."""
+"""The errors with which a request is refused. A refusal records nothing."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -22,22 +22,22 @@ class Malformed(Refusal):
 
 
 class Forbidden(Refusal):
-    """It is not this member's to do."""
+    """This member may not do that."""
 
     def __init__(self, detail: str) -> None:
         super().__init__("forbidden", detail)
 
 
 class Conflict(Refusal):
-    """It clashes with something else in the ledger."""
+    """The request clashes with something else in the ledger."""
 
 
 class Gone(Refusal):
-    """What it is about has been voided, or has come to an end."""
+    """The subject of the request has been voided, or has come to an end."""
 
 
 class Missing(Gone):
-    """What it is about is unknown, or hidden from the one who asks."""
+    """The subject of the request is unknown, or hidden from the caller."""
 
 
 class Misnamed(Missing):

@@ -178,7 +178,10 @@ class Rerun:
         return campaign
 
     def _freeing(self, campaign: State, own: set[str]) -> State:
-        """For a command put into the past: it may take its `own` ids again, and no later one."""
+        """The state in which to decide a command that is put into the past.
+
+        It may use its `own` character ids again, but none that a later entry has taken.
+        """
         taken = {id: 0 for id in self._now.versions if id not in own or id in campaign.characters}
         return replace(
             campaign, versions={id: 0 for id in campaign.versions if id in taken} | taken
@@ -272,7 +275,10 @@ def _kept(play: Play[Any, Any], entry: Entry) -> list[Event]:
 
 
 def _disclosing(decision: Decision, again: Callable[[], Play[Any, Any]]) -> list[Event]:
-    """What a reveal does now. It cannot disclose more than it did, nor give what waits for that."""
+    """The effects of a reveal that is decided again.
+
+    It has none if it would disclose more than it really did.
+    """
     events: Sequence[Event] = decision.events
     if decision.refusal:
         with suppress(Refusal):

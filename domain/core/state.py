@@ -27,10 +27,13 @@ class Identity(Value, kw_only=True):
 
 
 class Character(Identity):
-    """One character's aggregate. What lies under a field named `memo` is never narrated."""
+    """One character's aggregate.
+
+    A field named `memo` holds bookkeeping, which is never narrated.
+    """
 
     def sheet(self) -> Identity:
-        """What is shown of it: the stored values, and those worked out from them."""
+        """The character as shown: the stored values, and those worked out from them."""
         return self
 
     def conceal(self) -> Self:
@@ -53,7 +56,7 @@ class Table(Value, kw_only=True):
     rules: Rules = field(default_factory=Rules)
 
     def sheet(self) -> Value:
-        """What is shown of it. Its fields appear beside the characters in a campaign's view."""
+        """The table as shown. Its fields appear beside the characters in a campaign's overview."""
         return self
 
     def conceal(self) -> Self:
@@ -65,7 +68,10 @@ class Table(Value, kw_only=True):
         return {}
 
     def free_name(self, name: str, *, hidden: bool) -> str:
-        """A thing's name. A hidden one clashes with none, or the clash would give it away."""
+        """A new thing's name, refused if it is in use.
+
+        Hidden things are never compared, since a refusal would give them away.
+        """
         return fresh(name, () if hidden else self.conceal().things().values())
 
 
@@ -114,7 +120,7 @@ class Flag(Value):
 
 
 class Facts(Value):
-    """What is true of the ledger itself. No void reaches it."""
+    """What is true of the ledger itself, such as its members. No void changes it."""
 
     name: str = ""
     members: dict[str, Member] = {}

@@ -109,7 +109,10 @@ def _resolve(
 
 
 def _preview(play: Play, challenge: Challenge) -> odds.Preview:
-    """Its `results` are the Challengers' lead, so what helps the Targets counts against it."""
+    """The odds of a Challenge.
+
+    Its `results` are the Challengers' lead, so the Targets' bonuses are negative.
+    """
     parts = [part if play.sees_all else part.conceal() for part in _assemble(play, challenge)]
     sign = {"challengers": 1, "targets": -1}
     bonuses = [(p.skill or "", p.bonus, p.side) for p in parts if p.bonus]

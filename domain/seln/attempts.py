@@ -164,7 +164,9 @@ class Attempt(Value, kw_only=True):
         return replace(roll, pool=thrown, strength=strengths[0] if strengths else roll.strength)
 
     def within_means(self, play: Play, element: Element) -> Self:
-        """The nearest attempt that the character could make, where the past was otherwise."""
+        """For a what-if: this attempt, less any Ki or Bonus Ki that the character would not have
+        had.
+        """
         character = play.character(self.character)
         ki = self.ki if self.ki and self.ki <= character.unlocked(element) else None
         return replace(self, ki=ki, bonus_ki=self.bonus_ki and character.elements[element].bonus_ki)

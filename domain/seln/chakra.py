@@ -99,7 +99,10 @@ def lock_chakra(
 
 
 def check_chosen(character: Character, element: Element) -> None:
-    """Putting off the choice must not keep the bonus alive."""
+    """Refuse to go on until the player has chosen which Chakra is locked.
+
+    Otherwise a delay would keep its bonus.
+    """
     if character.elements[element].locks_to_choose():
         detail = f"{character.name} must first choose which {element.title()} Chakra is locked."
         raise Refusal("chakra_to_choose", detail)

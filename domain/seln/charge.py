@@ -50,7 +50,10 @@ class FlourishChargeGained(ElementEvent, tag="flourish_charge_gained"):
 
 
 class FlourishChargeLost(FlourishChargeGained, tag="flourish_charge_lost"):
-    """It gives its Charge after all if a void keeps the Flourish and makes room."""
+    """A Flourish at full Charge.
+
+    If a void keeps the roll and makes room, it gives its Charge after all.
+    """
 
     def narrate(self, names: Names) -> str:
         return f"{self.whose(names)} Charge is full already."

@@ -20,7 +20,7 @@ from .table import Play
 
 
 class ComplicationAdded(CharacterEvent[Character], tag="complication_added"):
-    """It is as secret as the Disaster that it follows."""
+    """A Disaster's Complication. The table does not see it while the Disaster is secret."""
 
     roll: int
     complication: str

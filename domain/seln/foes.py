@@ -93,7 +93,7 @@ class FoeEnraged(SecretFoeEvent, tag="foe_enraged"):
 
 
 class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
-    """It is `floored` if some Defense could not fall that far."""
+    """A change to a foe's Defenses. `floored` says that one of them stopped at 1."""
 
     element: Element | Literal["any"] | None
     amount: int

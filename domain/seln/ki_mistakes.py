@@ -274,7 +274,10 @@ def corrections(play: Play, made: ChallengeRolled, right: ChallengeRolled) -> li
 
 
 def _still_due(fix: CorrectRoll, stages: list[ChallengeRolled]) -> CorrectRoll | None:
-    """A correction, less what was done towards it in the stages that the roll has been through."""
+    """What remains of a correction after those already made.
+
+    `stages` are the roll after each of them.
+    """
     now, steps = stages[-1], pairwise(stages)
     match fix.mistake:
         case "wrong_bonus":

@@ -58,7 +58,7 @@ class Figures(CharacterEvent[Character], kw_only=True):
         return (self.character,)
 
     def result_of(self, total: int) -> int:
-        """With no dice, nothing else helps."""
+        """The Result for a total of the dice. An empty pool gives 0, whatever the bonuses."""
         return max(0, total + self.bonus + self.aid + self.shift) if self.pool else 0
 
     def verdict(self) -> Verdict:
@@ -97,7 +97,10 @@ class Figures(CharacterEvent[Character], kw_only=True):
 
 
 class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
-    """With no Difficulty it waits for a grade, or is one part of a `group`'s."""
+    """One character's Challenge.
+
+    With no Difficulty it waits for a grade, or is part of a `group`'s roll.
+    """
 
     bonuses: tuple[Modifier, ...] = ()
     bonus_ki: bool = False

@@ -52,7 +52,11 @@ class Call(BaseCall):
 
 
 class Foe(Value):
-    """After each hit it moves to the next of its `swaps`, and then round to `defenses` again."""
+    """A foe.
+
+    After each hit its Defenses become the next of its `swaps`, and after the last, `defenses`
+    again.
+    """
 
     id: str
     name: str

@@ -60,7 +60,10 @@ class WhatIf(Value):
 
 
 class _Supposed:
-    """In the caller's view, since a late grade may be a secret."""
+    """The record as the what-if supposes it.
+
+    It is read in the caller's view, since a late grade may be a secret.
+    """
 
     def __init__(self, past: Past, left_out: Collection[int]) -> None:
         self._past, self._left_out = past, left_out
@@ -134,7 +137,9 @@ def _told(seat: Seat, before: Campaign[Any, Any], play: Play[Any, Any]) -> str:
 
 
 def _reconsider(dependent: Dependent, record: Record) -> list[Reconsidered]:
-    """By the game's own table of remedies if it has one, else by what deciding again gave."""
+    """How a dependent would have come out: by the game's own corrections if it has any, else as it
+    was decided again.
+    """
     entry, refusal = dependent.entry, dependent.refusal
     assert entry.played is not None
     if dependent.other_rules and dependent.keepable:
@@ -232,7 +237,10 @@ def _with_measured(
 def _with_wholes(
     seat: Seat, supposed: _Supposed, parts: list[Affected], left_out: Collection[int]
 ) -> list[Affected]:
-    """With each group's outcome after its parts. It has no remedies but theirs."""
+    """The rows, with one more for each group after its parts.
+
+    A group has no remedies of its own.
+    """
     wholes = dict(each for n in supposed.ways for each in seat.loaded.game.whole_of(supposed, n))
     rows = [
         row for row in parts if row.entry not in wholes or row.was.character or row.would_be.refused

@@ -31,7 +31,7 @@ class Unreadable(Exception):
 
 
 class Public(Value, Generic[E], omit_defaults=True):
-    """The table's view of an entry, for ever."""
+    """The stored bytes of an entry that everyone may see."""
 
     number: int
     type: str
@@ -135,7 +135,7 @@ class Codec:
         )
 
     def events_of(self, stored: StoredEntry) -> tuple[Event, ...]:
-        """All that a replay needs, without the cost of the rest."""
+        """An entry's events alone, which is all that a replay needs and is cheaper to decode."""
         # Most entries withhold no event, and a search is cheaper than a decode.
         withheld = b'"events":' in stored.private and self._events(stored.private).events
         return withheld or self._events(stored.public).events

@@ -17,7 +17,10 @@ from .snapshots import PAGE, checkpoint_before
 
 
 class Past:
-    """All that reads go through, so that what the table may not see is never even loaded."""
+    """A campaign's history in one view.
+
+    Every read goes through it, so the table's never decodes a secret.
+    """
 
     def __init__(self, loaded: LoadedCampaign, *, sees_all: bool) -> None:
         self._loaded, self._sees_all = loaded, sees_all
@@ -66,7 +69,7 @@ class Past:
         return campaign if self._sees_all else campaign.conceal()
 
     def whole_at(self, number: int) -> Campaign[Any, Any]:
-        """The state with its secrets, which only folding further entries has a use for."""
+        """The state at an entry with its secrets, in either view. Conceal it before it is shown."""
         loaded = self._loaded
         if number == loaded.number:
             return loaded.campaign

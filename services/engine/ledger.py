@@ -31,7 +31,10 @@ class Slow(Exception):
 
 
 class Draft:
-    """Entries that are decided and not yet stored. They are kept all together or not at all."""
+    """A unit of work: entries that are decided and not yet stored.
+
+    They are kept all together or not at all.
+    """
 
     def __init__(self, ledger: "Ledger", *, shared: bool = False) -> None:
         self.ledger = ledger
@@ -41,7 +44,10 @@ class Draft:
         self.shared = shared
 
     def load(self, campaign: str) -> LoadedCampaign:
-        """The campaign as this draft leaves it. It may be behind the store; a commit finds out."""
+        """The campaign with this draft's entries in it.
+
+        If it is behind the store, the commit will clash.
+        """
         if campaign not in self.campaigns:
             self.campaigns[campaign] = self.ledger.cached(campaign)
             self.read_at[campaign] = self.campaigns[campaign].number

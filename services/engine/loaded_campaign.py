@@ -1,4 +1,4 @@
-"""A campaign, open at its latest entry."""
+"""A campaign in memory, as it stands at one entry."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -36,9 +36,10 @@ class Directory:
 
 
 class LoadedCampaign(Struct, frozen=True, dict=True):
-    """Immutable, so that a reader keeps one moment however long it takes.
+    """A campaign in memory.
 
-    `recent` holds the entries that the stored index and snapshots do not cover yet.
+    It is immutable, so a slow reader sees one moment throughout. `recent` holds the entries that
+    the stored index and snapshots do not cover yet.
     """
 
     journal: Journal
@@ -112,7 +113,10 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
         return loaded._reread() if reread else loaded
 
     def _reread(self) -> Self:
-        """What lies outside the entries. It may be newer than they are; a write then clashes."""
+        """Read the members and the seed again.
+
+        They may be newer than the entries, and a write then clashes.
+        """
         store = self.journal.store
         return replace(
             self, directory=Directory(store.people(self.id)), seed=store.seed(self.id) or ""
@@ -125,14 +129,16 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
         return replace(self, campaign=campaign, hash=entry.hash, time=entry.time, recent=recent)
 
     def settled(self) -> Self:
-        """Once its entries are in the store, those up to the last checkpoint need not be held."""
+        """Drop the `recent` entries up to the last checkpoint, once they are in the store."""
         keep = self.number - checkpoint_before(self.number)
         if len(self.recent) == keep:
             return self
         return replace(self, recent=self.recent[len(self.recent) - keep :])
 
     def write(self) -> Write:
-        """What stores its latest entry, with the characters' events and any checkpoint."""
+        """All that must be stored for the latest entry: its record, its stream rows and any
+        checkpoint.
+        """
         line, versions = self.recent[-1], dict(self.campaign.versions)
         streams: list[StreamEvent] = []
         for event in reversed(line.whole.events):

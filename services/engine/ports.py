@@ -90,7 +90,7 @@ class Logged(NamedTuple):
 
 
 class Clash(Exception):
-    """Someone else wrote first. Nothing of this write was kept."""
+    """Another writer took that entry number or key first. Nothing of this write was kept."""
 
 
 class Store(Protocol):

@@ -24,7 +24,10 @@ LARGEST_ENTRY = 400_000  # bytes of either part, so that any event fits a NATS m
 
 
 def begin(seat: Seat, world: World, dice: Dice | None = None) -> Play[Any, Any]:
-    """The table, ready for this seat's next command. The rules always read the whole state."""
+    """The context in which to decide this seat's next command.
+
+    The rules always read the whole state.
+    """
     loaded = seat.loaded
     dice = dice or hashing.ServerDice(loaded.seed, loaded.number + 1, world)
     sees_all = seat.member.role == "storyteller"

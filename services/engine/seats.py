@@ -33,7 +33,10 @@ class Caller(Value):
 
 
 class Seat(Struct, frozen=True, dict=True):
-    """A member's place at one campaign. `via` is the bot that speaks for them, if any."""
+    """A member at one campaign, with the view that they get.
+
+    `via` is the bot that speaks for them, if any.
+    """
 
     loaded: LoadedCampaign
     member: Member
@@ -54,7 +57,7 @@ class Seat(Struct, frozen=True, dict=True):
 
     @property
     def holder(self) -> Member:
-        """Whose token it is."""
+        """The member whose token was sent: the bot, if there is one."""
         return self.via or self.member
 
     def at(self, loaded: LoadedCampaign) -> "Seat":

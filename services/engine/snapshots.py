@@ -56,7 +56,7 @@ def _unpack(game: Game, snapshot: Snapshot, decoder: msgspec.json.Decoder[Any]) 
 
 
 class BadSnapshot(Exception):
-    """It is damaged, missing or out of date. Snapshots can always be made again."""
+    """A snapshot or the index is damaged, missing or out of date. Both can always be made again."""
 
 
 class BadStream(Damaged, BadSnapshot):

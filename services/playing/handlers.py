@@ -35,7 +35,10 @@ Pending = Callable[[Seat], Command]
 
 
 def made_up_key() -> str:
-    """They rise, so that each is stored beside the last."""
+    """An idempotency key for a request that has none.
+
+    Keys start with the time, so inserts land at the end of the index.
+    """
     return f"{time.time_ns():x}{random.getrandbits(32):08x}"
 
 
@@ -51,14 +54,20 @@ def execute(draft: Draft, seat: Seat, command: Command, terms: Terms) -> AuditEn
 
 
 def send(draft: Draft, seat: Seat, request: object, pending: Pending, terms: Terms) -> AuditEntry:
-    """`request` is what the caller sent, to tell a retry from another use of its key."""
+    """Record one command, once for its key.
+
+    `request` is what the caller sent, to tell a retry from another use of the key.
+    """
     return _once(draft, seat, request, terms, lambda: _play(draft, seat, pending(seat)))[0]
 
 
 def batch(
     draft: Draft, seat: Seat, request: object, pending: Sequence[Pending], terms: Terms
 ) -> list[AuditEntry]:
-    """All of these or none. With server dice, a last bad command would buy a free look at them."""
+    """Record all of these commands or none.
+
+    Only typed dice are taken, since a refused batch would show the server's dice for free.
+    """
     seat.require_storyteller()
     if not 1 <= len(pending) <= LARGEST_BATCH:
         detail = f"A batch holds 1 to {LARGEST_BATCH:,} commands, not {len(pending):,}."
@@ -178,7 +187,9 @@ def lookup(
 
 
 def _fit_to_show(seat: Seat, command: Command, refusal: Refusal) -> Refusal:
-    """A Storyteller's refusal in the table's view: only what a player could have been told."""
+    """The refusal to give a Storyteller who asked for the table's view: no more than a player could
+    be told.
+    """
     play = recording.begin(seat, World(), TableDice())
     play.sees_all = False
     try:
@@ -192,7 +203,10 @@ def _fit_to_show(seat: Seat, command: Command, refusal: Refusal) -> Refusal:
 
 
 def masked(refusal: Refusal) -> Refusal:
-    """Its code too could tell a secret. A conflict keeps its own, so that it can be resolved."""
+    """A refusal with its reason and code withheld, since either could tell a secret.
+
+    A conflict keeps its code, so that it can be resolved.
+    """
     detail = "Refused: the Storyteller's own view says why."
     return (
         Conflict(refusal.code, detail)

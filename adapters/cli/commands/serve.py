@@ -170,7 +170,7 @@ def _on_stop(handler: Callable[[int, FrameType | None], object]) -> None:
 
 
 def _origins(given: list[str]) -> tuple[str, ...]:
-    """As a browser sends them: in lower case, with no slash at the end."""
+    """The web origins as a browser sends them: in lower case, with no slash at the end."""
     origins = tuple(o.rstrip("/").lower() for o in " ".join(given).replace(",", " ").split())
     for origin in origins:
         if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#]+", origin):

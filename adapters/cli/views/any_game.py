@@ -19,7 +19,7 @@ def rows(values: Json, names: Mapping[str, str]) -> Iterator[tuple[str, object]]
 
 
 def _named(value: Any, names: Mapping[str, str]) -> Any:
-    """Names for ids. A thing's own id says nothing that its name does not."""
+    """The JSON with names in place of ids. A thing's own id is left out."""
     if isinstance(value, dict):
         fields = cast("Json", value)
         kept = (key for key in fields if key != "id" or "name" not in fields)
@@ -30,7 +30,10 @@ def _named(value: Any, names: Mapping[str, str]) -> Any:
 
 
 def _drawn(value: Any) -> object:
-    """Records make a table if it would be narrow, and else a few lines each."""
+    """Draw any JSON.
+
+    Records go in columns if those would be narrow, and else take a few lines each.
+    """
     records = _by_title(value)
     if not records:
         nested = isinstance(value, dict) and any(map(_by_title, cast("Json", value).values()))

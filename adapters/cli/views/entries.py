@@ -100,7 +100,7 @@ def _change(change: Json, names: Mapping[str, str]) -> Text:
 
 
 def show_in_full(entry: Json, line: str | None) -> None:
-    """`line` is its command as shorthand, for whoever may see that."""
+    """Print all about one entry. `line` is its command as shorthand, for whoever may see that."""
     show_entry(entry, by=False)
     via = f" via {entry['via']}" if entry["via"] else ""
     dice = (f"{shown(t['pool'], t['dice'])} from the {t['dice_from']}" for t in entry["throws"])
