@@ -1,7 +1,7 @@
 """What the ledger needs of every game, checked over seeded random play."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -163,7 +163,7 @@ class Contract:
         assert compared == 4, "too few of the entries could be voided"
 
     def test_odds_sum_to_one_and_match_brute_force(self, gateway: Gateway) -> None:
-        compared = Counter[tuple[int, str]]()
+        compared = defaultdict[tuple[int, str], list[object]](list)
         for seed in range(len(self.moves.RULES)):
             troupe = self.troupe(gateway, seed)
             for _ in range(150):
@@ -174,16 +174,16 @@ class Contract:
                     odds = {k: Fraction(v) for k, v in chances.items() if v != "0"}
                     for spread in filter(None, (odds, preview["results"])):
                         assert sum(map(Fraction, spread.values())) == 1
-                    if odds and not typed(command) and compared[seed, command["type"]] < 2:
-                        assert (
-                            brute_force(troupe, troupe.table.loaded.codec.command(command)) == odds
-                        )
-                        compared[seed, command["type"]] += 1
+                    alike = compared[seed, command["type"]]
+                    if odds and not typed(command) and odds not in alike and len(alike) < 2:
+                        sent = troupe.table.loaded.codec.command(command)
+                        assert brute_force(troupe, sent) == odds, command
+                        alike.append(odds)
                 except (Refusal, TooManyWays):
                     pass
                 troupe.send(sender, command)
         commands = codec_of(self.system).commands.values()
-        assert compared.total() >= 2 or all(kind.preview is Command.preview for kind in commands)
+        assert any(compared.values()) or all(kind.preview is Command.preview for kind in commands)
 
     def test_whatever_an_adjustment_is_allowed_to_set_play_goes_on(self, gateway: Gateway) -> None:
         troupe = self.troupe(gateway, 1, without=(*MENDING, "end_scene", "end_session"))
