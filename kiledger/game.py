@@ -4,6 +4,7 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from .domain.common import COMMON, calls
+from .domain.common.adjust import Adjust
 from .domain.common.calls import (
     BaseCall,
     CallClosed,
@@ -14,11 +15,14 @@ from .domain.common.calls import (
     OwnCallRef,
     answer_to,
     call_meant,
+    not_called,
     terms_of,
 )
 from .domain.common.characters import CreateCharacter, Created, reveal_character
+from .domain.common.clock import SceneEnded
 from .domain.common.reveal import open_secrets
-from .domain.common.things import Introduced, ThingTable, hidden_by, new_thing, to_reveal
+from .domain.common.things import Introduced, ThingTable, hidden_by, in_view, new_thing, to_reveal
+from .domain.common.void import Void
 from .domain.core.access import check_owner
 from .domain.core.commands import Access, Command, Effect, Reconsidered, Supposed, WouldBe
 from .domain.core.dice import (
@@ -31,10 +35,9 @@ from .domain.core.dice import (
     check_size,
     fit,
     notation,
-    origin,
     shown,
 )
-from .domain.core.entries import Entry, Record, Sealed
+from .domain.core.entries import Entry, History, LeftStanding, Placed, Record, Sealed
 from .domain.core.events import (
     Band,
     CharacterEvent,
@@ -46,7 +49,7 @@ from .domain.core.events import (
     Verdict,
 )
 from .domain.core.game import Game
-from .domain.core.names import Names, fresh, key, numbered_id, pick, same, tidy
+from .domain.core.names import Names, fresh, key, pick, same, tidy
 from .domain.core.odds import Modifier, Odds, Preview, die, exact, graded, paired, totals, written
 from .domain.core.play import Play
 from .domain.core.refusals import (
@@ -76,12 +79,14 @@ from .domain.core.values import (
     doc,
     without,
 )
+from .domain.core.window import Window
 from .domain.core.words import added, aside, capitalised, counted, listed, moved, part_of, sentence
 
 __all__ = [
     "COMMON",
     "MOST_DICE",
     "Access",
+    "Adjust",
     "Amount",
     "Band",
     "BaseCall",
@@ -110,9 +115,11 @@ __all__ = [
     "Forbidden",
     "Game",
     "Gone",
+    "History",
     "Identity",
     "Introduced",
     "Label",
+    "LeftStanding",
     "Malformed",
     "Meta",
     "Misfit",
@@ -124,6 +131,7 @@ __all__ = [
     "Odds",
     "Open",
     "OwnCallRef",
+    "Placed",
     "Play",
     "Pool",
     "Preview",
@@ -133,6 +141,7 @@ __all__ = [
     "Refusal",
     "Rules",
     "Ruling",
+    "SceneEnded",
     "Sealed",
     "Signed",
     "Supposed",
@@ -143,6 +152,8 @@ __all__ = [
     "TypedDice",
     "Value",
     "Verdict",
+    "Void",
+    "Window",
     "WouldBe",
     "added",
     "answer_to",
@@ -162,15 +173,15 @@ __all__ = [
     "fresh",
     "graded",
     "hidden_by",
+    "in_view",
     "key",
     "listed",
     "moved",
     "new_thing",
+    "not_called",
     "notation",
-    "numbered_id",
     "oldest_first",
     "open_secrets",
-    "origin",
     "paired",
     "part_of",
     "pick",

@@ -1,8 +1,13 @@
-"""The kit for a game's author fails when it should."""
+"""What a game's author is given: it is enough, and its checks fail when they should."""
+
+import ast
+from pathlib import Path
 
 import pytest
 
+from kiledger import domain, game
 from kiledger.domain.common.notes import Note
+from kiledger.domain.games import SYSTEMS
 from kiledger.game import Sealed
 from kiledger.testing import given
 from kiledger.testing.pins import check_pins
@@ -10,6 +15,17 @@ from kiledger.testing.pins import check_pins
 WREN = given("blows", "create Wren hold 3", "start session")
 HURT = WREN.when("lose hold Wren 1")
 REFUSED = WREN.when("void 99")
+
+
+@pytest.mark.parametrize("folder", [module.lstrip(".") for module in SYSTEMS.values()])
+def test_whatever_one_of_the_five_imports_from_the_core_an_author_can_import_too(folder):
+    files = Path(domain.__file__).with_name(folder).glob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
+    imports = [
+        n for n in nodes if isinstance(n, ast.ImportFrom) and n.level == 2 and "." in n.module
+    ]
+
+    assert set() < {alias.name for each in imports for alias in each.names} <= set(game.__all__)
 
 
 def test_each_when_starts_from_the_same_past_and_can_go_on():

@@ -1,4 +1,4 @@
-from kiledger.game import Access, CharacterRef, Command, Events, Preview, TypedDice, origin, written
+from kiledger.game import Access, CharacterRef, Command, Events, Preview, TypedDice, written
 
 from .outcomes import POOL, chances, judge
 from .rolls import NerveTested
@@ -20,7 +20,8 @@ class Dare(Command, tag="dare"):
         character = play.character(self.character)
         dice = play.roll(POOL, self.dice, character.id)
         outcome = judge(sum(dice), character.nerve)
-        yield NerveTested(character.id, character.nerve, POOL, dice, origin(self.dice), outcome)
+        dice_from = play.origin(self.dice)
+        yield NerveTested(character.id, character.nerve, POOL, dice, dice_from, outcome)
 
     def preview(self, play: Play) -> Preview:
         return Preview(POOL, written(chances(play.character(self.character).nerve)))
