@@ -58,7 +58,7 @@ class AuditEntry(Value):
     scales: tuple[Scale, ...] = ()
     corrected_by: Annotated[list[int], doc("The corrections of its rolls that stand")] = []
     settled_by: Annotated[int | None, doc("The standing entry that made amends for it")] = None
-    amended_by: Annotated[int | None, doc("The entry that voided it, to take its place")] = None
+    amended_by: Annotated[int | None, doc("The standing entry that has taken its place")] = None
     amends: Annotated[int | None, doc("The entry whose place it took")] = None
     remedies: Annotated[
         list[Command],
@@ -116,15 +116,16 @@ def audit_entry(
         scales=tuple(Scale(n, bands) for n, e in enumerate(entry.events) if (bands := e.bands())),
         corrected_by=[correction.number for correction in record.corrections()],
         settled_by=record.settled_by(),
-        amended_by=_amended_by(record, about),
+        amended_by=_amended_by(record),
         amends=placed and placed.replaces,
         remedies=list(_remedies(record, history)) if history and entry.command else [],
     )
 
 
-def _amended_by(record: Record, about: Sequence[Entry]) -> int | None:
-    placed = next((e.first(Placed) for e in about if e.number == record.voided_by), None)
-    return record.voided_by if placed and placed.replaces == record.entry.number else None
+def _amended_by(record: Record) -> int | None:
+    number = record.entry.number
+    amendments = (e for e in record.sequels if (p := e.first(Placed)) and p.replaces == number)
+    return next((entry.number for entry in amendments), None)
 
 
 def _remedies(record: Record, history: History) -> Iterator[Command]:

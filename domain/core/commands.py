@@ -101,7 +101,7 @@ class Command(Message):
         yield from played
 
     def reconsider(self, play: Play[Any, Any], record: Record) -> Iterable[Reconsidered]:
-        """For a what-if: how this roll would stand, and the corrections that the book gives for it."""
+        """For a what-if: how this roll would stand, and the book's corrections for it."""
         return ()
 
     def as_offered(self, entry: int) -> Self:

@@ -45,3 +45,12 @@ def test_correcting_one_part_of_a_group_marks_that_part_and_the_group(seln):
     correction = seln.say(f"correct {call + 1} missed break")["number"]
 
     assert [marks(seln, call + n)[0] for n in range(3)] == [[], [correction], [correction]]
+
+
+def test_an_entry_is_marked_as_amended_while_the_amendment_stands(seln):
+    slip = seln.say("damage Mei 1")["number"]
+    amendment = seln.say(f"amend {slip} damage Tao 1")["number"]
+
+    marked = [seln.say(line) and seln.entry(slip)["amended_by"] for line in ("undo", "redo")]
+
+    assert marked == [None, amendment]

@@ -34,7 +34,7 @@ def show_entry(entry: Json, *, by: bool = True) -> None:
         body.append_text(text(f"  ({entry['by']})", "dim"))
     if entry["voided_by"]:
         how = "amended" if entry["amended_by"] else "voided"
-        body.append(f"  [{how} by {entry['voided_by']}]", "red")
+        body.append(f"  [{how} by {entry['amended_by'] or entry['voided_by']}]", "red")
     elif entry["corrected_by"]:
         body.append(f"  [corrected by {listed(entry['corrected_by'])}]", "yellow")
     if entry["settled_by"]:
