@@ -38,7 +38,8 @@ class MistakeSettled(Settlement, tag="mistake_settled"):
     def narrate(self, names: Names) -> str:
         what = f"Entry {self.settled}" if self.settled else "Something that was never recorded"
         whose = "a player's" if self.fault == "player" else "the Storyteller's"
-        return f"{what} is settled as {whose} {self.size} mistake{aside(self.reason)}."
+        size = "large" if self.size == "major" else self.size
+        return f"{what} is settled as {whose} {size} mistake{aside(self.reason)}."
 
 
 class MistakeShrugged(Settlement, tag="mistake_shrugged"):

@@ -223,7 +223,8 @@ def test_a_player_cannot_retype_the_servers_dice_once_an_amendment_has_kept_them
 def test_something_never_recorded_is_settled_with_no_entry(seln, size):
     entry = seln.say(f"settle storyteller {size} because I forgot the poison")
 
-    assert entry["text"].startswith("Something that was never recorded is settled as the Story")
+    told = "Something that was never recorded is settled as the Storyteller's large mistake"
+    assert entry["text"].startswith(told)
     assert [sheet["compensation_ki"] for sheet in seln.state()["characters"]] == [2, 3]
 
 
