@@ -13,9 +13,9 @@ const offered = (seat, content, command, work, options) =>
 export const sendButton = (seat, content, command, options) =>
   offered(seat, content, command, () => tell(seat.send(command)), options);
 
-/** Opens its form. `about` and `foresee` are the form's, and the other options the button's. */
-export const formButton = (seat, content, command, { about, foresee, ...options } = {}) =>
-  offered(seat, content, command, () => openCommand(seat, command, { about, foresee }), options);
+/** Opens its form. `look` and `label` are the button's options, and the others the form's. */
+export const formButton = (seat, content, command, { look, label, ...options } = {}) =>
+  offered(seat, content, command, () => openCommand(seat, command, options), { look, label });
 
 /** Opens the form of a command about an entry. */
 export const entryButton = (seat, content, type, entry, options) =>

@@ -20,7 +20,8 @@ const LONG_TEXT = 200;
 /**
  * `context` has the `choices` for each kind of name, what is `known` to fit a field, what sheets have
  * `held` for one, and whether to show the Storyteller's `reserved` fields. `slot` has its `name`,
- * `label`, `value` and `required`.
+ * `label`, `value` and `required`. A value that is not among the choices is offered too, by its
+ * `nameOf`, so that a form never drops what it was given.
  */
 function field(declared, slot, context) {
   const schema = resolved(declared);
@@ -59,8 +60,13 @@ const fieldset = (slot, schema, ...children) =>
 
 const orBlank = (value, slot) => (isEmpty(value) && !slot.required ? undefined : value);
 
+function including(options, given, { nameOf = String }) {
+  const others = given.filter((value) => !isEmpty(value) && !options.some(([v]) => v === value));
+  return [...options, ...others.map((value) => [value, nameOf(value)])];
+}
+
 function choice(schema, slot, context) {
-  const options = optionsOf(schema, context);
+  const options = including(optionsOf(schema, context), [slot.value], context);
   const usual = options.find(([value]) => value === schema.default);
   const value =
     slot.value ?? usual?.[0] ?? (slot.required && options.length === 1 ? options[0][0] : "");
@@ -132,9 +138,12 @@ function numbers(schema, slot) {
   return { node: labelled(slot.label, input, help(schema)), read };
 }
 
+/** Those given keep their order, since typed dice may follow it. */
 function several(schema, slot, context) {
-  const options = optionsOf(resolved(schema.items), context);
-  const { node, read } = tickChips(slot.label, options, slot.value);
+  const given = slot.value ?? [];
+  const options = including(optionsOf(resolved(schema.items), context), given, context);
+  const { node, read: ticked } = tickChips(slot.label, options, given);
+  const read = () => [...new Set([...given, ...ticked()])].filter((id) => ticked().includes(id));
   if (help(schema)) node.append(h("small", help(schema)));
   return { node, read: () => orBlank(read(), slot) };
 }
@@ -146,15 +155,16 @@ function held(schema, slot, context) {
   function follow(command) {
     const names = context.held[slot.name](command);
     if (offered === JSON.stringify(names)) return;
-    offered = JSON.stringify(names);
-    ticks = tickChips(
-      slot.label,
+    const options = including(
       names.map((name) => [name, name]),
-      ticks.read(),
+      offered ? [] : (slot.value ?? []),
+      context,
     );
+    offered = JSON.stringify(names);
+    ticks = tickChips(slot.label, options, ticks.read());
     ticks.node.append(h("small", help(schema)));
     fill(node, ticks.node);
-    node.hidden = !names.length;
+    node.hidden = !options.length;
   }
   return { node, read: () => orBlank(ticks.read(), slot), follow };
 }

@@ -5,11 +5,11 @@ import { form, problemSlot, submit } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { dice } from "../components/die.js";
 import { forecast } from "../components/odds.js";
-import { tell } from "../components/toast.js";
 import { h } from "../core/dom.js";
-import { words } from "../core/words.js";
+import { isEmpty, words } from "../core/words.js";
 import { grid, members, readAll } from "./fields.js";
 import { prose, refersTo } from "./schema.js";
+import { sendCommand } from "./sending.js";
 
 // Optional fields that are used too often to lie under "More options".
 const OFTEN_USED = [
@@ -28,19 +28,26 @@ const FROM_SHEET = {
 };
 
 /**
- * The form of a command, with the fields `given` filled in. `about` is the entry that it concerns,
- * `send` replaces recording it, and `foresee` shows what it would do.
+ * The form of a command, with the fields `given` filled in. An entry that is given is not asked for.
+ *
+ * `about` is the entry that it concerns, and `title`, `note` and `verb` are its words. `values` fill
+ * in more fields, `schemas` are laid over those of some, and it `needs` some that are optional.
+ * `then` is the seat of the time at which it is decided. `send` replaces recording it, `foresee`
+ * shows what it would do, and `extra` draws another button.
  */
 export function openCommand(seat, { type, ...given }, options = {}) {
   const spec = seat.spec(type);
-  const { about, verb = words(type), send = (command) => tell(seat.send(command)) } = options;
+  const { about, note, values = {}, then = seat, extra } = options;
+  const { title = words(type), verb = words(type) } = options;
+  const send = options.send ?? ((command) => sendCommand(seat, command));
   const foresee = options.foresee ?? (spec.rolls && !options.send && odds);
-  const { fixed, asked } = divided(seat, spec, given);
-  const value = { character: seat.runsTable ? undefined : seat.me.characters[0], ...given };
-  const fields = members(asked, { required: true, value }, contextOf(seat));
+  const { fixed, asked } = divided(seat, spec, given, options);
+  const filled = { ...unusual(spec, values), ...given };
+  const value = { character: seat.runsTable ? undefined : seat.me.characters[0], ...filled };
+  const fields = members(asked, { required: true, value }, contextOf(seat, then, about?.names));
   const read = () => ({ type, ...fixed, ...readAll(fields) });
 
-  openDialog(words(type), (close) => {
+  openDialog(title, (close) => {
     const outlook = answer(() => foresee && node.checkValidity() && foresee(seat, read()));
     const node = form(
       () => Promise.resolve(send(read())).then(close),
@@ -48,13 +55,14 @@ export function openCommand(seat, { type, ...given }, options = {}) {
       h("p.quiet", prose(spec.summary)),
       arranged(fields, [
         ...spec.positional,
-        ...spec.schema.required,
-        ...Object.keys(given),
+        ...asked.required,
+        ...Object.keys(filled),
         ...OFTEN_USED,
       ]),
+      note && h("p.outlook", note),
       outlook.node,
       problemSlot(),
-      h("div.actions", submit(verb)),
+      h("div.actions", extra?.(close), submit(verb)),
     );
     node.oninput = () => {
       for (const [, { follow }] of fields) follow?.(read());
@@ -65,9 +73,21 @@ export function openCommand(seat, { type, ...given }, options = {}) {
   });
 }
 
+/** The values that are not their fields' defaults. */
+const unusual = ({ schema }, values) =>
+  Object.fromEntries(
+    Object.entries(values).filter(([name, value]) => {
+      const usual = schema.properties[name]?.default;
+      return !(isEmpty(value) && isEmpty(usual)) && value !== usual;
+    }),
+  );
+
 /** What is known already and so is `fixed`, and the schema of what is left to be `asked`. */
-function divided(seat, { type, schema }, given) {
-  const properties = { ...schema.properties };
+function divided(seat, { type, schema }, given, { schemas = {}, needs = [] }) {
+  const properties = Object.fromEntries(
+    Object.entries(schema.properties).map(([name, own]) => [name, { ...own, ...schemas[name] }]),
+  );
+  const required = [...schema.required, ...needs];
   const fixed = {};
   for (const [name, value] of Object.entries(given)) {
     if (properties[name] && refersTo(properties[name]) === "entry") fixed[name] = value;
@@ -82,7 +102,7 @@ function divided(seat, { type, schema }, given) {
     if (type === "create_character") delete properties.player;
   }
   for (const name in fixed) delete properties[name];
-  return { fixed, asked: { ...schema, properties } };
+  return { fixed, asked: { ...schema, properties, required } };
 }
 
 /** The `leading` fields in that order, and the rest folded away unless there is only one. */
@@ -95,20 +115,27 @@ function arranged(fields, leading) {
   return [grid(first), more];
 }
 
-function contextOf(seat) {
+/** Names are those of `then`, and after them today's, as the server reads them. */
+function contextOf(seat, then, names = {}) {
+  const either = (kind) => [
+    ...then[kind],
+    ...seat[kind].filter(({ id, name }) => !then[kind].some((o) => o.id === id || o.name === name)),
+  ];
+  const [cast, things] = [either("cast"), either("things")];
   const players = seat.members.filter((member) => member.role === "player");
-  const own = seat.cast.filter(({ id }) => seat.me.characters.includes(id));
-  const choices = { character: seat.cast, own, member: players, thing: seat.things };
-  const known = (field) => onSheets([...seat.cast, ...seat.things], `${field}s`);
+  const own = cast.filter(({ id }) => seat.me.characters.includes(id));
+  const choices = { character: cast, own, member: players, thing: things };
+  const known = (field) => onSheets([...cast, ...things], `${field}s`);
+  const nameOf = (id) => (Object.hasOwn(names, id) ? names[id] : then.nameOf(id));
   const held = Object.entries(FROM_SHEET).map(([field, [whose, key]]) => [
     field,
     (command) =>
       onSheets(
-        seat.cast.filter(({ id }) => id === command[whose]),
+        cast.filter(({ id }) => id === command[whose]),
         key,
       ),
   ]);
-  return { choices, known, held: Object.fromEntries(held), reserved: seat.runsTable };
+  return { choices, known, nameOf, held: Object.fromEntries(held), reserved: seat.runsTable };
 }
 
 /** The names that sheets list under a key: a field `skill` is offered their `skills`. */

@@ -4,8 +4,9 @@ import { button, form } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { fill, h } from "../core/dom.js";
 import { words } from "../core/words.js";
+import { openPlacing } from "../entries/amend.js";
 import { openCommand } from "./form.js";
-import { prose, refersTo } from "./schema.js";
+import { isNesting, prose, refersTo } from "./schema.js";
 
 /** A searchable list of the commands that this member can send and that `fit`. */
 export function openPalette(seat, { title = "All commands", fit = () => true, pick } = {}) {
@@ -14,6 +15,7 @@ export function openPalette(seat, { title = "All commands", fit = () => true, pi
     const choose = (spec) => {
       close();
       if (pick) pick(spec);
+      else if (isNesting(spec)) openPlacing(seat, spec.type);
       else openCommand(seat, { type: spec.type });
     };
     const item = (spec) =>

@@ -14,5 +14,9 @@ export function resolved(schema) {
 /** What a field refers to, if anything: "character", "thing", "member" or "entry". */
 export const refersTo = (declared) => resolved(declared)["x-names"];
 
+/** Whether a kind of command holds another, as `amend` and `insert` do. */
+export const isNesting = ({ schema }) =>
+  Object.values(schema.properties).some((declared) => declared["x-nested"]);
+
 /** A description, whose `backticks` mark the names of fields and values. */
 export const prose = (text) => text.replaceAll(/`([^`]*)`/g, "“$1”");

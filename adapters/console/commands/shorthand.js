@@ -1,9 +1,9 @@
 // The shorthand box: a combobox that completes verbs, names and keywords, and recalls past lines.
 
 import { form, freshId, problemSlot, submit } from "../components/controls.js";
-import { tell } from "../components/toast.js";
 import { fill, h } from "../core/dom.js";
 import { commandOf, completions } from "./completion.js";
+import { sendLine } from "./sending.js";
 
 const MOST_OPTIONS = 7;
 
@@ -72,7 +72,7 @@ export function shorthand(seat) {
   async function say() {
     const line = input.value;
     offer([]);
-    await tell(seat.say(line));
+    await sendLine(seat, line);
     recalled = said.push(line);
     if (input.value === line) type("");
   }

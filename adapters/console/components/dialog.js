@@ -1,7 +1,7 @@
 import { h } from "../core/dom.js";
 import { form, freshId, iconButton, problemSlot, submit } from "./controls.js";
 
-/** A modal dialog. `draw` is given the function that closes it. */
+/** Open a modal dialog, and return it. `draw` is given the function that closes it. */
 export function openDialog(title, draw) {
   const id = freshId();
   const dialog = h("dialog", { "aria-labelledby": id, onclose: () => dialog.remove() });
@@ -15,6 +15,7 @@ export function openDialog(title, draw) {
     first(":is(input, select):invalid:not(details *)") ??
     first("input:not([type=radio]), input:checked, select")
   )?.focus();
+  return dialog;
 }
 
 /** Say what will happen, and do the `work` only if that is wanted. */

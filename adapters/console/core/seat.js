@@ -39,6 +39,11 @@ export class Seat extends EventTarget {
     return Object.assign(then, { me, members, system, state, log: [] });
   }
 
+  /** This seat as things stood just after an entry. */
+  async at(number) {
+    return this.asOf(await this.get("", { at: number }));
+  }
+
   leave() {
     this.#leaving.abort();
   }

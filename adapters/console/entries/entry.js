@@ -5,6 +5,7 @@ import { icon } from "../components/icon.js";
 import { outcomeBadge } from "../components/odds.js";
 import { h } from "../core/dom.js";
 import { clock, dotted } from "../core/words.js";
+import { placeOf } from "./played.js";
 
 const MOST_DICE = 12;
 const MOST_LINKS = 6;
@@ -46,17 +47,31 @@ export function marks(seat, entry, place) {
   ];
   const mark = (text, numbers) => numbers.length > 0 && h("span.mark.mended", text, links(numbers));
   const outcomes = new Set(entry.rolls.map((roll) => roll.outcome).filter(Boolean));
-  const mendedBy = entry.mended_by.filter((number) => number !== entry.voided_by);
+  const one = (text, number) => mark(text, number ? [number] : []);
   const mends = entry.events.flatMap((event) => mendedIn(event, entry.number));
+  const [follows, inserted] = placeOf(entry);
+  const stands = !entry.voided_by;
   return [
-    !entry.voided_by &&
-      [...outcomes].map((outcome) => outcomeBadge(outcome, mendedBy.length > 0 && "now ")),
-    entry.throws.some((thrown) => thrown.dice_from === "table") && h("span.mark", "typed"),
+    stands &&
+      [...outcomes].map((outcome) =>
+        outcomeBadge(outcome, entry.corrected_by.length > 0 && "now "),
+      ),
+    entry.throws.some((thrown) => thrown.dice_from === "table" && !thrown.of) &&
+      h("span.mark", "typed"),
+    entry.throws.some((thrown) => thrown.of) && h("span.mark", "faces kept"),
     entry.sealed && h("span.mark", icon("hidden"), "secret"),
     seat.isFlagged(entry.number) && h("span.mark.mended", icon("flag"), "flagged"),
-    mark("voided by", entry.voided_by ? [entry.voided_by] : []),
-    mark(entry.rolls.length ? "corrected by" : "mended by", mendedBy),
-    mark("mends", [...new Set(mends)]),
+    entry.amended_by ? one("amended by", entry.amended_by) : one("voided by", entry.voided_by),
+    mark("corrected by", entry.corrected_by),
+    one("settled by", entry.settled_by),
+    stands && [
+      one("amends", entry.amends),
+      one("belongs after", inserted && !entry.amends && follows),
+      mark(
+        "mends",
+        [...new Set(mends)].filter((number) => number !== entry.amends),
+      ),
+    ],
   ];
 }
 

@@ -6,31 +6,37 @@ import { answer } from "../components/answer.js";
 import { changeList } from "../components/changes.js";
 import { button } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
+import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
 import { gameOf } from "../games/index.js";
-import { affectedList, openRemedy } from "./what-if.js";
+import { isPlaceable } from "./amend.js";
+import { placeOf, played } from "./played.js";
+import { openRemedy } from "./remedies.js";
+import { affectedList } from "./what-if.js";
 
-const NOT_OF_PLAY = ["void", "undo"];
+/** The entry that a forgotten one would follow. An amendment counts in the place that it took. */
+const preceding = (entry) => placeOf(entry)[0] - 1;
 
 /** The game's likeliest slips are a click each, and any other command is a form away. */
-function openForgotten(seat, entry) {
+async function openForgotten(seat, entry) {
+  const then = await seat.at(preceding(entry));
   let insert;
-  const outlook = answer(() => supposing(seat, insert, entry.number - 1, outlook.update));
+  const outlook = answer(() => supposing(seat, insert, preceding(entry), outlook.update));
   const suppose = (command) => {
     insert = command;
     return outlook.update();
   };
-  const { character, element } = entry.command ?? {};
+  const { character, element } = played(entry) ?? {};
   const another = () =>
     openPalette(seat, {
       title: "What else was forgotten?",
-      fit: (spec) => spec.voidable && !NOT_OF_PLAY.includes(spec.type),
+      fit: isPlaceable,
       pick: ({ type }) =>
-        openCommand(seat, { type, character, element }, { verb: "What if?", send: suppose }),
+        openCommand(seat, { type, character, element }, { verb: "What if?", then, send: suppose }),
     });
   const slips = gameOf(seat)
-    .slips(seat, entry)
+    .slips(entry)
     .map(([text, command]) => button(text, () => suppose(command)));
   openDialog(`What was forgotten before entry ${entry.number}?`, () => [
     h("blockquote", entry.text),
@@ -38,28 +44,37 @@ function openForgotten(seat, entry) {
       "div.row.small",
       slips,
       button(slips.length ? "Something else…" : "Choose a command…", another),
+      gameOf(seat).unrecorded(seat),
     ),
     outlook.node,
   ]);
 }
 
-async function supposing(seat, insert, after, mended) {
-  const { inserted, affected, changes } = await seat.ask("/what-if", { insert, after });
-  const record = () => openRemedy(seat, "Record it now", insert, () => lasting.remove());
-  const lasting = h(
-    "section.stack",
-    h("h3", "It would still show today"),
-    changeList(seat, changes),
-    h("div.row.small", button("Record it now", record)),
-  );
+async function supposing(seat, insert, after, redraw) {
+  const supposed = await seat.ask("/what-if", { insert, after });
+  const { inserted, affected, recorded_by } = supposed;
   return [
-    h("p", h("b", "Suppose: "), inserted ?? words(insert.type)),
-    affectedList(seat, affected, mended),
-    changes.length > 0 && lasting,
+    recorded_by
+      ? [h("p.row.remedied", icon("check"), `Recorded in entry ${recorded_by}.`), h("p", inserted)]
+      : h("p", h("b", "Suppose: "), inserted ?? words(insert.type)),
+    affectedList(seat, affected, redraw),
+    !recorded_by && recording(seat, supposed, redraw),
   ];
+}
+
+/** What the forgotten command would leave on the sheets, and the offer to record it in its place. */
+function recording(seat, { inserted, changes, record }, redraw) {
+  const lasting = () =>
+    changes.length > 0 && [h("h3", "It would still show today"), changeList(seat, changes)];
+  const open = () => {
+    const where = `It will count from just after entry ${record.after}. Later entries stay as played.`;
+    const preview = h("div.outlook", h("p", inserted), h("p.quiet", where), lasting());
+    openRemedy(seat, "Record it now", record, preview, redraw);
+  };
+  return h("section.stack", lasting(), record && h("div.row.small", button("Record it now", open)));
 }
 
 export const forgottenButton = (seat, entry, options) =>
   seat.can("void") &&
-  entry.number > 1 &&
+  preceding(entry) > 0 &&
   button("What was forgotten?", () => openForgotten(seat, entry), options);

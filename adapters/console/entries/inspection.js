@@ -8,9 +8,13 @@ import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
 import { capital, clock, counted, dotted, moment } from "../core/words.js";
 import { gameOf } from "../games/index.js";
+import { amendButton } from "./amend.js";
 import { entryLink, marks } from "./entry.js";
 import { forgottenButton } from "./forgotten.js";
+import { isVoid, placeOf } from "./played.js";
+import { stillDue } from "./remedies.js";
 import { revealEntryButton } from "./reveal.js";
+import { redoButton } from "./undo.js";
 import { canVoid, openVoid } from "./void.js";
 
 const MOST_SEQUELS = 8;
@@ -23,7 +27,13 @@ export async function inspection(seat, place) {
   const read = (number) => seat.get(`/entries/${Number(number)}`);
   const entry = await read(place.entry);
   const sequels = await Promise.all(entry.followed_by.slice(-MOST_SEQUELS).map(read));
-  const sums = gameOf(seat).arithmetic(seat, entry);
+  const [position] = placeOf(entry);
+  const { session } = position === entry.number ? entry : await read(position);
+  const corrections = sequels.filter(({ number }) => entry.corrected_by.includes(number));
+  const sums = (title, of) => {
+    const lines = of ? gameOf(seat).arithmetic(seat, of) : [];
+    return lines.length > 0 && section(title, lines);
+  };
   const back = {
     href: seat.href("audit", { ...place, entry: null }),
     "aria-label": "Close the entry",
@@ -39,8 +49,10 @@ export async function inspection(seat, place) {
     ),
     h("p.lead", { class: entry.voided_by && "struck" }, entry.text),
     h("div.marks", marks(seat, entry, place)),
-    sums.length > 0 && section(entry.mended_by.length ? "As it was rolled" : "Arithmetic", sums),
-    h("div.row.small", actions(seat, entry, sequels)),
+    sums(entry.corrected_by.length ? "As it was rolled" : "Arithmetic", entry),
+    sums("As it stands", corrections.at(-1)),
+    [entry, ...corrections].map((one) => one.remedies.length > 0 && stillDue(seat, one)),
+    h("div.row.small", actions(seat, entry, sequels, session < seat.state.session)),
     links(seat, "Since then", since, place),
     // Finding dependents decides the later entries again, so the rest does not wait for it.
     awaited(() => trace(seat, entry, place)),
@@ -75,11 +87,14 @@ function links(seat, title, all, place) {
   );
 }
 
-function actions(seat, entry, sequels) {
+function actions(seat, entry, sequels, earlier) {
+  const undoing = isVoid(entry) ? entry : sequels.find(({ number }) => number === entry.voided_by);
+  const redo = redoButton(seat, undoing);
   return [
     forgottenButton(seat, entry),
-    gameOf(seat).remedies(seat, entry),
-    canVoid(seat, entry) && button("Undo it", () => openVoid(seat, entry)),
+    gameOf(seat).remedies(seat, entry, earlier),
+    amendButton(seat, "Amend it", entry),
+    redo || (canVoid(seat, entry) && button("Undo it", () => openVoid(seat, entry))),
     revealEntryButton(seat, "Reveal", entry, sequels),
     !seat.runsTable && entryButton(seat, "Flag it", "flag", entry),
     seat.isFlagged(entry.number) &&

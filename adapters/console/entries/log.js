@@ -2,26 +2,37 @@ import { entryButton } from "../commands/buttons.js";
 import { shorthand } from "../commands/shorthand.js";
 import { button } from "../components/controls.js";
 import { icon } from "../components/icon.js";
-import { h, patch } from "../core/dom.js";
+import { fill, h, patch } from "../core/dom.js";
 import { gameOf } from "../games/index.js";
+import { amendButton } from "./amend.js";
 import { entryItem } from "./entry.js";
+import { dueButtons } from "./remedies.js";
 import { canReveal, revealEntryButton } from "./reveal.js";
+import { undoButtons } from "./undo.js";
 import { canVoid, openVoid } from "./void.js";
 
 /** The running log, newest first, under the shorthand box. */
 export function runningLog(seat) {
   const list = h("ol.entries", { "aria-label": "Log" });
+  const undoing = h("div.row.small");
   const node = h(
     "aside.card.log",
     h("header", h("h2", "Log"), h("a", { href: seat.href("audit") }, "Whole history")),
     !seat.shared && seat.me.commands.length > 0 && shorthand(seat),
+    seat.runsTable && undoing,
     list,
   );
   const part = (entry) => [
     [entry, seat.state.flags, seat.state.archived, canReveal(seat, entry, seat.log)],
-    () => entryItem(seat, entry, { actions: tools(seat, entry) }),
+    () => entryItem(seat, entry, { actions: tools(seat, entry), footer: dueButtons(seat, entry) }),
   ];
-  return { node, draw: () => patch(list, seat.log.map(part)) };
+
+  function draw() {
+    fill(undoing, undoButtons(seat));
+    patch(list, seat.log.map(part));
+  }
+
+  return { node, draw };
 }
 
 /** The small buttons beside an entry. */
@@ -31,6 +42,7 @@ function tools(seat, entry) {
     "div.tools",
     gameOf(seat).entryTools(seat, entry),
     revealEntryButton(seat, icon("eye"), entry, seat.log, tool("Reveal")),
+    amendButton(seat, icon("amend"), entry, tool("Amend")),
     canVoid(seat, entry) && button(icon("undo"), () => openVoid(seat, entry), tool("Undo")),
     !seat.runsTable && entryButton(seat, icon("flag"), "flag", entry, tool("Flag")),
   );

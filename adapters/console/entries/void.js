@@ -13,32 +13,33 @@ const MOST_FOLLOWED = 8;
 export const canVoid = (seat, entry) =>
   seat.can("void") && !entry.voided_by && seat.spec(entry.type)?.voidable;
 
-export function openVoid(seat, entry) {
+/** `command` may give another that voids this very entry just now, such as an `undo`. */
+export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
   openDialog(`Without entry ${entry.number}`, (close) => {
     const reason = h("input", { maxlength: 2000 });
     const outlook = answer(async () => {
       const expect = seat.state.entry;
+      const voiding = command?.() || { type: "void", entry: entry.number };
       const { affected, changes } = await seat.ask("/what-if", { without: [entry.number] });
       const voids = (text, dependents, look = "primary") =>
-        button(text, () => send(dependents, expect), { look });
+        button(text, () => send({ ...voiding, dependents }, expect), { look });
       const kept = changeList(seat, changes);
-      if (!affected.length) return choice("What it will change", kept, voids("Void it"));
+      if (!affected.length) return choice("What it will change", kept, voids(verb));
       const gone = awaited(() => cascade(seat, [entry.number, affected[0].entry]));
       return [
         affectedList(seat, affected, outlook.update),
         h(
           "div.choices",
-          choice("If they stand", kept, voids("Void it, keep them as played", "keep")),
+          choice("If they stand", kept, voids(`${verb}, keep them as played`, "keep")),
           choice("If they go too", gone, voids("Void them too", "void", "danger")),
         ),
       ];
     });
 
     // `expect` makes sure that what is voided is what was shown.
-    async function send(dependents, expect) {
-      const command = { type: "void", entry: entry.number, dependents };
+    async function send(voiding, expect) {
       try {
-        await tell(seat.send({ ...command, reason: reason.value.trim() || undefined }, { expect }));
+        await tell(seat.send({ ...voiding, reason: reason.value.trim() || undefined }, { expect }));
         close();
       } catch (problem) {
         if (problem.code === "stale") {

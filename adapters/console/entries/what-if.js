@@ -1,18 +1,14 @@
 // The answer to a what-if: the entries that would have gone otherwise, and their remedies.
 
-import { awaited } from "../components/answer.js";
-import { effects } from "../components/changes.js";
-import { button, checkbox, labelled } from "../components/controls.js";
-import { confirmThen } from "../components/dialog.js";
 import { icon } from "../components/icon.js";
-import { tell } from "../components/toast.js";
 import { h } from "../core/dom.js";
 import { counted, dotted, notation, words } from "../core/words.js";
+import { remedyButton } from "./remedies.js";
 
 const MOST_AFFECTED = 30;
 
-/** `mended` is called once a remedy has been applied. */
-export function affectedList(seat, affected, mended) {
+/** `redraw` is called once a remedy has been applied. */
+export function affectedList(seat, affected, redraw) {
   if (!affected.length) return h("p.outlook", "No later entry would have gone otherwise.");
   const rest = affected.length - MOST_AFFECTED;
   const rolls = Map.groupBy(affected, ({ entry }) => entry);
@@ -24,30 +20,30 @@ export function affectedList(seat, affected, mended) {
   };
   return [
     h("h3", `${counted(rolls.size, "entry", "entries")} would have gone otherwise`),
-    affected.slice(0, MOST_AFFECTED).map((one) => affectedCard(seat, one, lead(one), mended)),
+    affected.slice(0, MOST_AFFECTED).map((one) => affectedCard(seat, one, lead(one), redraw)),
     rest > 0 && h("p.quiet", `And ${rest.toLocaleString("en")} more.`),
   ];
 }
 
-function affectedCard(seat, { entry, why, was, would_be, remedies, mended_by }, lead, mended) {
+function affectedCard(seat, affected, lead, redraw) {
+  const { entry, why, was, would_be, remedies, mended, corrected_by, settled_by } = affected;
   const figures = (title, roll) => [h("dt", title), h("dd", verdict(roll))];
+  const done = (text) => h("p.row.remedied", icon("check"), text);
   const row = (commands, look) =>
+    commands.length > 0 &&
     h(
       "div.row.small",
-      commands.map((command) =>
-        button(remedyName(command), () => openRemedy(seat, remedyName(command), command, mended), {
-          look,
-        }),
-      ),
+      commands.map((command) => remedyButton(seat, command, { look, redraw })),
     );
-  const settlements = remedies.filter(({ type }) => type === "settle_mistake");
-  const fixes = remedies.filter((command) => !settlements.includes(command));
+  const settlements = remedies.filter(({ fault }) => fault);
+  const fixes = remedies.filter(({ fault }) => !fault);
   const settle = h(
     "details",
-    { open: !fixes.length && !mended_by.length },
+    { open: !fixes.length && !mended },
     h("summary", "Let it stand, and settle"),
     row(settlements),
   );
+  const corrections = `in entry ${corrected_by.join(", ")}`;
   return h(
     "section.outlook",
     { "aria-label": `Entry ${entry}` },
@@ -55,9 +51,12 @@ function affectedCard(seat, { entry, why, was, would_be, remedies, mended_by }, 
     verdict(was) && verdict(would_be) && verdict(was) !== verdict(would_be)
       ? h("dl.facts", figures("Was", was), figures("Would be", would_be))
       : h("p.quiet", why),
-    mended_by.length > 0 &&
-      h("p.row.remedied", icon("check"), `Mended in entry ${mended_by.join(", ")}.`),
-    row(fixes, !mended_by.length && "primary"),
+    mended
+      ? done(`Mended ${corrections}.`)
+      : corrected_by.length > 0 &&
+          h("p.quiet", `Corrected ${corrections}, but not for all of this.`),
+    settled_by && done(`Settled in entry ${settled_by}.`),
+    row(fixes, !settled_by && !mended && "primary"),
     settlements.length > 0 && settle,
   );
 }
@@ -66,28 +65,4 @@ function verdict({ pool, result, range, outcome, outcomes = [] }) {
   const figure = range ? range.join(" to ") : String(result ?? "");
   const grades = (outcome ? [outcome] : outcomes).map(words).join(" or ");
   return dotted(pool && notation(pool), figure, grades);
-}
-
-function remedyName({ type, mistake, count, fault, size, entry }) {
-  if (mistake) return `Correct: ${words(mistake)}${count > 1 ? ` ×${count}` : ""}`;
-  if (fault) return `${fault === "player" ? "A player" : "The Storyteller"}’s ${size} mistake`;
-  return `${words(type)} #${entry}`;
-}
-
-/** Show what a command will change, and then send it. */
-export function openRemedy(seat, title, command, mended) {
-  const closes = checkbox({ checked: true });
-  const apply = async () => {
-    await tell(seat.send(command));
-    // If this fails the flag stays in view, and the remedy must not be offered again.
-    if (closes.isConnected && closes.checked) {
-      await seat.send({ type: "close_flag", entry: command.entry }).catch(() => {});
-    }
-    await mended();
-  };
-  const outlook = [
-    awaited(() => effects(seat, command)),
-    seat.isFlagged(command.entry) && labelled("Close its flag too", closes),
-  ];
-  confirmThen(title, outlook, "Apply", apply);
 }

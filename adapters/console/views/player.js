@@ -8,6 +8,7 @@ import { h, patch } from "../core/dom.js";
 import { moment } from "../core/words.js";
 import { entryLink, marks } from "../entries/entry.js";
 import { runningLog } from "../entries/log.js";
+import { latestPlayed, placeOf } from "../entries/played.js";
 import { gameOf } from "../games/index.js";
 
 export function playerView(seat) {
@@ -21,7 +22,7 @@ export function playerView(seat) {
 
   function draw() {
     const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);
-    const roll = seat.log.find((entry) => isMyRoll(seat, entry));
+    const roll = latestPlayed(seat).find((entry) => isMyRoll(seat, entry));
     head.draw();
     const waited = waiting.childElementCount;
     patch(waiting, game.waiting(seat));
@@ -39,23 +40,28 @@ export function playerView(seat) {
 }
 
 /** Only in this Scene: an older one would keep the sheet out of sight for nothing. */
-const isMyRoll = (seat, entry) =>
-  moment(entry) === moment(seat.state) &&
-  !entry.voided_by &&
-  entry.type !== "reveal" &&
-  entry.rolls.some((roll) => seat.me.characters.includes(roll.character));
+function isMyRoll(seat, entry) {
+  const original = seat.log.find(({ number }) => number === placeOf(entry)[0]);
+  return (
+    original &&
+    moment(original) === moment(seat.state) &&
+    entry.type !== "reveal" &&
+    entry.rolls.some((roll) => seat.me.characters.includes(roll.character))
+  );
+}
 
 function lastRoll(seat, entry) {
   const game = gameOf(seat);
   const stands = (later) => entry.followed_by.includes(later.number) && !later.voided_by;
   const sequels = seat.log.filter(stands).reverse();
+  const correction = sequels.findLast(({ number }) => entry.corrected_by.includes(number));
   const flag = entryButton(seat, "Flag it", "flag", entry, { look: "quiet" });
   return h(
     "article.card",
     { "aria-label": "My last roll" },
     h("header", h("h2", "My last roll"), entryLink(seat, entry.number)),
     h("p", entry.text),
-    !entry.mended_by.length && game.arithmetic(seat, entry),
+    game.arithmetic(seat, correction ?? entry),
     sequels.map(({ text }) => h("p.outlook", text)),
     h("div.row.small", marks(seat, entry), game.remedies(seat, entry), flag),
   );

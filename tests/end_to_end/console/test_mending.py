@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .pages import button, dialog, field, log, opened
+from .pages import PHONE, button, card, dialog, field, log, opened
 
 FIRE = {"character": "Mei", "element": "fire"}
 
@@ -24,9 +24,27 @@ def test_a_flag_leads_to_every_roll_that_a_forgotten_lock_touched(visit, seln, a
     button(page, "Record it now").click()
     button(page, "Apply").click()
 
-    expect(page.get_by_role("status")).to_contain_text("1 Ki locked")
+    expect(dialog(page)).to_contain_text(f"Recorded in entry {rolls[1]['number'] + 5}.")
     assert [seln.entry(roll["number"])["rolls"][0]["result"] for roll in rolls] == [4, 4]
     assert seln.state()["flags"] == []
+
+
+def test_what_was_forgotten_is_recorded_once_and_its_remedies_stay_due(visit, seln):
+    roll = seln.say("challenge Mei fire vs 9 dice 6 2")["number"]
+    amended = seln.say(f"amend {roll} challenge Mei fire vs 8")["number"]
+    page = visit(seln, view="audit", entry=amended)
+
+    button(page, "What was forgotten?").click()
+    button(page, "A locked Ki in Mei’s Fire").click()
+    button(page, "Record it now").click()
+    button(page, "Apply").click()
+    expect(page.get_by_role("dialog")).to_have_count(1)
+    button(page, "A locked Ki in Mei’s Fire").click()
+
+    expect(dialog(page)).to_contain_text(f"Recorded in entry {amended + 1}.")
+    expect(button(page, "Record it now")).to_have_count(0)
+    expect(button(page, "Correct: Too many dice")).to_be_visible()
+    assert seln.entry(amended + 1)["command"]["after"] == roll - 1
 
 
 def test_a_correction_asks_for_what_its_mistake_needs_and_shows_what_it_will_do(visit, seln):
@@ -75,3 +93,105 @@ def test_a_void_says_whose_each_part_of_a_group_is(visit, seln):
     expect(dialog(page)).to_contain_text("1 entry would have gone otherwise")
     cards = dialog(page).get_by_role("region", name=f"Entry {seln.last}")
     expect(cards.get_by_role("heading")).to_have_text(["Mei", "Tao", "Together"])
+
+
+def test_an_amendment_is_the_entrys_own_form_and_keeps_the_servers_faces(visit, seln):
+    seln.say("foe Ogre any 1 hits 9")
+    seln.say("foe Imp any 1 hits 9")
+    attack = seln.do("attack", **FIRE, foe="Ogre")
+    seln.say("lock Mei fire")
+    page = visit(seln, viewport=PHONE)
+
+    button(page, f"Amend entry {attack['number']}").click()
+    expect(field(dialog(page), "Element")).to_have_value("fire")
+    expect(field(dialog(page), "Dice")).to_be_empty()
+    expect(dialog(page)).to_contain_text("Leave the dice blank to keep them.")
+    field(dialog(page), "Foe").select_option(label="Imp")
+    button(dialog(page), "Amend it").click()
+
+    expect(log(page).first).to_contain_text(f"faces keptamends #{attack['number']}")
+    expect(log(page).nth(2)).to_contain_text(f"amended by #{seln.last}")
+    assert seln.entry(seln.last)["throws"][0]["dice"] == attack["throws"][0]["dice"]
+    assert [foe["taken"] for foe in seln.state()["foes"]] == [0, 1]
+
+
+def test_an_amendment_in_shorthand_asks_about_its_dependents(visit, seln):
+    boost = seln.do("boost", **FIRE)["number"]
+    roll = seln.do("challenge", **FIRE, difficulty=9, dice=[8, 1])
+    page = visit(seln, expects=["409"])
+
+    field(page, "Shorthand").fill(f"amend {boost} boost Tao fire")
+    button(page, "Send").click()
+    expect(dialog(page)).to_contain_text(roll["text"])
+    button(page, "Void them too").click()
+
+    expect(log(page).nth(1)).to_contain_text(f"voided by #{roll['number'] + 1}")
+    assert seln.sheet("Tao")["elements"]["fire"]["strength"] == 10
+
+
+def test_two_storytellers_cannot_apply_one_remedy_twice(visit, seln):
+    roll = seln.do("challenge", **FIRE, difficulty=9, dice=[6, 2])["number"]
+    first = visit(seln, view="audit", entry=roll, expects=["409"])
+    second = visit(seln.admit("Bo", "storyteller"), view="audit", entry=roll)
+    for page in (first, second):
+        button(page, "What was forgotten?").click()
+        button(page, "A Break in Mei’s Fire").click()
+        button(page, "Correct: Missed Break").click()
+        expect(dialog(page)).to_contain_text("What it will change")
+
+    button(first, "Apply").click()
+    expect(dialog(first)).to_contain_text("Mended in entry")
+    button(second, "Apply").click()
+
+    expect(dialog(second)).to_contain_text(f"Entry {seln.last} has corrected that roll since")
+    second.keyboard.press("Escape")
+    expect(dialog(second)).to_contain_text(f"Mended in entry {seln.last}.")
+
+    first.keyboard.press("Escape")
+    button(first, "Correct the roll").click()
+    field(first, "What went wrong").select_option(label="A Break was missed")
+    expect(dialog(first)).to_contain_text("What it will change")
+    other = seln.say(f"correct {roll} missed break")
+    button(first, "Correct it").click()
+    expect(dialog(first)).to_contain_text(f"#{other['number']} {other['text']}")
+    assert seln.last == other["number"]
+
+
+def test_a_correction_offers_to_void_the_complication_that_it_leaves(visit, seln):
+    roll = seln.do("challenge", **FIRE, difficulty=20, dice=[1, 1])["number"]
+    complication = seln.say(f'complicate {roll} "The rope snaps" condition Sprained 2')["number"]
+    page = visit(seln, view="audit", entry=roll)
+
+    button(page, "Correct the roll").click()
+    field(page, "What went wrong").select_option(label="The Difficulty was wrong")
+    field(page, "The right Difficulty").fill("4")
+    button(page, "Correct it").click()
+    expect(button(page, f"Void #{complication}")).to_have_count(2)  # the offer, and the entry
+    button(dialog(page), f"Void #{complication}").click()
+    button(page, "Apply").click()
+
+    expect(dialog(page)).to_contain_text("Nothing more is due.")
+    expect(button(page, f"Void #{complication}")).to_have_count(0)
+    assert not seln.sheet("Mei")["conditions"]
+
+
+def test_marks_and_a_players_own_mending_follow_what_stands(visit, seln, ana):
+    roll = ana.do("challenge", **FIRE, dice=[6, 2])["number"]
+    correction = seln.say(f"correct {roll} missed break")["number"]
+    page, seat = visit(seln), visit(ana, viewport=PHONE)
+    mine = card(seat, "My last roll")
+    expect(mine).to_contain_text(f"corrected by #{correction}")
+    expect(button(mine, "Mend my dice")).to_have_count(0)
+
+    button(page, "Undo").click()
+    button(dialog(page), "Undo it").click()
+    expect(button(mine, "Mend my dice")).to_be_visible()
+    expect(mine).not_to_contain_text("corrected by")
+
+    button(page, "Redo").click()
+    button(dialog(page), "Redo it").click()
+    expect(mine).to_contain_text(f"corrected by #{correction}")
+    assert [seln.entry(correction + n)["type"] for n in (1, 2)] == ["undo", "redo"]
+
+    settlement = seln.say(f"settle {roll} storyteller small")["number"]
+    expect(mine).to_contain_text(f"settled by #{settlement}")

@@ -30,9 +30,12 @@ export const plain = {
   arithmetic,
   /** Whether an entry keeps something from the table, beyond what every game can. */
   hides: (entry) => entry.events.some((event) => event.hidden || event.secret),
-  /** More buttons beside an entry in the log, and under it in the audit. */
+  /** More buttons beside an entry in the log. */
   entryTools: (seat, entry) => sequelButton(seat, entry, { look: "quiet" }),
-  remedies: sequelButton,
+  /** More under it in the audit. A third argument says whether it is of an earlier Session. */
+  remedies: (seat, entry) => sequelButton(seat, entry),
   /** What is most often forgotten before an entry, as `[text, command]` pairs. */
   slips: () => [],
+  /** A button that makes amends for something that was never recorded. */
+  unrecorded: () => null,
 };

@@ -27,11 +27,11 @@ export const USUAL = {
   },
 };
 
-// A command whose entry does nothing until another takes it up.
-const SEQUELS = { use_skill: "apply_skill" };
+// An event that does nothing until a command takes it up.
+const SEQUELS = { skill_used: "apply_skill" };
 
 export function sequelButton(seat, entry, options) {
-  const type = SEQUELS[entry.type];
+  const type = entry.events.map((event) => SEQUELS[event.type]).find(Boolean);
   return type && !entry.voided_by && entryButton(seat, words(type), type, entry, options);
 }
 

@@ -1,4 +1,4 @@
-// A Challenge's sum, term by term, and where its Result falls among the outcomes.
+// The sum of a Challenge or a foe's attack, term by term, and where its Result falls among the outcomes.
 
 import { dice } from "../../components/die.js";
 import { outcomeBadge } from "../../components/odds.js";
@@ -7,7 +7,8 @@ import { dotted, notation, signed, words } from "../../core/words.js";
 import { plain } from "../plain/index.js";
 
 const FROM = { server: "server dice", table: "typed in", standard: "Standard Result" };
-const FIGURES = ["challenge_rolled", "roll_corrected", "roll_graded"];
+const ATTACKS = ["foe_attacked", "foe_attack_corrected"];
+const FIGURES = ["challenge_rolled", "roll_corrected", "roll_graded", ...ATTACKS];
 
 const term = (figure, caption, look) =>
   h("span.term", { class: look }, h("b", figure), " ", h("small", caption), " ");
@@ -28,7 +29,7 @@ export function arithmetic(seat, entry) {
     return h(
       "div.stack",
       (rolls.length > 1 || roll.mistake) && h("b", whose),
-      sum(roll),
+      ATTACKS.includes(roll.type) ? attackSum(roll) : sum(roll),
       bands(entry, roll),
     );
   });
@@ -50,6 +51,23 @@ function sum(roll) {
     term(`= ${roll.result}`, "Result", "total"),
     roll.difficulty && term(`vs ${roll.difficulty}`, `Difficulty${penalty}`),
     !roll.difficulty && roll.outcome && outcomeBadge(roll.outcome),
+  );
+}
+
+/** A correction has only its dice and its Result, so what lies between them is one term. */
+function attackSum({ pool, dice: faces, dice_from, expression, fury = 0, ...attack }) {
+  const added = faces.reduce((left, face) => left - face, attack.result - fury);
+  const about = dotted(expression ?? notation(pool), FROM[dice_from]);
+  return h(
+    "div.sum",
+    pool.length > 0 && h("span.term", dice(pool, faces, attack.element), h("small", about)),
+    bonusTerms([
+      { value: added, source: "Added", counts: true },
+      { value: fury, source: "Fury", counts: true },
+    ]),
+    term(`= ${attack.result}`, "Result", "total"),
+    term(`vs ${attack.defense}`, "Defense"),
+    outcomeBadge(attack.outcome),
   );
 }
 

@@ -9,6 +9,7 @@ import { calls, othersCalls, waiting } from "./calls.js";
 import { openChallenge } from "./challenge.js";
 import { foes } from "./foes.js";
 import { correctButtons, rollsIn, slips } from "./mistakes.js";
+import { settleButton, settleUnrecorded } from "./settling.js";
 import { sheet } from "./sheet.js";
 
 const isVeiled = (roll) => roll.secrecy !== "open";
@@ -31,14 +32,14 @@ function grade(seat, entry) {
   return waits && !entry.voided_by && entryButton(seat, "Grade", "grade", entry, { label });
 }
 
-function remedies(seat, entry) {
+function remedies(seat, entry, earlier) {
   if (entry.voided_by) return null;
-  const offer = (text, type) => entryButton(seat, text, type, entry, { foresee: effects });
+  const isDisaster = entry.rolls.some((roll) => roll.outcome === "disaster");
   return [
     grade(seat, entry),
-    correctButtons(seat, entry),
-    entry.rolls.some((roll) => roll.outcome === "disaster") && offer("Complicate", "complicate"),
-    seat.spec(entry.type)?.voidable && offer("Settle a mistake", "settle_mistake"),
+    !earlier && correctButtons(seat, entry),
+    isDisaster && entryButton(seat, "Complicate", "complicate", entry, { foresee: effects }),
+    settleButton(seat, entry, earlier),
   ];
 }
 
@@ -53,4 +54,5 @@ export const seln = {
   entryTools: grade,
   remedies,
   slips,
+  unrecorded: settleUnrecorded,
 };

@@ -1,5 +1,6 @@
-// Mending a roll by the book's table, asking only for what each mistake needs.
+// Mending a roll or a foe's attack by the book's table, asking only for what each mistake needs.
 
+import { sendCommand } from "../../commands/sending.js";
 import { answer } from "../../components/answer.js";
 import { effects } from "../../components/changes.js";
 import {
@@ -12,9 +13,9 @@ import {
   submit,
 } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
-import { tell } from "../../components/toast.js";
 import { fill, h } from "../../core/dom.js";
 import { capital } from "../../core/words.js";
+import { latestPlayed } from "../../entries/played.js";
 import { faceInputs } from "./faces.js";
 
 const STEPS = { field: "count", label: "By how many steps", value: 1, min: 1 };
@@ -38,62 +39,123 @@ const MISTAKES = {
     asks: { field: "value", label: "The right Difficulty", min: 1 },
   },
 };
+const ATTACK_MISTAKES = {
+  wrong_dice: MISTAKES.wrong_dice,
+  missed_break: { text: "A Break in the Defense was missed", asks: STEPS },
+  incorrect_break: { text: "The Defense had a Break that was not due", asks: STEPS },
+  wrong_bonus: {
+    text: "The bonus was wrong",
+    asks: { field: "value", label: "All that is added to the dice" },
+  },
+  wrong_difficulty: {
+    text: "The Defense was wrong",
+    asks: { field: "value", label: "The right Defense", min: 0 },
+  },
+};
 const SLIPS = { break: "A Break", boost: "A Boost", lock_ki: "A locked Ki" };
 
 export const rollsIn = (entry) => entry.events.filter((event) => event.type === "challenge_rolled");
 
+const attacksIn = (entry) => entry.events.filter((event) => event.type === "foe_attacked");
+
 /** What is most often forgotten before a roll, as `[text, command]` pairs. */
-export const slips = (seat, entry) =>
-  rollsIn(entry).flatMap(({ character, element }) =>
+export const slips = (entry) =>
+  [...rollsIn(entry), ...attacksIn(entry)].flatMap(({ character, element }) =>
     Object.entries(SLIPS).map(([type, text]) => [
-      `${text} in ${seat.nameOf(character)}’s ${capital(element)}`,
+      `${text} in ${entry.names[character]}’s ${capital(element)}`,
       { type, character, element },
     ]),
   );
 
-/** A player can mend only the typed dice of their latest roll. */
 export function correctButtons(seat, entry) {
-  const rolls = rollsIn(entry).filter(({ character }) => seat.can("correct_roll", character));
-  const offer = (text, roll) => button(text, () => openCorrection(seat, entry, roll));
-  if (seat.runsTable) {
-    const whose = (roll) => (rolls.length > 1 ? `${seat.nameOf(roll.character)}’s` : "the");
-    return rolls.map((roll) => offer(`Correct ${whose(roll)} roll`, roll));
-  }
-  const latest = ({ character }) =>
-    seat.log.find(
-      (one) => !one.voided_by && rollsIn(one).some((roll) => roll.character === character),
-    );
-  return rolls
-    .filter((roll) => roll.dice_from === "table" && latest(roll)?.number === entry.number)
-    .map((roll) => offer("Mend my dice", roll));
+  const mine = ({ character }) => seat.can("correct_roll", character);
+  const rolls = rollsIn(entry).filter(mine);
+  const offer = (text, roll, mistakes = MISTAKES) =>
+    button(text, () => openCorrection(seat, entry, roll, mistakes));
+  if (!seat.runsTable)
+    return rolls
+      .filter((roll) => canMend(seat, entry, roll))
+      .map((roll) => offer("Mend my dice", roll));
+  const whose = (roll) => (rolls.length > 1 ? `${seat.nameOf(roll.character)}’s` : "the");
+  return [
+    rolls.map((roll) => offer(`Correct ${whose(roll)} roll`, roll)),
+    attacksIn(entry)
+      .filter(mine)
+      .map((attack) => offer("Correct the attack", attack, ATTACK_MISTAKES)),
+  ];
 }
 
-function openCorrection(seat, entry, { character, pool }) {
-  const mistake = select(Object.entries(MISTAKES).map(([name, { text }]) => [name, text]));
+/** A player mends only the typed dice of their latest roll, until a Storyteller has ruled on it. */
+function canMend(seat, entry, { character, dice_from }) {
+  const isOwn = (event) => event.character === character;
+  const latest = latestPlayed(seat).find((one) => rollsIn(one).some(isOwn));
+  const isStoryteller = (name) =>
+    seat.members.some((m) => m.name === name && m.role === "storyteller");
+  const overrules = ({ number, by, events }) =>
+    entry.corrected_by.includes(number) && isStoryteller(by) && events.some(isOwn);
+  const isPlaced = ["amend", "insert"].includes(entry.type);
+  return (
+    dice_from === "table" &&
+    latest?.number === entry.number &&
+    !isPlaced &&
+    !seat.log.some(overrules)
+  );
+}
+
+/** The corrections of a roll that stand, as of the latest entry, and the pool that they leave it. */
+async function standing(seat, number, roll) {
+  const as_of = seat.state.entry;
+  const { corrected_by } = await seat.get(`/entries/${number}`);
+  const corrections = await Promise.all(corrected_by.map((n) => seat.get(`/entries/${n}`)));
+  const isFigures = (event) => event.mistake && event.character === roll.character;
+  const { pool } = corrections.flatMap(({ events }) => events).findLast(isFigures) ?? roll;
+  return { as_of, corrections, pool };
+}
+
+async function openCorrection(seat, entry, roll, mistakes) {
+  const offered = Object.entries(mistakes).filter(
+    ([name]) => name !== "wrong_dice" || roll.pool.length,
+  );
+  const mistake = select(offered.map(([name, { text }]) => [name, text]));
   const reason = h("input", { maxlength: 2000 });
-  const holder = h("div.stack");
+  const [since, holder] = [h("div.stack"), h("div.stack")];
+  let stands;
   let details;
 
+  async function look() {
+    stands = await standing(seat, entry.number, roll);
+    const told = ({ number, text }) => h("p.outlook", h("span", h("b", `#${number} `), text));
+    fill(since, stands.corrections.map(told));
+  }
+
   function ask() {
-    details = detailsOf(mistake.value, pool);
+    details = detailsOf(mistake.value, mistakes[mistake.value].asks, stands.pool);
     fill(holder, details.node);
   }
 
   const read = () => ({
     type: "correct_roll",
     entry: entry.number,
-    character,
+    character: roll.character,
     mistake: mistake.value,
     reason: reason.value.trim() || undefined,
+    as_of: stands.as_of,
     ...details.read(),
   });
   mistake.oninput = ask;
+  await look();
   ask();
   openDialog(`Correct entry ${entry.number}`, (close) => {
     const outlook = answer(() => seat.runsTable && node.checkValidity() && effects(seat, read()));
+    async function showNewer(problem) {
+      if (problem.code === "already_corrected")
+        await seat.refresh().then(look).then(outlook.update);
+      throw problem;
+    }
     const node = form(
-      () => tell(seat.send(read())).then(close),
+      () => sendCommand(seat, read()).then(close, showNewer),
       h("blockquote", entry.text),
+      since,
       seat.runsTable && labelled("What went wrong", mistake),
       holder,
       labelled("Reason", reason),
@@ -102,11 +164,12 @@ function openCorrection(seat, entry, { character, pool }) {
       h("div.actions", submit("Correct it")),
     );
     node.oninput = outlook.update;
+    outlook.update();
     return node;
   });
 }
 
-function detailsOf(mistake, pool) {
+function detailsOf(mistake, asks, pool) {
   if (mistake === "wrong_dice") {
     const faces = faceInputs();
     faces.draw(pool);
@@ -115,7 +178,7 @@ function detailsOf(mistake, pool) {
       read: () => ({ dice: faces.read() }),
     };
   }
-  const { field, label, ...limits } = MISTAKES[mistake].asks;
+  const { field, label, ...limits } = asks;
   const number = numberInput({ required: true, ...limits });
   const thrown = h("input", { pattern: "[0-9 ]*", title: "Numbers, with spaces between" });
   return {

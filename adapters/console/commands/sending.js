@@ -1,0 +1,75 @@
+// Recording a command: asking about its dependents first, and offering its remedies afterwards.
+
+import { awaited } from "../components/answer.js";
+import { button } from "../components/controls.js";
+import { openDialog } from "../components/dialog.js";
+import { toast } from "../components/toast.js";
+import { Problem } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { counted } from "../core/words.js";
+import { offerRemedies } from "../entries/remedies.js";
+
+const MOST_DEPENDENTS = 12;
+
+export const sendCommand = (seat, command) =>
+  record(
+    seat,
+    () => seat.send(command),
+    () => command,
+  );
+
+export const sendLine = (seat, text) =>
+  record(
+    seat,
+    () => seat.say(text),
+    async () => (await seat.ask("/parse", { text })).command,
+  );
+
+async function record(seat, send, asCommand) {
+  const expect = seat.state.entry;
+  const entry = await send().catch(async (problem) => {
+    if (problem.code !== "has_dependents") throw problem;
+    return sendWithChoice(seat, await asCommand(), problem.dependents ?? [], expect);
+  });
+  toast(entry.text);
+  offerRemedies(seat, entry);
+}
+
+/** `expect` makes sure that what is kept or voided is what was listed. */
+async function sendWithChoice(seat, command, listed, expect) {
+  const dependents = await choiceAbout(seat, listed);
+  if (!dependents) throw new Problem({ detail: "Nothing was recorded." });
+  try {
+    return await seat.send({ ...command, dependents }, { expect });
+  } catch (problem) {
+    if (problem.code === "stale") {
+      problem.message = "Play has moved on, so nothing was recorded. Send it again.";
+      await seat.refresh();
+    }
+    throw problem;
+  }
+}
+
+/** "keep" or "void"; nothing if the dialog is closed. */
+function choiceAbout(seat, dependents) {
+  const item = ({ entry, text: why }) =>
+    awaited(async () => {
+      const { text } = await seat.get(`/entries/${entry}`);
+      return [h("p", h("b", `#${entry} `), text), h("p.quiet", why)];
+    }, "div.outlook");
+  const rest = dependents.length - MOST_DEPENDENTS;
+  const title = `${counted(dependents.length, "entry", "entries")} would have gone otherwise`;
+  return new Promise((resolve) => {
+    const choice = (text, value, look) => button(text, () => dialog.close(value), { look });
+    const dialog = openDialog(title, () => [
+      dependents.slice(0, MOST_DEPENDENTS).map(item),
+      rest > 0 && h("p.quiet", `And ${rest.toLocaleString("en")} more.`),
+      h(
+        "div.actions",
+        choice("Void them too", "void", "danger"),
+        choice("Keep them as played", "keep", "primary"),
+      ),
+    ]);
+    dialog.addEventListener("close", () => resolve(dialog.returnValue));
+  });
+}

@@ -1,0 +1,85 @@
+// Remedies: commands that the server offers, each shown before it is sent.
+
+import { sendCommand } from "../commands/sending.js";
+import { answer, awaited } from "../components/answer.js";
+import { effects } from "../components/changes.js";
+import { button, checkbox, labelled } from "../components/controls.js";
+import { confirmThen, openDialog } from "../components/dialog.js";
+import { h } from "../core/dom.js";
+import { words } from "../core/words.js";
+
+// The refusals which mean that someone else got there first.
+const FORESTALLED = ["already_corrected", "already_recorded", "already_settled", "voided"];
+
+function remedyName({ type, mistake, count, fault, size, entry }) {
+  if (mistake) return `Correct: ${words(mistake)}${count > 1 ? ` ×${count}` : ""}`;
+  if (type !== "settle_mistake") return `${words(type)} #${entry}`;
+  if (!fault) return "Shrug";
+  const whose = fault === "player" ? "A player" : "The Storyteller";
+  return `${whose}’s ${size === "small" ? "small" : "large"} mistake`;
+}
+
+/** `redraw` is called once the remedy is applied, here or by someone else. */
+export function remedyButton(seat, command, { text = remedyName(command), look, redraw } = {}) {
+  const preview = async () => [
+    command.type === "void" && h("blockquote", (await seat.get(`/entries/${command.entry}`)).text),
+    await effects(seat, command),
+  ];
+  return button(text, () => openRemedy(seat, text, command, awaited(preview), redraw), { look });
+}
+
+/** Show the `preview` of a command, and then send it. */
+export function openRemedy(seat, title, command, preview, redraw) {
+  const closes = checkbox({ checked: true });
+  const shown = h(
+    "div.stack",
+    preview,
+    seat.isFlagged(command.entry) && labelled("Close its flag too", closes),
+  );
+  async function apply() {
+    try {
+      await sendCommand(seat, command);
+    } catch (problem) {
+      if (FORESTALLED.includes(problem.code)) {
+        shown.remove();
+        await seat.refresh().then(redraw);
+      }
+      throw problem;
+    }
+    // If this fails the flag stays in view, and the remedy must not be offered again.
+    if (closes.isConnected && closes.checked) {
+      await seat.send({ type: "close_flag", entry: command.entry }).catch(() => {});
+    }
+    await redraw?.();
+  }
+  confirmThen(title, shown, "Apply", apply);
+}
+
+/** A button for each remedy that a correction leaves due to another entry. */
+export function dueButtons(seat, { remedies }) {
+  const due = remedies.filter(({ type }) => seat.can(type));
+  const text = ({ type, entry }) => `${type === "void" ? "Void" : "Correct"} #${entry}`;
+  const offer = (command) => remedyButton(seat, command, { text: text(command), look: "primary" });
+  return due.length > 0 && h("div.row.small.due", h("small", "Still due"), due.map(offer));
+}
+
+/** The same buttons, read again as play goes on. `none` stands in for them once all are done. */
+export function stillDue(seat, { number }, none) {
+  const { node, update } = answer(
+    async () => dueButtons(seat, await seat.get(`/entries/${number}`)) || none,
+  );
+  const follow = () => (node.isConnected ? update() : seat.removeEventListener("change", follow));
+  seat.addEventListener("change", follow);
+  update();
+  return node;
+}
+
+/** Straight after a correction, what hung on the old outcome. */
+export function offerRemedies(seat, entry) {
+  if (!entry.remedies.length) return;
+  openDialog("What hung on the old outcome", (close) => [
+    h("p", entry.text),
+    stillDue(seat, entry, h("p.remedied", "Nothing more is due.")),
+    h("div.actions", button("Done", close)),
+  ]);
+}

@@ -1,0 +1,48 @@
+// Undo, Undo mine and Redo. Each shows the entry that it would take, and what that would change.
+
+import { button } from "../components/controls.js";
+import { isVoid } from "./played.js";
+import { canVoid, openVoid } from "./void.js";
+
+/** Each `takes` the latest standing entry that passes its test, as its `command` does. */
+const UNDO = { text: "Undo", command: { type: "undo" }, takes: (entry) => !isVoid(entry) };
+const UNDO_MINE = {
+  text: "Undo mine",
+  command: { type: "undo", mine: true },
+  takes: (entry, seat) => !isVoid(entry) && entry.by === seat.me.name,
+};
+const REDO = { command: { type: "redo" }, takes: ({ type }) => type === "undo" };
+
+const target = (seat, { takes }) =>
+  seat.log.find((entry) => canVoid(seat, entry) && takes(entry, seat));
+
+/** If play moves on meanwhile, the entry that was shown is voided by its number. */
+function open(seat, entry, step, verb) {
+  const command = () => target(seat, step)?.number === entry.number && step.command;
+  openVoid(seat, entry, { verb, command });
+}
+
+/** Whether an entry is a void of play, which Redo takes back, however it was sent. */
+function isUndoing({ type, command }, seat) {
+  const ofVoid = seat.log.some((other) => other.number === command.entry && isVoid(other));
+  return type === "undo" || (type === "void" && !ofVoid);
+}
+
+export const redoButton = (seat, entry, options) =>
+  entry &&
+  canVoid(seat, entry) &&
+  isUndoing(entry, seat) &&
+  button("Redo", () => open(seat, entry, REDO, "Redo it"), options);
+
+export function undoButtons(seat) {
+  const quiet = { look: "quiet" };
+  const undo = (step) =>
+    target(seat, step) &&
+    button(step.text, () => open(seat, target(seat, step), step, "Undo it"), quiet);
+  const storytellers = seat.members.filter(({ role, active }) => active && role === "storyteller");
+  return [
+    undo(UNDO),
+    storytellers.length > 1 && undo(UNDO_MINE),
+    redoButton(seat, target(seat, { takes: isUndoing }), quiet),
+  ];
+}
