@@ -12,7 +12,8 @@ test: .venv/.tests
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -q
 
 soak: .venv/.tests
-	KILEDGER_SOAK=1 $(BIN)/pytest tests/faults tests/end_to_end/test_schemathesis.py -q
+	KILEDGER_SOAK=1 $(BIN)/pytest tests/faults tests/end_to_end/test_schemathesis.py \
+		tests/domain/seln/test_recounts.py -q
 
 bench: .venv/.tests
 	$(BIN)/python -m tests.benchmarks $(ONLY)
