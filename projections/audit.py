@@ -11,6 +11,7 @@ from ..domain.core.entries import Entry, History, LeftStanding, Placed, Record, 
 from ..domain.core.events import Band, Event
 from ..domain.core.names import Names
 from ..domain.core.values import Value, doc
+from .search_words import Span
 from .sheets import SheetChange
 
 LONGEST_QUOTATION = 240  # characters
@@ -64,6 +65,9 @@ class AuditEntry(Value):
         list[Command],
         doc("For the Storyteller: what is still due to entries that it left standing"),
     ] = []
+    matches: Annotated[list[Span], doc("In a search: where `text` has the words")] | UnsetType = (
+        UNSET
+    )
 
 
 def narrate(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from itertools import chain
 
 from ..domain.core.entries import Entry
@@ -19,9 +20,14 @@ def own(term: str, *, sees_all: bool) -> str:
 def postings(whole: Entry, seen: Entry) -> list[Posting]:
     """An entry that hides nothing is posted once, for both views."""
     if whole.events == seen.events and not whole.unseen:
-        return _postings(whole)
-    views = (whole, True), (seen, False)
-    return [(own(t, sees_all=view), n) for entry, view in views for t, n in _postings(entry)]
+        return _postings(whole) + _played(whole)
+    # The table knows what an amendment played if it sees any of that play, as with any command.
+    shown = _played(whole) and any(e.for_table() in seen.events for e in whole.played_events)
+    views = (
+        (_postings(whole) + _played(whole), True),
+        (_postings(seen) + (_played(whole) if shown else []), False),
+    )
+    return [(own(term, sees_all=view), n) for posted, view in views for term, n in posted]
 
 
 def find(bitmaps: Mapping[str, int], term: str, *, sees_all: bool) -> int:
@@ -45,11 +51,24 @@ def _postings(entry: Entry) -> list[Posting]:
     return [(t, number) for t in terms] + [(CONCERNED, n) for n in concerns] + outcomes
 
 
+def _played(entry: Entry) -> list[Posting]:
+    """An amendment is also found under the type of the command that it played."""
+    played = entry.played
+    return (
+        [(f"type:{played.type()}", entry.number)] if played and played is not entry.command else []
+    )
+
+
 def bitmaps(postings: Iterable[list[Posting]]) -> dict[str, int]:
     found = defaultdict[str, set[int]](set)
     for term, number in chain.from_iterable(postings):
         found[term].add(number)
     return {term: _bits(numbers) for term, numbers in found.items()}
+
+
+def union(sets: Iterable[int]) -> int:
+    """A set is not copied only to join it with empty ones."""
+    return reduce(int.__or__, [bits for bits in sets if bits] or [0])
 
 
 def below(before: int) -> int:

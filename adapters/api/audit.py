@@ -7,7 +7,8 @@ from msgspec import Meta
 from ...domain.core.commands import Command
 from ...domain.core.values import EntryRef, Value, doc
 from ...projections.audit import AuditEntry
-from ...services.auditing import audit, tracing, what_if
+from ...services.auditing import audit, searching, tracing, what_if
+from ...services.auditing.points import seat_at
 from ...services.engine.decoding import read
 from ...services.engine.seats import Seat
 from ...services.shorthand import Known, grammar_of
@@ -19,6 +20,10 @@ class Supposing(Value):
     without: Annotated[tuple[EntryRef, ...], Meta(max_length=100), doc("Entries to leave out")] = ()
     insert: Annotated[Any, doc("A command that was forgotten, or its line of shorthand")] = None
     after: Annotated[EntryRef | None, doc("The entry that it should have followed")] = None
+
+
+class KnownNames(Value):
+    names: list[str]
 
 
 class _Numbered(Value):
@@ -33,6 +38,12 @@ def _number(call: Call[Any, Any]) -> int:
 def list_entries(call: Call[audit.Search, Nothing]) -> object:
     """A page of the entries that pass every filter given, as they stand now or stood `at`."""
     return audit.search(call.seat, call.query)
+
+
+@route("GET", C + "/names", Who.MEMBER, query=At, reply=KnownNames)
+def list_names(call: Call[At, Nothing]) -> object:
+    """Every name that the `character` filter knows: fallen foes' and former ones too."""
+    return KnownNames(searching.every_name(seat_at(call.seat, call.query.at)))
 
 
 @route("GET", C + "/entries/{entry}", Who.MEMBER, query=At, reply=AuditEntry)

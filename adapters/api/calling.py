@@ -1,7 +1,8 @@
 """Python's arguments as a request, alike for the client, the library and the command line."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime, time
 from typing import IO, Any, TypedDict, cast
 
 import msgspec
@@ -26,6 +27,10 @@ class Filters(TypedDict, total=False):
     outcome: str
     session: int
     scene: int | str
+    q: str
+    rolled: bool
+    since: date | str
+    until: date | str
 
 
 def written(point: Point | None) -> str | None:
@@ -33,6 +38,19 @@ def written(point: Point | None) -> str | None:
     if isinstance(point, datetime):
         return point.astimezone().isoformat()
     return None if point is None else str(point)
+
+
+def parameters(given: Mapping[str, object]) -> dict[str, str]:
+    """Arguments as text. A date is a whole day where the caller is."""
+
+    def text(name: str, value: object) -> str:
+        if isinstance(value, date) and not isinstance(value, datetime):
+            value = datetime.combine(value, time.max if name == "until" else time.min)
+        with suppress(ValueError, OverflowError):  # in the year 1, say: the API will refuse it
+            value = value.astimezone().isoformat() if isinstance(value, datetime) else value
+        return str(value)
+
+    return {name: text(name, value) for name, value in given.items() if value is not None}
 
 
 def body_of(command: Order) -> object:
@@ -62,7 +80,7 @@ def request_for(
     upload: IO[bytes] | None = None,
 ) -> Request:
     """`given` fills the route's path, and what is left of it is the query."""
-    query = {name: str(value) for name, value in given.items() if value is not None}
+    query = parameters(given)
     try:
         data = b"" if body is None else msgspec.json.encode(body)
         "".join((*query.values(), caller.on_behalf_of or "")).encode()

@@ -8,6 +8,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
+from ...services.engine.errors import Unfinished
 from ...services.engine.ledger import Job, Slow
 from .gateway import Gateway
 from .routes import Request, Route
@@ -43,7 +44,11 @@ class Dispatcher:
         campaign = request.path.get("campaign", "")
         if not route.writes:
             pool = self.lengthy if route.lengthy else self.quick
-            return await pool.run(campaign, partial(self.gateway.handle, route, request))
+            while True:
+                try:
+                    return await pool.run(campaign, partial(self.gateway.step, route, request))
+                except Unfinished:  # it queues again for each step, so others get their turns
+                    pool = self.lengthy
         job, future = self.gateway.job(route, request), asyncio.get_running_loop().create_future()
         self._waiting.put((job, future))
         try:

@@ -1,13 +1,14 @@
 """Taking a request through its route: authorize the caller, decode the input, and run it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from ...domain.core.refusals import Forbidden, Malformed
 from ...services.engine.decoding import parse_json, read
-from ...services.engine.errors import TooLarge, Unauthenticated
+from ...services.engine.errors import TooLarge, Unauthenticated, Unfinished
 from ...services.engine.ledger import Draft, Ledger
 from ...services.engine.loaded_campaign import LoadedCampaign
 from ...services.engine.seats import Seat, seat
@@ -28,6 +29,12 @@ class Gateway:
         self.rate_limit = RateLimit(0) if rate_limit is None else rate_limit
 
     def handle(self, route: Route, request: Request) -> Any:
+        while True:
+            with suppress(Unfinished):
+                return self.step(route, request)
+
+    def step(self, route: Route, request: Request) -> Any:
+        """`handle`, but a read that has long work to do first raises `Unfinished` at each step."""
         if route.writes:
             return self.ledger.write(self.job(route, request))
         return route.run(self.open(route, request, self.ledger.load, ""))

@@ -1,10 +1,12 @@
 """Reading more entries than one page holds."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from ..api.audit import list_entries
 from .backend import Backend
+from .terminal import progress
 from .views.text import Json
 
 PAGE = 250
@@ -19,11 +21,24 @@ def entries(
         "order": "desc" if newest else "asc",
     }
     while True:
-        found = backend.call(list_entries, **query)
+        found = _page(backend, query)
         yield from found["entries"]
         if found["next"] is None:
             return
         query["before" if newest else "after"] = found["next"]
+
+
+def _page(backend: Backend, query: Json) -> Json:
+    """With a progress bar, if the campaign has first to be indexed."""
+    if not query.keys() & {"q", "character"}:
+        return backend.call(list_entries, **query)
+    ask = partial(backend.call, list_entries, wait=False, **query)
+    if "indexing" in (found := ask()):
+        with progress("Indexing, this once") as report:
+            while step := found.get("indexing"):
+                report(step["done"], step["total"])
+                found = ask()
+    return found
 
 
 def latest(backend: Backend, filters: Json, most: int) -> list[Json]:

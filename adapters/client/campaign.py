@@ -17,6 +17,7 @@ from ...services.auditing.replay import Difference
 from ...services.auditing.tracing import Trace
 from ...services.auditing.what_if import WhatIf
 from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
+from ..api.audit import KnownNames
 from ..api.calling import Filters, Order, Point, batch_of, body_of, include, written
 from ..api.campaigns import Timeline
 from ..api.members import Me, Members
@@ -121,6 +122,10 @@ class Campaign(Requester):
         async for entry in self.entries(at=last, changes=changes, **filters):
             state = projection.step(state, entry)
         return state
+
+    async def names(self, *, at: Point | None = None) -> list[str]:
+        """Every name that the `character` filter knows: fallen foes' and former ones too."""
+        return (await self._read("list_names", KnownNames, at=written(at))).names
 
     async def timeline(self) -> list[Mark]:
         """Where each Session and Scene begins, and each bookmark lies."""

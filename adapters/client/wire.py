@@ -13,6 +13,7 @@ from urllib.parse import quote
 import httpx
 import msgspec
 
+from ..api.calling import parameters
 from ..api.problems import MEDIA_TYPE, Problem, problem
 from ..api.routes import Route
 
@@ -124,7 +125,7 @@ class Wire:
             async with self.http.stream(
                 ask.route.method,
                 self.url + ask.route.url(ask.path),
-                params={name: str(v) for name, v in ask.query.items() if v is not None},
+                params=parameters(ask.query),
                 headers=ask.headers(),
                 content=ask.body,
                 timeout=httpx.Timeout(timeout, connect=10),

@@ -21,6 +21,7 @@ from ...services.auditing.tracing import Trace
 from ...services.auditing.what_if import WhatIf
 from ...services.engine.seats import Caller, seat
 from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
+from ..api.audit import KnownNames
 from ..api.calling import Filters, Order, Point, batch_of, body_of, include, written
 from ..api.campaigns import Timeline
 from ..api.live import require_reached
@@ -147,6 +148,10 @@ class Campaign(Generic[SheetT]):
         """Fold the entries that pass every filter, as they stand now or stood `at` a point."""
         last = self.state(at=at).entry  # so that every page is of one moment
         return projection.fold(self.entries(at=last, changes=changes, **filters))
+
+    def names(self, *, at: Point | None = None) -> list[str]:
+        """Every name that the `character` filter knows: fallen foes' and former ones too."""
+        return self._call("list_names", KnownNames, at=written(at)).names
 
     def timeline(self) -> list[Mark]:
         """Where each Session and Scene begins, and each bookmark lies."""

@@ -24,6 +24,9 @@ from .database import PAGE, Row, Sql
 BLOCK = 4096  # entries
 MANIFESTS = [f"#{n}" for n in range(8)]
 RUN = 64
+# The search index shares the table, under the campaign's id with this ending. So a store needs no
+# new table for it, and a release that has no search passes over its rows.
+SEARCH = "/search"
 
 Blocks = dict[int, bytes]  # one term's rows, by the block that each starts at
 Manifest = dict[str, int]  # checksums, by term
@@ -87,6 +90,19 @@ def clear(sql: Sql, campaign: str) -> None:
     """Leave the campaign with an index that is whole and empty."""
     sql.rows("DELETE FROM postings WHERE campaign = ?", campaign)
     sql.many(_UPSERT, [(campaign, name, 0, b"{}") for name in MANIFESTS])
+
+
+def search_rows(sql: Sql, campaign: str, names: Collection[str]) -> dict[str, bytes]:
+    rows = _select(sql, campaign + SEARCH, names, 0)
+    return {name: blocks[0] for name, blocks in rows.items()}
+
+
+def keep_search_rows(sql: Sql, campaign: str, rows: Mapping[str, bytes]) -> None:
+    sql.many(_UPSERT, [(campaign + SEARCH, name, 0, data) for name, data in rows.items()])
+
+
+def forget_search_rows(sql: Sql, campaign: str) -> None:
+    sql.rows("DELETE FROM postings WHERE campaign = ?", campaign + SEARCH)
 
 
 def _select(

@@ -211,6 +211,21 @@ class RecordedStore:
         with self.database.reading() as sql:
             return audit_index.read(sql, campaign, terms)
 
+    @translated
+    def search_rows(self, campaign: str, names: Collection[str]) -> dict[str, bytes]:
+        with self.database.reading() as sql:
+            return audit_index.search_rows(sql, campaign, names)
+
+    @translated
+    def keep_search_rows(self, campaign: str, rows: Mapping[str, bytes]) -> None:
+        with self.database.writing() as sql:
+            audit_index.keep_search_rows(sql, campaign, rows)
+
+    @translated
+    def forget_search_rows(self, campaign: str) -> None:
+        with self.database.writing() as sql:
+            audit_index.forget_search_rows(sql, campaign)
+
     def people(self, campaign: str) -> list[Person]:
         select = "SELECT id, name, external_id, token_hash FROM members WHERE campaign = ?"
         return [Person(*row) for row in self._rows(select, campaign)]

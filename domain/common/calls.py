@@ -102,6 +102,9 @@ class Called(TableEvent[CallTable[Any]], Generic[K]):
     def for_table(self) -> Self:
         return replace(self, call=self.call.conceal())
 
+    def attempted(self) -> str | None:
+        return getattr(self.call, "label", None)
+
 
 class CallEvent(TableEvent[CallTable[Any]], Open):
     call: int

@@ -25,6 +25,9 @@ class SecretRevealed(Fact, tag="secret_revealed"):
     def concerns(self) -> Iterable[int]:
         return (self.of,)
 
+    def attempted(self) -> None:
+        """Its `label` only says which value this is."""
+
     def narrate(self, names: Names) -> str:
         return ""
 

@@ -115,6 +115,10 @@ class Event(Message, kw_only=True):
         """What it brings about that counts as part of an outcome, such as "the fall of Ogre"."""
         return None
 
+    def attempted(self) -> str | None:
+        """Its `label`, by which a search also finds the entries that follow from it."""
+        return getattr(self, "label", None)
+
     def quotes(self) -> int | None:
         """An earlier entry whose words its narration wants, as `names.quotation`."""
         return None

@@ -36,6 +36,9 @@ class ChallengeDeclared(TableEvent[Table], tag="challenge_declared"):
     def involves(self) -> Iterable[str | None]:
         return (self.challenge.initiator,)
 
+    def attempted(self) -> str:
+        return self.challenge.goal
+
     def narrate(self, names: Names) -> str:
         initiator, stakes = self.challenge.initiator, self.challenge.stakes
         who = f"{names[initiator]} declares a Challenge" if initiator else "A Challenge"

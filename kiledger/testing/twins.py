@@ -79,7 +79,16 @@ def declared(troupe: Troupe, command: Json) -> object:
     return None
 
 
-def questions(troupe: Troupe) -> Iterator[tuple[str, Json]]:
+def words_in(pair: Sequence[Troupe]) -> list[str]:
+    """The words that either Storyteller reads in some entry, and the table does not."""
+    found = set[str]()
+    for troupe in pair:
+        for whole, seen in zip(troupe.table.entries(), troupe.ana.entries(), strict=True):
+            found |= {*re.findall(r"\w+", whole["text"])} - {*re.findall(r"\w+", seen["text"])}
+    return sorted(found)
+
+
+def questions(troupe: Troupe, words: Sequence[str] = ()) -> Iterator[tuple[str, Json]]:
     """Every read that a player can make, as a route's name and its arguments."""
     codec, last = troupe.table.loaded.codec, troupe.table.last
     names = ("Mei", "Tao", "Sh", "Shade", "Whisper", "Wraith", "Lurker", "unseen", *troupe.unseen)
@@ -93,12 +102,16 @@ def questions(troupe: Troupe) -> Iterator[tuple[str, Json]]:
         *({"at": at, "order": "desc", "limit": 8, "include": "changes"} for at in numbers[::9]),
         *({"at": at, "outcome": o} for at in numbers[20::25] for o in codec.game.outcomes),
         *({"at": last // 2, "character": name} for name in names),
+        *({"q": word, "limit": 2, "order": "desc"} for word in (*words, *names)),
+        *({"q": word[:-1], "at": last - 9, "limit": 2} for word in words[::8]),
+        {"rolled": True},
     ]
     ways: dict[str, list[Json]] = {
         "get_campaign": [{"at": number} for number in numbers],
         "get_sheet": [{"path": {"character": name}} for name in names],
         "get_difference": [{"from": number} for number in numbers[::9]],
         "list_entries": filters,
+        "list_names": [{"at": at} for at in (*numbers[20::25], last)],
         "get_entry": [
             {"path": {"entry": number}, "at": at}
             for number in numbers[::5]
@@ -155,7 +168,7 @@ def check_secrets(system: str, moves: Moves, seed: int) -> None:
             play_alike(pair)
 
         assert told(pair[0].table.entries) != told(pair[1].table.entries)
-        for route, arguments in questions(pair[0]):
+        for route, arguments in questions(pair[0], words_in(pair)):
             a, b = (told(troupe.ana.call, route, **arguments) for troupe in pair)
             assert a == b, (route, arguments)
         a, b = (told(relayed, troupe.table.gateway.ledger.store) for troupe in pair)

@@ -1,7 +1,7 @@
 """Naming a moment: an entry, a Session, a Scene, a bookmark or a time."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -102,16 +102,27 @@ def _end_of(seat: Seat, session: int, scene: int | None) -> int:
 
 def _at_time(seat: Seat, text: str) -> int:
     try:
-        # A + that was not escaped in a URL arrives as a space.
-        time = datetime.fromisoformat(
-            re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:\d\d)$", r"\1+\2", text.upper())
-        )
-        if time.tzinfo is None:
-            raise Malformed(f"{text} needs a time zone, such as Z or +01:00.")
-        wanted = time.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
-    except (ValueError, OverflowError):
+        time = instant(text)
+    except ValueError:
         raise Malformed(f"{text[:80]} is not a point. Give {FORMS}.") from None
-    numbers = range(1, seat.loaded.number + 1)
-    if number := bisect_right(numbers, wanted, key=lambda n: seat.past.entry(n).time):
+    if number := made_by(seat, time):
         return number
     raise Missing("unknown_point", f"The campaign had not begun at {text}.")
+
+
+def instant(text: str) -> str:
+    """An RFC 3339 time, written as entries have it. Raises `ValueError` if it is none."""
+    # A + that was not escaped in a URL arrives as a space.
+    time = datetime.fromisoformat(re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:\d\d)$", r"\1+\2", text.upper()))
+    if time.tzinfo is None:
+        raise Malformed(f"{text} needs a time zone, such as Z or +01:00.")
+    try:
+        return time.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    except OverflowError as error:
+        raise ValueError(text) from error
+
+
+def made_by(seat: Seat, time: str, *, inclusive: bool = True) -> int:
+    """How many entries had been made by an `instant`, or else just before it."""
+    bisect, numbers = bisect_right if inclusive else bisect_left, range(1, seat.loaded.number + 1)
+    return bisect(numbers, time, key=lambda n: seat.past.entry(n).time)

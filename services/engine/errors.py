@@ -17,6 +17,13 @@ class TooFast(Refusal):
     """Past a limit on how often, or how many at once."""
 
 
+class Unfinished(Exception):
+    """A read has done and kept one step of some long work. Run it again, and it goes on."""
+
+    def __init__(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+
+
 class Fault(Exception):
     """The ledger could not do its job. Unlike a refusal, it says nothing about the request."""
 

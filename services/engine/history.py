@@ -15,6 +15,8 @@ from .loaded_campaign import LoadedCampaign
 from .rebuild import with_repair
 from .snapshots import PAGE, checkpoint_before
 
+KEPT_FINDS = 4  # for each open campaign, and of that many terms at most
+
 
 class Past:
     """A campaign's history in one view.
@@ -42,14 +44,24 @@ class Past:
 
     def find(self, *terms: str) -> list[int]:
         """For each term, the set of entries that have it."""
+        # Each screen at a table, and each page of one list, asks the same of the same moment.
+        kept, key = self._loaded.found, (self._sees_all, terms)
+        if (sets := kept.get(key)) is None:
+            sets = self._find(terms)
+            if len(kept) >= KEPT_FINDS:
+                kept.clear()
+            if len(terms) <= KEPT_FINDS:
+                kept[key] = sets
+        return list(sets)
+
+    def _find(self, terms: Sequence[str]) -> list[int]:
         loaded, sees_all = self._loaded, self._sees_all
         read = partial(loaded.journal.find, terms, sees_all=sees_all)
         stored = with_repair(loaded.journal, read) if loaded.checkpoint else [0] * len(terms)
         recent = (index.find(loaded.recent_postings, term, sees_all=sees_all) for term in terms)
         # The store may have gone past the entry that was loaded.
-        return [
-            index.within(bits, 0, loaded.number + 1) for bits in map(int.__or__, stored, recent)
-        ]
+        both = map(index.union, zip(stored, recent, strict=True))
+        return [index.within(bits, 0, loaded.number + 1) for bits in both]
 
     def about(self, number: int) -> Sequence[Entry]:
         if self._concerned is None:

@@ -81,6 +81,16 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
     def recent_postings(self) -> dict[str, int]:
         return index.bitmaps(line.postings for line in self.recent)
 
+    @cached_property
+    def found(self) -> dict[tuple[bool, tuple[str, ...]], list[int]]:
+        """The latest answers of `Past.find`, by `sees_all` and terms."""
+        return {}
+
+    @cached_property
+    def recent_words(self) -> dict[bool, dict[int, dict[str, int]]]:
+        """The search index of `recent`, by `sees_all`. The first search in a view fills it in."""
+        return {}
+
     @classmethod
     def blank(cls, journal: Journal) -> Self:
         return cls(journal, journal.codec.game.blank())

@@ -69,6 +69,7 @@ def rebuild(
         store.forget_snapshots(loaded.id, but=made)
         with suppress(Clash):
             store.replace_postings(loaded.id, postings, loaded.checkpoint)
+            store.forget_search_rows(loaded.id)  # the next search makes them again
             progress(last, last)
             return last
 

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import console, delivery, growth, throughput
+from . import console, delivery, growth, search, throughput
 from .measure import HEADER
 
 BENCHMARKS = (
@@ -13,6 +13,8 @@ BENCHMARKS = (
     throughput.over_http,
     throughput.replay,
     growth.flatness,
+    search.searches,
+    search.first_indexing,
     growth.memory,
     delivery.to_sse,
     delivery.to_nats,

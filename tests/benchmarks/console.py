@@ -47,6 +47,7 @@ def _recent_rolls(campaign):
     gateway = gateway_on(campaign.store)
     with closing(gateway.ledger.store):
         table = Table(gateway, campaign.id, campaign.token)
+        table.call("list_names")  # or else the Audit's first visit would index the campaign
         return [e["number"] for e in table.entries(type="challenge", order="desc", limit=300)[::10]]
 
 

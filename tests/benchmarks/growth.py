@@ -30,7 +30,6 @@ FILTERS = {
     "outcome": {"outcome": "flourish"},
     "Session": {"session": "2"},
     "Scene": {"scene": "3"},
-    "a pair that matches nothing": {"event": "boost_applied", "outcome": "success"},
 }
 
 
@@ -39,10 +38,10 @@ def _read(gateway, campaign, route, path=(), **query):
     return encode(gateway.handle(ROUTES[route], Request(Caller(campaign.token), parts, query)))
 
 
-def _pages(filter, gateway, campaign, _):
-    for _ in range(40):
+def pages(filter, gateway, campaign, _, count=40):
+    for _ in range(count):
         _read(gateway, campaign, "list_entries", limit=str(PAGE), **filter)
-    return 40
+    return count
 
 
 def _sheets(gateway, campaign, entries):
@@ -76,7 +75,7 @@ def flatness(folder):
         return 1000 * timed(lambda: counts.append(work(*place))) / counts[0]
 
     places = copy(LONG), copy(SHORT)
-    works = {f"An audit page by {name}": partial(_pages, f) for name, f in FILTERS.items()}
+    works = {f"An audit page by {name}": partial(pages, f) for name, f in FILTERS.items()}
     works |= {"A sheet at a random point": _sheets, "The first read after a restart": _restarts}
     for name, work in (works | {"A command": _commands}).items():
         times = in_turns(*(partial(milliseconds, work, place) for place in places))
@@ -100,12 +99,16 @@ def _serving(folder, campaign, entries):
 
 
 def _running(command, _, campaign, __):
+    return peak_of([KILEDGER, command, "--store", campaign.store])
+
+
+def peak_of(command):
     # From a small parent, because a child's peak starts at that of the process that forked it.
     report = (
         "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=-3)"
     )
     report += "; print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-    line = [sys.executable, "-c", report, KILEDGER, command, "--store", campaign.store]
+    line = [sys.executable, "-c", report, *command]
     return int(subprocess.check_output(line, env=environment())) / 1024
 
 

@@ -20,7 +20,7 @@ location, settings = postgres.location, postgres.settings
 READS = ("", "?at=70", "/entries?outcome=failure", "/entries?character=Tao", "/entries/9")
 DERIVED = (
     "SELECT * FROM snapshots ORDER BY 1, 2",
-    "SELECT * FROM postings WHERE term NOT LIKE ? ORDER BY 1, 2, 3",
+    "SELECT * FROM postings WHERE term NOT LIKE ? AND campaign NOT LIKE ? ORDER BY 1, 2, 3",
 )
 
 
@@ -42,7 +42,7 @@ def play(table, entries):
 
 
 def derived(store):
-    return run_sql(store, DERIVED[0]), run_sql(store, DERIVED[1], "#%")
+    return run_sql(store, DERIVED[0]), run_sql(store, DERIVED[1], "#%", "%/search")
 
 
 def restarted(table):
@@ -106,7 +106,9 @@ def test_a_running_server_rebuilds_damaged_snapshots_and_index(table, store, loc
         assert before[:2] == answers
         for harm in harms:
             run_sql(store, *harm)
-            assert [ask(server, table, path).json() for path in READS] == before
+            table.do("note", text="Until an entry, the server keeps what it last read")
+            after = [ask(server, table, path).json() for path in READS]
+            assert after == [table.state(), *before[1:]]
             assert derived(store) == sound
     assert server.log.read_text().count("rebuilding") == 1 + len(harms)
 

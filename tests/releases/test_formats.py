@@ -66,6 +66,9 @@ def check_sheets(seats, facts):
         assert as_released(seats[role].state(), then) == then
     assert as_released(seats["storyteller"].state(at=30), facts["at_30"]) == facts["at_30"]
     assert [entry["number"] for entry in seats["player"].entries(by="Ana")] == facts["by_ana"]
+    for table in seats.values():
+        joined = [e["number"] for e in table.entries() if "joins as a player" in e["text"]]
+        assert [entry["number"] for entry in table.entries(q="joined player")] == joined != []
 
 
 def play_on(table, facts):

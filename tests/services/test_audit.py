@@ -13,7 +13,7 @@ FIRE = {"character": "Mei", "element": "fire"}
 FILTERS = {
     "character": ("mei", lambda e: "mei" in e["names"]),
     "by": ("Ana", lambda e: e["by"] == "Ana"),
-    "type": ("challenge", lambda e: e["type"] == "challenge"),
+    "type": ("challenge", lambda e: e["played"] == "challenge"),
     "event": ("challenge_rolled", lambda e: "challenge_rolled" in [x["type"] for x in e["events"]]),
     "outcome": ("success", lambda e: "success" in [roll["outcome"] for roll in e["rolls"]]),
     "session": (1, lambda e: e["session"] == 1),
@@ -27,10 +27,16 @@ def test_the_index_finds_what_reading_every_entry_finds(gateway, monkeypatch):
     troupe = Troupe(gateway, "seln", 3)
     troupe.play(200)
 
+    commands = [entry["command"] for entry in troupe.table.entries()]
+    played = [command.get("command", command)["type"] for command in commands]
+
     for place in (troupe.table, troupe.ana):
         everything = place.entries()
+        # An amendment counts as what it played, in a view that sees its roll.
+        types = {e["number"]: played[e["number"] - 1] for e in everything if e["rolls"]}
+        known = [(e, e | {"played": types.get(e["number"], e["type"])}) for e in everything]
         for names in (*combinations(FILTERS, 1), *combinations(FILTERS, 2)):
-            expected = [e for e in everything if all(FILTERS[name][1](e) for name in names)]
+            expected = [e for e, more in known if all(FILTERS[name][1](more) for name in names)]
             assert place.entries(**{name: FILTERS[name][0] for name in names}) == expected
             assert expected or len(names) > 1
 

@@ -34,7 +34,8 @@ def export(
     """Write the whole record as JSON Lines, to verify or import; or the audit trail as CSV."""
     only, csv = filters.given(), csv or file.suffix.lower() == ".csv"
     if only and not csv:
-        raise Malformed(f"--{min(only)} goes with --csv: an export has to hold every entry.")
+        option = "search" if "q" in only else min(only)
+        raise Malformed(f"--{option} goes with --csv: an export has to hold every entry.")
     chunks = backend.call(export_csv, **only) if csv else backend.call(export_campaign)
     if file != STANDARD:
         lines = 0 if only else backend.call(get_timeline)["entry"]

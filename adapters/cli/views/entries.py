@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime
 from itertools import groupby
 
 import msgspec
@@ -26,10 +27,16 @@ def when(entry: Json) -> str:
     return f"Session {entry['session']}, Scene {entry['scene']}"
 
 
+def _clock(time: datetime) -> str:
+    return f"{time:%a %Y-%m-%d %H:%M %Z}"
+
+
 def show_entry(entry: Json, *, by: bool = True) -> None:
     """Its number and its story, marked if it is corrected, settled or voided."""
     body = Text.assemble(text(entry["text"], "dim strike" if entry["voided_by"] else ""))
     body.highlight_regex(re.compile(r"(?<=\. )[A-Z][a-z]+(?: [a-z]+)?!"), "bold")
+    for match in entry.get("matches", ()):
+        body.stylize("reverse", match["start"], match["end"])
     if by:
         body.append_text(text(f"  ({entry['by']})", "dim"))
     if entry["voided_by"]:
@@ -69,15 +76,17 @@ def show_remedies(remedies: Iterable[Json], line: Callable[[Json], str], title: 
 
 
 class Log:
-    """Entries in order, under a heading for each Scene."""
+    """Entries in order, under a heading for each Scene and day, in the reader's time zone."""
 
     def __init__(self) -> None:
-        self._under: str | None = None
+        self._under: tuple[str, date] | None = None
 
     def show(self, entry: Json) -> None:
-        if when(entry) != self._under:
-            out.print(("\n" if self._under else "") + when(entry), style="bold")
-            self._under = when(entry)
+        time = datetime.fromisoformat(entry["time"]).astimezone()
+        if (under := (when(entry), time.date())) != self._under:
+            gap = "\n" if self._under else ""
+            out.print(Text.assemble(gap, (when(entry), "bold"), (f"  {_clock(time)}", "dim")))
+            self._under = under
         show_entry(entry)
 
 

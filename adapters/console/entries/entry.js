@@ -28,7 +28,7 @@ export function entryItem(seat, entry, { actions, place, current, footer } = {})
     h(
       "div",
       actions,
-      h("p.text", { title: dotted(entry.by, clock(entry.time)) }, entry.text),
+      h("p.text", { title: dotted(entry.by, clock(entry.time)) }, marked(entry)),
       h(
         "div.marks",
         throws.map((thrown) => dice(thrown.pool, thrown.dice, element)),
@@ -37,6 +37,19 @@ export function entryItem(seat, entry, { actions, place, current, footer } = {})
       footer,
     ),
   );
+}
+
+/** Its text, with the words that a search found marked. `matches` counts in code points. */
+function marked({ text, matches = [] }) {
+  const points = [...text];
+  const part = (start, end) => points.slice(start, end).join("");
+  return [
+    part(0, matches[0]?.start),
+    matches.map(({ start, end }, n) => [
+      h("mark", part(start, end)),
+      part(end, matches[n + 1]?.start),
+    ]),
+  ];
 }
 
 /** How the entry stands now, with links to what mended it and to what it mends. */

@@ -1,42 +1,37 @@
 // The Audit: a page of the history that passes the filters, and one entry opened beside it.
 
 import { answer } from "../components/answer.js";
-import { labelled, numberInput, select } from "../components/controls.js";
-import { go } from "../core/address.js";
-import { h, patch } from "../core/dom.js";
-import { byName, counted, inWords } from "../core/words.js";
+import { fill, h } from "../core/dom.js";
+import { counted, dotted, moment } from "../core/words.js";
 import { entryItem } from "../entries/entry.js";
+import { filterBar, filtersOf, queryOf } from "../entries/filters.js";
 import { inspection } from "../entries/inspection.js";
 
 const PAGE = 50;
-const FILTERS = ["character", "by", "type", "outcome", "session", "scene"];
 
 export function auditView(seat) {
   let place;
   let shown = {};
   let inspected;
-  const bar = h("div.filter-bar");
+  const bar = filterBar(seat, draw);
   const total = h("p.eyebrow");
-  const page = answer(() => history(seat, place), "section.card.history");
+  const showProgress = (step) => fill(page.node, progress(step));
+  const page = answer(() => history(seat, place, showProgress), "section.card.history");
   const detail = answer(() => place.entry && inspection(seat, place), "section.card.inspection");
   detail.node.ariaLabel = "Opened entry";
   detail.node.tabIndex = -1;
   const node = h(
     "div.stack.roomy.audit",
     h("header.view-head", h("div", total, h("h1", "Audit"))),
-    bar,
+    bar.node,
     h("div.split", page.node, detail.node),
   );
 
   async function draw(to) {
     place = to;
-    const chosen = filtersOf(place);
-    const names = [...seat.state.characters, ...seat.things, ...seat.members].map(
-      ({ name }) => name,
-    );
     total.textContent = counted(seat.state.entry, "entry", "entries");
     node.classList.toggle("opened", Boolean(place.entry));
-    patch(bar, [[[chosen, names], () => filterBar(seat, chosen)]]);
+    bar.draw(place);
     await Promise.all([page.update(), isStale() && detail.update()]);
     arrive(to);
   }
@@ -63,54 +58,18 @@ export function auditView(seat) {
   return { node, draw };
 }
 
-const filtersOf = (place) => Object.fromEntries(FILTERS.map((name) => [name, place[name]]));
-
-function filterBar(seat, chosen) {
-  const show = (changes) => go({ campaign: seat.campaign, view: "audit", ...chosen, ...changes });
-  const bound = (name) => ({
-    name,
-    value: chosen[name] ?? "",
-    onchange: (event) => show({ [name]: event.target.value }),
-  });
-  const menu = (name, options) => select([["", "Any"], ...options], bound(name));
-  const open = (event) => event.target.value && show({ entry: event.target.value });
-  const filters = h(
-    "search.filters",
-    labelled("About", menu("character", byName([...seat.state.characters, ...seat.things]))),
-    labelled("Sent by", menu("by", byName(seat.members))),
-    labelled("Command", menu("type", inWords(seat.system.commands.map(({ type }) => type).sort()))),
-    labelled("Outcome", menu("outcome", inWords(seat.system.outcomes))),
-    labelled("Session", numberInput({ min: 0, placeholder: "Any", ...bound("session") })),
-    labelled("Scene", numberInput({ min: 0, placeholder: "Any", ...bound("scene") })),
-    labelled(
-      "Open entry",
-      numberInput({ name: "entry", min: 1, placeholder: "#", onchange: open }),
-    ),
-  );
-  // On a phone they would fill half the screen.
-  if (matchMedia("(width >= 56rem)").matches) return filters;
-  return h(
-    "details",
-    { open: Object.values(chosen).some(Boolean) },
-    h("summary", "Filters"),
-    filters,
-  );
-}
-
 /** One page, newest first. Paging replaces it, so the document never grows with the campaign. */
-async function history(seat, place) {
+async function history(seat, place, showProgress) {
   const { before, after } = place;
   const filters = filtersOf(place);
-  const query = { ...filters, before, after, order: after ? "asc" : "desc", limit: PAGE };
-  const { entries, next } = await seat.get("/entries", query);
+  const query = { ...queryOf(filters), before, after, order: after ? "asc" : "desc", limit: PAGE };
+  const { entries, next } = await indexed(seat, query, showProgress);
   if (after) entries.reverse();
-  if (!entries.length) return h("p.empty", "No entry passes these filters.");
+  if (!entries.length) return h("p.empty", nothingFound(filters));
   const turn = (text, to) =>
     h("a.button", { href: seat.href("audit", { ...filters, ...to }) }, text);
-  const item = (entry) =>
-    entryItem(seat, entry, { place, current: `${entry.number}` === place.entry });
   return [
-    h("ol.entries", { "aria-label": "History" }, entries.map(item)),
+    groups(entries).map((group) => headed(seat, group, place)),
     h(
       "nav.actions",
       { "aria-label": "Pages" },
@@ -118,4 +77,57 @@ async function history(seat, place) {
       (after || next) && turn("Older", { before: entries.at(-1).number }),
     ),
   ];
+}
+
+/** A long campaign's first search has to index it, a step for each request. */
+async function indexed(seat, query, showProgress) {
+  for (;;) {
+    const page = await seat.get("/entries", { ...query, wait: false });
+    if (!page.indexing) return page;
+    showProgress(page.indexing);
+  }
+}
+
+const progress = ({ done, total }) =>
+  h(
+    "label.indexing",
+    "Indexing the campaign, this once",
+    h("progress", { max: total, value: done }),
+  );
+
+function nothingFound({ q, ...others }) {
+  if (!q) return "No entry passes these filters.";
+  const filtered = Object.values(others).some(Boolean);
+  return `No entry${filtered ? " that passes these filters" : ""} has all of those words.`;
+}
+
+const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "full" });
+const hour = (time) => new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" });
+
+/** Runs of entries from one Scene and one day, by the reader's clock. */
+function groups(entries) {
+  const runs = [];
+  for (const entry of entries) {
+    const [when, date, last] = [moment(entry), day(entry.time), runs.at(-1)];
+    if (last?.when === when && last.date === date) last.entries.push(entry);
+    else runs.push({ when, date, entries: [entry] });
+  }
+  return runs;
+}
+
+function headed(seat, { when, date, entries }, place) {
+  const item = (entry) =>
+    entryItem(seat, entry, {
+      place,
+      current: `${entry.number}` === place.entry,
+      footer: h(
+        "p.byline",
+        dotted(entry.via ? `${entry.by} via ${entry.via}` : entry.by, hour(entry.time)),
+      ),
+    });
+  return h(
+    "div",
+    h("h2.when", h("span", when), " ", h("span.date", date)),
+    h("ol.entries", { "aria-label": `History: ${when}` }, entries.map(item)),
+  );
 }

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import AsyncGenerator, Generator
+from datetime import date
 from typing import get_args, get_origin
 
 import httpx
@@ -72,6 +73,8 @@ async def test_each_read_and_refusal_is_the_same_as_through_a_server(gateway, ur
         ("sheet", ("Mei",), {"at": "session:1"}),
         ("entry", (roll,), {"at": roll}),
         ("entries", (), {"newest_first": True, "limit": 7, "changes": True, "before": 30}),
+        ("entries", (), {"q": "Mei", "rolled": False, "since": date(2026, 2, 27)}),
+        ("names", (), {"at": 9}),
         ("project", (texts,), {"at": 25, "character": "Mei"}),
         ("difference", (8, 20), {}),
         ("trace", (roll,), {}),

@@ -1,0 +1,155 @@
+"""The search index: for each term, the entries that have it in one view.
+
+Searches make it, so a command pays nothing for it and an old store needs no migration. It is kept
+in a fixed number of rows, among which terms are shared out by their first two characters. Each row
+is sound by itself: it has a checksum, and says up to which entry it goes. So any process may write
+any row at any time, and one that is lost or damaged is simply one that has far to go.
+"""
+
+import logging
+import threading
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from ...domain.core.entries import Entry
+from ...domain.core.values import Value
+from ...projections import index, search_words
+from ...projections.search_terms import Terms
+from ..engine.errors import Unavailable, Unfinished
+from ..engine.seats import Seat
+
+EDITION = 1  # raise it when the terms of old entries change, as with new wording of a narration
+SHARDS = 128
+SHORTEST_START = 2  # characters that choose a shard, and so the least that `starting` takes
+STEP = 2048  # entries indexed at a time
+
+log = logging.getLogger("kiledger")
+_extending = WeakValueDictionary[str, threading.Semaphore]()
+
+
+class Shard(Value, array_like=True):
+    """Some terms of every entry `upto` a number, each with its packed bitmap."""
+
+    upto: int = 0
+    terms: dict[str, memoryview] = {}
+
+
+_decode = msgspec.msgpack.Decoder(Shard).decode
+
+
+class SearchIndex:
+    """Enough of the index to look up some terms, and any that start as those do.
+
+    Raises `Unfinished` if it has taken a step in indexing old entries, and needs more.
+    """
+
+    def __init__(self, seat: Seat, terms: Iterable[str]) -> None:
+        self._loaded = loaded = seat.loaded
+        shards = set(map(_shard_of, terms))
+        self._stored = _read(seat, shards) if loaded.checkpoint else dict.fromkeys(shards, Shard())
+        if any(shard.upto < loaded.checkpoint for shard in self._stored.values()):
+            self._stored = _extended(seat)
+        if seat.sees_all not in loaded.recent_words:
+            recent = seat.past.entries(loaded.checkpoint, loaded.number)
+            loaded.recent_words[seat.sees_all] = _postings(seat, recent)
+        self._recent = loaded.recent_words[seat.sees_all]
+
+    def find(self, term: str) -> int:
+        shard = _shard_of(term)
+        stored, recent = self._stored[shard].terms.get(term), self._recent.get(shard, {})
+        bits = index.union([_unpacked(stored), recent.get(term, 0)])
+        return index.within(bits, 0, self._loaded.number + 1)  # the store may have gone further
+
+    def starting(self, start: str) -> dict[str, int]:
+        """The entries of each term at hand that starts so, and has any."""
+        known = {t for n, s in self._stored.items() for t in (*s.terms, *self._recent.get(n, ()))}
+        found = ((term, self.find(term)) for term in known if term.startswith(start))
+        return {term: bits for term, bits in found if bits}
+
+
+def _extended(seat: Seat) -> dict[int, Shard]:
+    """Every shard, a step further on."""
+    loaded = seat.loaded
+    with _extending.setdefault(f"{loaded.id}/{seat.sees_all}", threading.Semaphore()):
+        shards = _read(seat, range(SHARDS))  # another thread may have just done it
+        done = min(shard.upto for shard in shards.values())
+        if done >= loaded.checkpoint:
+            return shards
+        upto = min(done + STEP, loaded.checkpoint)
+        postings = _postings(seat, seat.past.entries(done, upto))
+        behind = {
+            n: _with(s, postings.get(n, {}), upto) for n, s in shards.items() if s.upto < upto
+        }
+        try:
+            _keep(seat, behind)
+        except Unavailable as error:  # a store that is full can still be read
+            if upto < loaded.checkpoint:
+                raise
+            log.warning("the search index was not kept: %s", error, extra={"campaign": loaded.id})
+    if upto < loaded.checkpoint:
+        log.info("indexed %d of %d entries", upto, loaded.number, extra={"campaign": loaded.id})
+        raise Unfinished(upto, loaded.number)
+    return shards | behind
+
+
+def _postings(seat: Seat, entries: Iterable[Entry]) -> dict[int, dict[str, int]]:
+    """The bitmaps of some entries' terms, by shard."""
+    campaign = seat.loaded.campaign
+    terms = Terms(campaign.facts.members, campaign.versions, lru_cache(64)(seat.past.entry))
+    posted = ([(term, entry.number) for term in terms.of(entry)] for entry in entries)
+    shards = defaultdict[int, dict[str, int]](dict)
+    for term, bits in index.bitmaps(posted).items():
+        shards[_shard_of(term)][term] = bits
+    return dict(shards)
+
+
+def _with(shard: Shard, postings: dict[str, int], upto: int) -> Shard:
+    added = {t: _packed(bits | _unpacked(shard.terms.get(t))) for t, bits in postings.items()}
+    return Shard(upto, shard.terms | added)
+
+
+def _shard_of(term: str) -> int:
+    """Spellings lie apart from their stems, since few searches need them."""
+    return zlib.crc32(term[:SHORTEST_START].encode(), term.endswith(search_words.SPELT)) % SHARDS
+
+
+def _packed(bits: int) -> memoryview:
+    """Compressed if it is sparse. A dense one would gain little, and be slow to read."""
+    data = bits.to_bytes((bits.bit_length() + 7) // 8, "little")
+    sparse = bits.bit_count() * 8 < len(data)
+    return memoryview(b"z" + zlib.compress(data, 1) if sparse else b"=" + data)
+
+
+def _unpacked(packed: memoryview | None) -> int:
+    if packed is None:
+        return 0
+    data = zlib.decompress(packed[1:]) if packed[0] == ord("z") else packed[1:]
+    return int.from_bytes(data, "little")
+
+
+def _row(seat: Seat, shard: int) -> str:
+    return index.own(f"{EDITION}-{search_words.edition()}/{shard}", sees_all=seat.sees_all)
+
+
+def _checksum(row: str, body: bytes | memoryview) -> bytes:
+    return zlib.crc32(body, zlib.crc32(row.encode())).to_bytes(4)
+
+
+def _read(seat: Seat, shards: Collection[int]) -> dict[int, Shard]:
+    rows = {_row(seat, shard): shard for shard in shards}
+    found = dict.fromkeys(shards, Shard())
+    for row, data in seat.loaded.journal.store.search_rows(seat.loaded.id, rows).items():
+        if data[:4] == _checksum(row, body := memoryview(data)[4:]):
+            found[rows[row]] = _decode(body)
+    return found
+
+
+def _keep(seat: Seat, shards: dict[int, Shard]) -> None:
+    bodies = {_row(seat, n): msgspec.msgpack.encode(shard) for n, shard in shards.items()}
+    rows = {row: _checksum(row, body) + body for row, body in bodies.items()}
+    seat.loaded.journal.store.keep_search_rows(seat.loaded.id, rows)

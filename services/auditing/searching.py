@@ -1,0 +1,104 @@
+"""Finding entries by their words, and by any name that anyone has ever had."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+from ...domain.core import names
+from ...domain.core.refusals import Missing
+from ...projections import index, search_words
+from ...projections.search_terms import NAMED, Bearer, member
+from ...projections.search_words import FILLERS, SPELT, Word
+from ..engine.seats import Seat
+from .search_index import SHORTEST_START, SearchIndex
+
+
+class Found(NamedTuple):
+    """The entries that have every word of a query, and the terms to mark in them."""
+
+    entries: int
+    terms: set[str]
+
+
+def by_words(seat: Seat, query: str) -> Found:
+    """A last word that is in no entry may be half typed, and so stands for any that it starts."""
+    words = _telling(seat, search_words.asked(query))
+    if not words:
+        return Found(0, set())
+    stems = {word.stem for word in words}
+    named = {member(id): stems & search_words.terms(name) for id, name in seat.members.items()}
+    lookup = SearchIndex(seat, [*stems, *filter(named.get, named)])
+    entries, terms = list[int](), set(stems)
+    for word in words:
+        members = (term for term, own in named.items() if word.stem in own)
+        bits = index.union(map(lookup.find, (word.stem, *members)))
+        if not bits and word is words[-1] and _may_be_unfinished(word):
+            started = SearchIndex(seat, [word.spelt, word.spelt + SPELT]).starting(word.spelt)
+            bits = index.union(started.values())
+            terms.update(started)
+        entries.append(bits)
+    return Found(reduce(int.__and__, entries), terms)
+
+
+def by_name(seat: Seat, text: str) -> int:
+    """The entries that mention whoever has this id, or anyone who has ever had this name."""
+    campaign = seat.campaign
+    present = {**campaign.table.things(), **campaign.names()}
+    if text in present:
+        return _mentioning(seat, [text])
+    lookup = SearchIndex(seat, [NAMED])
+    if found := _bearing(seat, lookup, text, present) or _mentioning(seat, [text]):
+        return found
+    # For the start of a name, those who are here come before those who have gone.
+    try:
+        name = names.pick(text, _distinct(present.values()), "character")
+    except Missing:
+        if found := _mentioning(seat, [names.slug(text)]):
+            return found
+        name = names.pick(text, _ever(lookup, present.values()), "character")
+    return _bearing(seat, lookup, name, present)
+
+
+def every_name(seat: Seat) -> list[str]:
+    """Each name that a character, a foe or the like has ever had in this view."""
+    campaign = seat.campaign
+    present = [*campaign.names().values(), *campaign.table.things().values()]
+    return _ever(SearchIndex(seat, [NAMED]), present)
+
+
+def _telling(seat: Seat, words: list[Word]) -> list[Word]:
+    """Without the fillers, unless one is somebody's name or there is nothing else."""
+    if FILLERS.isdisjoint(word.spelt for word in words):
+        return words
+    campaign = seat.campaign
+    called = *campaign.names().values(), *campaign.table.things().values(), *seat.members.values()
+    fillers = FILLERS.difference(map(names.key, called))
+    return [word for word in words if word.spelt not in fillers] or words
+
+
+def _may_be_unfinished(word: Word) -> bool:
+    return len(word.spelt) >= SHORTEST_START and not word.spelt.isdecimal()
+
+
+def _bearing(seat: Seat, lookup: SearchIndex, name: str, present: dict[str, str]) -> int:
+    """Their entries under any other name count too."""
+    key = names.key(name)
+    borne = {Bearer.of(term): bits for term, bits in lookup.starting(f"{NAMED}{key}\t").items()}
+    ids = {id for id, now in present.items() if names.key(now) == key}
+    ids.update(bearer.character for bearer in borne if bearer.character)
+    things = (bits for bearer, bits in borne.items() if not bearer.character)
+    return index.union([_mentioning(seat, ids), *things])
+
+
+def _mentioning(seat: Seat, ids: Iterable[str]) -> int:
+    terms = [f"character:{id}" for id in ids]
+    return index.union(seat.past.find(*terms)) if terms else 0
+
+
+def _ever(lookup: SearchIndex, present: Iterable[str]) -> list[str]:
+    return _distinct([*sorted(Bearer.of(term).name for term in lookup.starting(NAMED)), *present])
+
+
+def _distinct(spellings: Iterable[str]) -> list[str]:
+    """In order, with the last spelling of each name."""
+    return [name for _, name in sorted({names.key(name): name for name in spellings}.items())]
