@@ -206,12 +206,17 @@ def test_the_recap_and_the_spreadsheet_tell_what_the_audit_trail_does(troupe):
         (e["number"], e["hash"]) for e in entries
     ]
 
-    sessions = range(1, troupe.ana.state()["session"] + 1)
+    marks = troupe.ana.call("get_timeline")["marks"]
+    sessions = {mark["session"] for mark in marks if mark["kind"] == "session"}
     recaps = b"\n".join(troupe.ana.call("get_recap", session=n) for n in sessions).decode()
     shown = "".join(c.content for token in MarkdownIt().parse(recaps) for c in token.children or ())
     rolls = [entry for entry in entries if entry["rolls"] and not entry["voided_by"]]
     assert rolls
-    assert [entry["text"] for entry in rolls if " ".join(entry["text"].split()) not in shown] == []
+    # A recap tells what an amendment played, and not how that came to be recorded.
+    told = [
+        re.split(r" (?:Entry \d+ is voided|This is recorded late)", e["text"])[0] for e in rolls
+    ]
+    assert [text for text in told if " ".join(text.split()) not in shown] == []
 
 
 def test_a_players_export_is_the_public_bytes_as_stored(troupe, exports):

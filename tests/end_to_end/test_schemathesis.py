@@ -73,6 +73,12 @@ def fitted(document, table):
         return {key: narrowed(value) for key, value in plain.items()}
 
     def operation(declared):
+        if declared["operationId"] == "send_batch":
+            # Schemathesis gives up on a list of so many kinds. send_command tries each of them.
+            body = {"type": "array", "items": {"type": ["string", "object"]}}
+            declared = declared | {
+                "requestBody": {"content": {"application/json": {"schema": body}}}
+            }
         given = [p for p in declared.get("parameters", ()) if p["name"] not in LEFT_OUT]
         parameters = [
             p | {"schema": {"enum": real[p["name"]]}} if p["name"] in real else p for p in given
