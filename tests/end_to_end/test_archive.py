@@ -206,11 +206,10 @@ def test_the_recap_and_the_spreadsheet_tell_what_the_audit_trail_does(troupe):
         (e["number"], e["hash"]) for e in entries
     ]
 
-    marks = troupe.ana.call("get_timeline")["marks"]
-    sessions = {mark["session"] for mark in marks if mark["kind"] == "session"}
+    rolls = [entry for entry in entries if entry["rolls"] and not entry["voided_by"]]
+    sessions = {entry["session"] for entry in rolls}
     recaps = b"\n".join(troupe.ana.call("get_recap", session=n) for n in sessions).decode()
     shown = "".join(c.content for token in MarkdownIt().parse(recaps) for c in token.children or ())
-    rolls = [entry for entry in entries if entry["rolls"] and not entry["voided_by"]]
     assert rolls
     # A recap tells what an amendment played, and not how that came to be recorded.
     told = [

@@ -124,3 +124,11 @@ def test_no_cell_can_run_as_a_formula(seln, formula):
         cells = [cell for row in read(data, delimiter=delimiter) for cell in row]
         assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@＝"))]
     assert read(data)[-1][4].replace("'", "") == formula
+
+
+def test_play_that_is_kept_without_its_sessions_start_still_has_a_recap(seln):
+    seln.say("challenge Mei fire dice 1 2")
+
+    seln.say("void 4 dependents keep")
+
+    assert b"Mei challenges Fire" in seln.call("get_recap", session=1)
