@@ -56,6 +56,7 @@ async def tour_the_table(campaign):
     await campaign.send("note It begins")
     boost, roll = await campaign.batch(["boost Mei fire", ROLL])
     assert (await campaign.entry(roll.number)).text == roll.text
+    assert await campaign.names() == ["Mei", "Tao"]
     assert boost.number in [link.entry for link in (await campaign.trace(roll.number)).causes]
     assert (await campaign.sheet("Mei", at=boost.number)).elements["fire"].strength == 8
     assert (await campaign.difference(boost.number - 1, boost.number)).changes[0].character == "mei"
