@@ -76,7 +76,9 @@ from .domain.core.values import (
     Signed,
     Text,
     Value,
+    after,
     doc,
+    spelt,
     without,
 )
 from .domain.core.window import Window
@@ -156,6 +158,7 @@ __all__ = [
     "Window",
     "WouldBe",
     "added",
+    "after",
     "answer_to",
     "aside",
     "call_meant",
@@ -190,6 +193,7 @@ __all__ = [
     "same",
     "sentence",
     "shown",
+    "spelt",
     "suggest",
     "terms_of",
     "tidy",

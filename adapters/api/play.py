@@ -2,6 +2,10 @@
 
 from typing import Annotated, Any
 
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from ...domain.common.reasons import Explained
 from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
 from ...domain.core.values import Value, doc
@@ -12,6 +16,7 @@ from ...services.engine.seats import Seat
 from ...services.playing import handlers
 from ...services.playing.handlers import Pending, Terms
 from ...services.shorthand import Known, grammar_of
+from ...services.shorthand.terms import quoted
 from .routes import C, Call, Nothing, Who, route
 
 LARGEST_BATCH_BODY = 1024 * 1024
@@ -34,6 +39,7 @@ class Parsed(Value):
 
     command: Command
     line: str
+    reason: Annotated[str | UnsetType, doc("One that the command has no field for")] = UNSET
 
 
 class Entries(Value):
@@ -69,15 +75,20 @@ def send_command(call: Call[Expecting, object]) -> object:
 def say(call: Call[Expecting, Said]) -> object:
     """Send one line of shorthand. A player's own character is the default."""
     terms = Terms(call.key, call.query.expect)
-    return handlers.send(call.draft, call.seat, call.body, _pending(call.body.text), terms)
+    entry = handlers.send(call.draft, call.seat, call.body, _pending(call.body.text), terms)
+    notices = filter(None, (event.notice() for event in entry.events))
+    return replace(entry, notice=next(notices, UNSET))
 
 
 @route("POST", C + "/parse", Who.ACTOR, body=Said, reply=Parsed)
 def parse_shorthand(call: Call[Nothing, Said]) -> object:
     """The command that a line of shorthand says. Nothing is recorded, and no rule is tried."""
     grammar, known = grammar_of(call.seat.loaded.game.system), Known.at(call.seat)
-    command = grammar.parse(call.body.text, known)
-    return Parsed(command, grammar.write(command, known))
+    command, reason = grammar.read(call.body.text, known)
+    line = grammar.write(command, known)
+    if reason and not line.startswith("{"):
+        line += f" because {quoted(reason)}"
+    return Parsed(command, line, reason or UNSET)
 
 
 @route(
@@ -106,9 +117,9 @@ def send_batch(call: Call[Expecting, object]) -> object:
 
 
 def _pending(item: object) -> Pending:
-    def command(seat: Seat) -> Command:
+    def command(seat: Seat) -> Command | Explained:
         if isinstance(item, str):
-            return grammar_of(seat.loaded.game.system).parse(item, Known.at(seat))
+            return grammar_of(seat.loaded.game.system).read(item, Known.at(seat))
         return seat.loaded.codec.command(item)
 
     return command

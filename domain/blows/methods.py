@@ -10,6 +10,20 @@ from ..core.values import Value
 from .outcomes import Outcome
 
 Method = Literal["resist", "active", "established", "feelings", "deodatus"]
+# As the rules number and head them.
+METHOD_NAMES = {
+    name: method
+    for number, (method, title) in enumerate(
+        (
+            ("resist", "Resist Blows"),
+            ("active", "Active Rolls"),
+            ("established", "Damage as Established"),
+            ("feelings", "Fantasy & Feelings"),
+        ),
+        1,
+    )
+    for name in (str(number), f"method {number}", title)
+}
 Severity = Literal["lesser", "mean", "hard"]
 
 WEIGHTS: dict[Severity, int] = {"lesser": 1, "mean": 2, "hard": 3}

@@ -40,6 +40,7 @@ class RevealOpposition(OnOpposition, tag="reveal_opposition"):
     """Show the table a hidden Opposition."""
 
     voidable = False
+    borrows = ("reveal",)
     example = "reveal opposition Vault"
 
     def decide(self, play: Play) -> Events:

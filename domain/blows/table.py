@@ -9,8 +9,8 @@ from ..core import play, state
 from ..core.dice import MOST_DICE
 from ..core.names import pick
 from ..core.refusals import Refusal
-from ..core.values import Amount, Name, Value, doc
-from .methods import WEIGHTS, Method
+from ..core.values import Amount, Name, Value, doc, spelt
+from .methods import METHOD_NAMES, WEIGHTS, Method
 from .state import Character
 
 MOST_DAMAGE = MOST_DICE - WEIGHTS["hard"]  # so that any Blow against it can still be rolled
@@ -21,7 +21,7 @@ OppositionRef = Annotated[Name, doc("An Opposition, by name or id", names="thing
 
 
 class Rules(state.Rules):
-    method: Annotated[Method, doc("How a Blow is resolved")] = "resist"
+    method: Annotated[Method, doc("How a Blow is resolved"), spelt(METHOD_NAMES)] = "resist"
     doubles: Annotated[bool, doc("Under `feelings`, double 6s and double 1s count")] = False
 
 

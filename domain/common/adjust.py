@@ -1,6 +1,8 @@
 """Setting a value by hand."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from typing import Annotated, Any, cast
 
 import msgspec
@@ -13,6 +15,7 @@ from ..core.events import Events
 from ..core.names import same
 from ..core.play import Play
 from ..core.refusals import Gone, Refusal, suggest
+from ..core.spellings import respelt
 from ..core.state import Campaign, Identity
 from ..core.validation_messages import find_fault
 from ..core.values import CharacterRef, Reason, Text, doc
@@ -66,10 +69,14 @@ class Adjust(Command, tag="adjust"):
         except msgspec.ValidationError:
             fault = replace(find_fault(self.value, Text), path=(self.path,))
             raise Refusal("bad_value", fault.sentence()) from None
+        document, kind, within = self._branch(before, path)
+        value = reduce(getitem, within, respelt(document, kind))
         try:
-            after = Restated(self.character, (Change(path, after=self.value),)).apply(before)
+            after = Restated(self.character, (Change(path, after=value),)).apply(before)
         except msgspec.ValidationError:
-            raise Refusal("bad_value", self._why_refused(before, path)) from None
+            fault = find_fault(document, kind, str_keys=True)
+            fault = replace(fault, path=(self.path, *fault.path[len(within) :]))
+            raise Refusal("bad_value", fault.sentence()) from None
         try:
             if self.character:
                 after.characters[self.character].check()
@@ -77,14 +84,14 @@ class Adjust(Command, tag="adjust"):
             raise Gone(refusal.code, refusal.detail) from None
         return after
 
-    def _why_refused(self, campaign: Campaign[Any, Any], path: tuple[str, ...]) -> str:
+    def _branch(
+        self, campaign: Campaign[Any, Any], path: tuple[str, ...]
+    ) -> tuple[Any, type, tuple[str, ...]]:
+        """The new value within its sheet or the table, the type of that, and the way to it."""
         document = _branch(aggregate(campaign, self.character), path, self.value)
         if self.character:
-            kind = campaign.characters[self.character].__class__
-        else:
-            document, kind, path = document["table"], campaign.table.__class__, path[1:]
-        fault = find_fault(document, kind, str_keys=True)
-        return replace(fault, path=(self.path, *fault.path[len(path) :])).sentence()
+            return document, campaign.characters[self.character].__class__, path
+        return document["table"], campaign.table.__class__, path[1:]
 
     def _find(self, document: Any) -> tuple[str, ...]:
         paths = {".".join(path): path for path in _paths(document) if self._may_set(path)}

@@ -86,6 +86,7 @@ class StartSession(Command, tag="start_session"):
 
     access = Access.STORYTELLER
     positional = "title"
+    aliases = ("new_session", "begin_session")
     example = 'start session "The Salt Road" scene "At the ferry"'
 
     title: Name | None = None
@@ -105,7 +106,7 @@ class EndScene(Command, tag="end_scene"):
 
     access = Access.STORYTELLER
     positional = "title"
-    aliases = ("next_scene",)
+    aliases = ("next_scene", "new_scene", "start_scene")
     example = 'end scene "The toll house"'
 
     title: Annotated[Name | None, doc("The next Scene's title")] = None

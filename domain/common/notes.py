@@ -26,6 +26,10 @@ class Noted(Event, tag="noted"):
     def narrate(self, names: Names) -> str:
         return f"{'Private note' if self.private else 'Note'}: {self.note}"
 
+    def notice(self) -> str | None:
+        sealed = "That note is sealed: the table cannot read it unless its entry is revealed."
+        return sealed if self.private else None
+
 
 class Bookmarked(Open, tag="bookmarked"):
     title: str

@@ -69,6 +69,7 @@ class Command(Message):
     example: ClassVar[str]  # one line of shorthand
     positional: ClassVar[str] = ""  # the fields that shorthand takes without a keyword, in order
     aliases: ClassVar[tuple[str, ...]] = ()
+    borrows: ClassVar[tuple[str, ...]] = ()  # other commands' names, for lines that fit it better
     rolls: ClassVar[bool] = False  # it needs a running Session, and has a preview
     turns_seed: ClassVar[bool] = False
     voidable: ClassVar[bool] = True

@@ -119,6 +119,10 @@ class Event(Message, kw_only=True):
         """Its `label`, by which a search also finds the entries that follow from it."""
         return getattr(self, "label", None)
 
+    def notice(self) -> str | None:
+        """What to tell whoever typed its line, where they may have meant something else."""
+        return None
+
     def quotes(self) -> int | None:
         """An earlier entry whose words its narration wants, as `names.quotation`."""
         return None

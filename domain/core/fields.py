@@ -19,6 +19,8 @@ class Shape(Value):
     names: Kind | None = None
     counted_by: str | None = None
     nested: bool = False
+    spellings: dict[str, Any] = {}
+    after: tuple[str, ...] = ()
 
 
 class Field(Value):
@@ -48,6 +50,8 @@ def shape_of(type: inspect.Type) -> Shape:
         hints.get("x-names"),
         hints.get("x-counted_by"),
         hints.get("x-nested", False),
+        hints.get("x-spellings", {}),
+        tuple(hints.get("x-after", ())),
     )
 
 

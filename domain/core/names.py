@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from .refusals import Malformed, Misnamed, Refusal, suggest
@@ -10,6 +10,18 @@ from .values import LONGEST_NAME
 
 _APOSTROPHES = dict.fromkeys(map(ord, "'`´ʹʻʼ‘’‛′"))
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
+# Accents, and the letters with a stroke, which Unicode does not take apart.
+_PLAIN = dict.fromkeys(range(0x300, 0x370)) | dict(zip(map(ord, "øłđı"), "oldi", strict=True))
+_SMALL_WORDS = frozenset(
+    ("a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to")
+)
+
+# For a name, all who have ever had it: by id, what each is called now, or None if they have left.
+Bearers = Callable[[str], Mapping[str, str | None]]
+
+
+def nobody(name: str) -> Mapping[str, str | None]:
+    return {}
 
 
 @lru_cache(maxsize=4096)
@@ -18,6 +30,36 @@ def key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", name.translate(_APOSTROPHES)).casefold()
     unmarked = folded.translate(_APOSTROPHES | _DASHES)
     return "".join(c for c in unmarked if not c.isspace() and unicodedata.category(c) != "Cf")
+
+
+def _unaccented(name: str) -> str:
+    return unicodedata.normalize("NFKD", name.translate(_DASHES)).casefold().translate(_PLAIN)
+
+
+@lru_cache(maxsize=4096)
+def loose_key(name: str) -> str:
+    """The `key` without accents or punctuation. `Orc 12`, `Orc 1 2` and `Orc -12` still differ."""
+    apart = re.sub(r"(?<=\d)\s(?=\d)|\s-\s?(?=\d)", "/", " ".join(_unaccented(name).split()))
+    return re.sub(r"[-.,;:!?=]|_(?!\d)", "", key(apart))  # only an id ends in _12
+
+
+@lru_cache(maxsize=4096)
+def spelt_out(name: str) -> str:
+    """A name's words with a space around each, so that `in` finds only whole ones."""
+    plain = _unaccented(name.translate(_APOSTROPHES))
+    words = re.findall(r"(?:(?<=\s)[-+])?\w+", plain)
+    return f" {' '.join(words)} "
+
+
+def is_telling(text: str) -> bool:
+    """Whether some words could pick out a name from its middle, as `of` and `2` could not."""
+    first, *_ = spelt_out(text).split() or [""]
+    return len(first) > 1 and first not in _SMALL_WORDS and not first.isdecimal()
+
+
+def owner(text: str) -> str:
+    """`Mei`, for `Mei's`. Any other text is left as it is."""
+    return re.sub(r"(?<=\w)['’ʼ][sS]$", "", text)
 
 
 def tidy(name: str) -> str:
@@ -41,23 +83,84 @@ def numbered_id(name: str, entry: int, *, hidden: bool = False) -> str:
     return f"{'unseen' if hidden else slug(name) or 'id'}_{entry}"
 
 
-def match(text: str, names: Mapping[str, str], noun: str) -> str:
-    """The id that `text` means among `names`: an id, else a whole name, else the start of one."""
+def match(text: str, names: Mapping[str, str], noun: str, bearers: Bearers = nobody) -> str:
+    """The id that `text` means among `names`: an id, else a whole name, else part of one.
+
+    A name that has `bearers` is never taken for part of someone else's.
+    """
     if text in names:
         return text
-    wanted = key(text)
-    found = [id for id, name in names.items() if key(name) == wanted]
-    found = found or [id for id, name in names.items() if wanted and key(name).startswith(wanted)]
+    found = _having(key, text, names)
     if not found:
+        alike = _having(loose_key, text, names)
+        if not alike and owner(text) != text:
+            return match_typed(owner(text), names, noun, bearers)
+        found = _starting(key, text, names) | alike if alike else _holding(text, names)
+        others = {} if alike else {id: now for id, now in bearers(text).items() if id not in found}
+        if others or not found:
+            raise unknown(text, names, noun, others)
+    return _only(text, found)
+
+
+def match_typed(text: str, names: Mapping[str, str], noun: str, bearers: Bearers = nobody) -> str:
+    """As `match`, for a word in a typed line: it may spell one's id and mean another's name."""
+    if text not in names or key(names[text]) == key(text):
+        return match(text, names, noun, bearers)
+    rivals = _having(key, text, names)
+    if loose_key(names[text]) != loose_key(text):  # renamed since the id was made
+        rivals |= _starting(loose_key, text, names)
+        rivals |= {id: now or "one who has left" for id, now in bearers(text).items()}
+    return _only(text, {text: names[text]} | rivals)
+
+
+def _having(form: Callable[[str], str], text: str, names: Mapping[str, str]) -> dict[str, str]:
+    wanted = form(text)
+    return {id: name for id, name in names.items() if wanted and form(name) == wanted}
+
+
+def _starting(form: Callable[[str], str], text: str, names: Mapping[str, str]) -> dict[str, str]:
+    """`Orc 1` is not the start of `Orc 10`."""
+    start = form(text)
+    return {
+        id: name
+        for id, name in names.items()
+        if start and form(name).startswith(start) and not _splits_number(form(name), len(start))
+    }
+
+
+def _splits_number(name: str, at: int) -> bool:
+    return name[at - 1].isdecimal() and name[at : at + 1].isdecimal()
+
+
+def _holding(text: str, names: Mapping[str, str]) -> dict[str, str]:
+    """The names that `text` starts. Unless it is whole words of one, those with such words too."""
+    starts = _starting(key, text, names) or _starting(loose_key, text, names)
+    words = spelt_out(text) if is_telling(text) else None
+    worded = {id: name for id, name in names.items() if words and words in spelt_out(name)}
+    return starts if starts.keys() & worded.keys() else starts | worded
+
+
+def unknown(
+    text: str, names: Mapping[str, str], noun: str, bearers: Mapping[str, str | None]
+) -> Misnamed:
+    """Why `text` is none of `names`, given those who have had it."""
+    if renamed := [now for id, now in bearers.items() if now and id in names]:
+        detail = f"{text} is now called {renamed[-1]}."
+    elif bearers and not any(bearers.values()):
+        detail = f"{text} has left the table."
+    else:
         detail = f"There is no {noun} called {text}.{suggest(text, names.values())}"
-        raise Misnamed(f"unknown_{noun.lower().replace(' ', '_')}", detail)
+    return Misnamed(f"unknown_{noun.lower().replace(' ', '_')}", detail)
+
+
+def _only(text: str, found: Mapping[str, str]) -> str:
     if len(found) > 1:
         options = " or ".join(
-            names[id] if id == names[id] else f"{names[id]} ({id})" for id in found
+            name if id == name else f"{name} ({id})" for id, name in found.items()
         )
-        candidates = [{"id": id, "name": names[id]} for id in found]
+        candidates = [{"id": id, "name": name} for id, name in found.items()]
         raise Refusal("ambiguous_name", f"{text} could be {options}.", candidates=candidates)
-    return found[0]
+    return next(iter(found))
 
 
 def pick(text: str, names: Iterable[str], noun: str) -> str:

@@ -38,6 +38,16 @@ def doc(
     return Meta(description=text, extra_json_schema=hints or None)
 
 
+def spelt(spellings: Mapping[str, str | int]) -> Meta:
+    """Other ways to give some of a field's values, such as the rulebook's `d10` for tier 4."""
+    return Meta(extra_json_schema={"x-spellings": dict(spellings)})
+
+
+def after(*choices: str) -> Meta:
+    """In shorthand, a field that needs no keyword once another has one of these values."""
+    return Meta(extra_json_schema={"x-after": list(choices)})
+
+
 # Control and text-direction characters would let a name rewrite a terminal or a log.
 _UNPRINTABLE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
 LONGEST_NAME = 80

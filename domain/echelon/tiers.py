@@ -4,11 +4,15 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-Tier = Annotated[int, Meta(ge=1, le=6)]
+from ..core.values import spelt
+
+DIE = {1: 4, 2: 6, 3: 8, 4: 10, 5: 12, 6: 20}
+TIER_NAMES = {name: tier for tier, sides in DIE.items() for name in (f"tier {tier}", f"d{sides}")}
+
+Tier = Annotated[int, Meta(ge=1, le=6), spelt(TIER_NAMES)]
 Rating = Literal["simple", "moderate", "advanced", "difficult", "intricate", "impossible"]
 
 RATINGS: tuple[Rating, ...] = get_args(Rating)
-DIE = {1: 4, 2: 6, 3: 8, 4: 10, 5: 12, 6: 20}
 UNSKILLED = 1
 
 

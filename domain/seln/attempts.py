@@ -15,7 +15,7 @@ from ..core.events import Event, Events
 from ..core.names import key, pick
 from ..core.odds import Modifier, Preview
 from ..core.refusals import Malformed, Refusal
-from ..core.values import Amount, CharacterRef, Count, Name, Signed, Value, doc
+from ..core.values import Amount, CharacterRef, Count, Name, Signed, Value, doc, spelt
 from . import remedies
 from .aid import AidUsed
 from .bonus_ki import BonusKiSpent
@@ -25,7 +25,7 @@ from .consequences import follow
 from .ki_mistakes import corrections, reconsider
 from .outcomes import OUTCOMES, Secrecy, grade
 from .rolls import ChallengeRolled
-from .state import Category, Character, Element, highest
+from .state import GEAR, Category, Character, Element, highest
 from .table import Difficulty, Play
 
 Sides = Literal[2, 4, 6, 8, 10, 12, 20]
@@ -39,7 +39,7 @@ LISTED_DIFFICULTIES = 100
 
 
 class Bonus(Value, kw_only=True):
-    category: Category = "circumstantial"
+    category: Annotated[Category, spelt(GEAR)] = "circumstantial"
     value: Signed
     source: Annotated[Name | None, doc("Where it comes from", word="from")] = None
 

@@ -9,10 +9,10 @@ from ..core.commands import Access, Command
 from ..core.events import Events
 from ..core.names import Names, pick, same, tidy
 from ..core.refusals import Refusal
-from ..core.values import CharacterRef, Name, Signed, doc
+from ..core.values import CharacterRef, Name, Signed, doc, spelt
 from ..core.words import aside
 from .elements import ElementEffect, ElementEvent, Source
-from .state import MOST_CHAKRA, ChakraLock, Character, Element, Ki, Synced
+from .state import GEAR, MOST_CHAKRA, ChakraLock, Character, Element, Ki, Synced
 from .table import Play
 
 Slot = Annotated[
@@ -145,7 +145,7 @@ class Sync(Command, tag="sync"):
 
     character: CharacterRef
     element: Element
-    category: Literal["art", "equipment"]
+    category: Annotated[Literal["art", "equipment"], spelt(GEAR)]
     name: Name
     bonus: Signed = 0
     chakra: Annotated[Slot | None, doc("Which Chakra; the first empty one if left out")] = None

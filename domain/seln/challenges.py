@@ -11,7 +11,7 @@ from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, T
 from .chakra import check_chosen
 from .consequences import follow
 from .group_rolls import follow_again
-from .rolls import Against, RollGraded, roll_in
+from .rolls import Against, RollGraded, against_an_entry, roll_in
 from .state import Element
 from .table import Play
 
@@ -19,8 +19,13 @@ from .table import Play
 def _measure(play: Play, against: Against, element: Element) -> tuple[int, bool]:
     """The Defense or the Result to meet, and whether it is a secret."""
     if against.entry:
-        record = play.recall(against.entry)
-        roll = roll_in(record, against.character)
+        try:
+            record = play.recall(against.entry)
+            roll = roll_in(record, against.character)
+        except Refusal as refusal:
+            if refusal.code in ("unknown_entry", "not_a_roll"):
+                refusal.detail += f" {against_an_entry(against.entry)}"
+            raise
         return roll.result, roll.character in record.entry.unseen
     if not against.character:
         raise Malformed("against needs a character or an entry.")
@@ -33,6 +38,7 @@ class Challenge(SoloChallenge, tag="challenge", kw_only=True):
     """Roll a Challenge. With nothing to roll against, the Result waits for a grade."""
 
     positional = "character element difficulty"
+    borrows = ("roll",)
     example = "challenge Mei fire vs 15 dice 7 6"
 
     element: Element

@@ -10,10 +10,11 @@ from ..core.commands import Access, Command, Effect
 from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names, fresh, pick
 from ..core.refusals import Malformed, Refusal, check_limit
-from ..core.values import Amount, CharacterRef, Name, Signed, doc, without
+from ..core.values import Amount, CharacterRef, Name, Signed, doc, spelt, without
 from ..core.words import listed
 from .elements import ElementEvent
 from .state import (
+    ATTRIBUTES,
     ELEMENTS,
     HIGHEST_CIRCLE,
     MOST_CHAKRA,
@@ -95,7 +96,7 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
     ki: Annotated[dict[Element, Base], doc("Each element's strength at rest", counted_by="circle")]
     circle: Circle = 2
     attributes: Annotated[
-        dict[Element, Signed],
+        dict[Annotated[Element, spelt({name: e for e, name in ATTRIBUTES.items()})], Signed],
         doc("By element: air for Insight, water Charm, earth Prowess, fire Drive; 0 if left out"),
     ] = {}
     charge_limit: Annotated[dict[Element, Amount], doc("By element; 1 if left out")] = {}

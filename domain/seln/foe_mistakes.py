@@ -9,7 +9,14 @@ from .recounts import recount
 from .remedies import SHIFTS, Mistake
 from .table import Play
 
-MISTAKES = ("wrong_difficulty", "missed_break", "incorrect_break", "wrong_dice", "wrong_bonus")
+MISTAKES = (
+    "wrong_difficulty",
+    "missed_break",
+    "incorrect_break",
+    "wrong_dice",
+    "wrong_bonus",
+    "missed_bonus",
+)
 
 
 def check_mistake(mistake: Mistake) -> None:

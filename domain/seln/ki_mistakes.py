@@ -13,7 +13,7 @@ from ..core.entries import Entry, LeftStanding, Placed, Record
 from ..core.events import CharacterEvent, Event, Events
 from ..core.names import Names
 from ..core.refusals import Conflict, Forbidden, Malformed, Refusal
-from ..core.values import CharacterRef, Count, EntryRef, Reason, Signed, doc
+from ..core.values import CharacterRef, Count, EntryRef, Reason, Signed, after, doc, spelt
 from ..core.words import aside
 from . import foe_mistakes, remedies
 from .complications import complications_left
@@ -30,6 +30,13 @@ from .table import Play
 
 class Overruled(Forbidden):
     """A player may not mend a roll that a Storyteller has corrected."""
+
+
+_FORGOTTEN = {
+    f"{word} {what}": f"missed_{what or 'bonus'}"
+    for word in ("forgot", "forgotten")
+    for what in ("", "bonus", "boost", "break")
+} | {"add": "missed_bonus", "add bonus": "missed_bonus"}
 
 
 class RollCorrected(Regraded, tag="roll_corrected", kw_only=True):
@@ -84,16 +91,23 @@ class CorrectRoll(Command, tag="correct_roll"):
     example = "correct 12 missed break because it was still Broken"
 
     entry: EntryRef
-    mistake: Mistake
+    mistake: Annotated[Mistake, spelt(_FORGOTTEN)]
     count: Annotated[Count, doc("How many dice, or how many steps")] = 1
-    dice: TypedDice = None
+    dice: Annotated[TypedDice, after("wrong_dice")] = None
     value: Annotated[
-        Signed | None, doc("The right Difficulty or bonus; or the sides of the Ki to add")
+        Signed | None,
+        doc("The right Difficulty or bonus; or the sides of the Ki to add"),
+        after("wrong_difficulty", "wrong_bonus"),
     ] = None
     character: Annotated[CharacterRef | None, doc("Which of a group")] = None
     reason: Reason = None
     as_of: Annotated[
         EntryRef | None, doc("Refuse if the same has been corrected since this entry")
+    ] = None
+    bonus: Annotated[
+        Signed | None,
+        doc("A missed bonus, to add to the roll's"),
+        after("missed_bonus", "wrong_bonus"),
     ] = None
 
     def as_offered(self, entry: int) -> Self:
@@ -118,6 +132,9 @@ class CorrectRoll(Command, tag="correct_roll"):
                 raise Overruled(f"{detail}: flag it if it is still wrong.")
 
     def decide(self, play: Play) -> Events:
+        if self.bonus is not None and self.mistake != "missed_bonus":
+            adds, sets = f"missed bonus {self.bonus:+}", f"wrong bonus value {self.bonus}"
+            raise Malformed(f"To add to the roll's bonus, write {adds}. To replace it, {sets}.")
         record = play.recall(self.entry)
         if not play.in_this_session(self.entry):
             detail = f"Entry {self.entry} is from an earlier Session: shrug, and move on."
@@ -166,8 +183,8 @@ class CorrectRoll(Command, tag="correct_roll"):
         match self.mistake:
             case "wrong_dice":
                 now = was.judged(dice=self._faces(was.pool))
-            case "wrong_bonus":
-                now = was.judged(bonus=self._value())
+            case "wrong_bonus" | "missed_bonus":
+                now = was.judged(bonus=self._bonus(was.bonus()))
             case "wrong_difficulty":
                 now = was.judged(defense=self._difficulty(least=0))
             case _:
@@ -205,8 +222,8 @@ class CorrectRoll(Command, tag="correct_roll"):
                 if roll.outcome is None:
                     raise Refusal("not_graded", f"Entry {self.entry} has not been graded yet.")
                 return roll.judged(difficulty=self._difficulty())
-            case "wrong_bonus":
-                return roll.judged(bonus=self._value())
+            case "wrong_bonus" | "missed_bonus":
+                return roll.judged(bonus=self._bonus(roll.bonus))
             case "wrong_dice":
                 if roll.dice_from == "standard":
                     raise Malformed("A Standard Result has no dice to put right.")
@@ -225,6 +242,13 @@ class CorrectRoll(Command, tag="correct_roll"):
         if self.dice is None:
             raise Malformed("Give the right faces as dice, such as wrong_dice dice 6 2.")
         return fit(pool, self.dice)
+
+    def _bonus(self, was: int) -> int:
+        if self.mistake == "wrong_bonus":
+            return self._value()
+        if self.bonus is None or self.value is not None:
+            raise Malformed("Give what was missed as bonus, such as missed bonus +2.")
+        return was + self.bonus
 
     def _value(self) -> int:
         if self.value is None:

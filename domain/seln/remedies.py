@@ -19,6 +19,7 @@ Mistake = Literal[
     "wrong_difficulty",
     "wrong_bonus",
     "wrong_dice",
+    "missed_bonus",
 ]
 # Which way each mistake about strength moves the Result.
 SHIFTS = {"incorrect_boost": -1, "missed_break": -1, "incorrect_break": 1, "missed_boost": 1}
@@ -31,7 +32,7 @@ def mistake_in_words(mistake: Mistake) -> str:
 
 def alike(one: Mistake, other: Mistake) -> bool:
     """Whether two mistakes are about the same figure of a roll."""
-    kinds = SHIFTS, ("too_many_dice", "overpaid_penalty")
+    kinds = SHIFTS, ("too_many_dice", "overpaid_penalty"), ("wrong_bonus", "missed_bonus")
     return one == other or any(one in kind and other in kind for kind in kinds)
 
 

@@ -96,6 +96,7 @@ class RevealFoe(OnFoe, tag="reveal_foe"):
     """Show the table a hidden foe; or, if it is in view, its hidden Defenses."""
 
     voidable = False
+    borrows = ("reveal",)
     example = "reveal foe Warden"
 
     def decide(self, play: Play) -> Events:

@@ -30,6 +30,11 @@ class Against(Value):
     entry: EntryRef | None = None
 
 
+def against_an_entry(number: int) -> str:
+    means = f"Against {number} means the Result of entry {number}."
+    return f"{means} For a Difficulty of {number}, write vs {number}."
+
+
 class Figures(CharacterEvent[Character], kw_only=True):
     """A roll's arithmetic. `total` is the sum of the dice, which is all that may be known of them.
 
@@ -174,6 +179,8 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
         act = f"attacks {names[self.foe]} with {element}" if self.foe else f"challenges {element}"
         act = f"Assesses {names[self.assess]}" if self.assess else act
         told = f"{names[self.character]} {act}{aside(self.label)}: {self.arithmetic()}"
+        if self.against and self.against.entry:
+            told += f", from the Result of entry {self.against.entry}"
         if self.penalty and self.difficulty:
             told += f" (Penalty {self.penalty})"
         if self.difficulty is None and self.secrecy in ("hidden_difficulty", "hidden_outcome"):
@@ -182,6 +189,9 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
             told += ", in an ineffective element"
         sense = f" {_SENSES[self.showing]}." if self.secrecy == "hidden_outcome" else ""
         return f"{told}.{announce(self.outcome)}{sense}"
+
+    def notice(self) -> str | None:
+        return against_an_entry(self.against.entry) if self.against and self.against.entry else None
 
 
 _ANY_ROLL = ChallengeRolled("", roll=0, element="air", strength=0, pool=())

@@ -1,10 +1,12 @@
 """Reading what a caller sent, and saying in plain words what is wrong with it."""
 
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import msgspec
 
 from ...domain.core.refusals import Malformed
+from ...domain.core.spellings import respelt
 from ...domain.core.validation_messages import find_fault
 
 T = TypeVar("T")
@@ -34,6 +36,9 @@ def _deeper(value: Any, room: int) -> bool:
 
 def read(value: Any, kind: type[T], *, strict: bool = True) -> T:
     """Plain data as a typed value. Without `strict`, text may stand for numbers, as in a URL."""
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(value, kind, strict=strict)
+    value = respelt(value, kind)
     try:
         return msgspec.convert(value, kind, strict=strict)
     except msgspec.ValidationError as error:

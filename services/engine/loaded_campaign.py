@@ -49,6 +49,8 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
     recent: tuple[Line, ...] = ()
     directory: Directory = Directory()
     seed: str = ""
+    # A cache for bearers.py, by `sees_all`: the last entry that it has read, and the ids by name.
+    names_read: dict[bool, tuple[int, dict[str, set[str]]]] = {}
 
     def __repr__(self) -> str:
         return f"LoadedCampaign({self.id} at {self.number})"  # never the seed

@@ -2,13 +2,14 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import field
 from msgspec.structs import replace
 
 from ...domain.common.ledger import Archive
+from ...domain.common.reasons import Explained, ReasonGiven
 from ...domain.common.void import Redo, Undo, Void
 from ...domain.core import access, names
 from ...domain.core.commands import Access, Command, Nesting
@@ -21,7 +22,9 @@ from ...domain.core.refusals import Conflict, Missing, Refusal
 from ...domain.core.state import Campaign
 from ...domain.core.values import Kind, Value
 from ...projections.audit import AuditEntry, audit_entry
+from ...projections.table_view import split
 from ..engine import hashing, recording
+from ..engine.bearers import bearers_in
 from ..engine.codec import encode
 from ..engine.ledger import Draft
 from ..engine.ports import Receipt, World
@@ -31,7 +34,7 @@ LARGEST_BATCH = 1000
 QUICK = 200  # entries that a job may write or decide again while others wait for it
 
 # A command that is made only when its turn comes, as shorthand is from the names then in play.
-Pending = Callable[[Seat], Command]
+Pending = Callable[[Seat], Command | Explained]
 
 
 def made_up_key() -> str:
@@ -117,8 +120,9 @@ def _once(
     return [audit_entry(Record(entry), (), seat.members, seat.past) for entry in entries]
 
 
-def _play(draft: Draft, seat: Seat, command: Command, dice: Dice | None = None) -> Seat:
+def _play(draft: Draft, seat: Seat, sent: Command | Explained, dice: Dice | None = None) -> Seat:
     loaded = seat.loaded
+    command, reason = sent if isinstance(sent, Explained) else (sent, None)
     if _reaches_far(seat, command):
         draft.require_own_commit()
     play = recording.begin(seat, draft.ledger.world, dice)
@@ -131,7 +135,15 @@ def _play(draft: Draft, seat: Seat, command: Command, dice: Dice | None = None) 
         if play.sees_all and not seat.sees_all:
             raise _fit_to_show(seat, command, refusal) from None
         raise
+    if reason:
+        play.record(ReasonGiven(reason, secret=_keeps_reason(seat, play)))
     return recording.record(draft, seat, play, resolved)
+
+
+def _keeps_reason(seat: Seat, play: Play[Any, Any]) -> bool:
+    """A Storyteller's reason may tell what the entry hides. A player's would, by going missing."""
+    whole, seen = split(play.so_far().entry, seat.loaded.campaign, play.campaign)
+    return whole.sealed or (play.sees_all and (whole.events != seen.events or bool(whole.unseen)))
 
 
 def _reaches_far(seat: Seat, command: Command) -> bool:
@@ -164,6 +176,8 @@ def resolve_at(seat: Seat, command: Command, after: int, *, sees_all: bool) -> C
     then = seat.past.whole_at(after)
 
     def named(kind: Kind, text: str) -> str:
+        if kind != "member" and text in _in_play(seat.loaded.campaign, kind, sees_all=sees_all):
+            return text
         try:
             return lookup(seat, kind, text, sees_all=sees_all, campaign=then)
         except Missing:
@@ -179,11 +193,15 @@ def lookup(
     loaded, campaign = seat.loaded, campaign or seat.loaded.campaign
     if kind == "member":
         return find_member(loaded, text).id
+    noun = loaded.game.thing if kind == "thing" else "character"
+    known = _in_play(campaign, kind, sees_all=sees_all)
+    return names.match(text, known, noun, bearers_in(loaded, sees_all=sees_all))
+
+
+def _in_play(campaign: Campaign[Any, Any], kind: Kind, *, sees_all: bool) -> Mapping[str, str]:
     if kind == "thing":
-        table = campaign.table if sees_all else campaign.table.conceal()
-        return names.match(text, table.things(), loaded.game.thing)
-    known = {id: c.name for id, c in campaign.characters.items() if sees_all or not c.hidden}
-    return names.match(text, known, "character")
+        return (campaign.table if sees_all else campaign.table.conceal()).things()
+    return {id: c.name for id, c in campaign.characters.items() if sees_all or not c.hidden}
 
 
 def _fit_to_show(seat: Seat, command: Command, refusal: Refusal) -> Refusal:

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
+from . import english
 from .line import Line
 from .several import Pairs
 from .slots import Slot
-from .terms import Reference
+from .terms import Choice, Reference
 
 
 class Claim(NamedTuple):
@@ -43,14 +44,16 @@ class Claims:
         return (word for slot in self.open() for word in slot.spellings())
 
     def begins(self) -> bool:
-        return bool(self.on_sight() or self.free())
+        return bool(self.on_sight() or self.free() or self.by_spelling())
 
     def on_sight(self) -> Claim | None:
         """The best claim by a keyword, or by a value that shows what it is."""
         keyword, bare = self.by_keyword(), self.by_position(whole=True)
         if keyword and bare and self.whole_name(bare.slot) > keyword.skip:
             return bare
-        return keyword or bare or self.standing_alone() or self.by_position(whole=False)
+        if claim := keyword or self.after_a_choice() or bare or self.standing_alone():
+            return claim
+        return self.by_position(whole=False) or self.by_sign() or self.by_synonym()
 
     def whole_name(self, slot: Slot) -> int:
         return slot.term.whole(self.line) if isinstance(slot.term, Reference) else 0
@@ -70,13 +73,79 @@ class Claims:
 
     def by_position(self, *, whole: bool) -> Claim | None:
         """The first bare field that the next word fits. With `whole`, not by part of a name."""
-        for slot in self.open_positional():
+        slots = self.open_positional()
+        if self.line.word.is_signed:
+            bonuses = [slot for slot in slots if slot.keyword == "bonus"]
+            slots = bonuses or [slot for slot in slots if slot.takes_a_sign]
+        for slot in slots:
             term = slot.term
             fits = term.begins(self.line) if isinstance(term, Pairs) else term.fits(self.line)
             partly = isinstance(term, Reference) and not term.whole(self.line)
             if fits and not (term.free or slot.is_flag or (whole and partly)):
                 return Claim(slot)
         return None
+
+    def after_a_choice(self) -> Claim | None:
+        """The 5 5 of `wrong dice 5 5`: a value for a field that an earlier choice calls for."""
+        chosen = self.values.values()
+        due = [s for s in self.open() if any(choice in chosen for choice in s.field.shape.after)]
+        due.sort(key=lambda slot: (slot.keyword == "bonus") != self.line.word.is_signed)
+        return next((Claim(slot) for slot in due if slot.term.fits(self.line)), None)
+
+    def by_sign(self) -> Claim | None:
+        """A number with a sign is a bonus, in a struct that takes one."""
+        takers = self.slots if self.line.word.is_signed else ()
+        bonuses = (s for s in takers if s.keyword == "bonus" and (s.repeats or s in self.open()))
+        return next(map(Claim, bonuses), None)
+
+    def by_synonym(self) -> Claim | None:
+        """An everyday word for a keyword, with a value after it; or a way to say `hidden`."""
+        line = self.line
+        for slot in self.open():
+            if found := line.phrase(slot.secrets):
+                return Claim(slot, found[1], found[0])
+            if found := slot.synonyms and line.phrase(dict.fromkeys(slot.synonyms)):
+                with line.peeking(found[1]):
+                    # A slip in a member's name must be refused, and not become text.
+                    named = slot.names and line.ahead(-1).is_lower and line.word.text[:1].isupper()
+                    if named or slot.term.fits(line):
+                        return Claim(slot, found[1])
+        return None
+
+    def past_a_link(self) -> Claim | None:
+        """A value after a word that only leads to it, as in `with fire` and `by 2`."""
+        line, link = self.line, self.line.word
+        with line.peeking(1):
+            claim = self.on_sight() if link.is_bare else None
+        if claim and link.key in self._links(claim):
+            return claim._replace(skip=claim.skip + 1)
+        return None
+
+    def linked_choice(self) -> Claim | None:
+        """`with strength` gives a choice that is needed, though `with` be another's keyword."""
+        claim = self.past_a_link() if self.line.word.key in english.BEFORE_A_CHOICE else None
+        if not (claim and claim.slot.field.required and isinstance(claim.slot.term, Choice)):
+            return None
+        with self.line.peeking(2):
+            ends = self.line.done or self.by_keyword() or self.by_synonym()
+        return claim if ends and not self.free() else None
+
+    def _links(self, claim: Claim) -> set[str]:
+        slot = claim.slot
+        if slot.names and not claim.skip:
+            # The one who acts is no target: `attack on Mei` is not Mei's attack.
+            first = next((s for s in self.positional if s.names), None)
+            acts = slot is first and all(s.name != "characters" for s in self.slots)
+            return set() if acts else english.BEFORE_A_TARGET
+        if slot.is_number and not claim.skip and slot.keyword != "bonus":
+            return english.BEFORE_A_NUMBER if slot.takes_a_sign else set()
+        return english.BEFORE_A_CHOICE | {"and"}
+
+    def by_spelling(self) -> Claim | None:
+        """A choice by another of its spellings, such as `weapon`. Text never ends at one."""
+        choices = ((s, s.term) for s in self.open() if isinstance(s.term, Choice))
+        hits = ((slot, self.line.phrase(term.spelt)) for slot, term in choices)
+        return next((Claim(slot, hit[1], hit[0]) for slot, hit in hits if hit), None)
 
     def standing_alone(self) -> Claim | None:
         """A value, or a key and its value, that only one field could take."""

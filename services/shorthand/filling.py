@@ -3,33 +3,39 @@
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, inspect
 
+from ...domain.core import names
+from ...domain.core.fields import Field, Shape
 from ...domain.core.refusals import Malformed, Refusal
-from .claims import Claim, Claims
-from .line import Line, Pull
-from .several import Many
+from . import doubts, english
+from .claims import Claim
+from .endings import Endings, TextKind
+from .line import Line
+from .party import claim_for_party
+from .several import Many, Pairs
 from .slots import Slot
-from .terms import Reference, spaced
-from .text import Nested, Prose, check_spelling
+from .terms import Number, Reference, spaced
+from .text import Nested, Prose, check_spelling, in_doubt
+
+# Holds the reason for a command that has no field for one.
+SPARE_REASON = Slot(Field("a reason", Shape(inspect.StrType()), False, None), Prose())
 
 
-class Filling(Claims):
-    """Keywords come first, then bare values known on sight, and free text last."""
+class Filling(Endings):
+    """Keywords come first, then bare values known on sight, then free text, and asides last."""
 
     def __init__(self, line: Line, slots: Sequence[Slot], positional: Sequence[Slot]) -> None:
         super().__init__(line, slots, positional)
         self.counted: dict[str, set[int]] = {}  # what the dice say of other fields
-        self._outer = [scope for scope in line.scopes if isinstance(scope, Filling)]
-        self._bare: Slot | None = None  # the field being read, if it came without a keyword
-        self._in_prose = False
+        self.bare_names: list[Slot] = []  # the fields given a name with no keyword, as typed
 
     def fill(self) -> None:
         """Read for as long as the next word is one of this struct's."""
         while not self.line.done:
             if self.line.word.is_comma and not self._outer:
                 self.line.take()
-            elif claim := self._next():
+            elif claim := claim_for_party(self) or self._next() or self._aside():
                 self._read(claim)
             else:
                 return
@@ -63,43 +69,50 @@ class Filling(Claims):
         if found := line.phrase({key: slot for slot in self.slots for key in slot.keywords}):
             return Malformed(f"{spaced(found[0].name).capitalize()} is given twice.")
         needed = [slot for slot in unfilled if self.needs(slot)]
-        if needed and not line.nearest(self.keywords(), 0.8):
+        with line.peeking(1):
+            goes_on = self.on_sight()
+        first = [slot for slot in unfilled[:1] if slot.names and line.word.text[:1].isalpha()]
+        if first and goes_on and goes_on.slot is not first[0]:  # the rest of the line is sound
+            return first[0].term.misfit(line, spaced(first[0].name))
+        suspects = needed if line.word.is_lower else first or needed
+        if suspects and not line.nearest(self.keywords(), 0.8):
             near = [slot for slot in unfilled if line.nearest(slot.term.choices(line))]
-            slot = (near or needed)[0]
+            slot = (near or suspects)[0]
             return slot.term.misfit(line, spaced(slot.name))
         side_by_side = line.ahead(-1).figures.isdecimal() and line.word.figures.isdecimal()
         if side_by_side and "dice" in self.keywords():
             return Malformed(f"{line.shown} has no place here. Put dice before the faces thrown.")
         choices = [*self.keywords(), *(c for slot in unfilled for c in slot.term.choices(line))]
+        if line.word.key in english.SECRECY:
+            choices = [way for way in choices if way.partition(" ")[0] in english.SECRECY]
+            if choices:
+                return Malformed(
+                    f"{line.shown} is not enough here. Did you mean {' or '.join(choices)}?"
+                )
         return line.puzzled(f"{line.shown} has no place here.", choices)
 
-    def pull(self) -> Pull:
-        claim = self.by_keyword()
-        if self._in_prose:
-            return Pull.CLEAR if claim and self._is_complete(claim) else Pull.NONE
-        if not claim and (bare := self.by_position(whole=True)):
-            return Pull.CLEAR if bare.slot in self._following() else Pull.DOUBTFUL
-        if claim := claim or self.standing_alone():
-            an_everyday_word = isinstance(claim.value, str) and claim.skip == 1
-            return Pull.DOUBTFUL if an_everyday_word else Pull.CLEAR
-        # Of two free fields side by side, the first takes one word.
-        crowded = any(slot.term.free and slot.field.required for slot in self._following())
-        return Pull.CLEAR if crowded else Pull.NONE
+    def _aside(self) -> Claim | None:
+        """What a word that no field wants may still be: a link, a spelling, or a reason."""
+        line = self.line
+        if any(outer.on_sight() for outer in self._outer):
+            return None
+        return (
+            self.by_spelling()
+            or self.past_a_link()
+            or self._reason(line.word.key * line.word.is_bare)
+        )
 
-    def _following(self) -> list[Slot]:
-        """The fields that could come right after the bare one being read."""
-        after = self.positional[self.positional.index(self._bare) + 1 :] if self._bare else ()
-        unfilled = [slot for slot in after if slot.name not in self.values]
-        last = next((i for i, slot in enumerate(unfilled) if slot.field.required), len(unfilled))
-        return unfilled[: last + 1]
-
-    def _is_complete(self, claim: Claim) -> bool:
-        """Whether a keyword has its value after it, or is a flag that ends the line."""
-        with self.line.peeking(claim.skip):
-            return self.line.done if claim.slot.is_flag else claim.slot.term.fits(self.line)
+    def _reason(self, key: str) -> Claim | None:
+        if self._outer:  # as in `+2 for the high ground`
+            sources = (
+                s for s in self.open() if key == "for" and s.keyword == "from" and s.is_label
+            )
+            return next((Claim(slot, 1) for slot in sources), None)
+        slot = next((slot for slot in self.slots if slot.keyword == "because"), SPARE_REASON)
+        return Claim(slot, 1) if key in english.REASONS and slot.name not in self.values else None
 
     def _next(self) -> Claim | None:
-        sure, free = self.on_sight(), self.free()
+        sure, free = self.linked_choice() or self.on_sight(), self.free()
         if free and isinstance(free.term, Nested) and not self.by_keyword():
             return Claim(free)  # its first word is a command's name, though it be `void`
         theirs = [claim.skip for outer in self._outer if (claim := outer.by_keyword())]
@@ -107,7 +120,19 @@ class Filling(Claims):
             return self._beside_text(sure, free) if free else sure
         if free is None or (self.values and any(outer.pull() for outer in self._outer)):
             return None
-        if self.line.word.is_bare:
+        return self._text(free)
+
+    def _text(self, free: Slot) -> Claim | None:
+        """The claim of the free field that is next, unless the word only leads up to something."""
+        line, word = self.line, self.line.word
+        if free.is_label and word.is_lower and line.ahead(1).key and not self._outer:
+            if word.key == "because":
+                return None
+            if word.key in english.REASONS and not free.field.required:
+                raise in_doubt(line, f"{line.shown} could begin a reason: write because.")
+            if word.key in english.BEFORE_A_NEW_NAME and free.name != "title":
+                line.take()
+        if line.word.is_bare:
             self._check_spelling(free)
         return Claim(free)
 
@@ -115,10 +140,9 @@ class Filling(Claims):
         """Keep another field from taking the first word of some text: `create Hidden Blade`."""
         line, what = self.line, spaced(free.name)
         if isinstance(sure.slot.term, Reference) and not (sure.skip or self.whole_name(sure.slot)):
-            if line.word.quoted:
-                return Claim(free)
-            why = f"{line.shown} could be short for a name, or part of the {what}."
-            raise Malformed(f"{why} Spell the name out, or put the {what} in quotes.")
+            return self._part_of_a_name(sure, free)
+        if sure.skip and not self.by_keyword() and self._is_text(sure, free):
+            return Claim(free)
         if not sure.skip or line.ahead(sure.skip).quoted or isinstance(free.term, Nested):
             return sure
         its_own_name = sure.slot is free and not free.field.shape.word
@@ -129,12 +153,44 @@ class Filling(Claims):
             raise Malformed(f"{why} Give the {what} first, and put it in quotes if need be.")
         return sure
 
+    def _part_of_a_name(self, sure: Claim, free: Slot) -> Claim:
+        line, what = self.line, spaced(free.name)
+        kind = sure.slot.names or "character"
+        name = line.mention(kind)
+        assert name
+        owns = names.owner(name.text) != name.text
+        # A word from the middle of a name is taken for it only if it is written as a name.
+        midst = not line.name_from(names.loose_key(names.owner(name.text)), kind)
+        if (
+            line.word.quoted
+            or (owns and line.known.own)
+            or (midst and not line.word.text[0].isupper())
+        ):
+            return Claim(free)
+        if owns or line.ahead(name.length).quoted:
+            return sure
+        why = f"{line.shown} could be short for a name, or part of the {what}."
+        raise Malformed(f"{why} Spell the name out, or put the {what} in quotes.")
+
+    def _is_text(self, synonym: Claim, free: Slot) -> bool:
+        """`create Secret Agent` names someone, and so does `note Hidden Blade is here`."""
+        line = self.line
+        if synonym.slot not in self.positional:
+            return (
+                synonym.slot.secrets != {} and not line.word.is_lower and not self.standing_alone()
+            )
+        mentions = filter(None, map(line.mention, ("character", "thing")))
+        return any(name.whole and name.length > synonym.skip for name in mentions)
+
     def _check_spelling(self, free: Slot) -> None:
         """Keep text from swallowing a misspelt name or keyword."""
         line, length = self.line, len(self.line.word.text)
         for slot in self.open_positional()[: self.open_positional().index(free)]:
             alike = [name for name in slot.term.choices(line) if abs(len(name) - length) < 2]
-            if slot.names and line.nearest(alike, 0.66):
+            renamed = slot.names and line.known.bearers(line.word.text).keys() & line.known.of(
+                slot.names
+            )
+            if slot.names and (renamed or line.nearest(alike, 0.66)):
                 raise slot.term.misfit(line, slot.name)
         if isinstance(free.term, Prose) or not free.field.required:
             check_spelling(line, (k for s in self.open() if s is not free for k in s.spellings()))
@@ -150,6 +206,8 @@ class Filling(Claims):
             raise slot.term.misfit(line, slot.keyword)
         earlier, self.values[slot.name] = self.values.get(slot.name), UNSET
         self._bare = slot if slot in self.positional and not claim.skip else None
+        if self._bare and slot.names:
+            self.bare_names.append(slot)
         line.scopes.append(self)
         value = self._value(slot)
         line.scopes.pop()
@@ -158,13 +216,52 @@ class Filling(Claims):
         line.counts = set()
 
     def _value(self, slot: Slot) -> Any:
-        term = slot.term
+        line, term = self.line, slot.term
         if isinstance(term, Prose) and not (self._outer or any(map(self.needs, self.open()))):
-            self._in_prose = not self.line.word.quoted
-            text = term.read_to_end(self.line)
-            self._in_prose = False
-            return text
-        return None if slot.names and self._read_several(slot) else term.read(self.line)
+            return self._prose(slot, term)
+        if slot.is_label and not line.word.quoted:
+            return self._label(slot)
+        by_sign = line.word.is_signed and not (self._bare or line.ahead(-1).key in slot.keywords)
+        if isinstance(term, Many) and slot.repeats and by_sign:
+            return [term.item.read(line)]  # one only, or `+2 5 5` would be three
+        return None if slot.names and self._read_several(slot) else term.read(line)
+
+    def _prose(self, slot: Slot, term: Prose) -> str:
+        line = self.line
+        loose = not self._bare and line.ahead(-1).key not in slot.keywords
+        if not line.word.quoted:
+            self._reading = TextKind.LOOSE_REASON if loose else TextKind.PROSE
+        text = term.read_to_end(line)
+        if self._reading is not TextKind.OTHER:
+            self._check_ending(loose=loose)
+        self._reading = TextKind.OTHER
+        return text
+
+    def _check_ending(self, *, loose: bool) -> None:
+        """Prose must not swallow a closing `gm only`, nor a reason the number that was left out."""
+        line = self.line
+        with line.peeking(-1):
+            if loose and Number().fits(line) and self.by_position(whole=True):
+                raise in_doubt(line, f"{line.shown} could be a value: move it earlier.")
+        for back in (1, 2):
+            with line.peeking(-back):
+                claim = self.by_synonym()
+                marked = back > 1 or line.ahead(-1).is_comma or not line.word.key.isalpha()
+                if claim and claim.skip == back and claim.slot.secrets and marked:
+                    raise in_doubt(line, f"{line.shown} could ask for secrecy: move it earlier.")
+
+    def _label(self, slot: Slot) -> str:
+        line, first = self.line, self.line.at
+        line.naming, self._text_from = bool(self._bare), first
+        text = slot.term.read(line)
+        line.naming, words = False, line.words[first : line.at]
+        line.guesses += bool(self._bare)
+        if any(other.name == "dice" for other in self.slots):
+            doubts.check_label(words, slot)
+        if self._bare and slot.name != "title":
+            before_values = any(s.is_number or isinstance(s.term, Pairs) for s in self._following())
+            doubts.check_name(line, words, slot, before_values=before_values or slot.name == "name")
+        return text
 
     def _read_several(self, slot: Slot) -> bool:
         """`boost Mei, Tao` fills `characters`; a player's `attack Rat, Ogre` fills `targets`."""

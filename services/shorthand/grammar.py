@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 from msgspec import structs
 
 from ...domain.common.amend import check_placeable
-from ...domain.core.commands import Command, Nesting
+from ...domain.common.reasons import Explained
+from ...domain.core.commands import Access, Command, Nesting
 from ...domain.core.refusals import Malformed, Refusal
 from ...domain.core.values import Value, plain
 from ..engine.codec import Codec, codec_of, encode
-from ..engine.decoding import parse_json, read
+from ..engine.decoding import parse_json
 from .columns import Columns
 from .known import Known
-from .line import Line, fold
+from .line import LONGEST_PHRASE, Line
+from .readings import best, reading
 from .record import Record, nested
 from .several import Pairs
-from .terms import Reference, spaced
+from .terms import Reference, quoted, spaced
+from .verbs import Kinds, Verbs
 
 LONGEST_LINE = 4000
 
@@ -42,42 +44,41 @@ class Grammar:
         self.codec = codec
         kinds = codec.commands.values()
         self._records = {kind: Record(kind, codec.game.thing) for kind in kinds}
-        self._names = {spaced(n): kind for kind in kinds for n in (*kind.aliases, kind.type())}
-        self._kinds = {fold(name): kind for name, kind in self._names.items()}
+        self._verbs = Verbs(kinds)
 
     def parse(self, text: str, known: Known) -> Command:
         """The command that a line says, with ids for its names. A line may also be JSON."""
+        return self.read(text, known).command
+
+    def read(self, text: str, known: Known) -> Explained:
+        """As `parse`, and with any reason for which the command has no field."""
         text = text.strip().lstrip("\ufeff/!").strip()
         if re.search("[\ud800-\udfff]", text):
             raise Malformed("That line holds bytes which are not text.")
         if text.startswith("{"):
-            return self.codec.command(parse_json(text.encode()))
+            return Explained(self.codec.command(parse_json(text.encode())))
         if len(text) > LONGEST_LINE:
             raise Malformed(f"A line has {LONGEST_LINE:,} characters at most.")
-        line = Line(text, known)
-        kind = self._kind(line)
-        try:
-            command = read({**self._fields(line, kind), "type": kind.type()}, kind)
-        except Malformed as refusal:
-            raise Malformed(f"{refusal.detail} For example: {kind.example}") from None
-        if not isinstance(command, Nesting):
-            return command
-        meant = self.parse_earlier(
-            command.command, known.then(command) if known.then else known, known
+        said = self._in_either_order(text, known)
+        if not isinstance(outer := said.command, Nesting):
+            return said
+        meant, reason = self._earlier(
+            outer.command, known.then(outer) if known.then else known, known
         )
-        return structs.replace(command, command=meant)
+        # The reason for what was meant is the reason for putting it in.
+        fields = {"command": meant, "reason": getattr(outer, "reason", None) or reason}
+        fields = {name: value for name, value in fields.items() if name in outer.__struct_fields__}
+        return Explained(structs.replace(outer, **fields), said.reason)
 
     def parse_earlier(self, text: str, then: Known, now: Known) -> Command:
         """A line to put into the past, by the names of that time or else by today's."""
-        found = Line(text.lstrip("/!"), then).phrase(self._kinds)
-        if found and issubclass(found[0], Nesting):
-            check_placeable(found[0])
-        try:
-            return self.parse(text, then)
-        except Refusal as refusal:
-            with suppress(Refusal):
-                return self.parse(text, now)
-            raise refusal
+        return self._earlier(text, then, now).command
+
+    def _earlier(self, text: str, then: Known, now: Known) -> Explained:
+        found = self._verbs.at(Line(text.strip().lstrip("\ufeff/!"), then))
+        if found and issubclass(found[0][0], Nesting):
+            check_placeable(found[0][0])
+        return self.read(text, replace(then, today=now))
 
     def write(self, command: Command, known: Known) -> str:
         """A line that `parse` reads as this command: JSON, if no shorthand would do."""
@@ -95,7 +96,7 @@ class Grammar:
 
     def help(self, text: str) -> Help:
         """On the command that a line begins with."""
-        return self._help(self._kind(Line(text.lstrip("/!"), Known())))
+        return self._help(self._kinds(Line(text.lstrip("/!"), Known()))[0][0])
 
     def index(self) -> list[Help]:
         return [self._help(kind) for kind in self._records]
@@ -106,36 +107,68 @@ class Grammar:
     def resembles(self, text: str) -> bool:
         """Whether a line may be meant as a command, even if it is misspelt."""
         line = Line(text.lstrip("/!"), Known())
-        return bool(text[0] == "{" or line.phrase(self._kinds) or line.nearest(self._names, 0.7))
+        return bool(text[0] == "{" or self._verbs.at(line) or line.nearest(self._verbs.owners, 0.7))
 
-    def _kind(self, line: Line) -> type[Command]:
-        if found := line.phrase(self._kinds):
-            line.at += found[1]
-            return found[0]
+    def _in_either_order(self, text: str, known: Known) -> Explained:
+        """The command first or else the name, since Mark may be a command or a character."""
+        try:
+            return self._command_first(text, known)
+        except Refusal:
+            if said := self._name_first(Line(text, known)):
+                return said
+            raise
+
+    def _command_first(self, text: str, known: Known) -> Explained:
+        line = Line(text, known)
+        kinds, length = self._kinds(line)
+        first, *rivals = best([reading(line.from_word(length), k, self._records[k]) for k in kinds])
+        if isinstance(first.result, Refusal):
+            raise first.result
+        command, others = first.result.command, [rival.result for rival in rivals]
+        if first.swapped:
+            others = self._as_others(type(command), text[line.words[length].start :], known)
+        if first.swapped or others:
+            commands = [command, *(o.command for o in others if isinstance(o, Explained))]
+            lines = " or ".join(self.write(each, known) for each in commands)
+            why = "The one who acts is named first" if first.swapped else "That has two readings"
+            raise Malformed(f"{why}. Did you mean {lines}?")
+        return first.result
+
+    def _as_others(self, kind: type[Command], rest: str, known: Known) -> list[Explained | Refusal]:
+        """What the words after a command's name would say to the commands that are akin to it."""
+        line, kinds = Line(rest, known), self._verbs.akin(kind)
+        readings = (reading(line.from_word(0), other, self._records[other]) for other in kinds)
+        return [each.result for each in readings if not each.swapped]
+
+    def _kinds(self, line: Line) -> tuple[Kinds, int]:
+        if found := self._verbs.at(line):
+            return found
         if line.done:
             raise Malformed("That line holds no command.")
         if any(Reference(kind, kind).whole(line) for kind in line.known.names):
-            raise self._name_first(line)
-        raise line.puzzled(f"{self.codec.game.title} has no command {line.shown}.", self._names)
+            raise self._out_of_order(line)
+        names = self._verbs.owners
+        raise line.puzzled(f"{self.codec.game.title} has no command {line.shown}.", names)
 
-    def _name_first(self, line: Line) -> Malformed:
-        """As in `Tao aids Mei`."""
+    def _name_first(self, line: Line) -> Explained | None:
+        """`Tao aids Mei air`. Only for what someone does: `Tao heals Mei` is not `heal Tao Mei`."""
+        name = line.mention("character") or line.mention("thing")
+        line.at = name.length if name else 0
+        verb = self._verbs.said_of_someone(line)
+        if not (name and verb) or self._verbs.owners[verb[0]].access is not Access.OWNER:
+            return None
+        rest = line.source[line.ahead(verb[1] - 1).end :]
+        said = self._command_first(f"{verb[0]} {quoted(name.text)}, {rest}", line.known)
+        actor = line.known.find("character", name.text, "character")
+        return said if getattr(said.command, "character", None) == actor else None
+
+    def _out_of_order(self, line: Line) -> Malformed:
         why = f"A line begins with its command, and a name such as {line.shown} comes after it."
-        while not line.done:
+        for _ in range(LONGEST_PHRASE):
             line.take()
-            if near := line.nearest(self._names, 0.85):
-                return Malformed(f"{why} For example: {self._names[near].example}")
+            if near := line.nearest(self._verbs.owners, 0.85):
+                return Malformed(f"{why} For example: {self._verbs.owners[near].example}")
         return Malformed(why)
-
-    def _fields(self, line: Line, kind: type[Command]) -> dict[str, Any]:
-        record = self._records[kind]
-        filling = record.filling(line)
-        filling.fill()
-        if not line.done:
-            raise filling.stray()
-        if line.known.own:
-            filling.default_to(line.known.own)
-        return record.finish(filling)
 
     def _name(self, kind: type[Command]) -> str:
         """The name that its example uses."""
@@ -151,7 +184,9 @@ class Grammar:
             summary=(kind.__doc__ or "").strip().partition("\n")[0],
             usage=f"{name} {record.usage('')}".strip(),
             example=kind.example,
-            aliases=tuple(n for n, other in self._names.items() if other is kind and n != name),
+            aliases=tuple(
+                n for n, other in self._verbs.owners.items() if other is kind and n != name
+            ),
             fields=tuple(_described(record)),
         )
 

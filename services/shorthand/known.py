@@ -1,11 +1,15 @@
 """The names that a line can use."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
 from ...domain.core.commands import Nesting
+from ...domain.core.names import Bearers, match_typed, nobody
+from ...domain.core.refusals import Missing
 from ...domain.core.values import Kind
+from ..engine.bearers import bearers_in
 from ..engine.seats import Seat
 
 
@@ -17,18 +21,40 @@ class Known:
     own: str | None = None
     # The names of the time into which a command puts another.
     then: Callable[[Nesting], "Known"] | None = None
+    bearers: Bearers = nobody
+    party: tuple[str, ...] = ()  # the player characters who are still in play
+    today: "Known | None" = None  # where these names are of the past, those to try next
 
     @classmethod
     def at(cls, seat: Seat, entry: int | None = None) -> Self:
         """All that this seat may see, and no more: now, or just after an entry."""
         campaign, me = seat.campaign if entry is None else seat.past.campaign_at(entry), seat.member
-        played = [c.id for c in campaign.cast() if c.player == me.id and not c.retired]
+        cast = campaign.cast()
+        played = [c.id for c in cast if c.player == me.id and not c.retired]
         members = {id: name for id, name in seat.members.items() if id in campaign.facts.members}
         return cls(
             {"character": campaign.names(), "thing": campaign.table.things(), "member": members},
             played[0] if me.role == "player" and len(played) == 1 else None,
             lambda command: cls.at(seat, command.follows(seat.past)),
+            bearers_in(seat.loaded, sees_all=seat.sees_all),
+            tuple(c.id for c in cast if not (c.npc or c.retired)),
         )
 
     def of(self, kind: Kind) -> Mapping[str, str]:
         return self.names.get(kind, {})
+
+    def all_of(self, kind: Kind) -> list[tuple[str, str]]:
+        """Each id and name of this time, and of today."""
+        return [*self.of(kind).items(), *(self.today.all_of(kind) if self.today else ())]
+
+    def find(self, kind: Kind, text: str, noun: str) -> str:
+        """The id that a typed name means."""
+        try:
+            return match_typed(
+                text, self.of(kind), noun, nobody if kind == "member" else self.bearers
+            )
+        except Missing:
+            with suppress(Missing):
+                if self.today:
+                    return self.today.find(kind, text, noun)
+            raise

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from difflib import get_close_matches
 from enum import IntEnum
 from functools import cache
@@ -14,6 +15,7 @@ from ...domain.core import names
 from ...domain.core.refusals import Malformed
 from ...domain.core.values import Kind
 from .known import Known
+from .mentions import Mention, NameIndex
 
 T = TypeVar("T")
 
@@ -21,15 +23,13 @@ LONGEST_PHRASE = 12
 MOST_PARTS = 300  # values and unquoted words, so that no line keeps other tables waiting
 DOUBLE_QUOTES = '"“”„‟«»＂'
 _SINGLE_QUOTES = "'‘’‚"
-_WORD = re.compile(
-    rf"""
-      [{DOUBLE_QUOTES}] (?P<double>.*?) [{DOUBLE_QUOTES}] (?=[\s,;:.!?]|$)
-    | [{_SINGLE_QUOTES}] (?P<single>\S.*?) [{_SINGLE_QUOTES}] (?=[\s,;:.!?]|$)
-    | [,;，、]
-    | (?:[-+−–]\s+(?=\d))? [^\s,;，、:=]+
-    """,
-    re.VERBOSE | re.DOTALL,
+_QUOTES = dict.fromkeys(DOUBLE_QUOTES, DOUBLE_QUOTES) | dict.fromkeys(
+    _SINGLE_QUOTES, _SINGLE_QUOTES
 )
+_CLOSING = {quotes: re.compile(rf"[{quotes}](?=[\s,;:.!?]|$)") for quotes in _QUOTES.values()}
+_START = re.compile(r"[^\s:=]")
+_WORD = re.compile(r"[,;，、]|(?:[-+−–]\s+(?=\d))?[^\s,;，、:=]+")
+_SMALL_WORDS = {"the", "to", "on", "at", "for", "with", "and", "by"}
 
 
 def fold(text: str) -> str:
@@ -50,6 +50,15 @@ class Word(NamedTuple):
         return "" if self.quoted else names.key(self.text).rstrip(".!?")
 
     @property
+    def is_signed(self) -> bool:
+        return bool(re.fullmatch(r"[-+][0-9]+", self.figures))
+
+    @property
+    def is_lower(self) -> bool:
+        """Whether it is unquoted and has no capital, and so is unlikely to be part of a name."""
+        return self.is_bare and self.text.islower()
+
+    @property
     def is_comma(self) -> bool:
         return self.key == ","
 
@@ -59,12 +68,28 @@ class Word(NamedTuple):
 
 
 def _words(source: str) -> Iterator[Word]:
-    for found in _WORD.finditer(source):
-        if found.lastgroup:
-            text = found[found.lastgroup].strip()
-            yield Word(text, *found.span(), fold(text), quoted=True)
-        elif key := "," if found[0] in ",;，、" else fold(found[0]):
-            yield Word(found[0], *found.span(), key)
+    # Found once, or each quote that is never closed would search the rest of the line.
+    closings = {q: [m.start() for m in closing.finditer(source)] for q, closing in _CLOSING.items()}
+    end = 0
+    while first := _START.search(source, end):
+        start = first.start()
+        if close := _closing(source, start, closings):
+            text, end = source[start + 1 : close].strip(), close + 1
+            yield Word(text, start, end, fold(text), quoted=True)
+        elif found := _WORD.match(source, start):
+            end = found.end()
+            if key := "," if found[0] in ",;，、" else fold(found[0]):
+                yield Word(found[0], start, end, key)
+
+
+def _closing(source: str, start: int, closings: Mapping[str, list[int]]) -> int | None:
+    """Where the quotes that open at `start` close. Single ones have to open on a word."""
+    quotes = _QUOTES.get(source[start])
+    single = quotes == _SINGLE_QUOTES
+    if not quotes or (single and source[start + 1 : start + 2].isspace()):
+        return None
+    at = bisect_left(closings[quotes], start + 1 + single)
+    return closings[quotes][at] if at < len(closings[quotes]) else None
 
 
 class Pull(IntEnum):
@@ -95,18 +120,46 @@ class Line:
         self.scopes: list[Scope] = []
         self.counts: set[int] = set()
         self.lists = 0  # how many are open
-        self._sorted_keys = cache(self._keys)
+        self.naming = False  # whether the text being read came without a keyword
+        self.guesses = 0  # how many values were taken as part of a name, or as bare text
+        self._index = cache(self._index_of)
+        self._mention = cache(self._mention_at)
         self._runs = cache(self._runs_at)
         self._parts = 0
 
-    def _keys(self, kind: Kind) -> list[str]:
-        return sorted(fold(name) for name in self.known.of(kind).values())
+    def from_word(self, at: int) -> "Line":
+        """A fresh start on the same words, for one reading of them."""
+        line = copy(self)
+        line.at, line.scopes, line.counts = at, [], set()
+        return line
+
+    def _index_of(self, kind: Kind) -> NameIndex:
+        return NameIndex(self.known.all_of(kind), self.known.bearers)
 
     def name_from(self, start: str, kind: Kind) -> str | None:
         """The key of the first name in play that starts so."""
-        keys = self._sorted_keys(kind)
-        at = bisect_left(keys, start)
-        return keys[at] if start and at < len(keys) and keys[at].startswith(start) else None
+        return self._index(kind).first_from(start)
+
+    def mention(self, kind: Kind) -> Mention | None:
+        """The name in play, or the part of one, that comes next."""
+        return self._mention(kind, self.at)
+
+    def _mention_at(self, kind: Kind, at: int) -> Mention | None:
+        found = self._index(kind).mention(self.texts(at))
+        word = self.words[at] if at < len(self.words) else Word("", 0, 0, "")
+        if (found and (found.whole or found.length > 1)) or word.key not in _SMALL_WORDS:
+            return found
+        # In `at the Rat` and `to Mei`, the small word is not short for Theo or Tom.
+        following = self._index(kind).mention(self.texts(at + 1)) if word.is_lower else None
+        if following and word.key == "the":
+            return Mention(following.text, following.length + 1)
+        return None if following else found
+
+    def texts(self, at: int) -> list[str]:
+        """What could be a name from some word on: that word, then two, and so on."""
+        if at < len(self.words) and self.words[at].quoted:
+            return [self.words[at].text.rstrip(".!?")]
+        return [self.between(at, at + n - 1).rstrip(".!?") for _, n in reversed(self._runs(at))]
 
     def count_part(self) -> None:
         self._parts += 1

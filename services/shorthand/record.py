@@ -1,6 +1,6 @@
 """A struct as a term: a command, or something nested in one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast
 
 import msgspec
@@ -27,19 +27,25 @@ def term_of(shape: Shape, thing: str) -> Term:
         case inspect.BoolType():
             return Flag()
         case inspect.IntType():
-            return Number("an entry's number") if shape.names == "entry" else Number()
+            return (
+                Number("an entry's number")
+                if shape.names == "entry"
+                else Number(spellings=shape.spellings)
+            )
         case inspect.StrType() if shape.names:
             return Reference(shape.names, thing if shape.names == "thing" else shape.names)
         case inspect.StrType(max_length=most):
             return Prose() if (most or 0) > LONGEST_NAME else Phrase()
         case inspect.LiteralType():
-            return _choice(cast("Any", shape.type).values)
+            return _choice(cast("Any", shape.type).values, shape.spellings)
         case inspect.EnumType(cls=kind):
-            return _choice([member.value for member in cast("Any", kind)])
+            return _choice([member.value for member in cast("Any", kind)], shape.spellings)
         case inspect.UnionType(types=types) if all(
             isinstance(t, inspect.LiteralType) for t in types
         ):
-            return _choice([value for t in cast("Any", types) for value in t.values])
+            return _choice(
+                [value for t in cast("Any", types) for value in t.values], shape.spellings
+            )
         case inspect.UnionType(types=types):
             return Either([term_of(shape_of(type), thing) for type in types])
         case inspect.CollectionType(item_type=item):
@@ -52,12 +58,12 @@ def term_of(shape: Shape, thing: str) -> Term:
             return Anything()
 
 
-def _choice(values: Sequence[Any]) -> Term:
+def _choice(values: Sequence[Any], spellings: Mapping[str, str]) -> Term:
     words = [value for value in values if isinstance(value, str)]
     numbers = [value for value in values if isinstance(value, int)]
     if words and numbers:
-        return Either([Sides(numbers), Choice(words)])
-    return Choice(words) if words else Sides(numbers)
+        return Either([Sides(numbers), Choice(words, spellings)])
+    return Choice(words, spellings) if words else Sides(numbers)
 
 
 class Record(Term):

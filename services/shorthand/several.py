@@ -1,5 +1,6 @@
 """Values made of others: lists, tables by key, and either of two types."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ from .known import Known
 from .line import Line, Pull
 from .terms import Choice, Number, Reference, Sides, Term
 from .text import check_spelling
+
+_SUM = r"[1-9][0-9]{0,3}(\+[1-9][0-9]{0,3})+"
 
 
 class Either(Term):
@@ -40,19 +43,33 @@ class Many(Term):
         self._apart = " " if self.of_numbers else ", "
 
     def fits(self, line: Line) -> bool:
-        return self.item.fits(line)
+        return self.item.fits(line) or bool(self._sum(line))
+
+    def _sum(self, line: Line) -> list[int]:
+        """The faces of `4+4`."""
+        is_sum = isinstance(self.item, Number) and re.fullmatch(_SUM, line.word.figures)
+        return [int(face) for face in line.word.figures.split("+")] if is_sum else []
 
     def read(self, line: Line) -> Any:
         line.lists += 1
         items = self._read_item(line)
-        while self._goes_on(line):
+        while not self._before_a_bonus(line, items) and self._goes_on(line):
             items += self._read_item(line)
         line.lists -= 1
         return items
 
     def _read_item(self, line: Line) -> list[Any]:
         line.count_part()
+        if faces := self._sum(line):
+            line.take()
+            return faces
         return self.item.read_all(line) if isinstance(self.item, Sides) else [self.item.read(line)]
+
+    def _before_a_bonus(self, line: Line, items: list[Any]) -> bool:
+        """`5 + 5 + 2` is three faces, but the +2 of `5 5 +2` is not one."""
+        if not isinstance(self.item, Number) or len(items) < 2 or line.ahead(-1).is_signed:
+            return False
+        return line.ahead(line.word.is_comma).is_signed
 
     def _goes_on(self, line: Line) -> bool:
         start = line.at

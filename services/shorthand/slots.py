@@ -6,10 +6,12 @@ from typing import Any
 
 from ...domain.core.fields import Field
 from ...domain.core.values import Kind, plain
+from .english import SYNONYMS, secretive
 from .known import Known
 from .line import fold
 from .several import Many, Pairs
-from .terms import Choice, Flag, Reference, Term, spaced
+from .terms import Choice, Flag, Number, Reference, Term, spaced
+from .text import Phrase, Prose
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,33 @@ class Slot:
     def keywords(self) -> dict[str, str]:
         """Every keyword for it, by key."""
         return {fold(word): spaced(word) for word in (self.name, self.keyword)}
+
+    @property
+    def is_number(self) -> bool:
+        return isinstance(self.term, Number)
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it takes a few words of the sender's own, such as a new name."""
+        return isinstance(self.term, Phrase) and not isinstance(self.term, Prose)
+
+    @property
+    def takes_a_sign(self) -> bool:
+        """A bare +2 is never a Difficulty or an entry's number."""
+        return self.keyword != "vs" and self.field.shape.names != "entry"
+
+    @cached_property
+    def synonyms(self) -> list[str]:
+        """The keys of everyday words for its keyword."""
+        return [fold(word) for word in SYNONYMS.get(self.keyword, ())]
+
+    @cached_property
+    def secrets(self) -> dict[str, Any]:
+        """Those of its values that hide something, by the key of each way to say so."""
+        if self.is_flag:
+            return {fold(way): True for way in secretive(self.keyword)}
+        values = self.alone.values()
+        return {fold(way): value for value in values for way in secretive(spaced(value))}
 
     @cached_property
     def alone(self) -> dict[str, Any]:

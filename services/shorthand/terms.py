@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...domain.core import names
 from ...domain.core.dice import MOST_DICE
 from ...domain.core.refusals import Malformed, Missing, Refusal
 from ...domain.core.values import Kind
+from .english import secretive
 from .known import Known
 from .line import Line, fold
 
@@ -59,14 +60,23 @@ class Term:
 
 
 class Number(Term):
-    def __init__(self, wanted: str = "a whole number") -> None:
+    """`spellings` are other ways to give some values, such as `d10` for a tier."""
+
+    def __init__(
+        self, wanted: str = "a whole number", spellings: Mapping[str, int] | None = None
+    ) -> None:
         self.wanted = wanted
+        self._spelt = {fold(spelling): value for spelling, value in (spellings or {}).items()}
 
     def fits(self, line: Line) -> bool:
         # No leading zeros, or 1,000 would be two numbers.
-        return bool(re.fullmatch(r"[-+#]?(0|[1-9][0-9]{0,11})", line.word.figures))
+        in_figures = re.fullmatch(r"[-+#]?(0|[1-9][0-9]{0,11})", line.word.figures)
+        return bool(in_figures or (self._spelt and line.phrase(self._spelt)))
 
     def read(self, line: Line) -> int:
+        if found := line.phrase(self._spelt):
+            line.at += found[1]
+            return found[0]
         return int(line.take().figures.lstrip("#"))
 
     def usage(self, name: str) -> str:
@@ -76,14 +86,19 @@ class Number(Term):
 class Choice(Term):
     """One of a few words."""
 
-    def __init__(self, values: Sequence[str]) -> None:
+    def __init__(self, values: Sequence[str], spellings: Mapping[str, str] | None = None) -> None:
         self.values = {fold(value): value for value in values}
         self.wanted = f"one of {', '.join(map(spaced, values))}"
+        others = {other: value for value in values for other in secretive(spaced(value))}
+        self.spelt = {
+            fold(other): value for other, value in {**others, **(spellings or {})}.items()
+        }
+        self._all = self.spelt | self.values
 
     def _next(self, line: Line) -> tuple[str, int] | None:
-        if line.word.quoted and line.word.key in self.values:
-            return self.values[line.word.key], 1
-        return line.phrase(self.values)
+        if line.word.quoted and line.word.key in self._all:
+            return self._all[line.word.key], 1
+        return line.phrase(self._all)
 
     def fits(self, line: Line) -> bool:
         return self._next(line) is not None
@@ -163,37 +178,30 @@ class Sides(Term):
 
 
 class Reference(Term):
-    """A character, member or thing that the sender knows of, by its name or the start of it."""
+    """A character, member or thing that the sender knows of, by its name or part of it."""
 
     def __init__(self, kind: Kind, noun: str) -> None:
         self.kind: Kind = kind
-        self.noun, self.wanted = noun, f"the name of a {noun}"
+        self.noun, self.wanted = (
+            noun,
+            f"the name of {'an' if noun[:1] in 'AEIOaeio' else 'a'} {noun}",
+        )
 
     def whole(self, line: Line) -> int:
         """The length in words of the whole name or id that comes next, or 0."""
-        wholes = (n for key, n in self._runs(line) if line.name_from(key, self.kind) == key)
-        return next(wholes, int(line.word.text.rstrip(".!?") in line.known.of(self.kind)))
-
-    def _length(self, line: Line) -> int:
-        starts = (n for key, n in self._runs(line) if line.name_from(key, self.kind))
-        return self.whole(line) or (0 if Number().fits(line) else next(starts, 0))
-
-    def _runs(self, line: Line) -> list[tuple[str, int]]:
-        return [(line.word.key, 1)] if line.word.quoted else line.runs()
+        found = line.mention(self.kind)
+        return found.length if found and found.whole else 0
 
     def fits(self, line: Line) -> bool:
-        return self._length(line) > 0
+        found = line.mention(self.kind)
+        return bool(found and (found.whole or not Number().fits(line)))
 
     def read(self, line: Line) -> str:
-        known, length = line.known.of(self.kind), self._length(line)
-        text = line.word.text if length == 1 else line.between(line.at, line.at + length - 1)
-        line.at += length
-        text = text if text in known else text.rstrip(".!?")
-        try:
-            return names.match(text, known, self.noun)
-        except Missing:  # it differs in its punctuation, as "Dr Wu" does
-            folded = {id: fold(name) for id, name in known.items()}
-            return names.match(fold(text), folded, self.noun)
+        found = line.mention(self.kind)
+        assert found
+        line.at += found.length
+        line.guesses += not found.whole
+        return line.known.find(self.kind, found.text, self.noun)
 
     def write(self, value: Any, known: Known) -> str:
         all = known.of(self.kind)
@@ -208,6 +216,9 @@ class Reference(Term):
     def misfit(self, line: Line, what: str) -> Refusal:
         if not super().fits(line):
             return super().misfit(line, what)
+        for text in reversed(line.texts(line.at)):
+            if self.kind != "member" and (bearers := line.known.bearers(text)):
+                return names.unknown(text, line.known.of(self.kind), self.noun, bearers)
         why = line.puzzled(f"There is no {self.noun} called {line.shown}.", self.choices(line))
         return Missing(f"unknown_{self.noun.lower().replace(' ', '_')}", why.detail)
 

@@ -5,29 +5,28 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...domain.core.refusals import Malformed
+from .english import BINDING
 from .known import Known
 from .line import DOUBLE_QUOTES, Line, Pull
 from .terms import Number, Term, quoted
 
-# What follows one of these is still text: "to rally the group", "Heart of Fire".
-_BINDING = {"the", "an", "of", "my", "his", "her", "its", "our", "their", "your"}
 _A_SLIP = 0.82  # how like a keyword a word must be, to be taken for a slip
 
 
-def _in_doubt(line: Line, why: str) -> Malformed:
+def in_doubt(line: Line, why: str) -> Malformed:
     return Malformed(f"{why} If it is part of the text, put that in quotes.")
 
 
 def _bound(line: Line) -> bool:
     last = line.ahead(-1)
-    return last.key in _BINDING or last.text == "a"
+    return last.key in BINDING or last.text == "a"
 
 
 def check_spelling(line: Line, keywords: Iterable[str]) -> None:
     """Refuse a misspelt keyword that text would otherwise swallow."""
     near = line.nearest(keywords, _A_SLIP)
     if near and len(line.word.key) > 3:
-        raise _in_doubt(line, f"{line.shown} is not clear here. Did you mean {near}?")
+        raise in_doubt(line, f"{line.shown} is not clear here. Did you mean {near}?")
 
 
 class Phrase(Term):
@@ -59,7 +58,7 @@ class Phrase(Term):
             return True
         pull = line.pull()
         if pull is Pull.DOUBTFUL:
-            raise _in_doubt(line, f"{line.shown} could begin another field: move it earlier.")
+            raise in_doubt(line, f"{line.shown} could begin another field: move it earlier.")
         if pull is Pull.NONE:
             check_spelling(line, line.keywords())
             self._check_stray_field(line)
@@ -72,7 +71,7 @@ class Phrase(Term):
         with line.peeking(1):
             stray = Number().fits(line) and line.pull() is Pull.NONE
         if stray:
-            raise _in_doubt(line, f"There is no field {line.shown} here.")
+            raise in_doubt(line, f"There is no field {line.shown} here.")
 
     def write(self, value: Any, known: Known) -> str:
         return value if re.fullmatch(r"[^\W\d_]+", value) else quoted(value)
@@ -93,7 +92,7 @@ class Prose(Phrase):
         line.take()
         while not line.done:
             if not _bound(line) and line.pull() is Pull.CLEAR:
-                raise _in_doubt(line, f"{line.shown} could begin another field: move it earlier.")
+                raise in_doubt(line, f"{line.shown} could begin another field: move it earlier.")
             line.take()
         return re.sub(r"^\s*(?:[-–—:=,;]\s)?", "", line.source[start:].lstrip(":=")).strip()
 

@@ -63,6 +63,8 @@ def do(
         print_json(entry)
     else:
         show_entry(entry, by=False)
+        if notice := entry.get("notice"):
+            hang(INDENT, text(notice, "yellow"))
         if entry["remedies"]:
             show_remedies(entry["remedies"], Scribe(backend).pasteable, "remedies")
 

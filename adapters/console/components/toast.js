@@ -11,5 +11,6 @@ export function toast(text, kind = "done") {
 
 /** Say what a command did, once it is recorded. */
 export async function tell(sending) {
-  toast((await sending).text);
+  const { text, notice } = await sending;
+  toast(notice ? `${text} ${notice}` : text);
 }

@@ -34,6 +34,7 @@ const MISTAKES = {
     asks: { ...STEPS, label: "How many too few" },
   },
   wrong_bonus: { text: "The bonus was wrong", asks: { field: "value", label: "The right bonus" } },
+  missed_bonus: { text: "A bonus was forgotten", asks: { field: "bonus", label: "How much to add" } },
   wrong_difficulty: {
     text: "The Difficulty was wrong",
     asks: { field: "value", label: "The right Difficulty", min: 1 },
@@ -47,6 +48,7 @@ const ATTACK_MISTAKES = {
     text: "The bonus was wrong",
     asks: { field: "value", label: "All that is added to the dice" },
   },
+  missed_bonus: MISTAKES.missed_bonus,
   wrong_difficulty: {
     text: "The Defense was wrong",
     asks: { field: "value", label: "The right Defense", min: 0 },

@@ -1,0 +1,28 @@
+"""The reason for a command that has no field for one. It is kept as an event of the entry."""
+
+from typing import NamedTuple, Self
+
+from ..core.commands import Command
+from ..core.events import Event
+from ..core.names import Names
+from ..core.words import sentence
+
+
+class Explained(NamedTuple):
+    command: Command
+    reason: str | None = None
+
+
+class ReasonGiven(Event, tag="reason_given"):
+    """Permanent, since no rule makes it, and so deciding the command again would lose it."""
+
+    permanent = True
+
+    reason: str
+    secret: bool
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def narrate(self, names: Names) -> str:
+        return f"Reason: {sentence(self.reason)}"

@@ -1,0 +1,65 @@
+"""The everyday words that people put in a line. None of them belongs to any one game."""
+
+import re
+from collections.abc import Iterator
+
+# Other words for a keyword. Each counts only when a value for that keyword follows it.
+SYNONYMS = {
+    "vs": ("versus", "v", "dc", "tn", "difficulty", "against", "vs dc", "against dc"),
+    "dice": ("die", "rolled", "rolling", "threw", "got", "rolled a", "rolled dice"),
+    "player": ("for", "played by"),
+}
+REASONS = ("because", "from", "for")
+SECRECY = ("hidden", "secret", "private")
+ONLY_FOR_THE_GM = (
+    "gm only",
+    "for gm only",
+    "gm eyes only",
+    "dm only",
+    "storyteller only",
+    "narrator only",
+    "secretly",
+    "privately",
+)
+THE_PARTY = ("everyone", "everybody", "all", "party", "the party")
+
+# What follows one of these is still text: "to rally the group", "Heart of Fire".
+BINDING = {"the", "an", "of", "my", "his", "her", "its", "our", "their", "your"}
+
+# Words that are passed over before a value of some sort. `heal Mei to 5` is not `heal Mei 5`, and
+# `attack Mei by Warden` is not `attack Mei Warden`, so each sort has its own.
+BEFORE_A_NUMBER = {"by", "for"}
+BEFORE_A_CHOICE = {
+    "with",
+    "using",
+    "in",
+    "on",
+    "as",
+    "a",
+    "an",
+    "the",
+    "has",
+    "his",
+    "her",
+    "their",
+}
+BEFORE_A_TARGET = {"at", "on", "to", "for", "against"}
+BEFORE_A_NEW_NAME = {"with", "as", "called", "named"}
+LINKS = {"with", "using", "has", "is", "and", "at", "by", "on", "to", "in", "as", "for", "from"}
+
+
+def secretive(keyword: str) -> Iterator[str]:
+    """The other ways to say a keyword that hides something, such as `secret dc` for `hidden dc`."""
+    first, _, rest = keyword.partition(" ")
+    if first in SECRECY:
+        hidden = ("difficulty", "dc") if rest in ("difficulty", "dc") else (rest,)
+        for way in (
+            f"{word} {what}".strip() for word in (*SECRECY, *ONLY_FOR_THE_GM) for what in hidden
+        ):
+            yield from (way, f"({way})", f"[{way}]")
+
+
+def third_person(command: str) -> str:
+    """`rolls`, `assesses`, `levels up`."""
+    verb, space, rest = command.partition(" ")
+    return f"{verb}{'es' if re.search('(s|sh|ch|x|o)$', verb) else 's'}{space}{rest}"
