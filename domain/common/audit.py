@@ -17,9 +17,12 @@ from ..core.rerun import Rerun
 from ..core.state import Campaign, Member
 from ..core.window import Strikes
 from .ledger import SeedCommitted, SeedRevealed
+from .reasons import ReasonGiven
 from .restate import Restated, restate
 
 _EARLIER_VOID = "Release 1.0 did not count a fall, or the Defense that a foe met, as an outcome."
+
+_ADDED_BY_THE_SERVICE = SeedCommitted, SeedRevealed, ReasonGiven
 
 
 class Finding(NamedTuple):
@@ -38,7 +41,7 @@ class _CheckedDice(RecordedDice):
 def audit(game: Game, history: History, entry: Entry) -> Finding | None:
     """Decide an entry again. `history` ends just before it, and is in the Storyteller's view."""
     before = history.campaign_at(entry.number - 1)
-    recorded = [e for e in entry.events if not isinstance(e, SeedCommitted | SeedRevealed)]
+    recorded = [e for e in entry.events if not isinstance(e, _ADDED_BY_THE_SERVICE)]
     try:
         play, waived = _decided(game, before, history, entry)
     except Refusal as refusal:

@@ -149,7 +149,9 @@ def unknown(
     elif bearers and not any(bearers.values()):
         detail = f"{text} has left the table."
     else:
-        detail = f"There is no {noun} called {text}.{suggest(text, names.values())}"
+        begun = [*_starting(loose_key, text, names).values()]
+        hint = f" Did you mean {begun[0]}?" if begun else suggest(text, names.values())
+        detail = f"There is no {noun} called {text}.{hint}"
     return Misnamed(f"unknown_{noun.lower().replace(' ', '_')}", detail)
 
 

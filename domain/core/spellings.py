@@ -19,18 +19,19 @@ def respelt(value: Any, kind: Any) -> Any:
 
 
 def _respelt(value: Any, declared: inspect.Type) -> Any:
-    if type(value) in (str, int):
+    given = value.__class__
+    if given in (str, int):
         return _choices(declared).get(_key(value), value)
-    if type(value) not in (list, dict) or len(value) > MOST_RESPELT:
+    if given not in (list, dict) or len(value) > MOST_RESPELT:
         return value
     match shape_of(declared).type:
-        case inspect.StructType(fields=fields) if type(value) is not list:
+        case inspect.StructType(fields=fields) if given is dict:
             types = {field.encode_name: field.type for field in fields}
             return {k: _respelt(v, types[k]) if k in types else v for k, v in value.items()}
-        case inspect.DictType(key_type=keys, value_type=values) if type(value) is not list:
+        case inspect.DictType(key_type=keys, value_type=values) if given is dict:
             pairs = {_respelt(k, keys): _respelt(v, values) for k, v in value.items()}
             return pairs if len(pairs) == len(value) else value  # else one key is given twice
-        case inspect.CollectionType(item_type=items) if type(value) is not dict:
+        case inspect.CollectionType(item_type=items) if given is list:
             return [_respelt(item, items) for item in value]
         case _:
             return value

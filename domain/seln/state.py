@@ -15,7 +15,7 @@ Element = Literal["air", "water", "earth", "fire"]
 ELEMENTS: tuple[Element, ...] = get_args(Element)
 ATTRIBUTES = {"air": "Insight", "water": "Charm", "earth": "Prowess", "fire": "Drive"}
 Category = Literal["attribute", "art", "equipment", "boon", "circumstantial"]
-GEAR = dict.fromkeys(("weapon", "armor", "armour", "gear", "item"), "equipment")
+GEAR: dict[str, str] = dict.fromkeys(("weapon", "armor", "armour", "gear", "item"), "equipment")
 Aspect = Literal["light", "dark"]
 Base = Literal[6, 8, 10]
 

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Mapping
 from functools import reduce
 
 from ...domain.common.characters import CharacterRenamed
-from ...domain.common.facts import Fact
 from ...domain.core.entries import Entry
-from ...domain.core.events import Event
+from ...domain.core.events import CharacterEvent, Event, TableEvent
 from ...domain.core.names import Bearers, loose_key
 from ...projections import index
 from .history import Past
@@ -60,7 +59,7 @@ class _Bearers:
 
 def _names(kind: type[Event]) -> bool:
     """Whether a view may first meet a name in such an event: a creation, renaming or reveal."""
-    reveals = kind.permanent and not issubclass(kind, Fact)
+    reveals = kind.permanent and issubclass(kind, CharacterEvent | TableEvent)
     return kind.introduces or reveals or kind is CharacterRenamed
 
 

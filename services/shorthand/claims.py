@@ -104,7 +104,7 @@ class Claims:
         for slot in self.open():
             if found := line.phrase(slot.secrets):
                 return Claim(slot, found[1], found[0])
-            if found := slot.synonyms and line.phrase(dict.fromkeys(slot.synonyms)):
+            if found := line.phrase(slot.synonyms):
                 with line.peeking(found[1]):
                     # A slip in a member's name must be refused, and not become text.
                     named = slot.names and line.ahead(-1).is_lower and line.word.text[:1].isupper()

@@ -79,7 +79,7 @@ class Filling(Endings):
             near = [slot for slot in unfilled if line.nearest(slot.term.choices(line))]
             slot = (near or suspects)[0]
             return slot.term.misfit(line, spaced(slot.name))
-        side_by_side = line.ahead(-1).figures.isdecimal() and line.word.figures.isdecimal()
+        side_by_side = line.ahead(-1).figures[-1:].isdecimal() and line.word.figures.isdecimal()
         if side_by_side and "dice" in self.keywords():
             return Malformed(f"{line.shown} has no place here. Put dice before the faces thrown.")
         choices = [*self.keywords(), *(c for slot in unfilled for c in slot.term.choices(line))]

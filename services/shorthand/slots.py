@@ -66,9 +66,9 @@ class Slot:
         return self.keyword != "vs" and self.field.shape.names != "entry"
 
     @cached_property
-    def synonyms(self) -> list[str]:
-        """The keys of everyday words for its keyword."""
-        return [fold(word) for word in SYNONYMS.get(self.keyword, ())]
+    def synonyms(self) -> dict[str, str]:
+        """Everyday words for its keyword, by key."""
+        return {fold(word): word for word in SYNONYMS.get(self.keyword, ())}
 
     @cached_property
     def secrets(self) -> dict[str, Any]:
