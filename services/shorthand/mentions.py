@@ -48,16 +48,19 @@ class NameIndex:
         if not whole and texts and texts[0] in self._ids:
             whole = Mention(texts[0], 1, whole=True)
         found = whole or part
-        return found and self._with_number(found, texts)
+        return found and self._as_once_borne(found, texts)
 
     def _is_part(self, text: str) -> bool:
         if self.first_from(names.loose_key(text)):
             return True
         return names.is_telling(text) and names.spelt_out(text) in self._words
 
-    def _with_number(self, found: Mention, texts: Sequence[str]) -> Mention:
-        """Once there has been an Orc 2, `Orc 2` is not some other Orc followed by a 2."""
-        longer = texts[found.length] if found.length < len(texts) else ""
-        if longer[-1:].isdecimal() and self._bearers(longer):
-            return Mention(longer, found.length + 1, found.whole)
-        return found
+    def _as_once_borne(self, found: Mention, texts: Sequence[str]) -> Mention:
+        """Once there has been an Orc 2 or an Ann Lee, that is not Orc and a 2, or Ann and Lee."""
+        longer = texts[found.length :]
+        following = longer[0].split()[-1] if longer else ""
+        # Old names are read from the entries, which a keyword or a choice is no cause to do.
+        if following.islower() and not self._is_part(following):
+            return found
+        borne = (n for n in reversed(range(len(longer))) if self._bearers(longer[n]))
+        return next((Mention(longer[n], found.length + n + 1, found.whole) for n in borne), found)

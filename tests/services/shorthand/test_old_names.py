@@ -43,6 +43,14 @@ def test_an_amount_does_not_join_the_number_in_a_name(seln):
     assert seln.say("boon Orc -1 Curse")["command"]["character"] == "orc"
 
 
+def test_an_old_name_is_not_split_into_a_name_and_something_else(seln, refusal):
+    seln.call("send_batch", [f"create Mei Tao {KI}", 'rename "Mei Tao" Lin'])
+
+    for line in ("damage Mei Tao 1", "inflict Mei Tao Dazed"):
+        assert refusal(seln, line) == "Mei Tao is now called Lin."
+    assert seln.say("damage Mei, Tao 1")["command"]["characters"] == ["mei", "tao"]
+
+
 def test_an_old_id_that_is_anothers_name_is_ambiguous_in_a_line_and_wins_in_json(seln, refusal):
     seln.call("send_batch", [f"create Ann {KI}", "rename Ann Bea"])
     assert refusal(seln, "damage Ann 1") == "Ann is now called Bea."
@@ -159,7 +167,13 @@ def test_no_name_lands_on_anyone_whose_present_name_it_does_not_match(gateway, s
             id, landed = command["character"], landed + 1
             others = had.get(tuple(words(typed)), set()) - {id}
             assert command["amount"] == 3
-            if typed == id and not fits(typed, present[id]):  # an id, which nobody else could mean
+            if several := command["characters"]:  # each word is a name, and the whole never was
+                assert not others, (line, present)
+                for word, id in zip(typed.split(), several, strict=True):
+                    assert word == id or fits(word, present[id]), (line, present)
+            elif typed == id and not fits(
+                typed, present[id]
+            ):  # an id, which nobody else could mean
                 assert not others
                 assert not any(name.lower().startswith(typed) for name in present.values())
             else:
