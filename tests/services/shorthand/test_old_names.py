@@ -171,9 +171,7 @@ def test_no_name_lands_on_anyone_whose_present_name_it_does_not_match(gateway, s
                 assert not others, (line, present)
                 for word, id in zip(typed.split(), several, strict=True):
                     assert word == id or fits(word, present[id]), (line, present)
-            elif typed == id and not fits(
-                typed, present[id]
-            ):  # an id, which nobody else could mean
+            elif typed == id and not fits(typed, present[id]):  # an id that nobody else fits
                 assert not others
                 assert not any(name.lower().startswith(typed) for name in present.values())
             else:
