@@ -1,6 +1,7 @@
 // Reads the address, takes the seat that it names, and shows the view.
 
 import { applyTheme, notice } from "./components/masthead.js";
+import { unanswered } from "./components/unanswered.js";
 import { here } from "./core/address.js";
 import { fill } from "./core/dom.js";
 import { remember, sharedScreen, tokenFor } from "./core/memory.js";
@@ -37,7 +38,7 @@ async function take(seat) {
   fill(root, notice("Opening the campaign…"));
   const problem = await seat.open().catch((error) => error);
   if (current !== taking) seat.leave();
-  else if (problem) turnAway(problem);
+  else if (problem) turnAway(seat, problem);
   else {
     const { campaign, token, state, me } = seat;
     remember({ campaign, token, name: state.name, member: me.name, role: me.role });
@@ -47,10 +48,10 @@ async function take(seat) {
   }
 }
 
-function turnAway(problem) {
+function turnAway(seat, problem) {
   current = null;
   if (problem.uncertain) {
-    fill(root, notice("No connection", `${problem.message} Trying again…`));
+    fill(root, notice("No connection", `${problem.message} Trying again…`), unanswered(seat));
     setTimeout(() => here().campaign && !current && show(), RETRY);
   } else {
     fill(root, notice("That link does not work", `${problem.message} Ask for a new invite link.`));

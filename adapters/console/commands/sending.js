@@ -11,10 +11,10 @@ import { offerRemedies } from "../entries/remedies.js";
 
 const MOST_DEPENDENTS = 12;
 
-export const sendCommand = (seat, command) =>
+export const sendCommand = (seat, command, expect) =>
   record(
     seat,
-    () => seat.send(command),
+    () => seat.send(command, { expect }),
     () => command,
   );
 

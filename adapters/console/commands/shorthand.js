@@ -72,9 +72,14 @@ export function shorthand(seat) {
   async function say() {
     const line = input.value;
     offer([]);
-    await sendLine(seat, line);
-    recalled = said.push(line);
-    if (input.value === line) type("");
+    const sent = () => {
+      recalled = said.push(line);
+      if (input.value === line) type("");
+    };
+    await sendLine(seat, line).then(sent, (problem) => {
+      if (problem.code === "unanswered") sent();
+      throw problem;
+    });
   }
 
   const node = form(say, h("div.line", input, submit("Send"), list), example, problem);

@@ -8,7 +8,7 @@ import { changedOn } from "./changes.js";
 export function sheets(seat, characters, { live, changes }) {
   return characters.map((character) => {
     const changed = changedOn(character.id, changes);
-    const data = [character, changed, seat.me.characters, seat.state.archived];
+    const data = [character, changed, seat.rights];
     return [data, () => gameOf(seat).sheet(seat, character, { live, changed })];
   });
 }
@@ -22,7 +22,7 @@ export function board(seat) {
     const nobody = ["nobody", () => h("p.empty", "No characters yet.")];
     // A card of the past may name others, so it is drawn again when any name differs.
     const names = options.live || [...state.characters, ...place.things].map(({ name }) => name);
-    const named = (parts) => parts.map(([data, make]) => [[data, names], make]);
+    const named = (parts) => parts.map(([data, make]) => [[data, names, seat.rights], make]);
     patch(things, named(gameOf(seat).things(place, state, options)));
     patch(cast, place.cast.length ? named(sheets(place, place.cast, options)) : [nobody]);
   }

@@ -1,7 +1,7 @@
 // Buttons and inputs. Whatever acts does so once, and says why if it could not.
 
 import { Problem } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, patch } from "../core/dom.js";
 import { icon } from "./icon.js";
 import { toast } from "./toast.js";
 
@@ -14,7 +14,10 @@ async function busy(control, work) {
   try {
     await work();
   } catch (error) {
-    if (slot?.isConnected) {
+    // It is on the list of unanswered commands now, and its open form would invite a second.
+    const isKept = error.code === "unanswered";
+    if (isKept) control.closest("dialog")?.close();
+    if (slot?.isConnected && !isKept) {
       fill(slot, error.message);
       slot.scrollIntoView({ block: "nearest" });
     } else toast(error.message, "refused");
@@ -80,33 +83,60 @@ export const select = (options, attributes = {}) =>
     options.map(([value, text]) => h("option", { value }, text)),
   );
 
+/** Give a `select` other options. Its choice stays, if that is among them. */
+export function setOptions(input, options, value = input.value) {
+  const option = ([value, text]) => [[value, text], () => h("option", { value }, text)];
+  patch(input, options.map(option));
+  input.value = value;
+  if (input.selectedIndex < 0) input.selectedIndex = 0;
+}
+
 export const checkbox = (attributes) => h("input", { type: "checkbox", ...attributes });
 
 export const numberInput = (attributes) => h("input", { type: "number", ...attributes });
 
-/** `[value, content]` pairs as chips. Each is a radio button or a checkbox. */
+/** `[value, content]` pairs as chips, each a radio button or a checkbox. `offer` gives it others. */
 function chipSet(legend, options, input) {
-  const chip = ([value, content]) =>
-    h("label.chip", h("input", { value, ...input(value) }), content);
-  return h("fieldset.chips", h("legend", legend), options.map(chip));
+  const node = h("fieldset.chips");
+  const chip = ([value, content]) => [
+    [value, content.textContent ?? content],
+    () => h("label.chip", h("input", { value, ...input(value) }), content),
+  ];
+  const offer = (options) =>
+    patch(node, [["legend", () => h("legend", legend)], ...options.map(chip)]);
+  offer(options);
+  return { node, offer };
 }
 
 /** Choose one. */
 export function chips(legend, options, chosen) {
   const name = freshId();
-  const node = chipSet(legend, options, (value) => ({
-    type: "radio",
-    name,
-    checked: value === chosen,
-  }));
-  return { node, read: () => node.querySelector(":checked")?.value };
+  const oninput = ({ target }) => {
+    chosen = target.value;
+  };
+  const input = (value) => ({ type: "radio", name, checked: value === chosen, oninput });
+  return { ...chipSet(legend, options, input), read: () => chosen };
 }
 
-/** Choose any number. */
-export function tickChips(legend, options, chosen = []) {
-  const node = chipSet(legend, options, (value) => ({
-    type: "checkbox",
-    checked: chosen.includes(value),
-  }));
-  return { node, read: () => [...node.querySelectorAll(":checked")].map((box) => box.value) };
+/** Choose any number. They are read in the order ticked, which `numbered` chips show. */
+export function tickChips(legend, options, given = [], { numbered } = {}) {
+  let chosen = [...given];
+  function number() {
+    for (const box of numbered ? set.node.querySelectorAll("input") : []) {
+      box.parentNode.dataset.place = chosen.indexOf(box.value) + 1;
+    }
+  }
+  function oninput({ target: { value, checked } }) {
+    chosen = checked ? [...chosen, value] : chosen.filter((other) => other !== value);
+    number();
+  }
+  function offer(options) {
+    chosen = chosen.filter((value) => options.some(([other]) => other === value));
+    set.offer(options);
+    number();
+  }
+  const input = (value) => ({ type: "checkbox", checked: chosen.includes(value), oninput });
+  const set = chipSet(legend, [], input);
+  offer(options);
+  return { node: set.node, offer, read: () => chosen };
 }

@@ -1,7 +1,7 @@
 // Outcomes, and the chances of them.
 
 import { h } from "../core/dom.js";
-import { chance, percent, words } from "../core/words.js";
+import { chance, notation, percent, signed, words } from "../core/words.js";
 
 export const outcomeBadge = (outcome, prefix) =>
   h("span.outcome", { "data-outcome": outcome }, prefix, words(outcome));
@@ -44,6 +44,16 @@ function spread(results) {
     h("div.spread", { "aria-hidden": "true" }, chances.map(column)),
     h("p.quiet", `A Result from ${least} to ${most}, and ${Number(mean.toFixed(1))} on average.`),
   );
+}
+
+/** A roll in a few words: "2d8 +3 (Success 40%, Failure 60%)", without what cannot happen. */
+export function gist({ pool, bonuses, odds }) {
+  const bonus = bonuses.reduce((sum, { value, counts }) => sum + (counts ? value : 0), 0);
+  const chances = Object.entries(odds ?? {})
+    .filter(([, odds]) => chance(odds))
+    .map(([outcome, odds]) => `${words(outcome)} ${percent(chance(odds))}`);
+  const roll = bonus ? `${notation(pool)} ${signed(bonus)}` : notation(pool);
+  return chances.length ? `${roll} (${chances.join(", ")})` : roll;
 }
 
 /** The best that a preview can say. */

@@ -40,11 +40,11 @@ export function fill(parent, ...children) {
 
 /**
  * Bring a node's children up to date from `[data, draw]` pairs. A child whose data is as it was
- * stays untouched, with whatever has been typed into it.
+ * stays untouched, with whatever has been typed into it. A pair that is false is left out.
  */
 export function patch(parent, parts) {
   const old = new Map([...parent.children].map((child) => [drawnFrom.get(child), child]));
-  const children = parts.map(([data, draw]) => {
+  const children = parts.filter(Boolean).map(([data, draw]) => {
     const key = JSON.stringify(data);
     const child = old.get(key) ?? draw();
     old.delete(key);

@@ -42,7 +42,44 @@ export function remember(seat) {
   seats.set(index < 0 ? [...known, seat] : known.with(index, seat));
 }
 
-export function forget({ campaign, token }) {
+export const memberFor = (token) => seats.get().find((seat) => seat.token === token)?.member;
+
+/**
+ * A member's unanswered commands, as the store of an `Outbox`. Each is an item of its own, so that
+ * two tabs never write over each other's. Where storage is refused, they last as long as the page.
+ */
+export function unansweredOf(campaign, member) {
+  const prefix = () => `kiledger.unanswered.${JSON.stringify([campaign, member()])}.`;
+  const held = new Map();
+  function stored(work, otherwise) {
+    try {
+      return work(localStorage);
+    } catch {
+      return otherwise?.();
+    }
+  }
+  const read = (storage) =>
+    Object.entries(storage)
+      .filter(([name]) => name.startsWith(prefix()))
+      .map(([, text]) => JSON.parse(text))
+      .filter(({ key }) => !held.has(key));
+  return {
+    values: () => [...(stored(read) ?? []), ...held.values()],
+    set: (key, item) =>
+      stored(
+        (storage) => storage.setItem(prefix() + key, JSON.stringify(item)),
+        () => held.set(key, item),
+      ),
+    delete(key) {
+      held.delete(key);
+      stored((storage) => storage.removeItem(prefix() + key));
+    },
+  };
+}
+
+export function forget({ campaign, token, member }) {
+  const unanswered = unansweredOf(campaign, () => member);
+  for (const { key } of unanswered.values()) unanswered.delete(key);
   seats.set(seats.get().filter((seat) => seat.token !== token));
   if (tokens.get()[campaign] === token) sit(campaign, undefined);
 }

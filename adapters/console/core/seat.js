@@ -1,9 +1,11 @@
 // One member's place at a campaign: what they see of it now, kept live, and what they can send.
 
 import { href } from "./address.js";
-import { json, patience, record, request } from "./api.js";
+import { follow, json, Outbox, patience, request } from "./api.js";
+import { memberFor, unansweredOf } from "./memory.js";
 import { coalesced } from "./pace.js";
-import { follow } from "./stream.js";
+import { presence } from "./presence.js";
+import { dotted, spoken, words } from "./words.js";
 
 const LOG_LENGTH = 40;
 
@@ -16,6 +18,8 @@ export class Seat extends EventTarget {
   constructor(campaign, token, shared) {
     super();
     Object.assign(this, { campaign, token, shared });
+    const store = unansweredOf(campaign, () => this.me?.name ?? memberFor(token));
+    this.outbox = new Outbox({ store, token });
   }
 
   async open() {
@@ -23,6 +27,7 @@ export class Seat extends EventTarget {
     this.system = await json(`/systems/${this.state.system}`);
     follow({
       signal: this.#leaving.signal,
+      presence,
       connect: async (signal) => {
         if (this.connection !== "connecting") await this.refresh();
         return request(...this.#call("/stream", { query: { after: this.state.entry }, signal }));
@@ -46,6 +51,7 @@ export class Seat extends EventTarget {
 
   leave() {
     this.#leaving.abort();
+    this.outbox.close();
   }
 
   // The log is read again rather than added to, since a void or a correction marks older entries.
@@ -65,6 +71,7 @@ export class Seat extends EventTarget {
   #report(connection, problem) {
     this.connection = problem?.status === 401 ? "revoked" : connection;
     if (this.connection === "revoked") this.leave();
+    if (this.connection === "live" && !this.shared) this.outbox.settle();
     this.dispatchEvent(new Event("connection"));
   }
 
@@ -89,15 +96,19 @@ export class Seat extends EventTarget {
   }
 
   send(command, query) {
-    return this.#record("/commands", command, query);
+    const { type, as_of: _guard, ...fields } = command;
+    const told = Object.keys(fields).length > 0 && spoken(fields, (id) => this.nameOf(id));
+    return this.#record("/commands", dotted(words(type), told), command, query);
   }
 
   say(text) {
-    return this.#record("/say", { text });
+    return this.#record("/say", text, { text });
   }
 
-  async #record(path, body, query) {
-    const entry = await record(...this.#call(path, { body, query }));
+  /** `label` is what the list of unanswered commands calls it. */
+  async #record(route, label, body, given) {
+    const [path, { query }] = this.#call(route, { query: given });
+    const entry = await this.outbox.send({ path, query, body, label, seen: this.state.entry });
     await this.refresh().catch(() => {}); // it is recorded; the stream reports a lost connection
     return entry;
   }
@@ -116,6 +127,11 @@ export class Seat extends EventTarget {
     if (this.shared || !this.me.commands.includes(type)) return false;
     if (this.state.archived) return type === "archive";
     return !character || this.runsTable || this.me.characters.includes(character);
+  }
+
+  /** What decides which buttons a card has, besides the card's own subject. */
+  get rights() {
+    return [this.me.commands, this.me.characters, this.state.archived, this.state.rules];
   }
 
   get cast() {

@@ -5,6 +5,7 @@ import { answer, awaited } from "../components/answer.js";
 import { effects } from "../components/changes.js";
 import { button, checkbox, labelled } from "../components/controls.js";
 import { confirmThen, openDialog } from "../components/dialog.js";
+import { whileShown } from "../components/live.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
 
@@ -68,8 +69,7 @@ export function stillDue(seat, { number }, none) {
   const { node, update } = answer(
     async () => dueButtons(seat, await seat.get(`/entries/${number}`)) || none,
   );
-  const follow = () => (node.isConnected ? update() : seat.removeEventListener("change", follow));
-  seat.addEventListener("change", follow);
+  whileShown(seat, node, update);
   update();
   return node;
 }

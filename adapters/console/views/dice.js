@@ -2,7 +2,15 @@
 
 import { answer } from "../components/answer.js";
 import { chart, chartKey } from "../components/chart.js";
-import { checkbox, form, labelled, numberInput, select, submit } from "../components/controls.js";
+import {
+  checkbox,
+  form,
+  labelled,
+  numberInput,
+  select,
+  setOptions,
+  submit,
+} from "../components/controls.js";
 import { die } from "../components/die.js";
 import { downloadButton } from "../components/download.js";
 import { icon } from "../components/icon.js";
@@ -14,7 +22,7 @@ const LONG = 5000; // entries; more than this are read from end to end only on r
 const FROM = { server: "server", table: "typed" };
 
 export function diceView(seat) {
-  const character = select([["", "Everyone"], ...byName(seat.state.characters)]);
+  const character = select([]);
   const isLong = seat.state.entry > LONG;
   const session = numberInput({ min: 1, placeholder: "All", value: isLong && seat.state.session });
   const head = h("input", { spellcheck: "false" });
@@ -24,8 +32,13 @@ export function diceView(seat) {
     "div.stack.roomy",
   );
   const rules = checkbox();
-  const asked = () => ({ head: head.value, rules: rules.checked || null });
-  const proof = answer(async () => verdict(await seat.get("/verification", asked())));
+  let asked = {};
+  const proof = answer(async () => verdict(await seat.get("/verification", asked)));
+  const latest = h("p.hash");
+  function verify() {
+    asked = { head: head.value, rules: rules.checked || null };
+    return proof.update();
+  }
   const node = h(
     "div.stack.roomy",
     h(
@@ -45,8 +58,9 @@ export function diceView(seat) {
         "aside.card",
         { "aria-label": "Verification" },
         proof.node,
+        latest,
         form(
-          proof.update,
+          verify,
           labelled(
             "A hash noted earlier",
             head,
@@ -66,8 +80,14 @@ export function diceView(seat) {
   );
   if (isLong)
     fill(proof.node, h("h2", "Not verified yet"), h("p", "A record this long takes a while."));
-  else proof.update();
-  const draw = () => (!isLong || session.value) && charts.update();
+
+  function draw() {
+    setOptions(character, [["", "Everyone"], ...byName(seat.state.characters)]);
+    fill(latest, "Latest hash ", h("code", seat.state.hash));
+    if (!isLong) proof.update();
+    if (!isLong || session.value) charts.update();
+  }
+
   return { node, draw };
 }
 
@@ -115,7 +135,7 @@ function dieCard({ sides, dice_from, count, faces, expected, mean, expected_mean
 
 const finding = ({ entry, text }) => `Entry ${entry}: ${text}`;
 
-function verdict({ ok, text, hash, findings, caveats, rules }) {
+function verdict({ ok, text, findings, caveats, rules }) {
   const sentences = (title, all) =>
     all.length > 0 && [
       h("h3", title),
@@ -136,6 +156,5 @@ function verdict({ ok, text, hash, findings, caveats, rules }) {
     sentences("By an earlier release’s ruling", (rules?.earlier ?? []).map(finding)),
     sentences("Checked", findings),
     sentences("Not checked", caveats),
-    h("p.hash", "Latest hash ", h("code", hash)),
   ];
 }

@@ -26,7 +26,10 @@ export function playerView(seat) {
     head.draw();
     const waited = waiting.childElementCount;
     patch(waiting, game.waiting(seat));
-    patch(around, game.around(seat));
+    patch(
+      around,
+      game.around(seat).map(([data, make]) => [[data, seat.rights], make]),
+    );
     patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
     patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
     log.draw();

@@ -3,6 +3,8 @@
 import { button } from "../components/controls.js";
 import { icon } from "../components/icon.js";
 import { masthead } from "../components/masthead.js";
+import { toast } from "../components/toast.js";
+import { unanswered } from "../components/unanswered.js";
 import { here } from "../core/address.js";
 import { fill, h, patch } from "../core/dom.js";
 import { sharedScreen } from "../core/memory.js";
@@ -79,10 +81,12 @@ export function shell(seat, reseat) {
     if (status.dataset.state === "lost" && seat.connection === "live") show();
     showConnection();
   });
+  seat.outbox.addEventListener("settled", ({ detail }) => toast(`Recorded: ${detail.text}`));
   showConnection();
   const who = h("span.who", seat.me.name);
   const head = masthead(seat.state.name, tabs, [status, who, shareSwitch(seat, reseat)]);
-  return { node: h("div", { class: seat.shared && "shared" }, head, warning, main), show };
+  const alerts = h("div.alerts", warning, unanswered(seat));
+  return { node: h("div", { class: seat.shared && "shared" }, head, alerts, main), show };
 }
 
 function shareSwitch(seat, reseat) {

@@ -81,3 +81,52 @@ def test_a_token_is_in_no_url_and_trying_anothers_link_keeps_ones_own_seat(visit
     expect(link(page, "Party")).to_be_visible()
     assert any("/stream" in one for one in asked)
     assert not [one for one in asked if "kil_" in one]
+
+
+def unanswered(page):
+    return page.get_by_role("region", name="Unanswered commands").get_by_role("listitem")
+
+
+def test_two_unanswered_commands_outlast_a_reload_and_each_counts_once(visit, seln):
+    page = visit(seln, expects=LOST)
+    expect(page.get_by_text("Live", exact=True)).to_be_visible()
+
+    def only_the_lock_arrives(route):
+        if "lock_ki" in (route.request.post_data or ""):
+            route.fetch()
+        route.abort("connectionreset")
+
+    page.route("**/v1/**", only_the_lock_arrives)
+    button(page, "Lock a Ki of Mei’s Fire").click()
+    expect(unanswered(page)).to_have_count(1)
+    button(page, "Break Tao’s Air").click()
+    expect(unanswered(page)).to_have_count(2)
+    page.reload()
+    expect(unanswered(page)).to_contain_text(["Lock Ki · Character Mei", "Break · Character Tao"])
+    assert (len(seln.entries(type="lock_ki")), len(seln.entries(type="break"))) == (1, 0)
+
+    page.unroute("**/v1/**")
+    page.reload()
+    expect(log(page).first).to_contain_text("Tao's Air is Broken")
+    expect(unanswered(page)).to_have_count(0)
+    button(page, "Break Tao’s Air").click()
+
+    expect(ki(page, "Tao", "Air")).to_contain_text("Break ×2")
+    assert (len(seln.entries(type="lock_ki")), len(seln.entries(type="break"))) == (1, 2)
+
+
+def test_a_command_that_never_arrived_waits_to_be_sent_once_others_have_played(visit, seln):
+    page = visit(seln, expects=[*LOST, "409"])
+    page.route("**/commands", lambda route: route.abort("connectionreset"))
+    button(page, "Boost Mei’s Fire").click()
+    expect(unanswered(page)).to_contain_text("No answer yet")
+    seln.do("note", text="Meanwhile")
+
+    page.reload()
+    page.unroute("**/commands")
+    expect(unanswered(page)).to_contain_text("Not recorded. Play has moved on since.")
+    assert boosts(seln) == 0
+    button(page, "Send it now").click()
+
+    expect(unanswered(page)).to_have_count(0)
+    assert boosts(seln) == 1

@@ -5,6 +5,7 @@ import { awaited } from "../../components/answer.js";
 import { stat } from "../../components/card.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
+import { following } from "../../components/live.js";
 import { h } from "../../core/dom.js";
 import { capital, dotted, signed } from "../../core/words.js";
 import { attempt, openAttempt } from "./attempt.js";
@@ -28,13 +29,18 @@ const answerTo = (call, character) => ({
   element: call.elements[0],
 });
 
-function callCard(seat, call, whom, ...body) {
+const callCard = (call, ...body) =>
+  h(
+    "article.card.call",
+    { "data-element": call.elements[0], "aria-label": `Challenge ${call.call}` },
+    body,
+  );
+
+function callTerms(seat, call, whom) {
   const difficulty = call.difficulty ? `Difficulty ${call.difficulty}` : "Hidden Difficulty";
   const kind = dotted(call.mandatory && "Mandatory", call.group && "Group", `for ${whom}`);
   const title = call.label ?? (call.assess ? `Assess ${seat.nameOf(call.assess)}` : "A Challenge");
-  return h(
-    "article.card.call",
-    { "data-element": call.elements[0], "aria-label": `Challenge ${call.call}` },
+  return [
     h("header", h("h2", capital(title)), h("span.quiet", kind)),
     h(
       "div.row",
@@ -43,8 +49,7 @@ function callCard(seat, call, whom, ...body) {
       call.hint && h("q", call.hint),
       call.difficulty && call.secrecy !== "open" && h("span.mark", icon("hidden"), "hidden"),
     ),
-    body,
-  );
+  ];
 }
 
 export const calls = (seat, state, { live }) =>
@@ -64,7 +69,12 @@ function callPart(seat, state, call, live) {
   const names = call.characters.length ? characters.map(({ name }) => name).join(", ") : "anyone";
   const aids = live ? possibleAid(seat, call, characters) : [];
   const draw = () =>
-    callCard(seat, call, names, progress(seat, call), live && callTools(seat, call, aids));
+    callCard(
+      call,
+      callTerms(seat, call, names),
+      progress(seat, call),
+      live && callTools(seat, call, aids),
+    );
   return [[call, characters, aids, state.running], draw];
 }
 
@@ -124,22 +134,23 @@ function callTools(seat, call, aids) {
   ];
 }
 
-export function waiting(seat) {
-  return seat.state.calls.flatMap((call) =>
-    answerable(seat, call).map((character) => {
-      const refusal = { type: "decline_challenge", call: call.call, character: character.id };
-      const draw = () => {
-        const extra = !call.mandatory && sendButton(seat, "Decline", refusal);
-        const roll = attempt(seat, answerTo(call, character), { elements: call.elements, extra });
-        return callCard(seat, call, character.name, roll);
-      };
-      // Only what bears on this roll, so that another's answer does not wipe the dice being typed.
-      const ki = call.elements.map((element) => character.elements[element]);
-      const { id, boons, compensation_ki } = character;
-      return [
-        [call.call, call.difficulty, id, ki, boons, compensation_ki, seat.state.running],
-        draw,
-      ];
-    }),
+/** Each card is drawn once, so that nothing entered is lost, and its parts follow the table. */
+export const waiting = (seat) =>
+  seat.state.calls.flatMap((call) =>
+    answerable(seat, call).map((character) => [
+      [call.call, character.id],
+      () => waitingCard(seat, call, character),
+    ]),
   );
+
+function waitingCard(seat, first, character) {
+  const call = () => seat.state.calls.find((one) => one.call === first.call) ?? first;
+  const whom = () => seat.nameOf(character.id);
+  const terms = following(seat, () => [
+    [[call(), whom()], () => h("div.contents", callTerms(seat, call(), whom()))],
+  ]);
+  const refusal = { type: "decline_challenge", call: first.call, character: character.id };
+  const extra = !first.mandatory && sendButton(seat, "Decline", refusal);
+  const elements = () => call().elements;
+  return callCard(first, terms, attempt(seat, answerTo(first, character), { elements, extra }));
 }

@@ -1,6 +1,5 @@
 // Calling a Challenge, with its odds in view before the Storyteller commits.
 
-import { answer } from "../../components/answer.js";
 import {
   button,
   checkbox,
@@ -15,6 +14,7 @@ import {
 } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
 import { dice } from "../../components/die.js";
+import { outlook, whileShown } from "../../components/live.js";
 import { forecast } from "../../components/odds.js";
 import { tell } from "../../components/toast.js";
 import { Problem } from "../../core/api.js";
@@ -38,13 +38,13 @@ const SECRECY = [
 ];
 
 export function openChallenge(seat, character, element = "air") {
-  const party = seat.cast.filter(({ npc, hidden }) => !npc && !hidden);
-  const several = party.length > 1 ? SEVERAL : [];
-  const who = chips("Who", [...byName(seat.cast), ...several], character ?? seat.cast[0].id);
+  const party = () => seat.cast.filter(({ npc, hidden }) => !npc && !hidden);
+  const callable = () => [...byName(seat.cast), ...(party().length > 1 ? SEVERAL : [])];
+  const who = chips("Who", callable(), character ?? seat.cast[0].id);
   const group = tickChips(
     "In the group",
-    byName(party),
-    party.map(({ id }) => id),
+    byName(party()),
+    party().map(({ id }) => id),
   );
   group.node.hidden = true;
   const which = elementChips(element);
@@ -71,16 +71,25 @@ export function openChallenge(seat, character, element = "air") {
   });
   const solo = (character) => ({ type: "challenge", character, ...terms() });
 
-  const odds = answer(() => {
-    if (!difficulty.validity.valid) return null;
-    if (who.read() === TOGETHER) {
-      const participants = group.read().map((character) => ({ character }));
-      if (participants.length < 2) return h("p.quiet", TOO_FEW);
-      return oddsFor(seat, "Together", { type: "group_challenge", participants, ...terms() });
-    }
-    const ids = isOne() ? [who.read()] : party.slice(0, MOST_FORECASTS).map(({ id }) => id);
-    return Promise.all(ids.map((id) => oddsFor(seat, seat.nameOf(id), solo(id))));
-  }, "div.outlook");
+  const asked = () => difficulty.validity.valid && [who.read(), group.read(), terms()];
+  const odds = outlook(
+    seat,
+    asked,
+    () => {
+      if (who.read() === TOGETHER) {
+        const participants = group.read().map((character) => ({ character }));
+        if (participants.length < 2) return h("p.quiet", TOO_FEW);
+        return oddsFor(seat, "Together", { type: "group_challenge", participants, ...terms() });
+      }
+      const ids = isOne()
+        ? [who.read()]
+        : party()
+            .slice(0, MOST_FORECASTS)
+            .map(({ id }) => id);
+      return Promise.all(ids.map((id) => oddsFor(seat, seat.nameOf(id), solo(id))));
+    },
+    "div.outlook",
+  );
 
   openDialog("Call a Challenge", (close) => {
     const call = () => {
@@ -90,7 +99,7 @@ export function openChallenge(seat, character, element = "air") {
         ...terms(),
         mandatory: mandatory.checked,
       };
-      return tell(seat.send(command)).then(close);
+      return odds.guard((expect) => tell(seat.send(command, { expect }))).then(close);
     };
     const rollNow = button("Roll it now", () => {
       if (!node.reportValidity()) return;
@@ -119,6 +128,10 @@ export function openChallenge(seat, character, element = "air") {
       group.node.hidden = who.read() !== TOGETHER;
       odds.update();
     };
+    whileShown(seat, node, () => {
+      who.offer(callable());
+      group.offer(byName(party()));
+    });
     odds.update();
     return node;
   });

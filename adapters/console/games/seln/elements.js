@@ -15,9 +15,8 @@ export const elementName = (element) =>
     capital(element),
   );
 
+export const elementOptions = (elements) =>
+  elements.map((element) => [element, elementName(element)]);
+
 export const elementChips = (chosen, elements = ELEMENTS) =>
-  chips(
-    "Element",
-    elements.map((element) => [element, elementName(element)]),
-    chosen,
-  );
+  chips("Element", elementOptions(elements), chosen);

@@ -34,7 +34,10 @@ const MISTAKES = {
     asks: { ...STEPS, label: "How many too few" },
   },
   wrong_bonus: { text: "The bonus was wrong", asks: { field: "value", label: "The right bonus" } },
-  missed_bonus: { text: "A bonus was forgotten", asks: { field: "bonus", label: "How much to add" } },
+  missed_bonus: {
+    text: "A bonus was forgotten",
+    asks: { field: "bonus", label: "How much to add" },
+  },
   wrong_difficulty: {
     text: "The Difficulty was wrong",
     asks: { field: "value", label: "The right Difficulty", min: 1 },

@@ -1,46 +1,61 @@
 // What a player can choose before a roll.
 
-import { button, checkbox, labelled, numberInput, select } from "../../components/controls.js";
+import {
+  button,
+  checkbox,
+  labelled,
+  numberInput,
+  select,
+  setOptions,
+} from "../../components/controls.js";
 import { tell } from "../../components/toast.js";
-import { fill, h } from "../../core/dom.js";
+import { h, patch } from "../../core/dom.js";
 import { inWords, signed } from "../../core/words.js";
 
 const CATEGORIES = ["circumstantial", "art", "equipment", "boon", "attribute"];
 
-/** What the sheet allows in the chosen element. `draw` follows a change of either. */
+/**
+ * What the sheet allows in the chosen element. `draw` follows a change of either. A choice that the
+ * sheet no longer allows stays in view, for the preview to say why it cannot be had.
+ */
 export function options(seat, id, element, changed) {
-  const standard = checkbox();
+  const [standard, bonusKi] = [checkbox(), checkbox()];
+  const count = select([]);
   const bonus = numberInput({ placeholder: 0 });
   const category = select(inWords(CATEGORIES));
   const [offers, effort] = [h("div.row"), h("div.fields")];
-  let own;
+  const without = new Set();
+  const ki = () => seat.character(id).elements[element()];
+
+  const convert = () =>
+    tell(seat.send({ type: "convert_compensation_ki", character: id, element: element() })).then(
+      changed,
+    );
+
+  function applies({ name, bonus }) {
+    const oninput = () => (box.checked ? without.delete(name) : without.add(name));
+    const box = checkbox({ checked: !without.has(name), oninput });
+    return labelled(`${name} ${signed(bonus)} applies`, box);
+  }
 
   function draw() {
-    const character = seat.character(id);
-    const ki = character.elements[element()];
-    const key = [element(), ki, character.compensation_ki];
-    if (JSON.stringify(key) === own?.key) return;
-    own = { key: JSON.stringify(key), ...kiOptions(ki) };
-    const convert = { type: "convert_compensation_ki", character: id, element: element() };
-    const converts = !ki.bonus_ki && character.compensation_ki > 0;
-    const offer = () => tell(seat.send(convert)).then(changed);
-    fill(
-      offers,
-      ki.bonus_ki && labelled("Add my Bonus Ki", own.bonusKi),
-      converts && button("Turn a Compensation Ki into a Bonus Ki", offer),
-    );
-    fill(
-      effort,
-      labelled("Effort", own.count),
-      own.synced.map(({ node }) => node),
-    );
+    const converts = !ki().bonus_ki && seat.character(id).compensation_ki > 0;
+    patch(offers, [
+      (ki().bonus_ki || bonusKi.checked) && ["add", () => labelled("Add my Bonus Ki", bonusKi)],
+      converts && ["convert", () => button("Turn a Compensation Ki into a Bonus Ki", convert)],
+    ]);
+    setOptions(count, efforts(ki(), Number(count.value)));
+    patch(effort, [
+      ["effort", () => labelled("Effort", count)],
+      ...synced(ki()).map((art) => [art, () => applies(art)]),
+    ]);
   }
 
   const read = () => ({
-    bonus_ki: own.bonusKi.checked,
-    ki: Number(own.count.value) || undefined,
+    bonus_ki: bonusKi.checked,
+    ki: Number(count.value) || undefined,
     standard: standard.checked,
-    without: own.synced.filter(({ box }) => !box.checked).map(({ name }) => name),
+    without: [...without].filter((name) => synced(ki()).some((art) => art.name === name)),
     bonuses: Number(bonus.value) ? [{ category: category.value, value: Number(bonus.value) }] : [],
   });
   const more = h(
@@ -57,18 +72,11 @@ export function options(seat, id, element, changed) {
   return { node: [offers, more], draw, read };
 }
 
-function kiOptions(ki) {
-  const unlocked = ki.ki - ki.locked;
-  const fewer = Array.from(
-    { length: Math.max(0, unlocked - 1) },
-    (_, index) => unlocked - 1 - index,
-  );
-  const slack = fewer.map((count) => [count, `Slack off: ${count} Ki`]);
-  const synced = ki.chakra
-    .filter((chakra) => chakra.synced && !chakra.locked)
-    .map(({ synced: { name, bonus } }) => {
-      const box = checkbox({ checked: true });
-      return { name, box, node: labelled(`${name} ${signed(bonus)} applies`, box) };
-    });
-  return { bonusKi: checkbox(), count: select([["", "All my Ki"], ...slack]), synced };
+const synced = (ki) =>
+  ki.chakra.filter((chakra) => chakra.synced && !chakra.locked).map((chakra) => chakra.synced);
+
+function efforts(ki, chosen) {
+  const most = Math.max(ki.ki - ki.locked - 1, chosen);
+  const fewer = Array.from({ length: most }, (_, index) => most - index);
+  return [["", "All my Ki"], ...fewer.map((count) => [count, `Slack off: ${count} Ki`])];
 }

@@ -1,0 +1,14 @@
+// Whether this tab is seen and on the network, for following a stream.
+
+class Presence extends EventTarget {
+  /** A browser has six connections to a host, so a tab that nobody sees gives its own back. */
+  get away() {
+    return document.hidden;
+  }
+}
+
+export const presence = new Presence();
+
+for (const type of ["online", "offline", "visibilitychange"]) {
+  window.addEventListener(type, () => presence.dispatchEvent(new Event("change")));
+}
