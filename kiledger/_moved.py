@@ -43,6 +43,7 @@ MODULES = {
     "domain.state": "domain.core.state",
     "domain.values": "domain.core.values",
     "domain.words": "domain.core.words",
+    "projections.trace": "_retired",
     "services.audit": "services.auditing.audit",
     "services.book": "services.engine.loaded_campaign",
     "services.codec": "services.engine.codec",

@@ -1,6 +1,13 @@
 """Released functions that the project no longer uses. `_moved.py` leads their old paths here."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from .domain.core.entries import Record
+from .domain.core.events import Event, Factor
+from .domain.core.state import Campaign
+from .projections.causes import Move, causes
 
 _KINDS = {
     "int": "a whole number",
@@ -30,3 +37,29 @@ def demand(message: str) -> str:
     if "matching regex" in message:
         return "holds a character that cannot be shown, such as a control character"
     return f"cannot be that: {message[:1].lower()}{message[1:200].replace('`', '')}"
+
+
+Trail = list[tuple[int, bool]]  # each entry that changed a value, and whether it left any
+
+
+def trails(
+    blank: Campaign[Any, Any], stream: Iterable[tuple[int, Event]], factors: Sequence[Factor]
+) -> Iterator[tuple[Factor, Trail]]:
+    """For each of one character's factors, how it has changed over their stream."""
+    campaign, found = blank, [Trail() for _ in factors]
+    values: list[object] = [None] * len(factors)
+    for number, event in stream:
+        campaign = event.apply(campaign)
+        character = campaign.characters.get(factors[0].character)
+        for i, factor in enumerate(factors):
+            if (value := character and factor.read(character)) != values[i]:
+                found[i].append((number, bool(value)))
+                values[i] = value
+    return zip(factors, found, strict=True)
+
+
+def sources(
+    factor: Factor, trail: Trail, roll: int, recall: Callable[[int], Record]
+) -> Iterator[int]:
+    """The entries behind a factor of entry `roll`."""
+    return causes(factor, (Move(n, None, left) for n, left in reversed(trail)), roll, recall)

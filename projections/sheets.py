@@ -1,14 +1,15 @@
 """Sheets, and how they differ between two moments."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from ..domain.core.changes import diff
-from ..domain.core.state import Campaign, Character, Identity
-from ..domain.core.values import Value, plain
+from ..domain.core.state import Campaign, Character, Identity, Table
+from ..domain.core.values import Value, plain, without
+from .sheet_values import at
 
 
 class OpenFlag(Value):
@@ -89,8 +90,18 @@ def changes(
 
 
 def _table(campaign: Campaign[Any, Any]) -> dict[str, Any]:
-    shown = plain(campaign.clock) | plain(campaign.table.sheet())
-    return {key: _keyed(value) for key, value in shown.items() if key != "memo"}
+    return without(plain(campaign.clock), "memo") | on_table(campaign.table)
+
+
+def on_table(table: Table) -> dict[str, Any]:
+    """The table's sheet as JSON, with each foe or call under its id."""
+    return {key: _keyed(value) for key, value in plain(table.sheet()).items() if key != "memo"}
+
+
+def thing(table: Table, id: str) -> Any:
+    """The part of that which shows one thing, such as a foe; None if it is not there."""
+    groups: Iterable[Any] = on_table(table).values() if id in table.things() else ()
+    return next((found for group in groups if (found := at(group, (id,)))), None)
 
 
 def _keyed(value: Any) -> Any:

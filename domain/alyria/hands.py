@@ -67,13 +67,24 @@ class Hand(Value, kw_only=True):
         return f"{pool} {rule} = {counted(self.successes, 'success', 'successes')}"
 
     def factors(self, character: Character) -> Iterator[Factor]:
+        factor, bearing = partial(Factor, character.id), self._bearing(character)
         for name, each in character.characteristics.items():
-            affects = self.stat in (*each.good_for, *each.bad_for)
-            if name == self.trump.characteristic if self.trump else affects:
-                text = f"{name} at Intensity {each.intensity}"
-                yield Factor(character.id, text, partial(_intensity, name))
+            if name in bearing:
+                text, path = f"{name} at Intensity {each.intensity}", f"characteristics.{name}"
+                yield factor(text, partial(_intensity, name), paths=(f"{path}.intensity",))
+        if not self.trump:
+            paths = ("characteristics.*.good_for", "characteristics.*.bad_for")
+            yield factor("a characteristic gone", self._bearing, paths=paths, lacks=True)
         for name in (*self.helping, *self.hindering):
-            yield Factor(character.id, f"the descriptor {name}", partial(_described, name))
+            text = f"the descriptor {name}"
+            yield factor(text, partial(_described, name), paths=("descriptors",))
+
+    def _bearing(self, character: Character) -> frozenset[str]:
+        """The characteristics that count in this hand."""
+        if self.trump:
+            return frozenset([self.trump.characteristic])
+        held = character.characteristics.items()
+        return frozenset(name for name, c in held if self.stat in (*c.good_for, *c.bad_for))
 
 
 def _intensity(name: str, character: Character) -> int:

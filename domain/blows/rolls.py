@@ -1,6 +1,7 @@
 """The record of a Blow, whether a character strikes it or suffers it."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -43,10 +44,13 @@ class BlowEvent(CharacterEvent[Character], kw_only=True):
     result: int
 
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
-        if self.vulnerable:
-            yield Factor(self.character, "Vulnerable", lambda character: character.vulnerable)
-        if self.opening:
-            yield Factor(self.character, "the opening", lambda character: character.opening)
+        def factor(field: str, held: str, lacked: str) -> Factor:
+            read, lacks = attrgetter(field), not getattr(self, field)
+            text, paths = lacked if lacks else held, (field,)
+            return Factor(self.character, text, read, paths=paths, lacks=lacks, this_scene=lacks)
+
+        yield factor("vulnerable", "Vulnerable", "no longer Vulnerable")
+        yield factor("opening", "the opening", "the opening gone")
 
     def extra_dice(self) -> Iterator[str]:
         if self.opening:

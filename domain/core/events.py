@@ -27,6 +27,7 @@ class Verdict(Value):
     of: int | None = None
     basis: tuple[object, ...] = ()
     as_of: int | None = None
+    incoming: bool = False  # rolled against `character`, not by them
 
 
 class Band(Value):
@@ -41,13 +42,20 @@ class Factor(Value):
     """A value on a sheet that a roll relied on, so that a trace can find the entry behind it.
 
     Only the last entry to change the value is a cause, unless it `stacks`: then all are, back to
-    when it was last nothing.
+    when it was last nothing. If it is one that the roll `lacks`, the cause is the last entry to
+    clear it or, where it is a frozenset, to take something out of it.
+
+    `character` may be a thing's id instead, such as a foe's: `read` is then given the table.
     """
 
     character: str
     text: str
     read: Callable[[Any], object]
     stacks: bool = False
+    # The stored values that it reads, with * for any key. They let a trace skip to their changes.
+    paths: tuple[str, ...] = ()
+    lacks: bool = False
+    this_scene: bool = False  # nothing from before the last Scene's end is a cause
 
 
 class Message(Value, tag_field="type"):

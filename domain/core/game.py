@@ -57,9 +57,11 @@ class Game:
     measured_by: Callable[[Supposed, int], Iterable[tuple[int, Reconsidered]]] = field(
         default=_nothing, kw_only=True
     )
+    # Other words that players use for values on a sheet, in lower case, each with its path.
+    synonyms: Mapping[str, str] = field(default_factory=dict[str, str], kw_only=True)
     # By stored name and version: what turns that version's JSON into the next one's.
     upcasters: Mapping[tuple[str, int], Upcaster] = field(default_factory=dict[Any, Any])
-    # Raise it when the game's state changes shape or meaning: its snapshots are then made again.
+    # Raise it when the game's state or sheets change shape or meaning, to make its snapshots again.
     shape: int = 1
     # How earlier releases ruled otherwise, for an audit of the rules to allow.
     earlier_rulings: Sequence[Ruling] = ()

@@ -105,7 +105,8 @@ class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
         for part in self.parts:
             if part.character in before.characters and part.character and part.skill and part.tier:
                 text = f"{part.skill} {Skill(part.tier, part.bonus or 0).written()}"
-                yield Factor(part.character, text, partial(_skill, part.skill))
+                read = partial(_skill, part.skill)
+                yield Factor(part.character, text, read, paths=(f"skills.{part.skill}",))
 
     def narrate(self, names: Names) -> str:
         sides = " ".join(self._side(side, names) for side in SIDES)

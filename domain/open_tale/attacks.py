@@ -51,7 +51,8 @@ class PowerRolled(Rolled, kw_only=True):
     def factors(self, before: Campaign[Any, Any]) -> Iterator[Factor]:
         yield from super().factors(before)
         for item, value in self.equipment.items():
-            yield Factor(self.character, f"{value:+} from {item}", partial(_item, item))
+            text, paths = f"{value:+} from {item}", (f"equipment.{item}",)
+            yield Factor(self.character, text, partial(_item, item), paths=paths)
 
     def power(self, name: str) -> str:
         terms = "".join(added(value, item) for item, value in self.equipment.items())

@@ -37,7 +37,8 @@ class AmbushKept(CharacterEvent[Character], Open, tag="ambush_kept"):
         return replace(character, ambush=None, may_recover=True)
 
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
-        return (Factor(self.character, f"the ambush's {self.score}", lambda c: c.ambush),)
+        text = f"the ambush's {self.score}"
+        return (Factor(self.character, text, lambda c: c.ambush, paths=("ambush",)),)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} keeps the ambush's {self.score}."

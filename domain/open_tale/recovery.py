@@ -35,7 +35,8 @@ class AgainstMark(Rolled, kw_only=True):
     def factors(self, before: Campaign[Any, Any]) -> Iterator[Factor]:
         yield from super().factors(before)
         if mark := self.mark:
-            yield Factor(self.character, f"{mark} {self.level}", lambda c: c.marks.get(mark))
+            text, paths = f"{mark} {self.level}", (f"marks.{mark}",)
+            yield Factor(self.character, text, lambda c: c.marks.get(mark), paths=paths)
 
     def struggle(self) -> str:
         against = f" against {self.mark} {self.level}" if self.mark else ""

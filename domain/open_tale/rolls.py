@@ -22,7 +22,8 @@ from .table import Play
 
 def attribute_factor(character: Character, attribute: Attribute, whose: str = "") -> Factor:
     text = f"{whose}{attribute.title()} {character.attributes[attribute]}"
-    return Factor(character.id, text, partial(_attribute, attribute))
+    paths = (f"attributes.{attribute}",)
+    return Factor(character.id, text, partial(_attribute, attribute), paths=paths)
 
 
 def _attribute(attribute: Attribute, character: Character) -> int:
@@ -95,9 +96,11 @@ class Rolled(CharacterEvent[Character], Open, kw_only=True):
         character: Character = before.characters[self.character]
         yield attribute_factor(character, self.attribute)
         if self.setback:
-            yield Factor(character.id, "Disadvantage from a mark not overcome", lambda c: c.setback)
+            text = "Disadvantage from a mark not overcome"
+            yield Factor(character.id, text, lambda c: c.setback, paths=("setback",))
         if self.heroic:
-            yield Factor(character.id, "a Heroic Badge", lambda c: c.heroic or c.badge)
+            text, paths = "a Heroic Badge", ("heroic", "badge")
+            yield Factor(character.id, text, lambda c: c.heroic or c.badge, paths=paths)
 
     def arithmetic(self) -> str:
         dice = scores.written(self.dice, self.modifier)

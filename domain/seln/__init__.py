@@ -45,7 +45,7 @@ from . import (
 )
 from .earlier_rulings import RULINGS
 from .outcomes import OUTCOMES
-from .state import Character, Sheet
+from .state import ATTRIBUTES, Character, Sheet
 from .table import Table, TableSheet
 
 GAME = Game(
@@ -73,6 +73,7 @@ GAME = Game(
     table_sheet=TableSheet,
     outcomes=(*OUTCOMES, "hit", "miss"),
     thing="foe",
+    synonyms={name.lower(): f"elements.{each}.attribute" for each, name in ATTRIBUTES.items()},
     on_scene_end=clock.end_scene,
     on_session_end=clock.end_session,
     on_reveal=reveals.reveal,

@@ -11,7 +11,7 @@ from ..core.events import CharacterEvent, Factor, Open, Verdict
 from ..core.names import Names
 from ..core.state import Campaign
 from ..core.words import added, aside, capitalised
-from .factors import defense_factors
+from .factors import defense_factors, fury_factor
 from .notation import parse
 from .remedies import Mistake, mistake_in_words
 from .state import Character, Element
@@ -49,13 +49,16 @@ class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
         return (self.foe,)
 
     def verdict(self) -> Verdict:
-        return Verdict(self.character, self.pool, self.result, self.outcome, basis=(self.defense,))
+        figures = self.pool, self.result, self.outcome
+        return Verdict(self.character, *figures, basis=(self.defense,), incoming=True)
 
     def rejudged(self) -> Verdict:
         return self.judged(bonus=parse(self.expression, None, None).constant + self.fury).verdict()
 
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
-        return defense_factors(before.characters[self.character], self.element)
+        yield from defense_factors(before.characters[self.character], self.element)
+        if foe := before.table.foes.get(self.foe):
+            yield fury_factor(foe)
 
     def narrate(self, names: Names) -> str:
         foe = capitalised(names[self.foe])
@@ -88,7 +91,7 @@ class FoeAttackCorrected(CharacterEvent[Character], Open, tag="foe_attack_correc
 
     def verdict(self) -> Verdict:
         figures = self.pool, self.result, self.outcome, self.roll, (self.defense,)
-        return Verdict(self.character, *figures)
+        return Verdict(self.character, *figures, incoming=True)
 
     def rejudged(self) -> Verdict:
         return replace(self.verdict(), outcome="hit" if self.result >= self.defense else "miss")

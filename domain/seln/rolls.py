@@ -15,7 +15,7 @@ from ..core.refusals import Refusal
 from ..core.state import Campaign
 from ..core.values import CharacterRef, EntryRef, Value
 from ..core.words import added, aside
-from .factors import defense_factors, factors
+from .factors import defense_factors, factors, foe_defense_factor
 from .outcomes import OUTCOMES, Outcome, Showing, Veil, announce, bands_at, grade, seen, showing
 from .state import Character, Element, Memo
 
@@ -173,6 +173,8 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
         against = self.against or Against()
         if not against.entry and (rival := before.characters.get(against.character or "")):
             yield from defense_factors(rival, against.element or self.element)
+        if foe := before.table.foes.get(self.foe):
+            yield foe_defense_factor(foe, self.element)
 
     def narrate(self, names: Names) -> str:
         element = self.element.title()

@@ -59,6 +59,18 @@ def by_name(seat: Seat, text: str) -> int:
     return _bearing(seat, lookup, name, present)
 
 
+def last_called(seat: Seat, text: str) -> tuple[str, str] | None:
+    """The id and the name then of whoever last went by this id or this whole name."""
+    found = _mentioning(seat, [text]) or index.union(
+        SearchIndex(seat, [NAMED]).starting(f"{NAMED}{names.key(text)}\t").values()
+    )
+    if not found:
+        return None
+    called = seat.past.entry(found.bit_length() - 1).names
+    id = names.match(text, called, "character")
+    return id, called[id]
+
+
 def every_name(seat: Seat) -> list[str]:
     """Each name that a character, a foe or the like has ever had in this view."""
     campaign = seat.campaign

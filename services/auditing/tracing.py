@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import takewhile
 
 from ...domain.core.entries import Entry
 from ...domain.core.events import Factor
@@ -9,8 +11,11 @@ from ...domain.core.refusals import Refusal
 from ...domain.core.rerun import Dependent, Rerun
 from ...domain.core.values import Value
 from ...projections.audit import narrate
-from ...projections.trace import sources, trails
+from ...projections.causes import Move, causes, reader
+from ...projections.sheet_values import tree
 from ..engine.seats import Seat
+from .change_maps import AggregatePast, Reading, State, stretch_of
+from .subjects import mentioning
 
 
 class Link(Value):
@@ -34,7 +39,7 @@ def trace(seat: Seat, number: int) -> Trace:
     reasons = defaultdict[int, list[str]](list)
     for cause, why in _causes(seat, entry):
         reasons[cause].append(why)
-    causes = [
+    links = [
         Link(
             cause.number,
             narrate(cause, seat.members, seat.past.entry),
@@ -44,9 +49,9 @@ def trace(seat: Seat, number: int) -> Trace:
         if seat.sees_all or not cause.sealed
     ]
     try:
-        return Trace(causes, _dependents(seat, entry) if seat.sees_all else [])
+        return Trace(links, _dependents(seat, entry) if seat.sees_all else [])
     except Refusal as refusal:
-        return Trace(causes, [], refusal.detail)
+        return Trace(links, [], refusal.detail)
 
 
 def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
@@ -57,16 +62,42 @@ def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
     before = seat.past.campaign_at(entry.place[0] - (len(entry.place) == 1))
     if not before.characters.keys() >= entry.names.keys() & seat.campaign.characters.keys():
         before = seat.past.campaign_at(entry.number - 1)  # an amendment made them, later on
-    by_character = defaultdict[str, list[Factor]](list)
-    for event in entry.events:
-        for factor in event.factors(before):
-            by_character[factor.character].append(factor)
-    loaded = seat.loaded
-    for id, factors in by_character.items():
-        stream = seat.past.stream(id, before.versions[id])
-        for factor, trail in trails(loaded.game.blank(), stream, factors):
-            behind = sources(factor, trail, entry.number, seat.past.recall)
-            yield from ((number, factor.text) for number in behind)
+    pasts = cache(partial(_FactorPast, seat, before))
+    for factor in (factor for event in entry.events for factor in event.factors(before)):
+        moves = pasts(factor.character).moves(factor)
+        yield from ((n, factor.text) for n in causes(factor, moves, entry.number, seat.past.recall))
+
+
+class _FactorPast:
+    """The past of the character or the thing that a roll's factors are on, up to that roll."""
+
+    def __init__(self, seat: Seat, before: State, id: str) -> None:
+        self._seat, self._before, self._id = seat, before, id
+        self._past = AggregatePast(seat, id if id in before.versions else None)
+        self._steps = cache(self._past.steps)
+        self._stored = Reading("stored", self._as_stored)
+
+    def _as_stored(self, state: State) -> object:
+        return tree(state.characters.get(self._id))
+
+    def moves(self, factor: Factor) -> Iterator[Move]:
+        """Each change to a factor's value, newest first."""
+
+        def read(state: State) -> object:
+            holder = state.characters.get(self._id) if self._past.character else state.table
+            return holder and factor.read(holder)
+
+        first = max(1, self._before.clock.memo.scene_ended) if factor.this_scene else 1
+        last = self._before.entry
+        for stretch in takewhile(lambda n: n >= stretch_of(first), self._stretches(factor)):
+            steps = (step for step in self._steps(stretch) if first <= step.entry <= last)
+            moves = [Move(step.entry, *sides) for step, *sides in self._past.changes(read, steps)]
+            yield from reversed(moves)
+
+    def _stretches(self, factor: Factor) -> Iterator[int]:
+        if not self._past.character:
+            return mentioning(self._seat, self._id, self._before.entry)
+        return self._past.stretches(self._stored, reader(factor), self._before.entry)
 
 
 def _dependents(seat: Seat, entry: Entry) -> list[Link]:

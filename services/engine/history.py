@@ -13,7 +13,7 @@ from ...domain.core.state import Campaign
 from ...projections import index
 from .loaded_campaign import LoadedCampaign
 from .rebuild import with_repair
-from .snapshots import PAGE, checkpoint_before
+from .snapshots import EVERY, checkpoint_before
 
 KEPT_FINDS = 4  # for each open campaign, and of that many terms at most
 
@@ -91,16 +91,25 @@ class Past:
             campaign = evolve(campaign, line.whole.number, line.whole.events)
         return campaign
 
-    def stream(self, character: str, upto: int) -> Iterator[tuple[int, Event]]:
-        """A character's whole events up to a version, each with its entry's number."""
+    def alone_at(self, character: str | None, checkpoint: int) -> Campaign[Any, Any]:
+        """One character's whole state at a checkpoint or, with none, the campaign's own."""
         loaded = self._loaded
+        return with_repair(loaded.journal, partial(loaded.aggregates.alone, character, checkpoint))
 
-        def page(after: int) -> list[tuple[int, Event]]:
-            end = min(after + PAGE, upto)
-            return list(loaded.aggregates.stream(character, after, end, loaded.number))
-
-        for after in range(0, upto, PAGE):
-            yield from with_repair(loaded.journal, partial(page, after))
+    def stretch(
+        self, character: str | None, checkpoint: int
+    ) -> tuple[Campaign[Any, Any], list[tuple[int, Event]]]:
+        """That state, and its whole events up to the next checkpoint, each with its number."""
+        loaded, start = self._loaded, self.alone_at(character, checkpoint)
+        last = min(checkpoint + EVERY, loaded.number)
+        if character is None:
+            entries = loaded.journal.events(checkpoint, last)
+            return start, [(n, e) for n, events in entries for e in events if not e.subject()]
+        end = loaded.campaign if last == loaded.number else self.alone_at(None, last)
+        after, upto = (state.versions.get(character, 0) for state in (start, end))
+        return start, with_repair(
+            loaded.journal, lambda: list(loaded.aggregates.stream(character, after, upto, last))
+        )
 
     def loaded_at(self, number: int) -> LoadedCampaign:
         """The campaign as it was when an entry was its last. It has no seed, so it is read only."""

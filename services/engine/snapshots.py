@@ -3,8 +3,9 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -14,8 +15,10 @@ from ...domain.core.game import Game
 from ...domain.core.state import Campaign
 from ...domain.games import game_of
 from .codec import Codec, Unreadable, encode
-from .errors import Damaged
+from .errors import Damaged, Unavailable
 from .ports import Snapshot, Store
+
+T = TypeVar("T")
 
 EVERY = 64  # entries between checkpoints
 PAGE = 500
@@ -69,6 +72,11 @@ def _decoders(game: Game) -> tuple[msgspec.json.Decoder[Any], msgspec.json.Decod
     return msgspec.json.Decoder(campaign), msgspec.json.Decoder(game.character | None)
 
 
+@cache
+def _decoder(kind: type[T]) -> msgspec.json.Decoder[T]:
+    return msgspec.json.Decoder(kind)
+
+
 class Aggregates:
     """One campaign's aggregates, as far as the store has them."""
 
@@ -101,6 +109,32 @@ class Aggregates:
                 characters[id] = character
             versions[id] = version + len(played[id])
         return replace(campaign, versions=versions, characters=characters)
+
+    def alone(self, id: str | None, checkpoint: int) -> Campaign[Any, Any]:
+        """At a checkpoint, a campaign of just one character or, with none, of all the rest."""
+        blank = self._codec.game.blank()
+        own = self._snapshot(None, checkpoint, self._campaigns) if checkpoint else blank
+        if id is None:
+            return own
+        version = own.versions.get(id, 0)
+        character = version and self._snapshot(id, version, self._characters)
+        characters = {id: character} if character else {}
+        return replace(blank, characters=characters, versions={id: version})
+
+    def kept(self, name: str, kind: type[T]) -> T | None:
+        """What was given to `keep` under a name, unless it is lost, damaged or out of date."""
+        with suppress(BadSnapshot):
+            if snapshot := self._store.snapshot(self._id, name, 1):
+                return _unpack(self._codec.game, snapshot, _decoder(kind))
+        return None
+
+    def keep(self, name: str, derived: object) -> None:
+        """Save what a read has worked out, beside the snapshots: a rebuild drops it.
+
+        The name needs a slash, which no character's id has. A read goes on if it cannot write.
+        """
+        with suppress(Unavailable):
+            self._store.keep_snapshots(self._id, [_pack(self._codec.game, name, 1, derived)])
 
     def _character(self, id: str, version: int, played: list[tuple[int, Event]], entry: int) -> Any:
         """From the snapshot at a version, and the rows after it, which must be those `played`."""
