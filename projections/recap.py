@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from ..domain.common.clock import ClockEvent
 from ..domain.common.ledger import SeedRevealed
@@ -30,14 +31,18 @@ def text(value: object) -> str:
     return _LISTS_AND_LINKS.sub(r"\1\\", line)
 
 
-def _count_outcomes(rolls: dict[str, Counter[str]], record: Record) -> dict[str, Counter[str]]:
+_Counts = dict[str, Counter[str]]
+
+
+def _count_outcomes(rolls: _Counts, record: Record, *, incoming: bool = False) -> _Counts:
     for verdict in record.verdicts():
-        if verdict.outcome and verdict.character:
+        if verdict.outcome and verdict.character and verdict.incoming == incoming:
             rolls.setdefault(verdict.character, Counter())[verdict.outcome] += 1
     return rolls
 
 
 OUTCOMES = Fold(initial={}, evolve=_count_outcomes)  # how often each character had each
+_INCOMING = Fold(initial=_Counts(), evolve=partial(_count_outcomes, incoming=True))
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ class Recap:
 
     def markdown(self, records: Iterable[Record]) -> Iterator[str]:
         """The page, a piece at a time."""
-        rolls = OUTCOMES.start()
+        rolls, incoming = OUTCOMES.start(), _INCOMING.start()
         yield f"# {_titled(f'Session {self.session}', self.title)}\n\n{self._byline()}\n"
         scene = None
         for record in records:
@@ -71,8 +76,9 @@ class Recap:
                 )
                 yield f"\n## {_titled(heading, self.scenes.get(scene))}\n\n"
             yield f"- {told}\n"
-            rolls = OUTCOMES.step(rolls, record)
-        yield from self._rolls({id: counts for id, counts in rolls.items() if id in self.names})
+            rolls, incoming = OUTCOMES.step(rolls, record), _INCOMING.step(incoming, record)
+        yield from self._rolls("How the rolls went", "Character", rolls)
+        yield from self._rolls("Attacks on the characters", "Target", incoming)
         yield from self._changed()
         yield f"\n---\n\nEntries {self.first.number} to {self.last.number}. "
         yield f"Keep the last one's hash to check the record by: `{self.last.hash}`\n"
@@ -80,7 +86,7 @@ class Recap:
     def _byline(self) -> str:
         day = datetime.fromisoformat(self.first.time)
         view = " · **The Storyteller's view, secrets included**" * self.sees_all
-        return f"{text(self.campaign)} · {day.day} {day:%B %Y}{view}"
+        return f"{text(self.campaign)} · {day.day} {day:%B %Y, %H:%M} UTC{view}"
 
     def _tell(self, record: Record) -> str:
         entry = record.entry
@@ -95,11 +101,12 @@ class Recap:
         mended = f", corrected in {listed(mends)}" * bool(mends)
         return f"{story} *({entry.number}{mended})*"
 
-    def _rolls(self, rolls: Mapping[str, Counter[str]]) -> Iterator[str]:
+    def _rolls(self, heading: str, who: str, counted: _Counts) -> Iterator[str]:
+        rolls = {id: counts for id, counts in counted.items() if id in self.names}
         outcomes = [name for name in self.outcomes if any(name in c for c in rolls.values())]
         if outcomes:
-            yield "\n## How the rolls went\n\n"
-            yield _row("Character", *(name.replace("_", " ").capitalize() for name in outcomes))
+            yield f"\n## {heading}\n\n"
+            yield _row(who, *(name.replace("_", " ").capitalize() for name in outcomes))
             yield f"|---|{'--:|' * len(outcomes)}\n"
             for id, counts in rolls.items():
                 yield _row(self.names[id], *(counts[name] for name in outcomes))

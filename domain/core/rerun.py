@@ -117,6 +117,11 @@ class Rerun:
         """The campaign with everything decided again, and nothing more left out or put in."""
         return self._baseline(inf)[0]
 
+    def standing_at(self, number: int) -> State:
+        """The campaign at an entry, had play gone from the first as later mending has left it."""
+        played = (entry for entry in self._window.in_order() if entry.place[0] <= number)
+        return self._run(played, self.struck(), self._accepting(inf, {}))[0]
+
     def follows_todays_rules(self, entry: Entry) -> bool:
         """Whether today's rules decide an entry just as it was recorded."""
         return not _is_decided(entry) or self._control(entry).is_as_recorded()

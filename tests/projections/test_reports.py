@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from html import escape
 
 import pytest
@@ -29,7 +30,7 @@ def test_a_recap_tells_a_session_as_it_stands(seln, ana):
     seln.do("start_session")
 
     assert ana.call("get_recap", session=1).decode() == (
-        "# Session 1\n\nTest · 1 March 2026\n\n"
+        "# Session 1\n\nTest · 1 March 2026, 19:04 UTC\n\n"
         "## Scene 1: At the ferry\n\n"
         "- Mei is now played by Ana. *(6)*\n"
         f"- Mei challenges Fire: 2d6 (3, 4) + 2 = 9 against 9. Success. *({roll})*\n\n"
@@ -56,6 +57,30 @@ def test_a_recap_points_from_a_roll_to_its_correction(seln):
 
     assert f"*({roll}, corrected in {roll + 1})*" in recap
     assert "| Character | Failure |" in recap
+
+
+def test_a_recap_does_not_credit_a_foes_hit_to_its_target(seln):
+    seln.say("foe Eel fire 9 attack 2d6")
+    seln.do("challenge", **FIRE, dice=[3, 4])
+    seln.do("foe_attack", foe="Eel", character="Mei", element="fire", dice=[6, 6])
+
+    assert (
+        "| Character | Success |\n|---|--:|\n| Mei | 1 |\n\n"
+        "## Attacks on the characters\n\n| Target | Hit |\n|---|--:|\n| Mei | 1 |\n"
+    ) in seln.call("get_recap").decode()
+
+
+def test_what_a_later_session_voided_is_on_no_recaps_sheets(seln, ana):
+    def on_the_sheets(place, session):
+        page = place.call("get_recap", session=session).decode()
+        return re.findall(r"^- \*\*Tao\*\*: (.*)", page, re.MULTILINE)
+
+    wrong = [seln.say(line)["number"] for line in ("inflict Tao Chill 1", "damage Tao 1")]
+    seln.call("send_batch", ["damage Tao 2", "end session keep scene", "start session"])
+    seln.call("send_batch", [f"void {number}" for number in wrong])
+
+    for place in (seln, ana):
+        assert [on_the_sheets(place, n) for n in (1, 2)] == [["counters aura 5 → 3"], []]
 
 
 def test_there_is_no_recap_of_a_session_that_never_was(gateway, seln):
