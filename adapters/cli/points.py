@@ -21,9 +21,13 @@ def point(backend: Backend, text: str) -> str:
         return f"scene:{text}"
     if numbered := re.fullmatch(r"(session|scene) ([0-9.]+)", text, re.IGNORECASE):
         return f"{numbered[1]}:{numbered[2]}"
-    if re.match(r"(session|scene|bookmark) *:|[0-9]+$|[0-9]{4}-[0-9]", text, re.IGNORECASE):
+    if re.match(r"(session|scene|bookmark) *:|[0-9]+$", text, re.IGNORECASE):
         return text
     marks = {mark["title"]: mark for mark in backend.call(get_timeline)["marks"] if mark["title"]}
+    # A title may start with a date, so only what starts no title is taken for a time.
+    titled = any(names.key(title).startswith(names.key(text)) for title in marks)
+    if not titled and re.fullmatch(r"[0-9]{4}-[0-9][-+:.,0-9TZW ]*", text, re.IGNORECASE):
+        return text
     title = names.pick(text, marks, "Session, Scene or bookmark")
     return f"{marks[title]['kind']}:{title}"
 

@@ -81,6 +81,15 @@ def test_a_sheet_is_shown_now_or_as_it_stood(local):
     assert local.json("sheet Mei --at 4")["elements"]["water"]["strength"] == 10
 
 
+def test_a_title_that_starts_with_a_date_is_not_taken_for_a_time(local):
+    local("do end session")
+    local("do start session '2026-12-25 The feast'")
+    local("do end session")
+    for point in ("'2026-12-25 The feast'", "2026-12-25"):
+        assert local.json(f"sheet --at {point}")["session"] == 2
+    assert local.json("sheet --at 2026-03-01T19:04Z")["session"] == 1
+
+
 def test_the_table_and_a_player_see_no_secret(local, ana):
     local("do note private Wen lies")
     local("do foe Warden any 17 hidden defenses")
