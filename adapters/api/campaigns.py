@@ -3,7 +3,7 @@
 from ...domain.core.state import Identity
 from ...domain.core.values import Value
 from ...projections.sheets import Overview
-from ...services.auditing import points, replay
+from ...services.auditing import points, replay, why
 from ...services.auditing.points import Point
 from ...services.playing import members
 from .routes import C, Call, Nothing, Who, route
@@ -63,6 +63,27 @@ def get_campaign(call: Call[At, Nothing]) -> object:
 def get_sheet(call: Call[At, Nothing]) -> object:
     """One character's sheet, by name or id."""
     return replay.sheet(call.seat, call.request.path["character"], call.query.at)
+
+
+@route(
+    "GET",
+    C + "/characters/{character}/history",
+    Who.MEMBER,
+    query=why.WhichValue,
+    reply=why.ValueHistory,
+    lengthy=True,
+)
+def get_character_history(call: Call[why.WhichValue, Nothing]) -> object:
+    """The entries that changed one of a character's values, or any of them, newest first."""
+    return why.history(call.seat, call.request.path["character"], call.query)
+
+
+@route(
+    "GET", C + "/history", Who.MEMBER, query=why.WhoseValue, reply=why.ValueHistory, lengthy=True
+)
+def get_history(call: Call[why.WhoseValue, Nothing]) -> object:
+    """The same for anything that has values: a character, a foe or the like, or the table."""
+    return why.history(call.seat, call.query.of, call.query)
 
 
 @route("GET", C + "/timeline", Who.MEMBER, reply=Timeline)

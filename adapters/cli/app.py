@@ -17,7 +17,12 @@ COMMANDS = {
         "members": "members invite reissue revoke",
     },
     "Play": {"sending": "do commands odds", "sheets": "sheet", "typed": "play roster"},
-    "Read the record": {"record": "log show", "sheets": "timeline diff", "replay": "replay"},
+    "Read the record": {
+        "record": "log show",
+        "why": "why",
+        "sheets": "timeline diff",
+        "replay": "replay",
+    },
     "Find a mistake": {"mend": "flags trace what-if"},
     "Check and share": {"reports": "stats verify recap", "copies": "export import fork"},
     "Operate": {"serve": "serve relay", "operate": "backup restore rebuild"},

@@ -16,6 +16,7 @@ from ...services.auditing.points import Mark
 from ...services.auditing.replay import Difference
 from ...services.auditing.tracing import Trace
 from ...services.auditing.what_if import WhatIf
+from ...services.auditing.why import ValueHistory
 from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
 from ..api.audit import KnownNames
 from ..api.calling import Filters, Order, Point, batch_of, body_of, include, written
@@ -135,6 +136,23 @@ class Campaign(Requester):
         """Each value that differs between two points, or between one and now."""
         span = {"from": written(start), "to": written(end)}
         return await self._read("get_difference", Difference, None, **span)
+
+    async def history(
+        self,
+        of: str | None = None,
+        value: str | None = None,
+        *,
+        before: int | None = None,
+        limit: int | None = None,
+        at: Point | None = None,
+    ) -> ValueHistory:
+        """The entries that changed a value, newest first: `history("Mei", "fire charge")`.
+
+        It is `of` a character or a foe. With none, `value` is the table's, or starts with a name.
+        For the next page, give the reply's `next` as `before`.
+        """
+        query = {"of": of, "value": value, "before": before, "limit": limit, "at": written(at)}
+        return await self._read("get_history", ValueHistory, None, **query)
 
     async def trace(self, number: int) -> Trace:
         """The entries behind a roll and, for the Storyteller, those that depend on it."""

@@ -19,6 +19,7 @@ from ...services.auditing.points import Mark
 from ...services.auditing.replay import Difference
 from ...services.auditing.tracing import Trace
 from ...services.auditing.what_if import WhatIf
+from ...services.auditing.why import ValueHistory
 from ...services.engine.seats import Caller, seat
 from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
 from ..api.audit import KnownNames
@@ -161,6 +162,23 @@ class Campaign(Generic[SheetT]):
         """Each value that differs between two points, or between one and now."""
         span = {"from": written(start), "to": written(end)}
         return self._call("get_difference", Difference, None, **span)
+
+    def history(
+        self,
+        of: str | None = None,
+        value: str | None = None,
+        *,
+        before: int | None = None,
+        limit: int | None = None,
+        at: Point | None = None,
+    ) -> ValueHistory:
+        """The entries that changed a value, newest first: `history("Mei", "fire charge")`.
+
+        It is `of` a character or a foe. With none, `value` is the table's, or starts with a name.
+        For the next page, give the reply's `next` as `before`.
+        """
+        query = {"of": of, "value": value, "before": before, "limit": limit, "at": written(at)}
+        return self._call("get_history", ValueHistory, None, **query)
 
     def trace(self, number: int) -> Trace:
         """The entries behind a roll and, for the Storyteller, those that depend on it."""

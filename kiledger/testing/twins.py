@@ -106,7 +106,16 @@ def questions(troupe: Troupe, words: Sequence[str] = ()) -> Iterator[tuple[str, 
         *({"q": word[:-1], "at": last - 9, "limit": 2} for word in words[::8]),
         {"rolled": True},
     ]
+    whose = (*names, *troupe.unseen_things, *troupe.table.loaded.campaign.conceal().table.things())
+    of_the_table = troupe.table.loaded.game.table_sheet.__struct_fields__
+    histories: list[Json] = [
+        *({"of": name, "at": at} for name in (None, *whose) for at in (None, last // 2)),
+        *({"of": name, "value": "?"} for name in (None, *whose)),  # refused, with every value
+        *({"value": value} for value in (*names, *of_the_table)),
+    ]
     ways: dict[str, list[Json]] = {
+        "get_history": histories,
+        "get_character_history": [{"path": {"character": name}, "limit": 2} for name in names],
         "get_campaign": [{"at": number} for number in numbers],
         "get_sheet": [{"path": {"character": name}} for name in names],
         "get_difference": [{"from": number} for number in numbers[::9]],

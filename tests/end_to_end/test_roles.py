@@ -21,7 +21,7 @@ ROUTE_RULES = {
     frozenset({"admin"}): "create_campaign list_campaigns import_campaign",
     frozenset(MEMBERS): """get_campaign get_sheet get_timeline get_difference list_entries get_entry
         trace_entry who_am_i list_members follow_entries get_statistics verify_campaign
-        export_campaign export_csv get_recap list_names""",
+        export_campaign export_csv get_recap list_names get_history get_character_history""",
     frozenset({"storyteller", "player", "bot for a player"}): """send_command say parse_shorthand
         preview_roll""",
     frozenset({"storyteller"}): """admit_member reissue_token revoke_token send_batch ask_what_if

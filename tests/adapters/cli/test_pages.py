@@ -6,7 +6,7 @@ import pytest
 from tests.support.shell import Shell
 
 ROOT = Path(__file__).parents[3]
-MANUAL = ("storyteller", "command-line", "archive", "operating", "format")
+MANUAL = ("storyteller", "command-line", "why", "archive", "operating", "format")
 PAGES = ("README.md", *(f"docs/{name}.md" for name in MANUAL))
 REFUSED = ("do boost Mei fier", "do void 9")
 
