@@ -3,6 +3,7 @@
 import { openActions } from "../commands/palette.js";
 import { h } from "../core/dom.js";
 import { dotted } from "../core/words.js";
+import { openHistory } from "../history/dialog.js";
 import { iconButton } from "./controls.js";
 import { icon } from "./icon.js";
 
@@ -11,14 +12,18 @@ export function card(seat, kind, subject, { live, about, more }, ...body) {
   const { id, name, player, npc, hidden, retired } = subject;
   const isMine = kind === "character" && seat.me.characters.includes(id) && !seat.shared;
   const menu = more ?? ((seat.runsTable || isMine) && (() => openActions(seat, kind, subject)));
+  const who = dotted(player, npc && "NPC", retired && "retired");
   return h(
     "article.card.sheet",
     { "aria-label": name, class: kind },
     h(
       "header",
       h("h2", name),
-      h("span.quiet", dotted(about, player, npc && "NPC", retired && "retired")),
+      h("span.quiet", about, about && who && " · ", who),
       hidden && h("span.mark", icon("hidden"), "hidden"),
+      !seat.shared &&
+        id &&
+        iconButton("history", `History of ${name}`, () => openHistory(seat, id)),
       live && menu && iconButton("more", `More for ${name}`, menu),
     ),
     body,

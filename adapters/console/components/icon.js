@@ -29,6 +29,8 @@ const PATHS = {
   seat: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M4 21c1-8 15-8 16 0",
   table: "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z",
   audit: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5 21 21",
+  history: "M3 7h5v10h6v-6h7",
+  edit: "m4 20 1-4L16 5l3 3L8 19z",
   replay: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13M12 8v4.5l3 2",
   dice: "m12 2 9 5v10l-9 5-9-5V7zM12 7l5 9H7z",
   party:

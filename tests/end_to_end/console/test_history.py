@@ -118,6 +118,10 @@ def test_the_dice_are_charted_and_the_record_verified_against_a_noted_hash(visit
     expect(sixes).to_have_accessible_name("6: 3 observed, 1.0 expected")
     expect(page.get_by_role("heading", name="The record verifies")).to_be_visible()
 
+    field(page, "Check the rules too").check()
+    button(page, "Verify").click()
+    expect(page.get_by_text("by the rules, 7 entries came out the same")).to_be_visible()
+
     field(page, "A hash noted earlier").fill("0" * 16)
     button(page, "Verify").click()
     expect(page.get_by_role("heading", name="The record does not verify")).to_be_visible()

@@ -4,6 +4,7 @@ import { card, stat } from "../../components/card.js";
 import { die } from "../../components/die.js";
 import { h } from "../../core/dom.js";
 import { capital, dotted, isEmpty, spoken, words } from "../../core/words.js";
+import { figuresOf } from "../../history/figure.js";
 
 export const IDENTITY = ["id", "name", "player", "npc", "hidden", "retired"];
 const LIMITS = ["max_", "full_"];
@@ -21,10 +22,10 @@ export const sheet = (seat, character, { live, changed }) =>
     "character",
     character,
     { live },
-    values(seat, shown(character, [...IDENTITY, "call"]), changed),
+    values(seat, shown(character, [...IDENTITY, "call"]), changed, figuresOf(seat, character.id)),
   );
 
-export function values(seat, pairs, changed) {
+export function values(seat, pairs, changed, figure) {
   const say = (value) => spoken(value, (id) => seat.nameOf(id));
   const groups = pairs.filter(([, value]) => isGroup(value));
   const states = pairs.filter(([, value]) => value === true);
@@ -32,14 +33,14 @@ export function values(seat, pairs, changed) {
   const [long, short] = [true, false].map((is) =>
     singles.filter(([, value]) => say(value).length > LONGEST_TILE === is),
   );
-  const tile = ([key, value]) => stat(words(key), capital(say(value)), changed(key));
-  const state = ([key]) => stat(null, words(key), changed(key));
+  const tile = ([key, value]) => figure(key, stat(words(key), capital(say(value)), changed(key)));
+  const state = ([key]) => figure(key, stat(null, words(key), changed(key)));
   return [
     long.map(([key, value]) => h("section", h("h3", words(key)), h("p", say(value)))),
     h("div.stats.leading", short.map(tile)),
     h("div.stats", states.map(state)),
     groups.map(([key, group]) =>
-      h("section", h("h3", words(key)), members(key, group, say, changed)),
+      h("section", h("h3", words(key)), members(key, group, say, changed, figure)),
     ),
   ];
 }
@@ -54,12 +55,13 @@ function withLimits(pairs) {
   return [...all];
 }
 
-function members(key, group, say, changed) {
+function members(key, group, say, changed, figure) {
   const isList = Array.isArray(group);
   const member = ([index, value]) => {
     const isChanged = changed(isList ? key : `${key}.${index}`);
     const name = !isList && words(index);
-    if (value.constructor !== Object) return stat(name, say(value), isChanged);
+    const path = isList ? pathInList(key, value, index) : `${key}.${index}`;
+    if (value.constructor !== Object) return figure(path, stat(name, say(value), isChanged));
     const { name: own, character, die: sides, ...details } = value;
     const title = name || own || (character && say(character));
     const content = [
@@ -68,9 +70,16 @@ function members(key, group, say, changed) {
       " ",
       h("small", dotted(...shown(details).map((detail) => terse(detail, say)))),
     ];
-    return h("p.row.record", { class: isChanged && "changed" }, content);
+    return figure(path, h("span.row.record", { class: isChanged && "changed" }, content));
   };
   return h("div.stats", shown(group).map(member));
+}
+
+/** A history knows a record by its id or name, if it starts with one, or else by its place. */
+function pathInList(key, value, index) {
+  if (!isGroup(value)) return key;
+  const [[field, own] = []] = Object.entries(value);
+  return `${key}.${field === "id" || field === "name" ? own : Number(index) + 1}`;
 }
 
 /** A word speaks for itself, where a number or a list needs its name. A zero goes unsaid. */

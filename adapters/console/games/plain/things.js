@@ -6,6 +6,7 @@ import { card } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
 import { h } from "../../core/dom.js";
 import { capital, words } from "../../core/words.js";
+import { figuresOf } from "../../history/figure.js";
 import { IDENTITY, isGroup, shown, values } from "./sheet.js";
 import { usualButtons } from "./usual.js";
 
@@ -14,11 +15,18 @@ const OVERVIEW = [
   ...["session", "scene", "running", "session_title", "scene_title"],
 ];
 
-/** Each as its `kind`, its `path` in a list of changes, and the fields that name it in a command. */
+/**
+ * Each as its `kind`, its `path` in a list of changes, the fields that name it in a command, and
+ * for its `history` whose values they are and what their paths start with.
+ */
 function onTable(state) {
   const shared = shown(state, OVERVIEW).flatMap(([kind, value]) => {
     if (!Array.isArray(value))
-      return [{ kind, path: kind, thing: isGroup(value) ? value : { [kind]: value } }];
+      return [
+        isGroup(value)
+          ? { kind, path: kind, thing: value, history: [null, `${kind}.`] }
+          : { kind, path: kind, thing: { [kind]: value }, history: [null] },
+      ];
     // The API tells the members of a list apart by their first field.
     return value.map((thing) => {
       const [[field, id]] = Object.entries(thing);
@@ -27,6 +35,7 @@ function onTable(state) {
         path: `${kind}.${id}`,
         thing,
         key: field,
+        history: thing.id && thing.name ? [thing.id] : [null, `${kind}.${id}.`],
         given: { [thing.name ? kind.replace(/s$/, "") : field]: id },
       };
     });
@@ -38,6 +47,7 @@ function onTable(state) {
       kind: "call",
       thing: { ...call, characters: [id] },
       key: "call",
+      history: [id, "call."],
       given: { character: id },
     }));
   return [...calls, ...shared];
@@ -67,7 +77,7 @@ function waitsFor(seat, { key, thing: { characters, answered = [] } }) {
 const marked = ([key, value]) => [key, key === "roll" ? `#${value}` : value];
 
 /** A thing has a name of its own, or else a goal or the number of the entry that began it. */
-function thingCard(seat, { kind, thing, key, given }, live, changed) {
+function thingCard(seat, { kind, thing, key, given, history }, live, changed) {
   const numbered = key && !thing.name && `${words(key)} #${thing[key]}`;
   const title = thing.goal ?? thing.label;
   const name = thing.name ?? (title ? capital(title) : numbered || words(kind));
@@ -89,7 +99,12 @@ function thingCard(seat, { kind, thing, key, given }, live, changed) {
       about: title && numbered,
       more: hasMore ? more : undefined,
     },
-    values(seat, shown(thing, [...IDENTITY, key, "goal", "label"]).map(marked), changed),
+    values(
+      seat,
+      shown(thing, [...IDENTITY, key, "goal", "label"]).map(marked),
+      changed,
+      figuresOf(seat, ...history),
+    ),
     live && h("div.row.small", usualButtons(seat, kind, thing, given)),
   );
 }

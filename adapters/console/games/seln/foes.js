@@ -1,10 +1,11 @@
 import { formButton, revealButton, sendButton } from "../../commands/buttons.js";
-import { card } from "../../components/card.js";
+import { card, stat } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
 import { byName, dotted, signed } from "../../core/words.js";
+import { figuresOf } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
 import { ELEMENTS, elementName } from "./elements.js";
 
@@ -19,12 +20,10 @@ export function foes(seat, state, { live, changes }) {
 }
 
 function foeCard(seat, foe, { live, isChanged, attackers }) {
-  const about = dotted(
-    "Foe",
-    foe.attack && `attacks ${foe.attack}`,
-    foe.fury && `fury ${signed(foe.fury)}`,
-  );
-  const defense = ([element, value]) => h("span.stat", elementName(element), " ", h("b", value));
+  const about = dotted("Foe", foe.attack && `attacks ${foe.attack}`);
+  const figure = figuresOf(seat, foe.id);
+  const defense = ([element, value]) =>
+    figure(`defenses.${element}`, h("span.stat", elementName(element), " ", h("b", value)));
   const left = foe.hits - foe.taken;
   return card(
     seat,
@@ -38,12 +37,13 @@ function foeCard(seat, foe, { live, isChanged, attackers }) {
         "aria-hidden": "true",
         style: { "--left": left / foe.hits, "--hits": foe.hits },
       }),
-      h("b", foe.defeated ? "Fallen" : `${left} of ${foe.hits} to go`),
+      figure("taken", h("b", foe.defeated ? "Fallen" : `${left} of ${foe.hits} to go`)),
     ),
     h(
       "div.stats",
       Object.entries(foe.defenses ?? {}).map(defense),
-      foe.needs && h("span.stat", "Needs ", elementName(foe.needs)),
+      foe.needs && figure("needs", h("span.stat", "Needs ", elementName(foe.needs))),
+      foe.fury > 0 && figure("fury", stat("Fury", signed(foe.fury))),
       foe.hidden_defenses && h("span.mark", icon("hidden"), "Defenses hidden"),
     ),
     live && h("div.row.small", foeTools(seat, foe, attackers)),

@@ -4,6 +4,8 @@ import { entryButton, formButton } from "../../commands/buttons.js";
 import { stat } from "../../components/card.js";
 import { effects } from "../../components/changes.js";
 import { button } from "../../components/controls.js";
+import { icon } from "../../components/icon.js";
+import { figuresOf, tool, withTool } from "../../history/figure.js";
 import { arithmetic } from "./arithmetic.js";
 import { calls, othersCalls, waiting } from "./calls.js";
 import { openChallenge } from "./challenge.js";
@@ -21,8 +23,12 @@ function buttons(seat) {
       seat.cast.length > 0 &&
       button("Call a Challenge", () => openChallenge(seat), { look: "primary" }),
     formButton(seat, "Add a foe", { type: "create_foe" }),
-    dissonance > 0 &&
-      formButton(seat, stat("Dissonance", dissonance), { type: "spend_dissonance" }),
+    dissonance !== null &&
+      withTool(
+        figuresOf(seat, null)("dissonance", stat("Dissonance", dissonance)),
+        dissonance > 0 &&
+          formButton(seat, icon("edit"), { type: "spend_dissonance" }, tool("Spend Dissonance")),
+      ),
   ];
 }
 

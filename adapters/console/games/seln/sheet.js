@@ -7,6 +7,7 @@ import { die } from "../../components/die.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
 import { capital, dotted, signed, words } from "../../core/words.js";
+import { figuresOf, tool, withTool } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
 import { openChallenge } from "./challenge.js";
 import { ATTRIBUTES, ELEMENTS, elementName } from "./elements.js";
@@ -27,14 +28,14 @@ export function sheet(seat, character, { live, changed }) {
     h("span.charge", "Charge"),
     h(
       "span.tools",
-      tools.map((tool) => h("span", tool.heading)),
+      tools.map((each) => h("span", each.heading)),
     ),
   );
   return card(
     seat,
     "character",
     character,
-    { live, about: `Circle ${character.circle}` },
+    { live, about: figuresOf(seat, character.id)("circle", `Circle ${character.circle}`) },
     headings,
     ELEMENTS.map((element) => kiRow({ seat, character, element, live, changed, tools })),
     counters(seat, character, live, changed),
@@ -52,7 +53,8 @@ function kiRow(row) {
     const control = type === "spend_charge" && !seat.runsTable ? formButton : sendButton;
     return live && control(seat, content, command, { look, label: `${verb} ${whose}` });
   };
-  const tool = ({ type, sign, verb }) => act(icon(sign), type, verb, { look: "tool" });
+  const figure = figuresOf(seat, character.id, `elements.${element}.`);
+  const toolButton = ({ type, sign, verb }) => act(icon(sign), type, verb, { look: "tool" });
   return h(
     "div.ki",
     {
@@ -61,108 +63,128 @@ function kiRow(row) {
       "data-element": element,
       class: changed(`elements.${element}`) && "changed",
     },
-    heading(row, ki, whose),
-    pool(ki, act),
-    charge(ki, act),
-    h("span.tools", row.tools.map(tool)),
-    states(ki, act),
+    heading(row, ki, whose, figure),
+    pool(ki, act, figure),
+    charge(ki, act, figure),
+    h("span.tools", row.tools.map(toolButton)),
+    states(ki, act, figure),
   );
 }
 
-function heading({ seat, character, element, live }, ki, whose) {
-  const title = `Defense ${ki.defense}, ${ATTRIBUTES[element]} ${signed(ki.attribute)}`;
-  const content = [
-    elementName(element),
-    h("small", { title }, dotted(`Def ${ki.defense}`, ki.attribute && signed(ki.attribute))),
-  ];
-  if (!live || !seat.can("challenge", character.id)) return h("span.name", content);
+function heading({ seat, character, element, live }, ki, whose, figure) {
   const roll = () =>
     seat.runsTable
       ? openChallenge(seat, character.id, element)
       : openAttempt(seat, "Challenge", { type: "challenge", character: character.id, element });
-  return button(content, roll, { look: "name", label: `Challenge ${whose}` });
-}
-
-function pool(ki, act) {
-  const locked = () => die(ki.strength, { kind: "locked" });
+  const name = elementName(element);
+  const attribute = h("span", { title: ATTRIBUTES[element] }, signed(ki.attribute));
   return h(
-    "span.dice",
-    Array.from({ length: ki.ki - ki.locked }, () => die(ki.strength)),
-    Array.from(
-      { length: ki.locked },
-      () => act(locked(), "unlock_ki", "Unlock a Ki of") || locked(),
+    "span.name",
+    live && seat.can("challenge", character.id)
+      ? button(name, roll, { look: "bare", label: `Challenge ${whose}` })
+      : name,
+    h(
+      "small",
+      figure("defense", `Def ${ki.defense}`),
+      ki.attribute !== 0 && [" · ", figure("attribute", attribute)],
     ),
-    ki.bonus_ki && die(ki.strength, { kind: "bonus" }),
   );
 }
 
-function states(ki, act) {
+function pool(ki, act, figure) {
+  const locked = () => die(ki.strength, { kind: "locked" });
+  return h(
+    "span.dice",
+    Array.from({ length: ki.ki - ki.locked }, () => figure("strength", die(ki.strength))),
+    Array.from(
+      { length: ki.locked },
+      () => act(locked(), "unlock_ki", "Unlock a Ki of") || figure("locked", locked()),
+    ),
+    ki.bonus_ki && figure("bonus_ki", die(ki.strength, { kind: "bonus" })),
+  );
+}
+
+function states(ki, act, figure) {
   const tag = (kind, ...content) => h("span.tag", { class: kind }, content);
   const times = (count) => (count > 1 ? ` ×${count}` : "");
-  const broken = () => tag("bad", icon("break"), `Break${times(ki.breaks)}`);
   const chakra = ({ synced, locked }, index) => {
     const name = synced ? `${synced.name} ${signed(synced.bonus)}` : `Chakra ${index + 1}`;
-    if (locked) return tag("off", icon("lock"), name);
+    if (locked) return figure(`chakra.${index + 1}`, tag("off", icon("lock"), name));
     const choose = tag("bad", `Lock ${name}?`);
     const verb = `Lock ${name} in`;
     if (ki.chakra_to_choose)
       return act(choose, "choose_chakra", verb, { chakra: index + 1 }) || choose;
-    return synced && tag(null, name);
+    return synced && figure(`chakra.${index + 1}`, tag(null, name));
   };
   return h(
     "span.tags",
-    ki.boosts > 0 && tag("good", icon("boost"), `Boost${times(ki.boosts)}`),
-    ki.breaks > 0 && (act(broken(), "heal_break", "Heal a Break of") || broken()),
-    ki.aid > 0 && tag("good", `Aid ${signed(ki.aid)}`),
-    ki.aspect && tag(null, capital(ki.aspect)),
+    ki.boosts > 0 && figure("boosts", tag("good", icon("boost"), `Boost${times(ki.boosts)}`)),
+    ki.breaks > 0 &&
+      withTool(
+        figure("breaks", tag("bad", icon("break"), `Break${times(ki.breaks)}`)),
+        act(icon("close"), "heal_break", "Heal a Break of", { look: "beside" }),
+      ),
+    ki.aid > 0 && figure("aid", tag("good", `Aid ${signed(ki.aid)}`)),
+    ki.aspect && figure("aspect", tag(null, capital(ki.aspect))),
     ki.chakra.map(chakra),
   );
 }
 
-function charge(ki, act) {
+function charge(ki, act, figure) {
   const spend = (content) => act(content, "spend_charge", "Spend a Charge of") || content;
   const grant = (content) => act(content, "grant_charge", "Restore a Charge of") || content;
   const pips = Array.from({ length: Math.min(ki.charge_limit, MOST_PIPS) }, (_, index) =>
     index < ki.charge ? spend(h("span.pip.full")) : grant(h("span.pip")),
   );
   const label = `Charge ${ki.charge} of ${ki.charge_limit}`;
-  const content = ki.charge_limit > MOST_PIPS ? spend(`${ki.charge}/${ki.charge_limit}`) : pips;
-  return h("span.charge", { role: "group", "aria-label": label, title: label }, content);
+  return h(
+    "span.charge",
+    { role: "group", "aria-label": label, title: label },
+    ki.charge_limit > MOST_PIPS ? spend(h("span.pip", { class: ki.charge > 0 && "full" })) : pips,
+    h("small", figure("charge", `${ki.charge}/${ki.charge_limit}`)),
+  );
 }
 
 function counters(seat, character, live, changed) {
-  /** A value that opens the form which changes it. */
-  const tile = (name, value, path, command) => {
-    const content = stat(name, value, changed(path));
+  const figure = figuresOf(seat, character.id);
+  /** A value, and beside it the button for the form that changes it. */
+  const tile = (name, value, path, verb, command) => {
     const given = { ...command, character: character.id };
-    return (live && formButton(seat, content, given, { look: "bare" })) || content;
+    const look = tool(`${verb} ${character.name}’s ${name}`);
+    return withTool(
+      figure(path, stat(name, value, changed(path))),
+      live && command && formButton(seat, icon("edit"), given, look),
+    );
   };
   const counter = ([name, value]) => {
     const shown = name === "aura" ? `${value}/${character.aura_limit}` : value;
     const isVital = name === "aura" || name === "health";
     const command = { type: "change_counter", counter: name };
     const path = `counters.${name}`;
-    return (isVital || value > 0 || changed(path)) && tile(words(name), shown, path, command);
+    const isShown = isVital || value > 0 || changed(path);
+    return isShown && tile(words(name), shown, path, "Change", command);
   };
   const boon = ([name, { bonus, element }]) =>
-    tile(name, dotted(signed(bonus), element && capital(element)), `boons.${name}`, {
+    tile(name, dotted(signed(bonus), element && capital(element)), `boons.${name}`, "Remove", {
       type: "remove_boon",
       boon: name,
     });
   const condition = ([name, { severity }]) =>
     h(
       "span.condition",
-      tile(name, `Severity ${severity}`, `conditions.${name}`, {
+      tile(name, `Severity ${severity}`, `conditions.${name}`, "End", {
         type: "end_condition",
         condition: name,
       }),
     );
   const { compensation_ki: owed } = character;
+  const convert = owed > 0 && { type: "convert_compensation_ki" };
   return h(
     "footer.stats",
     Object.entries(character.counters).map(counter),
-    owed > 0 &&
-      tile("Compensation Ki", owed, "compensation_ki", { type: "convert_compensation_ki" }),
+    // Shown at 0 too, since that is when a player asks where it went.
+    (owed > 0 || !character.npc) &&
+      tile("Compensation Ki", owed, "compensation_ki", "Convert", convert),
     Object.entries(character.boons).map(boon),
     Object.entries(character.conditions).map(condition),
   );
