@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import console, delivery, growth, search, throughput
+from . import console, delivery, growth, search, throughput, why
 from .measure import HEADER
 
 BENCHMARKS = (
@@ -15,6 +15,7 @@ BENCHMARKS = (
     growth.flatness,
     search.searches,
     search.first_indexing,
+    why.histories,
     growth.memory,
     delivery.to_sse,
     delivery.to_nats,

@@ -33,20 +33,20 @@ FILTERS = {
 }
 
 
-def _read(gateway, campaign, route, path=(), **query):
+def read(gateway, campaign, route, path=(), **query):
     parts = {"campaign": campaign.id, **dict(path)}
     return encode(gateway.handle(ROUTES[route], Request(Caller(campaign.token), parts, query)))
 
 
 def pages(filter, gateway, campaign, _, count=40):
     for _ in range(count):
-        _read(gateway, campaign, "list_entries", limit=str(PAGE), **filter)
+        read(gateway, campaign, "list_entries", limit=str(PAGE), **filter)
     return count
 
 
 def _sheets(gateway, campaign, entries):
     for at in random.Random(0).choices(range(10, entries), k=200):
-        _read(gateway, campaign, "get_sheet", {"character": "Mei"}, at=str(at))
+        read(gateway, campaign, "get_sheet", {"character": "Mei"}, at=str(at))
     return 200
 
 
@@ -54,7 +54,7 @@ def _restarts(_, campaign, __):
     for _ in range(20):
         fresh = gateway_on(campaign.store)
         with closing(fresh.ledger.store):
-            _read(fresh, campaign, "get_campaign")
+            read(fresh, campaign, "get_campaign")
     return 20
 
 
