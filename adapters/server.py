@@ -1,8 +1,9 @@
 """The running service: the HTTP server, the watch for new entries, and the NATS bridge."""
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from litestar import Litestar
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
 
+from ..services.archiving.sweeping import Sweeper
+from ..services.engine.errors import Unavailable
 from .api.dispatcher import Dispatcher
 from .api.gateway import Gateway
 from .api.live import follow_entries
@@ -18,18 +21,23 @@ from .api.registry import ROUTES
 from .http.console import console
 from .http.documents import documents
 from .http.feeds import Feeds
+from .http.head import answering_head
 from .http.health import measured, probes
 from .http.listener import Listener
+from .http.protocol import BoundedProtocol
 from .http.stream import stream
 from .http.transport import handler, keeping_slashes, problem_response
 from .metrics import Metrics
-from .watch import Watch
+from .watch import Watch, in_background
 from .wiring import Settings
 
 if TYPE_CHECKING:
     from .nats.bridge import NatsBridge
 
 GRACE = 20  # seconds for requests in flight to finish at shutdown
+SWEEP_INTERVAL = 60  # seconds
+
+log = logging.getLogger("kiledger")
 
 
 def application(gateway: Gateway, settings: Settings) -> Litestar:
@@ -46,6 +54,7 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
             stack.callback(ledger.listeners.remove, metrics.written)
             stack.push_async_callback(asyncio.to_thread, dispatcher.close)
             await stack.enter_async_context(watch.running())
+            await stack.enter_async_context(in_background(_sweep(Sweeper(ledger.store))))
             if bridge:
                 await stack.enter_async_context(bridge.running(watch))
             yield
@@ -62,10 +71,17 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
         state=State({"feeds": feeds}),
     )
     # Wrapped by hand, since Litestar's middleware sees neither unknown routes nor error responses.
-    app.asgi_handler = measured(
-        keeping_slashes(app.asgi_handler), partial(metrics.answered, "http")
-    )
+    routed = measured(keeping_slashes(app.asgi_handler), partial(metrics.answered, "http"))
+    app.asgi_handler = answering_head(routed)
     return app
+
+
+async def _sweep(sweeper: Sweeper) -> None:
+    while True:
+        with suppress(Unavailable):
+            for id in await asyncio.to_thread(sweeper.sweep):
+                log.warning("removed a copy that was never finished", extra={"campaign": id})
+        await asyncio.sleep(SWEEP_INTERVAL)
 
 
 def _bridge(settings: Settings, dispatcher: Dispatcher, metrics: Metrics) -> "NatsBridge":
@@ -82,6 +98,7 @@ def _cors(origins: tuple[str, ...]) -> CORSConfig | None:
     if not origins:
         return None
     sent = ["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "On-Behalf-Of"]
+    sent += ["Cache-Control"]  # which libraries for server-sent events add
     read = ["Content-Disposition", "Retry-After"]
     return CORSConfig(list(origins), allow_headers=sent, expose_headers=read)
 
@@ -95,6 +112,7 @@ def server(gateway: Gateway, settings: Settings) -> uvicorn.Server:
         log_config=None,
         access_log=False,
         proxy_headers=False,  # nothing here reads a caller's address
+        http=BoundedProtocol,
         ws="none",
         lifespan="on",
         timeout_graceful_shutdown=GRACE,

@@ -7,12 +7,14 @@ project itself uses an old name.
 import re
 import sys
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from operator import attrgetter
 from types import ModuleType
 from typing import Any
+
+RETIRED = "_retired"  # the module that keeps what has no successor, under its old name
 
 # From a released path to today's, both under `kiledger.`.
 MODULES = {
@@ -28,7 +30,7 @@ MODULES = {
     "domain.access": "domain.core.access",
     "domain.changes": "domain.core.changes",
     "domain.commands": "domain.core.commands",
-    "domain.demands": "_retired",
+    "domain.demands": RETIRED,
     "domain.dice": "domain.core.dice",
     "domain.entries": "domain.core.entries",
     "domain.events": "domain.core.events",
@@ -43,7 +45,7 @@ MODULES = {
     "domain.state": "domain.core.state",
     "domain.values": "domain.core.values",
     "domain.words": "domain.core.words",
-    "projections.trace": "_retired",
+    "projections.trace": RETIRED,
     "services.audit": "services.auditing.audit",
     "services.book": "services.engine.loaded_campaign",
     "services.codec": "services.engine.codec",
@@ -83,6 +85,7 @@ NAMES = {
     "adapters.api.dispatcher": {
         "SHARE": "THREADS_PER_CAMPAIGN",
         "THINKERS": "SLOW_READERS",
+        "Dispatcher.readers": "quick.threads",
         "TURN": "SWITCH_INTERVAL",
     },
     "adapters.api.gateway": {
@@ -127,7 +130,10 @@ NAMES = {
         "Draft.add(book)": "loaded",
         "Draft.book": "load",
         "Draft.books": "campaigns",
-        "Draft.take_time": "require_own_commit",
+        "Draft.attempt": RETIRED,
+        "Draft.take_time": RETIRED,
+        "Ledger.write_together": RETIRED,
+        "Slow": RETIRED,
         "Ledger.book": "load",
     },
     "services.engine.loaded_campaign": {
@@ -196,12 +202,25 @@ class _Renamed:
                     owner = getattr(module, *owners) if owners else module
                     setattr(owner, function, _accepting(getattr(owner, function), argument, new))
                 case [kind, member]:
-                    setattr(getattr(module, kind), member, _alias(new))
+                    setattr(getattr(module, kind), member, _alias(member, new))
+                case _ if new == RETIRED:
+                    module.__getattr__ = self._retired_name  # pyright: ignore[reportAttributeAccessIssue]
                 case _:
                     setattr(module, old, getattr(module, new))
 
+    def _retired_name(self, name: str) -> Any:
+        if self._names.get(name) != RETIRED:
+            raise AttributeError(name)
+        return _retired(name)
 
-def _alias(new: str) -> property:
+
+def _retired(name: str) -> Any:
+    return getattr(import_module(f"{__package__}.{RETIRED}"), name)
+
+
+def _alias(old: str, new: str) -> property:
+    if new == RETIRED:
+        return property(lambda self: partial(_retired(old), self))
     return property(attrgetter(new), lambda self, value: setattr(self, new, value))
 
 

@@ -63,3 +63,33 @@ def sources(
 ) -> Iterator[int]:
     """The entries behind a factor of entry `roll`."""
     return causes(factor, (Move(n, None, left) for n, left in reversed(trail)), roll, recall)
+
+
+class Slow(Exception):
+    """Nothing raises this now: a long job holds up only its own campaign."""
+
+
+def take_time(draft: object) -> None:
+    """A job no longer has to say that it is long."""
+
+
+def attempt(draft: Any, job: Callable[[Any], object]) -> object:
+    """A job's result or exception. One that fails leaves nothing in the draft."""
+    campaigns, written = dict(draft.campaigns), len(draft.writes)
+    try:
+        return job(draft)
+    except Exception as error:
+        draft.campaigns, draft.writes = campaigns, draft.writes[:written]
+        return error
+
+
+def write_together(ledger: Any, jobs: Sequence[Callable[[Any], object]]) -> list[object]:
+    """Run jobs in one commit, giving each one's result or exception."""
+
+    def all_of_them(draft: object) -> list[object]:
+        return [attempt(draft, job) for job in jobs]
+
+    try:
+        return ledger.write(all_of_them)
+    except Exception as error:
+        return [error] * len(jobs)

@@ -68,7 +68,7 @@ class AuditEntry(Value):
     matches: Annotated[list[Span], doc("In a search: where `text` has the words")] | UnsetType = (
         UNSET
     )
-    notice: Annotated[str | UnsetType, doc("In the reply to a line: how it was taken")] = UNSET
+    notice: Annotated[str | UnsetType, doc("In a reply: what its sender should know")] = UNSET
 
 
 def narrate(

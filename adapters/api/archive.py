@@ -1,16 +1,20 @@
 """Routes that take a campaign out of the store, check it, and bring one in."""
 
-from collections.abc import Iterable, Iterator
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from io import BytesIO
-from typing import Annotated
+from typing import IO, Annotated, Any, cast
 
 from ...domain.core.values import Name, Value, doc
 from ...projections.spreadsheet import spreadsheet
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
 from ...services.archiving import copying, export, verify
+from ...services.archiving.copy_keys import CopyKey
 from ...services.auditing import audit, recap, statistics
+from ...services.engine import hashing
+from ...services.engine.codec import encode
 from ...services.playing.members import OpenedCampaign
 from .routes import C, Call, Download, Nothing, Who, route
 
@@ -104,6 +108,7 @@ def get_recap(call: Call[WhichSession, Nothing]) -> object:
     largest_body=LARGEST_IMPORT,
     uploads=True,
     lengthy=True,
+    counts_as="copy",
 )
 def import_campaign(call: Call[Renamed, Nothing]) -> object:
     """Start a campaign from a Storyteller's export, sent as the body: 512 MiB at most.
@@ -112,8 +117,9 @@ def import_campaign(call: Call[Renamed, Nothing]) -> object:
     other members have none until theirs is reissued.
     """
     upload = call.request.upload or BytesIO(call.request.body)
+    key = _copy_key(call, lambda: (call.query, _digest_of(upload)))
     chunks = iter(partial(upload.read, CHUNK), b"")
-    return copying.import_export(call.ledger, chunks, call.query.name)
+    return copying.import_export(call.ledger, chunks, call.query.name, key)
 
 
 @route(
@@ -124,10 +130,24 @@ def import_campaign(call: Call[Renamed, Nothing]) -> object:
     reply=OpenedCampaign,
     status=201,
     lengthy=True,
+    counts_as="copy",
 )
 def fork_campaign(call: Call[Nothing, copying.NewFork]) -> object:
     """Start a new campaign from this one as it stood at any point, with a dice seed of its own.
 
     Other members have no token for it until theirs is reissued.
     """
-    return copying.fork(call.ledger, call.seat, call.body)
+    return copying.fork(call.ledger, call.seat, call.body, _copy_key(call, lambda: call.body))
+
+
+def _copy_key(call: Call[Any, Any], asked: Callable[[], object]) -> CopyKey | None:
+    if (request := call.request).key is None:
+        return None
+    scope = f"{request.path.get('campaign', '')} {request.caller.token or request.caller.member}"
+    return CopyKey(scope, request.key, hashing.digest(encode(asked())))
+
+
+def _digest_of(upload: IO[bytes]) -> str:
+    digest = hashlib.file_digest(cast("BytesIO", upload), "sha256").hexdigest()
+    upload.seek(0)
+    return digest

@@ -1,92 +1,71 @@
 """Running routes from an event loop. The store is synchronous, so they run on threads."""
 
-import asyncio
 import sys
-import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
-from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from ...services.engine.errors import Unfinished
-from ...services.engine.ledger import Job, Slow
 from .gateway import Gateway
 from .routes import Request, Route
 from .worker_pools import WorkerPool
+from .writer import Writer
+
+T = TypeVar("T")
 
 READERS = 12
 SLOW_READERS = 4  # threads for lengthy work; more would only contend for the GIL
 THREADS_PER_CAMPAIGN = 2  # in each pool
 SWITCH_INTERVAL = 0.0005  # seconds that a busy thread may hold the GIL while another waits
-LARGEST_GROUP = 64  # commands in one commit
-
-_Waiting = tuple[Job[Any], asyncio.Future[Any]]
 
 
 class Dispatcher:
-    """One thread writes, so that the commands waiting for it share one sync to disk.
+    """Every request waits in its own campaign's line, so that no campaign holds up another.
 
-    Lengthy work has threads of its own, so that it delays neither commands nor quick reads.
+    A campaign has three lines: for its writes, its quick reads and its lengthy reads.
     """
 
     def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
+        self.writer = Writer(gateway.ledger)
         self.quick = WorkerPool("read", READERS, THREADS_PER_CAMPAIGN)
         self.lengthy = WorkerPool("slow-read", SLOW_READERS, THREADS_PER_CAMPAIGN)
-        self.readers = self.quick.threads
         # A command releases the GIL at each store or network call, and must get it back quickly.
         sys.setswitchinterval(SWITCH_INTERVAL)
-        self._waiting = SimpleQueue[_Waiting | None]()
-        self._writer = threading.Thread(target=self._write, name="kiledger-write", daemon=True)
-        self._writer.start()
 
     async def handle(self, route: Route, request: Request) -> Any:
+        if route.writes:
+            job = self.gateway.job(route, request)
+            return await self.writer.write(request.path.get("campaign", ""), job)
+        lengthy = route.lengthy
+        while True:
+            try:
+                step = partial(self.gateway.step, route, request)
+                return await self.read(request, step, lengthy=lengthy)
+            except Unfinished:  # it queues again for each step, so others get their turns
+                lengthy = True
+
+    async def read(self, request: Request, work: Callable[[], T], *, lengthy: bool = False) -> T:
+        """Run `work` under its campaign's share. Strangers have one apart from the members'."""
         campaign = request.path.get("campaign", "")
-        if not route.writes:
-            pool = self.lengthy if route.lengthy else self.quick
-            while True:
-                try:
-                    return await pool.run(campaign, partial(self.gateway.step, route, request))
-                except Unfinished:  # it queues again for each step, so others get their turns
-                    pool = self.lengthy
-        job, future = self.gateway.job(route, request), asyncio.get_running_loop().create_future()
-        self._waiting.put((job, future))
-        try:
-            return await future
-        except Slow:
-            return await self.lengthy.run(campaign, partial(self.gateway.ledger.write, job))
+        share = campaign if self.gateway.recognizes(request) else f"strangers at {campaign}"
+        return await (self.lengthy if lengthy else self.quick).run(share, work)
+
+    async def refuse_stranger(self, route: Route, request: Request) -> None:
+        """Check a token early, so that a stranger's body is neither read nor queued."""
+        if not (gateway := self.gateway).recognizes(request):
+            await self.read(
+                request, partial(gateway.authorize, route, request, gateway.ledger.load)
+            )
 
     async def pull(self, request: Request, chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
         """A download's chunks, made one at a time so that a slow client holds no thread."""
-        campaign, take = request.path.get("campaign", ""), partial(next, chunks, None)
-        while (chunk := await self.lengthy.run(campaign, take)) is not None:
+        take = partial(next, chunks, None)
+        while (chunk := await self.read(request, take, lengthy=True)) is not None:
             yield chunk
 
     def close(self) -> None:
-        """Wait for queued writes and running reads, and stop the threads."""
-        self._waiting.put(None)
-        self._writer.join()
+        """Wait for the work that has started, and stop the threads."""
+        self.writer.close()
         self.quick.threads.shutdown()
         self.lengthy.threads.shutdown()
-
-    def _write(self) -> None:
-        while True:
-            taken = [self._waiting.get()]
-            while len(taken) < LARGEST_GROUP and not self._waiting.empty():
-                taken.append(self._waiting.get())
-            if group := [waiting for waiting in taken if waiting]:
-                results = self.gateway.ledger.write_together([job for job, _ in group])
-                futures = [future for _, future in group]
-                futures[0].get_loop().call_soon_threadsafe(_deliver, futures, results)
-            if len(group) < len(taken):
-                return
-
-
-def _deliver(futures: list[asyncio.Future[Any]], results: list[Any]) -> None:
-    for future, result in zip(futures, results, strict=True):
-        if future.cancelled():
-            continue
-        if isinstance(result, Exception):
-            future.set_exception(result)
-        else:
-            future.set_result(result)

@@ -11,7 +11,7 @@ from ...services.engine.decoding import parse_json, read
 from ...services.engine.errors import TooLarge, Unauthenticated, Unfinished
 from ...services.engine.ledger import Draft, Ledger
 from ...services.engine.loaded_campaign import LoadedCampaign
-from ...services.engine.seats import Seat, seat
+from ...services.engine.seats import Seat, hash_token, seat
 from ...services.playing.handlers import made_up_key
 from ...services.playing.members import Admin
 from ...services.playing.rate_limit import RateLimit
@@ -37,18 +37,16 @@ class Gateway:
         """`handle`, but a read that has long work to do first raises `Unfinished` at each step."""
         if route.writes:
             return self.ledger.write(self.job(route, request))
-        return route.run(self.open(route, request, self.ledger.load, ""))
+        self._count(route, request)
+        return route.run(self.open(route, request, self.ledger.load, _key(request)))
 
     def job(self, route: Route, request: Request) -> Callable[[Draft], Any]:
         """A writing route as a job. Its retries share one idempotency key and one rate count."""
-        if token := request.caller.token:
-            self.rate_limit.count(token)
-        key = made_up_key() if request.key is None else request.key
+        self._count(route, request)
+        key = _key(request)
 
         def run(draft: Draft) -> Any:
             call = self.open(route, request, draft.load, key)
-            if not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
-                raise Malformed(f"An Idempotency-Key is 1 to {LONGEST_KEY} printable characters.")
             call.draft = draft
             return route.run(call)
 
@@ -59,6 +57,8 @@ class Gateway:
     ) -> Call[Any, Any]:
         """Build a route's `Call`. It authorizes first, so validation tells a stranger nothing."""
         seated = self.authorize(route, request, load)
+        if route.method != "GET" and not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
+            raise Malformed(f"An Idempotency-Key is 1 to {LONGEST_KEY} printable characters.")
         parameters = dict(request.query)
         if parameters.pop("view", "table") not in ("table", "storyteller"):
             raise Malformed("view is table, or else left out.")
@@ -91,6 +91,19 @@ class Gateway:
         if route.who is Who.ACTOR and seated.member.role == "bot":
             raise Forbidden("A bot acts only for a player: send On-Behalf-Of.")
         return seated
+
+    def recognizes(self, request: Request) -> bool:
+        """Whether its token was a member's when last seen. It reads nothing, and so is quick."""
+        loaded = self.ledger.in_memory(request.path.get("campaign", ""))
+        return bool(loaded and hash_token(request.caller.token or "") in loaded.directory.by_token)
+
+    def _count(self, route: Route, request: Request) -> None:
+        if route.counts_as and request.caller.token:
+            self.rate_limit.count(request.caller.token, route.counts_as)
+
+
+def _key(request: Request) -> str:
+    return made_up_key() if request.key is None else request.key
 
 
 def check_size(route: Route, size: int) -> None:

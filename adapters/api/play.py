@@ -76,7 +76,7 @@ def say(call: Call[Expecting, Said]) -> object:
     """Send one line of shorthand. A player's own character is the default."""
     terms = Terms(call.key, call.query.expect)
     entry = handlers.send(call.draft, call.seat, call.body, _pending(call.body.text), terms)
-    notices = filter(None, (event.notice() for event in entry.events))
+    notices = filter(None, (entry.notice, *(event.notice() for event in entry.events)))
     return replace(entry, notice=next(notices, UNSET))
 
 
@@ -110,6 +110,7 @@ def send_batch(call: Call[Expecting, object]) -> object:
     """
     body: Any = call.body
     items = read({"commands": body} if type(body) is list else body, Batch).commands
+    handlers.check_batch_size(len(items))  # before any work is done for each
     terms = Terms(call.key, call.query.expect)
     return Entries(
         handlers.batch(call.draft, call.seat, items, [_pending(i) for i in items], terms)
@@ -125,7 +126,7 @@ def _pending(item: object) -> Pending:
     return command
 
 
-@route("POST", C + "/preview", Who.ACTOR, body=object, reply=Preview)
+@route("POST", C + "/preview", Who.ACTOR, body=object, reply=Preview, counts_as="preview")
 def preview_roll(call: Call[Nothing, object]) -> object:
     """A roll's pool, bonuses and exact odds. Nothing is recorded, and no die is drawn."""
     return handlers.preview(call.seat, call.seat.loaded.codec.command(call.body), call.ledger.world)

@@ -5,20 +5,24 @@ from http import HTTPStatus
 from typing import Any
 
 from ...domain.core.refusals import Conflict, Forbidden, Malformed, Missing, Refusal
-from ...services.engine.errors import Fault, TooFast, TooLarge, Unauthenticated, Unavailable
+from ...services.engine import errors
+from ...services.engine.errors import Fault
 
 MEDIA_TYPE = "application/problem+json"
 
 _STATUSES: dict[type[Exception], int] = {
     Malformed: 400,
-    Unauthenticated: 401,
+    errors.Unauthenticated: 401,
     Forbidden: 403,
     Missing: 404,
+    errors.TooSlow: 408,
     Conflict: 409,
-    TooLarge: 413,
-    TooFast: 429,
+    errors.TooLarge: 413,
+    errors.UrlTooLong: 414,
     Refusal: 422,
-    Unavailable: 503,
+    errors.TooFast: 429,
+    errors.HeadersTooLarge: 431,
+    errors.Unavailable: 503,
 }
 
 log = logging.getLogger("kiledger")

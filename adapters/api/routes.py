@@ -11,6 +11,7 @@ from msgspec import Struct
 from ...domain.core.values import Value
 from ...services.engine.ledger import Draft, Ledger
 from ...services.engine.seats import Caller, Seat
+from ...services.playing.rate_limit import Counted
 
 Q = TypeVar("Q")
 B = TypeVar("B")
@@ -78,6 +79,7 @@ class Route:
     largest_body: int
     uploads: bool
     lengthy: bool
+    counts_as: Counted | None = None
 
     @property
     def description(self) -> str:
@@ -107,15 +109,19 @@ def route(
     largest_body: int = LARGEST_BODY,
     uploads: bool = False,
     lengthy: bool = False,
+    counts_as: Counted | None = None,
 ) -> Callable[[Callable[[Call[Q, B]], object]], Route]:
     """Declare a function as a route of the same name.
 
     A route that `writes` is run again if another process writes first. A `lengthy` route may take
     seconds, as when its work grows with the campaign, and so runs in a separate thread pool.
+    `counts_as` names its rate limit, which for one that writes is the commands'.
     """
 
     def declare(run: Callable[[Call[Q, B]], object]) -> Route:
         shape = query, body, reply, status, writes, media_type, largest_body, uploads, lengthy
-        return Route(run.__name__, method, path, who, run, *shape)
+        return Route(
+            run.__name__, method, path, who, run, *shape, "command" if writes else counts_as
+        )
 
     return declare

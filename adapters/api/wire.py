@@ -4,14 +4,46 @@ A name in a header and a value in a query are UTF-8, in which `%XX` stands for a
 encoding is refused, since a wrong guess could name another member.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from urllib.parse import parse_qsl, unquote
 
 from ...domain.core.refusals import Malformed
+from ...services.engine.errors import HeadersTooLarge, UrlTooLong
 from ...services.engine.seats import Caller
 
+LONGEST_URL = 32 * 1024  # bytes
+LARGEST_HEADERS = 64 * 1024
+MOST_HEADERS = 100
+
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')  # a string of RFC 8941
 _UNDECODED = "\N{REPLACEMENT CHARACTER}"  # a transport's stand-in for bytes that are not UTF-8
+
+
+def check_head(url: bytes, headers: Collection[tuple[bytes, bytes]]) -> None:
+    if len(url) > LONGEST_URL:
+        raise url_too_long()
+    size = sum(len(name) + len(value) for name, value in headers)
+    if size > LARGEST_HEADERS or len(headers) > MOST_HEADERS:
+        raise headers_too_large()
+
+
+def url_too_long() -> UrlTooLong:
+    return UrlTooLong(f"A path and its query are {LONGEST_URL:,} bytes at most.")
+
+
+def headers_too_large() -> HeadersTooLarge:
+    limits = f"{MOST_HEADERS} headers at most, of {LARGEST_HEADERS:,} bytes in all"
+    return HeadersTooLarge(f"A request has {limits}.")
+
+
+def key_of(headers: Mapping[str, str]) -> str | None:
+    """The idempotency key. The standard quotes it and most clients do not: both are one key."""
+    key = headers.get("idempotency-key")
+    if key and (quoted := _QUOTED.fullmatch(key)):
+        return re.sub(r"\\(.)", r"\1", quoted[1])
+    return key
 
 
 def caller_of(headers: Mapping[str, str]) -> Caller:

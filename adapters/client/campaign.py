@@ -213,10 +213,12 @@ class Campaign(Requester):
         """The whole record, in chunks to write to a file or to give to `import_campaign`."""
         return self._wire.download(self._ask("export_campaign"))
 
-    async def fork(self, *, at: Point | None = None, name: str | None = None) -> OpenedCampaign:
+    async def fork(
+        self, *, at: Point | None = None, name: str | None = None, key: str | None = None
+    ) -> OpenedCampaign:
         """A new campaign, from this one as it stood at any point."""
-        return await self._change(
-            "fork_campaign", OpenedCampaign, {"at": written(at), "name": name}
+        return await self._record(
+            "fork_campaign", OpenedCampaign, {"at": written(at), "name": name}, key, None
         )
 
     async def _spelt(self, command: Order) -> object:

@@ -2,8 +2,10 @@
 
 from collections.abc import AsyncGenerator, AsyncIterable, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 from urllib.parse import parse_qsl, urlsplit
+from uuid import uuid4
 
 import httpx
 
@@ -85,11 +87,17 @@ class Client:
         return await self._call(ask, OpenedCampaign)
 
     async def import_campaign(
-        self, export: bytes | AsyncIterable[bytes], *, name: str | None = None
+        self,
+        export: bytes | AsyncIterable[bytes],
+        *,
+        name: str | None = None,
+        key: str | None = None,
     ) -> OpenedCampaign:
         """Start a campaign from a Storyteller's export."""
         ask = Ask(ROUTES["import_campaign"], self._admin_token, query={"name": name}, body=export)
-        return await self._call(ask, OpenedCampaign)
+        return await self._call(
+            replace(ask, key=key or uuid4().hex, repeatable=True), OpenedCampaign
+        )
 
     async def _call(self, ask: Ask, reply: type[T]) -> T:
         return Reader().read(await self._wire.call(ask), reply)

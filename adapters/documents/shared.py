@@ -61,7 +61,7 @@ def headers_of(route: Route) -> dict[str, Json]:
     """The schemas of the headers that it heeds, besides the token's."""
     heeded = {
         "On-Behalf-Of": route.who in (Who.MEMBER, Who.ACTOR),
-        "Idempotency-Key": issubclass(route.query, Expecting),  # as all that record commands do
+        "Idempotency-Key": issubclass(route.query, Expecting) or route.counts_as == "copy",
         "Last-Event-ID": route.media_type == STREAM,
     }
     return {name: schema for name, schema in _HEADERS.items() if heeded[name]}

@@ -44,7 +44,7 @@ class _Feed:
 class Feeds:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.open = 0
-        self._gateway, self._readers = dispatcher.gateway, dispatcher.readers
+        self._gateway, self._dispatcher = dispatcher.gateway, dispatcher
         self._feeds: dict[str, _Feed] = {}
         self._reads: dict[Hashable, asyncio.Future[Any]] = {}
         self._closed = False
@@ -87,9 +87,9 @@ class Feeds:
 
         The first page is read here, so that a refusal comes before the response starts.
         """
-        campaign = request.path["campaign"]
-        # A unique key, since a read in progress may lack an entry that this client has seen.
-        loaded = await self._shared(object(), partial(self._gateway.ledger.load, campaign))
+        # Not shared, since a read in progress may lack an entry that this client has seen.
+        load = partial(self._gateway.ledger.load, request.path["campaign"])
+        loaded = await self._dispatcher.read(request, load)
         return self._stream(
             request, following, loaded, await self._page(request, following, loaded)
         )
@@ -108,7 +108,7 @@ class Feeds:
                     continue
                 if loaded.number < feed.latest:
                     read = partial(self._gateway.ledger.load, loaded.id)
-                    loaded = await self._shared((loaded.id, feed.latest), read)
+                    loaded = await self._shared(request, (loaded.id, feed.latest), read)
                 page = await self._page(request, Following(page.last, following.include), loaded)
                 if not page.data:  # the store was restored to an earlier state
                     return
@@ -119,11 +119,11 @@ class Feeds:
         seat = self._gateway.authorize(follow_entries, request, lambda _: loaded)
         assert seat is not None
         key = loaded.id, loaded.number, seat.sees_all, following
-        return await self._shared(key, partial(frames, seat, following))
+        return await self._shared(request, key, partial(frames, seat, following))
 
-    async def _shared(self, key: Hashable, read: Callable[[], T]) -> T:
+    async def _shared(self, request: Request, key: Hashable, read: Callable[[], T]) -> T:
         """Run `read` on a thread, or wait for the one with this key that is running already."""
         if key not in self._reads:
-            self._reads[key] = asyncio.get_running_loop().run_in_executor(self._readers, read)
+            self._reads[key] = asyncio.create_task(self._dispatcher.read(request, read))
             self._reads[key].add_done_callback(lambda _: self._reads.pop(key))
         return await asyncio.shield(self._reads[key])

@@ -1,6 +1,6 @@
 """Server-sent events: the handler that keeps `follow_entries` open."""
 
-import asyncio
+from functools import partial
 
 from litestar import get
 from litestar.handlers import HTTPRouteHandler
@@ -25,9 +25,8 @@ def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
     async def follow(request: HttpRequest) -> ASGIApp:
         headers = headers_of(request.scope)
         asked = _resumed(request_of(request.scope, headers), headers.get("last-event-id"))
-        call = await asyncio.get_running_loop().run_in_executor(
-            dispatcher.readers, gateway.open, follow_entries, asked, gateway.ledger.load, ""
-        )
+        opening = partial(gateway.open, follow_entries, asked, gateway.ledger.load, "")
+        call = await dispatcher.read(asked, opening)
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
             with feeds.reserve(asked):

@@ -4,9 +4,7 @@ Litestar finds the route. The rest is plain ASGI: the gateway decodes and valida
 Litestar's request and response objects would only slow a command down.
 """
 
-import asyncio
 from collections.abc import AsyncIterator, Mapping
-from tempfile import TemporaryFile
 from typing import Any
 from urllib.parse import unquote
 
@@ -18,12 +16,13 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from msgspec.structs import replace
 
 from ...domain.core.refusals import Malformed
+from ...services.archiving.temporary import temporary_file
 from ...services.engine.codec import encode
 from ..api import problems
 from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
 from ..api.routes import Download, Request, Route
-from ..api.wire import caller_of, query_of
+from ..api.wire import caller_of, key_of, query_of
 
 HttpRequest = litestar.Request[Any, Any, Any]
 HttpResponse = litestar.Response[Any]
@@ -37,6 +36,8 @@ def handler(route: Route, dispatcher: Dispatcher) -> HTTPRouteHandler:
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         headers = headers_of(scope)
         request, body = request_of(scope, headers), _body(route, headers, receive)
+        if route.method != "GET":
+            await dispatcher.refuse_stranger(route, request)
         if route.uploads:
             result = await _with_upload(route, request, body, dispatcher)
         else:
@@ -86,7 +87,7 @@ def request_of(scope: Scope, headers: Mapping[str, str]) -> Request:
     """The request without its body, which is read later."""
     path = {name: unquote(part) for name, part in scope["path_params"].items()}
     query = query_of(scope["query_string"].decode(errors="replace"))
-    return Request(caller_of(headers), path, query, key=headers.get("idempotency-key"))
+    return Request(caller_of(headers), path, query, key=key_of(headers))
 
 
 async def _body(route: Route, headers: Mapping[str, str], receive: Receive) -> AsyncIterator[bytes]:
@@ -106,10 +107,7 @@ async def _body(route: Route, headers: Mapping[str, str], receive: Receive) -> A
 async def _with_upload(
     route: Route, request: Request, body: AsyncIterator[bytes], dispatcher: Dispatcher
 ) -> Any:
-    gateway = dispatcher.gateway
-    # The token is checked before the upload is saved, so that a stranger cannot fill the disk.
-    await asyncio.to_thread(gateway.authorize, route, request, gateway.ledger.load)
-    with TemporaryFile() as spool:
+    with temporary_file() as spool:
         async for chunk in body:
             spool.write(chunk)
         spool.seek(0)

@@ -237,9 +237,12 @@ class Campaign(Generic[SheetT]):
         """The whole record, in chunks to write to a file or to give to `import_campaign`."""
         return self._download("export_campaign")
 
-    def fork(self, *, at: Point | None = None, name: str | None = None) -> "Campaign[SheetT]":
+    def fork(
+        self, *, at: Point | None = None, name: str | None = None, key: str | None = None
+    ) -> "Campaign[SheetT]":
         """A new campaign, from this one as it stood at any point."""
-        opened = self._call("fork_campaign", OpenedCampaign, {"at": written(at), "name": name})
+        new = {"at": written(at), "name": name}
+        opened = self._call("fork_campaign", OpenedCampaign, new, key=key)
         fork = join(self._connection, opened.id, token=opened.token)
         return fork.table_view() if self._caller.table_view else fork
 

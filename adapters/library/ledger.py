@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from tempfile import TemporaryFile
 from typing import IO, Any, Literal, Self, TypeVar, overload
 
 from ...domain.seln.state import Sheet
+from ...services.archiving.temporary import temporary_file
 from ...services.playing.members import OpenedCampaign
 from ..api.campaigns import Campaigns, Listed
 from ..api.gateway import Gateway
@@ -109,17 +109,19 @@ class Ledger:
         return join(self._connection, opened.id, token=opened.token)
 
     def import_campaign(
-        self, export: bytes | Iterable[bytes], *, name: str | None = None
+        self, export: bytes | Iterable[bytes], *, name: str | None = None, key: str | None = None
     ) -> Campaign[Any]:
         """Start a campaign from a Storyteller's export: its bytes, its chunks or an open file."""
-        with TemporaryFile() as upload:
+        with as_problems(), temporary_file() as upload:
             try:
                 upload.writelines([export] if isinstance(export, bytes) else export)
             except TypeError:
                 detail = 'An export is given as bytes, or as a file opened with "rb".'
                 raise Problem(problem(400, "malformed", detail)) from None
             upload.seek(0)
-            opened = self._call("import_campaign", OpenedCampaign, upload=upload, name=name)
+            opened = self._call(
+                "import_campaign", OpenedCampaign, upload=upload, key=key, name=name
+            )
         return join(self._connection, opened.id, token=opened.token)
 
     # Durable projections. `into` is where their tables are: not the store, but of either kind.
@@ -150,7 +152,8 @@ class Ledger:
         reply: type[T],
         body: object = None,
         upload: IO[bytes] | None = None,
+        key: str | None = None,
         **given: object,
     ) -> T:
-        answer = self._connection.call(OPERATOR, route, given, body, upload=upload)
+        answer = self._connection.call(OPERATOR, route, given, body, key=key, upload=upload)
         return Reader().read(answer, reply)

@@ -22,11 +22,13 @@ from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
 from ..api.registry import ROUTES
 from ..api.routes import Request, Route
-from ..api.wire import caller_of, query_of
+from ..api.wire import caller_of, check_head, key_of, query_of
 from .relay import HEADER_ROOM
 from .subjects import REQUEST_SUBJECT, REQUESTS, SERVICE
 
-MOST_IN_FLIGHT = 256  # further requests wait in the subscription, which has its own limit
+# More than one campaign may have waiting, so that no campaign can take them all. Further requests
+# wait in the subscription, which has its own limit.
+MOST_IN_FLIGHT = 8192
 
 Observer = Callable[[str, int, float], None]  # a route's name, the status, and the seconds taken
 
@@ -97,8 +99,9 @@ class Commands:
 def _request(route: Route, message: NatsRequest) -> Request:
     check_size(route, len(message.data))
     headers = {name.lower(): value for name, value in (message.headers or {}).items()}
+    query = headers.pop("query", "").removeprefix("?")
+    check_head(query.encode(), [(name.encode(), value.encode()) for name, value in headers.items()])
     path = {"campaign": message.subject.rpartition(".")[2]}
     if "{character}" in route.path:
         path["character"] = read(parse_json(message.data), WhichSheet).character
-    query = query_of(headers.get("query", "").removeprefix("?"))
-    return Request(caller_of(headers), path, query, message.data, headers.get("idempotency-key"))
+    return Request(caller_of(headers), path, query_of(query), message.data, key_of(headers))

@@ -101,11 +101,14 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
         if write.entry.number == 1:
             audit_index.clear(sql, id)
         if listing := write.listing:
-            # A copy is first written unlisted, and listed by its last entry.
-            if write.entry.number > 1:
-                sql.rows("DELETE FROM campaigns WHERE id = ?", id)
+            # Each part of a copy comes unlisted, and its last entry lists it.
+            replaced = "DELETE FROM campaigns WHERE id = ? AND listed = 0 RETURNING id"
+            if write.entry.number > 1 and not sql.rows(replaced, id):
+                raise Clash  # its earlier parts have been swept away
             row = id, listing.name, listing.system, int(listing.listed)
             sql.rows("INSERT INTO campaigns VALUES (?, ?, ?, ?)", *row)
+        if write.setting:
+            sql.rows("INSERT INTO settings VALUES (?, ?)", *write.setting)
         if write.people:
             sql.many(
                 "INSERT INTO members VALUES (?, ?, ?, ?, ?)"
@@ -153,6 +156,9 @@ class RecordedStore:
     def listings(self) -> list[Listing]:
         rows = self._rows("SELECT name, id, system FROM campaigns WHERE listed = 1")
         return [Listing(id, name, system) for name, id, system in sorted(rows)]
+
+    def unlisted(self) -> list[str]:
+        return [id for (id,) in self._rows("SELECT id FROM campaigns WHERE listed = 0")]
 
     def last(self, campaign: str) -> int:
         return self._rows(_LAST, campaign)[0][0] or 0

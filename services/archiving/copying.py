@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from tempfile import TemporaryFile
 from typing import IO, Annotated
 
 from msgspec.structs import replace
@@ -24,15 +23,17 @@ from ..engine.errors import Damaged, Unavailable
 from ..engine.journal import Journal, Line
 from ..engine.ledger import Draft, Ledger
 from ..engine.loaded_campaign import LoadedCampaign
-from ..engine.ports import Listing, Person, StoredEntry, Write
+from ..engine.ports import Clash, Listing, Person, StoredEntry
 from ..engine.recording import LARGEST_ENTRY, record_internal
 from ..engine.seats import Seat, hash_token
 from ..engine.snapshots import BadSnapshot
 from ..playing.members import OpenedCampaign, campaign_id
+from .copy_keys import CopyKey
 from .export import ChainEntry, Export, Failed, Header
+from .temporary import temporary_file
 from .verify import verify_export
 
-BATCH = 256  # entries in one commit: few enough that play elsewhere does not wait long
+BATCH = 64  # entries in one commit: few enough that play elsewhere does not wait long
 BATCH_BYTES = 4 * 1024 * 1024
 
 
@@ -43,22 +44,28 @@ class NewFork(Value):
     name: Annotated[Name | None, doc("The new campaign's name")] = None
 
 
-def fork(ledger: Ledger, seat: Seat, new: NewFork) -> OpenedCampaign:
+def fork(ledger: Ledger, seat: Seat, new: NewFork, key: CopyKey | None = None) -> OpenedCampaign:
     """Copy a campaign, up to a point, into a new one.
 
     The new token is the caller's if they had joined by then, and otherwise the first Storyteller's.
     """
     seat.require_storyteller()
+    if key and (first := key.first_answer(ledger.store)):
+        return first
     loaded, upto = seat.loaded, points.point(seat, None if new.at is None else str(new.at))
     name = new.name or f"{loaded.campaign.facts.name[: LONGEST_NAME - 7]} (fork)"
     entries, people = loaded.journal.stored(0, upto), loaded.directory.people.values()
     return _copy(
-        ledger, loaded.codec, entries, list(people), Fork(names.tidy(name)), seat.member.id
+        ledger, loaded.codec, entries, list(people), Fork(names.tidy(name)), key, seat.member.id
     )
 
 
-def import_export(ledger: Ledger, chunks: Iterable[bytes], name: str | None) -> OpenedCampaign:
+def import_export(
+    ledger: Ledger, chunks: Iterable[bytes], name: str | None, key: CopyKey | None = None
+) -> OpenedCampaign:
     """Start a campaign from an export. Nothing is written until all of it has been verified."""
+    if key and (first := key.first_answer(ledger.store)):
+        return first
     export = Export(chunks)
     header, codec = export.header, codec_of(export.header.system)
     if header.view != "storyteller":
@@ -66,13 +73,13 @@ def import_export(ledger: Ledger, chunks: Iterable[bytes], name: str | None) -> 
         raise Refusal("table_export", detail)
     opening = Import(names.tidy(name or header.name))
     people = [Person(m.id, names.tidy(m.name), m.external_id) for m in header.members]
-    with TemporaryFile() as spool:
+    with temporary_file() as spool:
         dry_run = _DryRun(LoadedCampaign.blank(Journal(ledger.store, codec, "")), header, spool)
         if failure := verify_export(export, then=dry_run.add).failure:
             raise _unsound(failure.entry, failure.text)
         dry_run.finish()
         try:
-            return _copy(ledger, codec, dry_run.entries(), people, opening)
+            return _copy(ledger, codec, dry_run.entries(), people, opening, key)
         except (BadSnapshot, Damaged):
             raise _unsound(None, "Its entries add up to sheets that cannot be stored.") from None
 
@@ -167,6 +174,7 @@ def _copy(
     entries: Iterable[StoredEntry],
     people: Sequence[Person],
     opening: Import,
+    key: CopyKey | None,
     opener: str | None = None,
 ) -> OpenedCampaign:
     """Write the entries as an unlisted campaign, then record `opening`, which lists it."""
@@ -175,7 +183,8 @@ def _copy(
     try:
         _write_history(ledger, journal, entries, replace(listing, listed=False))
         # Load from the store, to prove that it loads. No seed was copied, so none is revealed.
-        loaded, token = LoadedCampaign.load(journal), ledger.world.token()
+        loaded, salt = LoadedCampaign.load(journal), ledger.world.salt() if key else ""
+        token = key.token(salt) if key else ledger.world.token()
         members = loaded.campaign.facts.members
         first = next(member for member in members.values() if member.role == "storyteller")
         seat = Seat(loaded, members.get(opener or first.id, first), sees_all=True)
@@ -184,15 +193,17 @@ def _copy(
             for person in people
             if person.id in members
         ]
-
-        def open(draft: Draft) -> None:
-            record_internal(draft, seat, opening, people=admitted, listing=listing)
-
-        ledger.write(open)
-    except BaseException:
-        with suppress(Unavailable):
+        draft = Draft(ledger)
+        record_internal(draft, seat, opening, people=admitted, listing=listing)
+        draft.writes[-1] = replace(draft.writes[-1], setting=key and key.setting(listing.id, salt))
+        ledger.commit([draft])
+    except Clash:  # the same request finished first elsewhere, or this one was swept away
+        if key and (first := key.first_answer(ledger.store)):
+            return first
+        raise Unavailable("The copy was interrupted, and nothing was kept: try again.") from None
+    finally:
+        with suppress(Unavailable):  # the sweeper will do it
             ledger.store.discard(listing.id)
-        raise
     return OpenedCampaign(listing.id, listing.name, listing.system, token)
 
 
@@ -205,18 +216,16 @@ def _free_id(name: str, ledger: Ledger) -> str:
 def _write_history(
     ledger: Ledger, journal: Journal, entries: Iterable[StoredEntry], listing: Listing
 ) -> None:
-    def commit(draft: Draft) -> None:
-        # Only the writes are added, so that the ledger does not cache the unfinished campaign.
-        draft.writes += batch
-
-    loaded, batch, size = LoadedCampaign.blank(journal), list[Write](), 0
+    # Only writes go into the drafts, so that the ledger does not cache the unfinished campaign.
+    loaded, draft, size = LoadedCampaign.blank(journal), Draft(ledger), 0
     for stored in entries:
         loaded = loaded.after(journal.line(stored, loaded.hash))
-        batch.append(
-            replace(loaded.write(), copied=True, listing=None if loaded.number > 1 else listing)
+        first = not draft.writes
+        draft.writes.append(
+            replace(loaded.write(), copied=True, listing=listing if first else None)
         )
         loaded, size = loaded.settled(), size + len(stored.public) + len(stored.private)
-        if len(batch) == BATCH or size > BATCH_BYTES:
-            ledger.write(commit)
-            batch, size = [], 0
-    ledger.write(commit)
+        if len(draft.writes) == BATCH or size > BATCH_BYTES:
+            ledger.commit([draft])
+            draft, size = Draft(ledger), 0
+    ledger.commit([draft])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from tempfile import SpooledTemporaryFile
 
 from ...domain.common.ledger import CampaignCreated
 from ...domain.core.entries import Entry
@@ -24,6 +23,7 @@ from ..engine.streams import Flaw, StreamCheck
 from .export import ChainEntry, Export, Failed
 from .proofs import Secrets, Seeds, check_throws
 from .rules import RulesAudit
+from .temporary import temporary_file
 
 SHORTEST_HEAD = 16  # hex digits; a forger could search for a chain that matches fewer
 IN_MEMORY = 64 * 1024  # bytes of what waits for a reveal, before it goes to a file
@@ -76,7 +76,7 @@ def _verify(
 ) -> Verification:
     if not rules:
         return _verify_chain(codec, links, head, then)
-    with SpooledTemporaryFile(IN_MEMORY) as spool:
+    with temporary_file(IN_MEMORY) as spool:
         audit = RulesAudit(codec, spool)
 
         def step(link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
@@ -89,7 +89,7 @@ def _verify(
 def _verify_chain(
     codec: Codec, links: Iterable[ChainEntry], head: str | None, then: Step | None
 ) -> Verification:
-    with SpooledTemporaryFile(IN_MEMORY) as dice, SpooledTemporaryFile(IN_MEMORY) as commitments:
+    with temporary_file(IN_MEMORY) as dice, temporary_file(IN_MEMORY) as commitments:
         chain = _Chain(codec, _prefix(head), Seeds(dice), Secrets(commitments))
         try:
             for link in links:

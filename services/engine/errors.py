@@ -13,6 +13,19 @@ class TooLarge(Refusal):
         super().__init__("too_large", detail)
 
 
+class UrlTooLong(TooLarge):
+    pass
+
+
+class HeadersTooLarge(TooLarge):
+    pass
+
+
+class TooSlow(Refusal):
+    def __init__(self, detail: str) -> None:
+        super().__init__("too_slow", detail)
+
+
 class TooFast(Refusal):
     """Past a limit on how often, or how many at once."""
 

@@ -1,12 +1,14 @@
 """The one loop that every write goes through: load, decide, append, and on a clash again."""
 
+import logging
 import random
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -23,11 +25,9 @@ Job = Callable[["Draft"], T]
 
 LOADED_CAMPAIGNS = 256
 TRIES = 60
-AGAIN = object()
+RETRY_TIME = 10  # seconds after which a job that other processes keep overtaking is given up
 
-
-class Slow(Exception):
-    """This job would hold up the others that share its commit: run it by itself."""
+log = logging.getLogger("kiledger")
 
 
 class Draft:
@@ -36,12 +36,12 @@ class Draft:
     They are kept all together or not at all.
     """
 
-    def __init__(self, ledger: "Ledger", *, shared: bool = False) -> None:
+    def __init__(self, ledger: "Ledger") -> None:
         self.ledger = ledger
         self.campaigns: dict[str, LoadedCampaign] = {}
         self.read_at: dict[str, int] = {}
         self.writes: list[Write] = []
-        self.shared = shared
+        self.warning: str | None = None  # for the sender, and for the log
 
     def load(self, campaign: str) -> LoadedCampaign:
         """The campaign with this draft's entries in it.
@@ -57,19 +57,13 @@ class Draft:
         self.campaigns[loaded.id] = loaded
         self.writes.append(write)
 
-    def attempt(self, job: Job[Any]) -> Any:
-        """A job's result or exception, or `AGAIN`. One that fails leaves nothing in the draft."""
-        campaigns, written = dict(self.campaigns), len(self.writes)
-        try:
-            result = job(self)
-        except Exception as error:
-            self.campaigns, self.writes = campaigns, self.writes[:written]
-            return AGAIN if isinstance(error, Refusal) else error
-        return result if len(self.writes) > written else AGAIN
 
-    def require_own_commit(self) -> None:
-        if self.shared:
-            raise Slow
+class Decided(NamedTuple, Generic[T]):
+    """A job that has run. Its `result` holds once its draft is committed."""
+
+    job: Job[T]
+    draft: Draft
+    result: T
 
 
 class Ledger:
@@ -88,7 +82,11 @@ class Ledger:
         return self._remember(self.cached(campaign).caught_up())
 
     def cached(self, campaign: str) -> LoadedCampaign:
-        return self._campaigns.get(campaign) or self._remember(self._load(campaign))
+        return self.in_memory(campaign) or self._remember(self._load(campaign))
+
+    def in_memory(self, campaign: str) -> LoadedCampaign | None:
+        """The campaign as this process last saw it, if that takes no read of the store."""
+        return self._campaigns.get(campaign)
 
     def journal(self, campaign: str) -> Journal:
         listing = self.store.listing(campaign) if campaign.isprintable() else None
@@ -117,53 +115,52 @@ class Ledger:
 
     def write(self, job: Job[T]) -> T:
         """Run a job and keep what it drafted. It runs again if another writer got in first."""
+        return self.keep(self.decide(job))
+
+    def decide(self, job: Job[T]) -> Decided[T]:
+        """Run a job on the campaigns in memory.
+
+        A commit shows whether those were up to date. A job that is refused, or drafts nothing, has
+        no commit, so the store is asked instead.
+        """
+        draft = Draft(self)
+        try:
+            decided = Decided(job, draft, job(draft))
+            if draft.writes or not self._was_behind(draft):
+                return decided
+        except Refusal:
+            if not self._was_behind(draft):
+                raise
+        draft = Draft(self)
+        return Decided(job, draft, job(draft))
+
+    def keep(self, decided: Decided[T]) -> T:
+        """Commit one job's draft, deciding it again each time that another writer gets in first."""
+        deadline = time.monotonic() + RETRY_TIME
         for attempt in range(TRIES):
-            draft = Draft(self)
-            try:
-                result = job(draft)
-                if draft.writes:
-                    self._commit(draft)
-                    return result
-                if not self._was_behind(draft):
-                    return result
-            except Refusal:
-                if not self._was_behind(draft):
-                    raise
-            except Clash:
-                time.sleep(random.uniform(0, 0.001 * attempt))
-                if not self._was_behind(draft):
-                    self._remove_surplus(draft)
+            with suppress(Clash):
+                self.commit([decided.draft])
+                return decided.result
+            time.sleep(random.uniform(0, 0.001 * attempt))
+            if not self._was_behind(decided.draft):
+                self._remove_surplus(decided.draft)
+            if time.monotonic() > deadline:
+                break
+            decided = self.decide(decided.job)
         raise Unavailable("The campaign is too busy just now: try again.")
 
-    def write_together(self, jobs: Sequence[Job[Any]]) -> list[Any]:
-        """Run jobs in one commit, giving each one's result or exception.
-
-        One that records nothing, or whose commit clashes, then runs by itself: what it saw may
-        have been stale, or never have been kept.
-        """
-        draft = Draft(self, shared=True)
-        results = [draft.attempt(job) for job in jobs]
-        try:
-            if draft.writes:
-                self._commit(draft)
-        except Clash:
-            results = [result if isinstance(result, Slow) else AGAIN for result in results]
-        except Exception as error:
-            return [error] * len(jobs)
-        return [self._alone(job) if r is AGAIN else r for job, r in zip(jobs, results, strict=True)]
-
-    def _alone(self, job: Job[Any]) -> Any:
-        try:
-            return self.write(job)
-        except Exception as error:
-            return error
-
-    def _commit(self, draft: Draft) -> None:
-        self.store.append(draft.writes)
-        for loaded in draft.campaigns.values():
-            self._remember(loaded.settled())
+    def commit(self, drafts: Sequence[Draft]) -> None:
+        """Store drafts of different campaigns with one sync to disk, or raise `Clash`."""
+        if not (writes := [write for draft in drafts for write in draft.writes]):
+            return
+        self.store.append(writes)
+        for draft in drafts:
+            for loaded in draft.campaigns.values():
+                self._remember(loaded.settled())
+            if draft.warning:
+                log.warning(draft.warning, extra={"campaign": draft.writes[-1].campaign})
         for listener in self.listeners:
-            listener(draft.writes)
+            listener(writes)
 
     def _remove_surplus(self, draft: Draft) -> None:
         """A clash with no other writer may be with a stray row in a character's stream."""

@@ -79,6 +79,7 @@ class Write(Value):
     receipt: Receipt | None = None
     snapshots: Sequence[Snapshot] = ()
     postings: dict[str, int] = {}
+    setting: tuple[str, str] | None = None  # a new one: the write clashes if its name is taken
 
 
 class Logged(NamedTuple):
@@ -103,6 +104,10 @@ class Store(Protocol):
 
     def listings(self) -> list[Listing]:
         """The listed campaigns, by name."""
+        ...
+
+    def unlisted(self) -> list[str]:
+        """The ids of the copies that are being made, or were never finished."""
         ...
 
     def last(self, campaign: str) -> int:
@@ -168,7 +173,7 @@ class Store(Protocol):
         """Make these the whole index, or raise `Clash` if a later checkpoint has been written."""
 
     def discard(self, campaign: str) -> None:
-        """Remove a campaign that was never listed."""
+        """Remove a campaign, unless it is listed."""
 
     def setting(self, name: str) -> str | None: ...
 

@@ -14,6 +14,7 @@ from ...domain.core.refusals import Refusal
 from ...projections.table_view import split
 from . import hashing
 from .codec import Unreadable
+from .dating import clock_warning, entry_time
 from .history import Past
 from .journal import Line
 from .ledger import Draft
@@ -47,7 +48,10 @@ def record(
     """Add a decided command to the draft, and give the seat at the entry that it makes."""
     loaded, world = seat.loaded, draft.ledger.world
     seed = _turn_seed(play, loaded.seed, world) if command.turns_seed else None
-    whole, seen = split(_entry(seat, play, command, world), loaded.campaign, play.campaign)
+    now = world.now()
+    entry = _entry(seat, play, command, entry_time(now, loaded.time), world)
+    whole, seen = split(entry, loaded.campaign, play.campaign)
+    draft.warning = draft.warning or clock_warning(now, loaded.time)
     stored = loaded.codec.store(whole, seen, loaded.hash, world.salt())
     if max(len(stored.public), len(stored.private)) > LARGEST_ENTRY:
         detail = f"That would make an entry of over {LARGEST_ENTRY:,} bytes: do it in parts."
@@ -91,7 +95,7 @@ def _turn_seed(play: Play[Any, Any], old: str, world: World) -> str:
     return new
 
 
-def _entry(seat: Seat, play: Play[Any, Any], command: Command, world: World) -> Entry:
+def _entry(seat: Seat, play: Play[Any, Any], command: Command, time: str, world: World) -> Entry:
     # An entry belongs to the Scene that it was made in, or else to the one that it starts.
     before = seat.loaded.campaign.clock
     clock = before if before.running or not play.clock.running else play.clock
@@ -99,8 +103,7 @@ def _entry(seat: Seat, play: Play[Any, Any], command: Command, world: World) -> 
     return Entry(
         number=play.entry,
         type=command.type(),
-        # Never before the last, so that a point can be found by its time.
-        time=max(world.now().isoformat()[:19] + "Z", seat.loaded.time),
+        time=time,
         by=seat.member.id,
         via=seat.via and seat.via.id,
         session=clock.session,

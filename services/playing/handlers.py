@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from ...domain.common.ledger import Archive
 from ...domain.common.reasons import Explained, ReasonGiven
-from ...domain.common.void import Redo, Undo, Void
 from ...domain.core import access, names
 from ...domain.core.commands import Access, Command, Nesting
 from ...domain.core.dice import Dice, TableDice
@@ -31,7 +30,6 @@ from ..engine.ports import Receipt, World
 from ..engine.seats import Seat, find_member
 
 LARGEST_BATCH = 1000
-QUICK = 200  # entries that a job may write or decide again while others wait for it
 
 # A command that is made only when its turn comes, as shorthand is from the names then in play.
 Pending = Callable[[Seat], Command | Explained]
@@ -72,11 +70,7 @@ def batch(
     Only typed dice are taken, since a refused batch would show the server's dice for free.
     """
     seat.require_storyteller()
-    if not 1 <= len(pending) <= LARGEST_BATCH:
-        detail = f"A batch holds 1 to {LARGEST_BATCH:,} commands, not {len(pending):,}."
-        raise Refusal("batch_size", detail)
-    if len(pending) > QUICK // 10:
-        draft.require_own_commit()
+    check_batch_size(len(pending))
 
     def play_all() -> Seat:
         latest = seat
@@ -91,6 +85,11 @@ def batch(
     return _once(draft, seat, request, terms, play_all)
 
 
+def check_batch_size(size: int) -> None:
+    if not 1 <= size <= LARGEST_BATCH:
+        raise Refusal("batch_size", f"A batch holds 1 to {LARGEST_BATCH:,} commands, not {size:,}.")
+
+
 def preview(seat: Seat, command: Command, world: World) -> Preview:
     play = recording.begin(seat, world, TableDice())
     play.sees_all = seat.sees_all
@@ -101,14 +100,11 @@ def _once(
     draft: Draft, seat: Seat, request: object, terms: Terms, act: Callable[[], Seat]
 ) -> list[AuditEntry]:
     loaded, asked = seat.loaded, hashing.digest(encode((seat.member.id, request)))[:16]
-    # In a shared draft a used key ends in a clash or a refusal, and the job then runs by itself.
-    receipt = (
-        None if draft.shared else draft.ledger.store.receipt(loaded.id, seat.holder.id, terms.key)
-    )
+    receipt = draft.ledger.store.receipt(loaded.id, seat.holder.id, terms.key)
     if receipt and receipt.request != asked:
         raise Refusal("key_reused", "That Idempotency-Key was used for another command.")
-    if receipt and receipt.last > loaded.number:
-        raise Conflict("stale", "The campaign has moved on.")  # and so the job runs again
+    if receipt and receipt.last > loaded.number:  # another process has recorded it
+        seat = seat.at(draft.ledger.load(loaded.id))
     if receipt is None:
         if terms.expect not in (None, loaded.number):
             detail = f"The last entry is {loaded.number}, not {terms.expect}."
@@ -117,14 +113,15 @@ def _once(
         receipt = Receipt(seat.holder.id, terms.key, asked, loaded.number + 1, seat.loaded.number)
         draft.writes[-1] = replace(draft.writes[-1], receipt=receipt)
     entries = seat.past.entries(receipt.first - 1, receipt.last)
-    return [audit_entry(Record(entry), (), seat.members, seat.past) for entry in entries]
+    replies = [audit_entry(Record(entry), (), seat.members, seat.past) for entry in entries]
+    if draft.warning:
+        replies[0] = replace(replies[0], notice=draft.warning)
+    return replies
 
 
 def _play(draft: Draft, seat: Seat, sent: Command | Explained, dice: Dice | None = None) -> Seat:
     loaded = seat.loaded
     command, reason = sent if isinstance(sent, Explained) else (sent, None)
-    if _reaches_far(seat, command):
-        draft.require_own_commit()
     play = recording.begin(seat, draft.ledger.world, dice)
     try:
         resolved = admit(seat, play, command, sees_all=play.sees_all)
@@ -144,17 +141,6 @@ def _keeps_reason(seat: Seat, play: Play[Any, Any]) -> bool:
     """A Storyteller's reason may tell what the entry hides. A player's would, by going missing."""
     whole, seen = split(play.so_far().entry, seat.loaded.campaign, play.campaign)
     return whole.sealed or (play.sees_all and (whole.events != seen.events or bool(whole.unseen)))
-
-
-def _reaches_far(seat: Seat, command: Command) -> bool:
-    """Whether it may decide many entries again. How far some go back is known only by looking."""
-    match command:
-        case Void():
-            return seat.loaded.number - command.entry > QUICK
-        case Undo():
-            return command.mine
-        case _:
-            return isinstance(command, Redo | Nesting)
 
 
 def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool) -> Command:

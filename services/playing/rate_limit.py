@@ -1,40 +1,55 @@
-"""How many commands a second each token may send."""
+"""How many commands, previews and copies each token may ask for."""
 
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from ...domain.core.words import counted
 from ..engine.errors import TooFast
 from ..engine.seats import hash_token
 
-MOST_TOKENS = 50_000  # remembered at once; each is forgotten after a second's silence anyway
+MOST_TOKENS = 50_000  # remembered at once; each is forgotten when its allowance is whole again
+MOST_COPIES = 60  # forks and imports in a minute
 SECOND = 10**9
+
+Counted = Literal["command", "preview", "copy"]
+
+
+class _Allowance(NamedTuple):
+    most: int
+    period: int  # nanoseconds
+    words: str
 
 
 class RateLimit:
-    """A second's worth may come at once. A `rate` of 0 is no limit."""
+    """Each kind has its own allowance, all of which may come at once. A `rate` of 0 is no limit."""
 
     def __init__(self, rate: int, clock: Callable[[], int] = time.monotonic_ns) -> None:
-        self._rate, self._clock = rate, clock
-        self._paid_up = OrderedDict[str, int]()  # when each token will have its full allowance back
-        self._lock = threading.Lock()
+        copies = min(rate, MOST_COPIES)
+        self._allowances: dict[Counted, _Allowance] = {
+            "command": _Allowance(rate, SECOND, f"{counted(rate, 'command')} a second"),
+            "preview": _Allowance(rate, SECOND, f"{counted(rate, 'preview')} a second"),
+            "copy": _Allowance(copies, 60 * SECOND, f"{copies} a minute of forks and imports"),
+        }
+        self._paid_up = OrderedDict[tuple[str, Counted], int]()  # when each is whole again
+        self._clock, self._lock = clock, threading.Lock()
 
     def __len__(self) -> int:
         return len(self._paid_up)
 
-    def count(self, token: str) -> None:
-        """Count one command, or refuse it. One that is refused costs nothing."""
-        if self._rate <= 0:
+    def count(self, token: str, kind: Counted = "command") -> None:
+        """Count one request, or refuse it. One that is refused costs nothing."""
+        most, period, words = self._allowances[kind]
+        if most <= 0:
             return
-        key = hash_token(token)
+        key = hash_token(token), kind
         with self._lock:
             now = self._clock()
-            paid_up = max(self._paid_up.get(key, now), now) + SECOND // self._rate
-            if paid_up > now + SECOND:
-                detail = f"The rate limit is {counted(self._rate, 'command')} a second for a token."
-                raise TooFast("rate_limit", detail, limit=self._rate)
+            paid_up = max(self._paid_up.get(key, now), now) + period // most
+            if paid_up > now + period:
+                raise TooFast("rate_limit", f"The rate limit is {words} for a token.", limit=most)
             self._paid_up[key] = paid_up
             self._paid_up.move_to_end(key)
             while len(self) > MOST_TOKENS or next(iter(self._paid_up.values()), now) < now:

@@ -131,3 +131,28 @@ def test_a_body_that_is_cut_off_records_nothing(url, http, seln):
 
     wait_until(lambda: 'route="send_command",status="400"' in http.get("/metrics").text, "its end")
     assert seln.last == 4
+
+
+@pytest.mark.parametrize("path", ["", "/entries", "/export", "/stream", "/entries/99"])
+def test_head_answers_as_get_does_with_no_body(http, seln, path):
+    url, headers = f"/v1/campaigns/{seln.id}{path}", {"Authorization": f"Bearer {seln.token}"}
+    head = http.head(url, headers=headers)
+    with http.stream("GET", url, headers=headers) as get:
+        assert (head.status_code, head.content) == (get.status_code, b"")
+        for name in ("content-type", "content-length", "cache-control"):
+            assert head.headers.get(name) == get.headers.get(name)
+    assert [http.head(other).status_code for other in (url, "/healthz", "/")] == [401, 200, 200]
+
+
+def test_head_leaves_no_stream_open(http, seln):
+    http.head(f"/v1/campaigns/{seln.id}/stream", headers={"Authorization": f"Bearer {seln.token}"})
+    wait_until(lambda: "kiledger_open_streams 0.0" in http.get("/metrics").text, "it to end")
+
+
+def test_a_quoted_idempotency_key_is_the_same_key(http, seln):
+    def send(key):
+        headers = {"Authorization": f"Bearer {seln.token}", "Idempotency-Key": key}
+        path = f"/v1/campaigns/{seln.id}/say"
+        return http.post(path, json={"text": "note Hello"}, headers=headers).json()["number"]
+
+    assert [send(key) for key in ("a-1", '"a-1"', 'b"2', r'"b\"2"', '"a-1')] == [5, 5, 6, 6, 7]

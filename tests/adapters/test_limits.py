@@ -7,6 +7,7 @@ from dataclasses import replace
 import httpx
 import pytest
 
+from kiledger.adapters.api import play
 from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
 from kiledger.adapters.wiring import open_gateway
@@ -106,6 +107,26 @@ def test_a_token_that_is_too_fast_is_told_the_limit_and_others_go_on(send, gatew
     assert [send("/commands", NOTE).status_code for _ in range(2)] == [201, 429]
 
 
+def test_previews_and_copies_have_allowances_of_their_own(send, gateway, seln):
+    gateway.rate_limit = RateLimit(2, clock := Clock())
+    roll = {"type": "challenge", "character": "Mei", "element": "fire", "difficulty": 9}
+
+    for path, body, limit in (("/preview", roll, "2 previews"), ("/forks", {}, "2 a minute")):
+        replies = [send(path, body) for _ in range(3)]
+        assert [reply.is_success for reply in replies] == [True, True, False]
+        assert limit in replies[2].json()["detail"]
+
+    assert send("/commands", NOTE).is_success
+    clock.now += SECOND
+    assert (send("/preview", roll).status_code, send("/forks", {}).status_code) == (200, 429)
+    assert len(gateway.ledger.store.listings()) == 3
+
+
+def test_an_oversized_batch_is_refused_before_any_of_it_is_read(send, monkeypatch):
+    monkeypatch.setattr(play, "_pending", lambda item: pytest.fail("an item was looked at"))
+    assert send("/batch", [0] * 1001).json()["code"] == "batch_size"
+
+
 def test_a_command_that_is_decided_twice_counts_once(gateway, seln):
     gateway.rate_limit = RateLimit(1, Clock())
     request = Request(Caller(operator=True), {"campaign": seln.id}, body=json.dumps(NOTE).encode())
@@ -145,3 +166,13 @@ async def test_http_and_nats_share_one_allowance(broker, gateway, settings, seln
                 headers={"Authorization": f"Bearer {seln.token}"},
             )
     assert reply.status_code == 429
+
+
+async def test_nats_has_the_limits_on_headers_and_queries(broker, gateway, settings, seln):
+    many = {f"X-{n}": "x" for n in range(100)}
+    with serving(gateway, replace(settings, nats=broker.url)):
+        async with broker.client() as client:
+            await answering(client)
+            for headers, status in ((many, 431), ({"Query": "q=" + "x" * 40_000}, 414)):
+                assert (await ask(client, "command", seln, NOTE, headers))["status"] == status
+    assert seln.last == 4

@@ -70,7 +70,10 @@ def test_every_body_reply_and_path_parameter_is_described(document):
 @pytest.mark.parametrize(
     ("parameter", "routes"),
     [
-        ("Idempotency-Key", {"send_command", "send_batch", "say"}),
+        (
+            "Idempotency-Key",
+            {"send_command", "send_batch", "say", "fork_campaign", "import_campaign"},
+        ),
         ("expect", {"send_command", "send_batch", "say"}),
         ("Last-Event-ID", {"follow_entries"}),
         ("view", {name for name, route in ROUTES.items() if "{campaign}" in route.path}),
@@ -120,7 +123,9 @@ def test_what_is_wrong_does_not_fit(document, seln):
 
 
 def preflight(url, origin, method="POST"):
-    asked = "authorization, content-type, idempotency-key, last-event-id, on-behalf-of"
+    asked = (
+        "authorization, cache-control, content-type, idempotency-key, last-event-id, on-behalf-of"
+    )
     headers = {"Access-Control-Request-Method": method, "Access-Control-Request-Headers": asked}
     path = f"{url}/v1/campaigns/any/commands"
     return httpx.options(path, headers=headers | {"Origin": origin}, trust_env=False)

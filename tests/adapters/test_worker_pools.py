@@ -7,9 +7,13 @@ from dataclasses import replace
 
 import pytest
 
+from kiledger.adapters.api import worker_pools
 from kiledger.adapters.api.dispatcher import READERS, SLOW_READERS, THREADS_PER_CAMPAIGN, Dispatcher
+from kiledger.adapters.api.live import Following
 from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
+from kiledger.adapters.http import feeds
+from kiledger.services.engine.errors import TooFast
 from kiledger.services.engine.seats import Caller
 from tests.support.table import Table
 
@@ -103,14 +107,6 @@ async def test_the_same_table_rolls_and_reads_meanwhile(name, stall, dispatcher,
     await crowd
 
 
-async def test_a_command_that_takes_time_leaves_the_writer_free(stall, dispatcher, busy, seln):
-    route = replace(
-        ROUTES["send_command"], run=lambda call: call.draft.require_own_commit() or stall()
-    )
-    asked = request(busy, ROLL)
-    await others_are_served_during(lambda: dispatcher.handle(route, asked), stall, dispatcher, seln)
-
-
 async def test_hanging_up_frees_no_turn_while_the_work_goes_on(stall, dispatcher, busy, seln):
     route = replace(ROUTES["get_statistics"], run=stall)
     for _ in range(CROWD):
@@ -120,3 +116,37 @@ async def test_hanging_up_frees_no_turn_while_the_work_goes_on(stall, dispatcher
     await stall.takes_its_share()
     await is_served(dispatcher, seln, "get_statistics")
     assert len(stall.started) == THREADS_PER_CAMPAIGN
+
+
+async def test_another_table_rolls_and_reads_while_streams_are_read(
+    stall, dispatcher, busy, seln, monkeypatch
+):
+    monkeypatch.setattr(feeds, "frames", stall)
+    streams, places = feeds.Feeds(dispatcher), iter(range(CROWD))
+
+    async def follow():
+        await streams.follow(request(busy), Following(next(places)))
+        return b"done"
+
+    await others_are_served_during(follow, stall, dispatcher, seln)
+
+
+async def test_strangers_take_none_of_a_tables_share(stall, dispatcher, seln):
+    stranger = Request(Caller("kil_guess"), {"campaign": seln.id})
+    crowd = asyncio.gather(*(dispatcher.read(stranger, stall) for _ in range(CROWD)))
+    await stall.takes_its_share()
+    await is_served(dispatcher, seln, "get_campaign")
+    stall.over.set()
+    await crowd
+
+
+async def test_a_table_has_only_so_many_reads_waiting(stall, dispatcher, busy, seln, monkeypatch):
+    monkeypatch.setattr(worker_pools, "MOST_WAITING", 3)
+    reads = [dispatcher.read(request(busy), stall) for _ in range(THREADS_PER_CAMPAIGN + 3)]
+    crowd = asyncio.gather(*reads)
+    await stall.takes_its_share()
+    with pytest.raises(TooFast, match="3 reads waiting"):
+        await dispatcher.read(request(busy), stall)
+    await is_served(dispatcher, seln, "get_campaign")
+    stall.over.set()
+    await crowd

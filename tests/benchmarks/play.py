@@ -73,6 +73,6 @@ def played(folder, entries):
         bodies = islice(_sessions(), entries - table.last)
         jobs = (gateway.job(ROUTES["send_command"], request(table, body)) for body in bodies)
         while some := list(islice(jobs, 500)):
-            gateway.ledger.write_together(some)
+            gateway.ledger.write(lambda draft, some=some: [job(draft) for job in some])
         assert table.last == entries
     return Played(str(store), table.id, table.token)

@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 
 from kiledger import _moved
+from kiledger.adapters.api.registry import ROUTES
+from kiledger.adapters.api.routes import Request
+from kiledger.services.engine.seats import Caller
 
 RELEASED = [
     line.split() for line in Path(__file__).with_name("modules.txt").read_text().splitlines()
@@ -55,3 +58,18 @@ print(ledger.write(start).text, isinstance(ledger.book(id), Book))
     )
 
     assert run.stdout == "Session 1 begins. True\n", run.stderr
+
+
+def test_jobs_can_still_be_written_together(seln):
+    def job(body, key=None):
+        request = Request(Caller(seln.token), {"campaign": seln.id}, body=body, key=key)
+        run = seln.gateway.job(ROUTES["send_command"], request)
+        return lambda draft: draft.take_time() or run(draft)
+
+    spend = b'{"type": "spend_charge", "character": "Mei", "element": "fire"}'
+    jobs = [job(spend), job(spend), job(b"{"), job(b'{"type": "note", "text": "Hello"}', "k")]
+
+    spent, refused, broken, noted = seln.gateway.ledger.write_together(jobs)
+
+    assert (spent.number, noted.number, seln.last) == (5, 6, 6)
+    assert (refused.code, broken.code) == ("no_charge", "malformed")

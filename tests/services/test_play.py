@@ -6,13 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from kiledger.adapters.api.registry import ROUTES
-from kiledger.adapters.api.routes import Request
 from kiledger.adapters.wiring import open_gateway
 from kiledger.domain.core.refusals import Refusal
-from kiledger.services.engine.ledger import Slow
 from kiledger.services.engine.ports import Clash
-from kiledger.services.engine.seats import Caller
 from tests.support.table import event
 
 FIRE = {"character": "Mei", "element": "fire"}
@@ -108,33 +104,6 @@ def test_a_read_includes_what_another_process_has_acknowledged(seln, elsewhere):
 
     assert elsewhere.state()["entry"] == entry["number"]
     assert elsewhere.entries(event="boost_applied") == [entry]
-
-
-def test_commands_that_share_a_commit_do_not_share_a_fate(seln, elsewhere):
-    def job(body, key=None):
-        request = Request(Caller(seln.token), {"campaign": seln.id}, body=body, key=key)
-        return seln.gateway.job(ROUTES["send_command"], request)
-
-    spend = b'{"type": "spend_charge", "character": "Mei", "element": "fire"}'
-    note = b'{"type": "note", "text": "Hello"}'
-    jobs = [job(spend), job(spend), job(b"{"), job(note, "k"), job(note, "k")]
-
-    spent, refused, broken, noted, again = seln.gateway.ledger.write_together(jobs)
-
-    assert (spent.number, noted.number, again.number, seln.last) == (5, 6, 6, 6)
-    assert (refused.code, broken.code) == ("no_charge", "malformed")
-
-
-def test_a_long_job_is_sent_away_from_a_shared_commit(seln):
-    body = b"[%b]" % b",".join([b'{"type": "note", "text": "Hello"}'] * 100)
-    job = seln.gateway.job(
-        ROUTES["send_batch"], Request(Caller(seln.token), {"campaign": seln.id}, body=body)
-    )
-
-    (result,) = seln.gateway.ledger.write_together([job])
-
-    assert isinstance(result, Slow)
-    assert len(seln.gateway.ledger.write(job).entries) == 100
 
 
 def test_a_batch_is_kept_all_or_none_and_names_the_command_at_fault(seln):

@@ -1,5 +1,6 @@
 """Commands for whoever looks after the store."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -12,6 +13,7 @@ from ....domain.core import names
 from ....domain.core.refusals import Malformed
 from ....domain.core.words import counted, listed
 from ....services.archiving.restoring import reseed
+from ....services.archiving.sweeping import Sweeper
 from ....services.engine.errors import Damaged, Fault, GameUnavailable
 from ....services.engine.ledger import Ledger
 from ....services.engine.rebuild import rebuild as rebuild_campaign
@@ -23,6 +25,8 @@ from ..declaring import command
 from ..files import STANDARD, refuse_export
 from ..terminal import complain, progress, say
 from ..where import Campaign, Store
+
+STILL = 3  # seconds for which an unfinished copy has to stand still to be taken for dead
 
 
 @command()
@@ -65,7 +69,16 @@ def rebuild(store: Store = DEFAULT_STORE, campaign: Campaign = None) -> None:
             except (Damaged, GameUnavailable) as error:
                 damaged.append(error)
             _say_repaired(known[id], flaws)
+        _sweep(Sweeper(opened))
     _report(damaged)
+
+
+def _sweep(sweeper: Sweeper) -> None:
+    sweeper.sweep()
+    if sweeper.unfinished:
+        time.sleep(STILL)
+        for id in sweeper.sweep():
+            say(f"Removed {id}, a fork or import that was never finished.")
 
 
 def _say_repaired(campaign: str, flaws: list[Flaw]) -> None:

@@ -1,0 +1,23 @@
+"""Removing what a fork or an import left behind, when it was killed or the disk was full."""
+
+from ..engine.ports import Store
+
+
+class Sweeper:
+    """A copy that has not grown between two sweeps is taken for dead.
+
+    Another process may still be making it. If so, its next write fails, and it can be sent again.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.unfinished: dict[str, int] = {}  # each one's length at the last sweep
+
+    def sweep(self) -> list[str]:
+        """The ids of those that were removed."""
+        before, store = self.unfinished, self._store
+        self.unfinished = {id: store.last(id) for id in store.unlisted()}
+        dead = [id for id, length in self.unfinished.items() if before.get(id) == length]
+        for id in dead:
+            store.discard(id)
+        return dead
