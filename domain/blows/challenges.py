@@ -30,7 +30,7 @@ SetSeverity = Annotated[Severity, doc("A lesser, mean or hard Blow: 1, 2 or 3")]
 
 _NO_BLOWS: dict[Method, str] = {
     "feelings": "only players roll, and their 1s cost Hold",
-    "deodatus": "counters are narrated, and lose_hold takes what they cost",
+    "deodatus": "counters are narrated, and lose hold takes what they cost",
 }
 
 

@@ -58,7 +58,7 @@ class EntryPlaced(Placed, tag="entry_placed"):
 
 def check_placeable(kind: type[Command]) -> None:
     if issubclass(kind, Void | Undo | Redo | Nesting) or not kind.voidable:
-        detail = f"Only play can be put into the past: send {kind.type()} by itself."
+        detail = f"Only play can be put into the past: send {kind.in_words()} by itself."
         raise Refusal("not_placeable", detail)
 
 

@@ -27,7 +27,7 @@ def check_kind(member: Member, command: Command, rules: Rules) -> None:
     if not may_send(member, type(command), rules):
         if member.role == "bot":
             raise Forbidden("A bot acts only on behalf of a player.")
-        raise Forbidden(f"A {member.role} cannot {command.type()}.")
+        raise Forbidden(f"A {member.role} cannot {command.in_words()}.")
     if member.role == "player":
         _check_reserved(command)
 
@@ -39,7 +39,7 @@ def check_actors(play: Play[Any, Any], command: Command) -> None:
     if command.access is not Access.PLAYER:
         for id in command.actors():
             if id is None:
-                raise Forbidden(f"A player can {command.type()} only for their own character.")
+                raise Forbidden(f"A player can {command.in_words()} only for their own character.")
             check_owner(play, id)
     command.permit(play)
 

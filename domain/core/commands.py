@@ -88,12 +88,17 @@ class Command(Message):
     def permit(self, play: Play[Any, Any]) -> None:
         """Raise `Forbidden` where a player needs more than `access` and `actors` can say."""
 
+    @classmethod
+    def in_words(cls) -> str:
+        """Its type as a person would write it, for a message."""
+        return cls.type().replace("_", " ")
+
     def preview(self, play: Play[Any, Any]) -> Preview:
         """The pool and odds of the roll that it would make.
 
         Secrets show only if `play.sees_all`.
         """
-        raise Refusal("no_odds", f"There are no odds to give for {self.type()}.")
+        raise Refusal("no_odds", f"There are no odds to give for {self.in_words()}.")
 
     def keep(self, play: Play[Any, Any], played: Iterable[Event]) -> Events:
         """The events that stand when a void keeps this entry as played, though it would now go
@@ -141,7 +146,7 @@ class Effect(Command, kw_only=True):
     def actors(self) -> list[str]:
         ids = list(dict.fromkeys(filter(None, (self.character, *self.characters))))
         if not ids:
-            raise Malformed(f"Say who: {self.type()} needs a character.")
+            raise Malformed(f"Say who: {self.in_words()} needs a character.")
         return ids
 
     def decide(self, play: Play[Any, Any]) -> Events:

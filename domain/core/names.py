@@ -54,7 +54,8 @@ def spelt_out(name: str) -> str:
 def is_telling(text: str) -> bool:
     """Whether some words could pick out a name from its middle, as `of` and `2` could not."""
     first, *_ = spelt_out(text).split() or [""]
-    return len(first) > 1 and first not in _SMALL_WORDS and not first.isdecimal()
+    is_plain = not re.search(r"[/\\+*?%]|\.\.", text)
+    return is_plain and len(first) > 1 and first not in _SMALL_WORDS and not first.isdecimal()
 
 
 def owner(text: str) -> str:

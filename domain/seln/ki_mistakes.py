@@ -240,7 +240,7 @@ class CorrectRoll(Command, tag="correct_roll"):
 
     def _faces(self, pool: Pool) -> Faces:
         if self.dice is None:
-            raise Malformed("Give the right faces as dice, such as wrong_dice dice 6 2.")
+            raise Malformed("Give the right faces as dice, such as wrong dice 6 2.")
         return fit(pool, self.dice)
 
     def _bonus(self, was: int) -> int:

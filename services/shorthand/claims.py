@@ -106,11 +106,18 @@ class Claims:
                 return Claim(slot, found[1], found[0])
             if found := line.phrase(slot.synonyms):
                 with line.peeking(found[1]):
-                    # A slip in a member's name must be refused, and not become text.
-                    named = slot.names and line.ahead(-1).is_lower and line.word.text[:1].isupper()
-                    if named or slot.term.fits(line):
+                    if self._follows_a_synonym(slot):
                         return Claim(slot, found[1])
         return None
+
+    def _follows_a_synonym(self, slot: Slot) -> bool:
+        line = self.line
+        is_a_name = line.ahead(-1).is_lower and line.word.text[:1].isupper()
+        if slot.is_label:  # `using Wits`, and not `using the rope`
+            return is_a_name
+        # A slip in a member's name must be refused, and not become part of a new character's.
+        elsewhere = any(value is UNSET and name != "name" for name, value in self.values.items())
+        return bool(slot.names and is_a_name and not elsewhere) or slot.term.fits(line)
 
     def past_a_link(self) -> Claim | None:
         """A value after a word that only leads to it, as in `with fire` and `by 2`."""

@@ -1,19 +1,22 @@
 """Unquoted text that has probably swallowed something else, and is refused until it is quoted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...domain.core.refusals import Malformed
-from .line import Line, Word
+from . import english
+from .line import Line, Word, fold
 from .slots import Slot
-from .terms import spaced
+from .terms import Number, spaced
 
-_AMOUNT = re.compile(r"[-+(]?[0-9]*d[0-9]+([-+*x×)].*)?|[x×][0-9]+|[0-9]+[x×]|[0-9]+\.[0-9]+")
+_TIMES = r"[x×][0-9]+|[0-9]+[x×]"
+_AMOUNT = re.compile(rf"[-+(]?[0-9]*d[0-9]+([-+*x×)].*)?|{_TIMES}|[0-9]+\.[0-9]+")
+_BONUS = re.compile(r"[-+][0-9]+|\([-+][0-9]+\)|[a-z]{3,}\+[0-9]+")
+_JOINED_UP = re.compile(r"(vs|dc|tn)\.?[0-9]+")
+_SECRECY = {fold(way) for way in english.secretive("secret")}
 
-
-def _doubt(word: Word, why: str, slot: Slot) -> Malformed:
-    advice = f"If it is part of the {spaced(slot.name)}, put that in quotes."
-    return Malformed(f'"{word.text[:80]}" {why}. {advice}')
+# A word, and the rest of a sentence that says what else it could be.
+Doubts = Iterator[tuple[Word, str]]
 
 
 def has_words(words: Sequence[Word]) -> bool:
@@ -21,24 +24,146 @@ def has_words(words: Sequence[Word]) -> bool:
     return any(word.key.isalpha() and len(word.key) > 2 for word in words)
 
 
-def check_label(words: Sequence[Word], slot: Slot) -> None:
-    """A roll's label must not swallow a bonus for which the game has no field."""
-    first = next((at for at, word in enumerate(words) if has_words([word])), len(words))
-    for word in words[1 if slot.keyword == "to" else first + 1 :]:
-        if word.is_signed:
-            raise _doubt(word, "looks like a bonus, and this command takes none", slot)
+class Unquoted:
+    """The text just read for `slot`, from the word `first` on. `slots` are its struct's."""
+
+    def __init__(self, line: Line, first: int, slot: Slot, slots: Sequence[Slot]) -> None:
+        self._line, self._slot, self._slots = line, slot, slots
+        self._words = line.words[first : line.at]
+
+    def refuse(self, doubts: Doubts) -> None:
+        for word, why in doubts:
+            what = spaced(self._slot.name) if self._slot.is_label else "text"
+            advice = f"If it is part of the {what}, put that in quotes."
+            raise Malformed(f'"{word.text[:80]}" {why}. {advice}')
+
+    def as_label(self) -> Doubts:
+        """A roll's label must not swallow a bonus or a Difficulty."""
+        words = self._words
+        first = next((at for at, word in enumerate(words) if has_words([word])), len(words))
+        for at, word in enumerate(words):
+            in_words = at > first or (self._slot.keyword == "to" and (at or not word.is_signed))
+            if in_words and _BONUS.fullmatch(word.figures):
+                takes_one = any(slot.keyword == "bonus" for slot in self._slots)
+                advice = "give it a space, and no brackets" if takes_one else "there is none here"
+                yield word, f"looks like a bonus: {advice}"
+            if _JOINED_UP.fullmatch(word.figures):
+                yield word, "looks like a Difficulty: put a space before its number"
+        meant = english.SHORT_FOR.get(words[-1].key)
+        if any(meant in slot.spellings() for slot in self._slots):
+            yield words[-1], f"could be short for {meant}: spell it out"
+
+    def as_public(self) -> Doubts:
+        """Prose that the table will read must not open or close by asking for secrecy."""
+        source, words = self._line.source, self._words
+        hides = any(slot.secrets for slot in self._slots)
+        remedy = ": move it earlier" if hides else ", and this command hides nothing"
+        if hides and english.PERHAPS_FOR_THE_GM.match(source, words[0].start):
+            yield words[0], "could ask for secrecy: begin with secret"
+        ended = re.compile(r":| because\b").match(source, words[0].end)
+        if ended and words[0].key in _SECRECY:
+            yield words[0], f"could ask for secrecy{remedy}"
+        for at in range(max(1, len(words) - 4), len(words)):
+            closing, before = words[at:], source[: words[at].start].rstrip()[-1]
+            apart = len(closing) > 1 or before in ",;.:!-–—" or not closing[0].key.isalpha()
+            if apart and "".join(word.key for word in closing) in _SECRECY:
+                yield closing[0], f"could ask for secrecy{remedy}"
+
+    def as_name(self, following: Sequence[Slot]) -> Doubts:
+        """A name that came with no keyword. `following` are the fields that could come next."""
+        words = self._words
+        if all(word.is_signed for word in words):
+            yield words[0], "looks like a bonus, and has no place here"
+        if len(words) > 1:
+            creates = self._slot is self._slots[0] and self._slot.name == "name"
+            if creates:
+                yield from self._of_someone_new()
+            if self._slot.name == "name" or any(slot.takes_numbers for slot in following):
+                yield from self._amounts()
+            yield from self._reason_within()
+            yield from self._secrecy_within()
+        if any(slot.name == "amount" and slot.may_be_negative for slot in following):
+            yield from self._direction()
+
+    def as_reason(self, *, announced: bool, lacks_a_number: bool) -> Doubts:
+        """`announced` is whether it has a keyword of its own, such as `because`."""
+        words = [word for word in self._words if not word.is_comma]
+        counts = [word for word in words if _is_count(word)]
+        others = [w for w in words if not (_is_count(w) or w.key in english.AROUND_A_COUNT)]
+        if counts and not (announced or others):
+            yield counts[0], "is a number that has no place here"
+        last = words[-1]
+        if lacks_a_number and re.fullmatch(_TIMES, last.figures):
+            yield last, "could be a count: give it as a number, before the reason"
+        if lacks_a_number and last.figures.isdecimal() and not self._slot.is_label:
+            yield last, "could be a value: move it earlier"
+        if any(slot.name == "characters" for slot in self._slots):
+            yield from self._another_with_a_number(announced=announced)
+
+    def _of_someone_new(self) -> Doubts:
+        first, *rest = self._words
+        if first.figures.isdecimal() or (first.is_lower and first.key in english.COUNTS):
+            yield first, "looks like a count, and each needs a line of its own"
+        for word in rest[:-1]:
+            if word.is_lower and word.key in english.BEFORE_A_TITLE:
+                yield word, "seems to lead to the name: give only that"
+
+    def _amounts(self) -> Doubts:
+        for at, word in enumerate(self._words):
+            if _AMOUNT.fullmatch(word.figures):
+                yield word, "looks like an amount, and only a whole number can be given"
+            if at and word.text == "with" and self._words[-1].figures.isdecimal():
+                yield word, "seems to lead to values, and each needs its keyword"
+
+    def _reason_within(self) -> Doubts:
+        """`Cut from the fall` has a reason, but `Gift from the Gods` is a name."""
+        words = self._words
+        links = (at for at, w in enumerate(words[1:-1], 1) if w.text in ("from", "for"))
+        if not self._line.done or (at := next(links, None)) is None:
+            return
+        if words[-1].is_lower or any(map(self._is_in_play, range(at + 1, len(words)))):
+            yield words[at], "could begin a reason: write because"
+
+    def _is_in_play(self, at: int) -> bool:
+        line, word = self._line, self._words[at]
+        with line.peeking(at - len(self._words)):
+            mentioned = line.mention("character") or line.mention("thing")
+        return bool((mentioned and not word.is_lower) or line.known.bearers(word.text))
+
+    def _secrecy_within(self) -> Doubts:
+        """`Cursed secret` and `a hidden Assassin`, though not `the secret door`."""
+        words, hides = self._words, any(slot.secrets for slot in self._slots)
+        for at, word in enumerate(words):
+            if not (at and word.is_lower and word.key in english.SECRECY):
+                continue
+            if at + 1 == len(words) and not (hides or words[at - 1].is_lower):
+                yield word, "could ask for secrecy, and this command hides nothing"
+            if at + 1 < len(words) and hides and words[at + 1].text.istitle():
+                yield word, "could ask for secrecy: put it after the name"
+
+    def _direction(self) -> Doubts:
+        """Neither `stress down 1` nor `stress = 3` adds to a counter."""
+        line, last = self._line, self._words[-1]
+        if not line.word.figures.isdecimal():
+            return
+        if last.is_lower and last.key in english.DIRECTIONS and len(self._words) > 1:
+            yield last, "could say which way: give the change with + or -"
+        if "=" in line.source[last.end : line.word.start]:
+            raise Malformed("That number is a change, and not a new value: give it with + or -.")
+
+    def _another_with_a_number(self, *, announced: bool) -> Doubts:
+        """The `and Tao 3` of `damage Mei 2 and Tao 3`."""
+        line, words = self._line, self._words
+        for at, word in enumerate(words):
+            if words[at - 1].key in ("and", ",") if at else not announced:
+                with line.peeking(at - len(words)):
+                    name = line.mention("character")
+                    line.at += name.length if name else 0
+                    numbered = name and name.whole and Number().fits(line)
+                if numbered:
+                    yield word, "seems to have a number too, and needs a line of their own"
 
 
-def check_name(line: Line, words: Sequence[Word], slot: Slot, *, before_values: bool) -> None:
-    """`before_values` is whether the command could have taken a number after this new name."""
-    if slot.name == "name" and len(words) > 1 and words[0].figures.isdecimal():
-        raise _doubt(words[0], "looks like a count, and each needs a line of its own", slot)
-    for at, word in enumerate(words):
-        if before_values and _AMOUNT.fullmatch(word.figures) and len(words) > 1:
-            raise _doubt(word, "looks like an amount, and only a whole number can be given", slot)
-        if at and before_values and word.text == "with" and words[-1].figures.isdecimal():
-            raise _doubt(word, "seems to lead to values, and each needs its keyword", slot)
-        if at and word.is_lower and word.key in ("from", "for") and at + 1 < len(words):
-            following = words[at + 1]
-            if following.is_lower or line.known.bearers(following.text):
-                raise _doubt(word, "could begin a reason: write because", slot)
+def _is_count(word: Word) -> bool:
+    in_figures = re.fullmatch(r"[-+#]?[0-9]+", word.figures) or _AMOUNT.fullmatch(word.figures)
+    return bool(in_figures) or word.key in english.COUNTS

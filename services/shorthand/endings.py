@@ -34,10 +34,16 @@ class Endings(Claims):
             claim = self.by_keyword()
             if self._reading is TextKind.LOOSE_REASON:
                 claim = claim or self.by_sign() or self.by_synonym()
+            elif not claim and (synonym := self.by_synonym()) and synonym.slot.is_label:
+                claim = synonym
             return Pull.CLEAR if claim and self._is_complete(claim) else Pull.NONE
         if (pull := self._pull()) or not (self.line.naming and self.line.word.is_lower):
             return pull
-        return Pull.CLEAR if self._ends_a_name() else Pull.NONE
+        if not self._ends_a_name():
+            return Pull.NONE
+        if self.line.word.key in english.PARTICLES:
+            return Pull.NONE if self.line.ahead(-1).is_lower else Pull.DOUBTFUL
+        return Pull.CLEAR
 
     def _pull(self) -> Pull:
         claim = self.by_keyword() or self.after_a_choice()
@@ -61,14 +67,24 @@ class Endings(Claims):
             return Pull.CLEAR
         if not self._is_a_last_word():
             return Pull.NONE
+        before, is_noun = line.ahead(-1), line.word.key == "secret"
+        if self._describes():
+            return Pull.NONE
         if line.naming:
-            return Pull.CLEAR
-        return Pull.NONE if line.word.key == "hidden" else Pull.DOUBTFUL
+            return Pull.DOUBTFUL if is_noun and before.is_lower else Pull.CLEAR
+        return Pull.DOUBTFUL if is_noun or before.is_lower else Pull.CLEAR
 
     def _is_half_a_secret(self) -> bool:
         """A closing `secret`, where only `secret difficulty` and the like would hide anything."""
-        asks = self.line.word.key in ("secret", "private")
-        return asks and any(slot.secrets for slot in self.open()) and self._is_a_last_word()
+        line = self.line
+        if line.word.key not in english.SECRECY or not any(slot.secrets for slot in self.open()):
+            return False
+        return not self._describes() and self._is_a_last_word()
+
+    def _describes(self) -> bool:
+        """Whether the next word says how something is, as in `to keep the door hidden`."""
+        recent = self.line.words[max(self._text_from, self.line.at - 4) : self.line.at]
+        return any(word.key in english.OF_A_STATE for word in recent)
 
     def _is_a_last_word(self) -> bool:
         """Whether the next word has no capital, and the text would end after it."""

@@ -8,19 +8,32 @@ SYNONYMS = {
     "vs": ("versus", "v", "dc", "tn", "difficulty", "against", "vs dc", "against dc"),
     "dice": ("die", "rolled", "rolling", "threw", "got", "rolled a", "rolled dice"),
     "player": ("for", "played by"),
+    "with": ("using",),
 }
+SHORT_FOR = {"adv": "advantage", "dis": "disadvantage", "disadv": "disadvantage"}
 REASONS = ("because", "from", "for")
 SECRECY = ("hidden", "secret", "private")
 ONLY_FOR_THE_GM = (
     "gm only",
     "for gm only",
+    "for the gm only",
     "gm eyes only",
+    "gm's eyes only",
     "dm only",
     "storyteller only",
     "narrator only",
     "secretly",
     "privately",
 )
+# Openings that may ask for secrecy, or only say who speaks.
+PERHAPS_FOR_THE_GM = re.compile(
+    r"(?i)[(\[](gm|dm)[)\]]|(for (the )?)?(gm|dm|storyteller|narrator)( note)? ?:|don.?t tell"
+)
+# After one of these, `hidden` describes something: "to stay hidden".
+OF_A_STATE = {"stay", "remain", "keep", "lie", "be", "is", "are", "was", "get", "what"}
+COUNTS = {"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twice"}
+AROUND_A_COUNT = {"and", "to", "or", "the", "last", "entry", "entries", "times", "plus", "minus"}
+DIRECTIONS = {"up", "down", "plus", "minus", "less", "more"}
 THE_PARTY = ("everyone", "everybody", "all", "party", "the party")
 
 # What follows one of these is still text: "to rally the group", "Heart of Fire".
@@ -44,7 +57,9 @@ BEFORE_A_CHOICE = {
     "their",
 }
 BEFORE_A_TARGET = {"at", "on", "to", "for", "against"}
-BEFORE_A_NEW_NAME = {"with", "as", "called", "named"}
+BEFORE_A_TITLE = {"called", "named"}
+BEFORE_A_NEW_NAME = {"with", "as", "is", "of", *BEFORE_A_TITLE}
+PARTICLES = {"in", "on"}  # links that may as well end a name: "all in", "Spurred on"
 LINKS = {"with", "using", "has", "is", "and", "at", "by", "on", "to", "in", "as", "for", "from"}
 
 
@@ -56,7 +71,7 @@ def secretive(keyword: str) -> Iterator[str]:
         for way in (
             f"{word} {what}".strip() for word in (*SECRECY, *ONLY_FOR_THE_GM) for what in hidden
         ):
-            yield from (way, f"({way})", f"[{way}]")
+            yield from (way, f"({way})", f"[{way}]", f"#{way}")
 
 
 def third_person(command: str) -> str:

@@ -8,14 +8,15 @@ from msgspec import UNSET, inspect
 from ...domain.core import names
 from ...domain.core.fields import Field, Shape
 from ...domain.core.refusals import Malformed, Refusal
-from . import doubts, english
+from . import english
 from .claims import Claim
+from .doubts import Unquoted
 from .endings import Endings, TextKind
 from .line import Line
 from .party import claim_for_party
-from .several import Many, Pairs
+from .several import Many
 from .slots import Slot
-from .terms import Number, Reference, spaced
+from .terms import Choice, Reference, spaced
 from .text import Nested, Prose, check_spelling, in_doubt
 
 # Holds the reason for a command that has no field for one.
@@ -72,7 +73,9 @@ class Filling(Endings):
         with line.peeking(1):
             goes_on = self.on_sight()
         first = [slot for slot in unfilled[:1] if slot.names and line.word.text[:1].isalpha()]
-        if first and goes_on and goes_on.slot is not first[0]:  # the rest of the line is sound
+        # A player need give no name, so theirs is more likely a slip for something else.
+        unnamed = line.known.own and line.word.is_lower and goes_on and goes_on.slot not in needed
+        if first and goes_on and goes_on.slot is not first[0] and not unnamed:  # the rest is sound
             return first[0].term.misfit(line, spaced(first[0].name))
         suspects = needed if line.word.is_lower else first or needed
         if suspects and not line.nearest(self.keywords(), 0.8):
@@ -113,6 +116,8 @@ class Filling(Endings):
 
     def _next(self) -> Claim | None:
         sure, free = self.linked_choice() or self.on_sight(), self.free()
+        if sure and self._only_gives_a_reason(sure):
+            return None
         if free and isinstance(free.term, Nested) and not self.by_keyword():
             return Claim(free)  # its first word is a command's name, though it be `void`
         theirs = [claim.skip for outer in self._outer if (claim := outer.by_keyword())]
@@ -122,6 +127,15 @@ class Filling(Endings):
             return None
         return self._text(free)
 
+    def _only_gives_a_reason(self, claim: Claim) -> bool:
+        """Whether `for` leads to a reason, in a command where it is also a choice's keyword."""
+        line, term = self.line, claim.slot.term
+        if not (line.word.key in english.REASONS and claim.skip and isinstance(term, Choice)):
+            return False
+        with line.peeking(1):
+            meant = line.done or term.fits(line) or line.nearest(term.choices(line))
+        return claim.value is UNSET and not meant
+
     def _text(self, free: Slot) -> Claim | None:
         """The claim of the free field that is next, unless the word only leads up to something."""
         line, word = self.line, self.line.word
@@ -130,11 +144,19 @@ class Filling(Endings):
                 return None
             if word.key in english.REASONS and not free.field.required:
                 raise in_doubt(line, f"{line.shown} could begin a reason: write because.")
-            if word.key in english.BEFORE_A_NEW_NAME and free.name != "title":
-                line.take()
+            self._pass_a_lead(free)
         if line.word.is_bare:
             self._check_spelling(free)
         return Claim(free)
+
+    def _pass_a_lead(self, free: Slot) -> None:
+        """The `with` of `inflict Mei with Dazed`. In `with a bang` it may be part of the name."""
+        line, leads = self.line, english.BEFORE_A_NEW_NAME
+        if line.word.key not in (english.BEFORE_A_TITLE if free.name == "title" else leads):
+            return
+        if line.ahead(1).is_lower and line.ahead(2).is_lower and line.ahead(2).key.isalpha():
+            raise in_doubt(line, f"{line.shown} could lead to the {spaced(free.name)}: omit it.")
+        line.take()
 
     def _beside_text(self, sure: Claim, free: Slot) -> Claim:
         """Keep another field from taking the first word of some text: `create Hidden Blade`."""
@@ -143,6 +165,8 @@ class Filling(Endings):
             return self._part_of_a_name(sure, free)
         if sure.skip and not self.by_keyword() and self._is_text(sure, free):
             return Claim(free)
+        if self._could_count(sure, free):
+            raise in_doubt(line, f"{line.shown} looks like a count: give the {what} first.")
         if not sure.skip or line.ahead(sure.skip).quoted or isinstance(free.term, Nested):
             return sure
         its_own_name = sure.slot is free and not free.field.shape.word
@@ -152,6 +176,12 @@ class Filling(Endings):
             why = f"{line.shown} could be a keyword, or part of the {what}."
             raise Malformed(f"{why} Give the {what} first, and put it in quotes if need be.")
         return sure
+
+    def _could_count(self, sure: Claim, free: Slot) -> bool:
+        """`equip Bram 2 Daggers` does not give them an Attack Power of 2."""
+        line, left_out = self.line, sure.slot.field.shape.word and not sure.skip
+        before_a_name = free.is_label and free.field.required and line.ahead(1).key.isalpha()
+        return bool(left_out and before_a_name) and line.word.figures.isdecimal()
 
     def _part_of_a_name(self, sure: Claim, free: Slot) -> Claim:
         line, what = self.line, spaced(free.name)
@@ -174,13 +204,22 @@ class Filling(Endings):
 
     def _is_text(self, synonym: Claim, free: Slot) -> bool:
         """`create Secret Agent` names someone, and so does `note Hidden Blade is here`."""
-        line = self.line
-        if synonym.slot not in self.positional:
-            return (
-                synonym.slot.secrets != {} and not line.word.is_lower and not self.standing_alone()
-            )
+        line, word, following = self.line, self.line.word, self.line.ahead(1)
+        if not synonym.slot.secrets or self.standing_alone():
+            return False
+        if synonym.slot not in self.positional and not word.is_lower:
+            return True
         mentions = filter(None, map(line.mention, ("character", "thing")))
-        return any(name.whole and name.length > synonym.skip for name in mentions)
+        if any(name.whole and name.length > synonym.skip for name in mentions):
+            return True
+        runs_on = following.is_bare and not line.source[word.end : following.start].strip()
+        could_open = word.text.istitle() or (free.is_label and following.is_lower)
+        if runs_on and could_open and word.text.lower() in english.SECRECY:
+            with line.peeking(1):
+                ends = not isinstance(free.term, Prose) and self.on_sight()
+            if not ends:
+                raise in_doubt(line, f"{line.shown} could ask for secrecy: put a colon after it.")
+        return False
 
     def _check_spelling(self, free: Slot) -> None:
         """Keep text from swallowing a misspelt name or keyword."""
@@ -227,41 +266,38 @@ class Filling(Endings):
         return None if slot.names and self._read_several(slot) else term.read(line)
 
     def _prose(self, slot: Slot, term: Prose) -> str:
-        line = self.line
-        loose = not self._bare and line.ahead(-1).key not in slot.keywords
-        if not line.word.quoted:
-            self._reading = TextKind.LOOSE_REASON if loose else TextKind.PROSE
-        text = term.read_to_end(line)
-        if self._reading is not TextKind.OTHER:
-            self._check_ending(loose=loose)
-        self._reading = TextKind.OTHER
-        return text
+        line, first = self.line, self.line.at
+        if line.word.quoted:
+            return term.read_to_end(line)
+        announced = not self._bare and line.ahead(-1).key in slot.keywords
+        self._reading = TextKind.PROSE if self._bare or announced else TextKind.LOOSE_REASON
+        prose = term.read_to_end(line)
+        self._reading, text = TextKind.OTHER, Unquoted(line, first, slot, self.slots)
+        if not any(self.values.get(other.name) for other in self.slots if other.secrets):
+            text.refuse(text.as_public())
+        if slot.keyword == "because" or slot is SPARE_REASON:
+            self._check_reason(text, first)
+        return prose
 
-    def _check_ending(self, *, loose: bool) -> None:
-        """Prose must not swallow a closing `gm only`, nor a reason the number that was left out."""
-        line = self.line
-        with line.peeking(-1):
-            if loose and Number().fits(line) and self.by_position(whole=True):
-                raise in_doubt(line, f"{line.shown} could be a value: move it earlier.")
-        for back in (1, 2):
-            with line.peeking(-back):
-                claim = self.by_synonym()
-                marked = back > 1 or line.ahead(-1).is_comma or not line.word.key.isalpha()
-                if claim and claim.skip == back and claim.slot.secrets and marked:
-                    raise in_doubt(line, f"{line.shown} could ask for secrecy: move it earlier.")
+    def _check_reason(self, text: Unquoted, first: int) -> None:
+        lead = self.line.words[first - 1].key
+        announced = lead in ("because", "reason", "from", "source")
+        lacks = any(slot.is_number and slot.takes_a_sign for slot in self.open_positional())
+        text.refuse(text.as_reason(announced=announced, lacks_a_number=lacks))
 
     def _label(self, slot: Slot) -> str:
         line, first = self.line, self.line.at
         line.naming, self._text_from = bool(self._bare), first
-        text = slot.term.read(line)
-        line.naming, words = False, line.words[first : line.at]
+        label = slot.term.read(line)
+        line.naming, text = False, Unquoted(line, first, slot, self.slots)
         line.guesses += bool(self._bare)
         if any(other.name == "dice" for other in self.slots):
-            doubts.check_label(words, slot)
+            text.refuse(text.as_label())
         if self._bare and slot.name != "title":
-            before_values = any(s.is_number or isinstance(s.term, Pairs) for s in self._following())
-            doubts.check_name(line, words, slot, before_values=before_values or slot.name == "name")
-        return text
+            text.refuse(text.as_name(self._following()))
+        elif slot.keyword == "from":
+            self._check_reason(text, first)
+        return label
 
     def _read_several(self, slot: Slot) -> bool:
         """`boost Mei, Tao` fills `characters`; a player's `attack Rat, Ogre` fills `targets`."""

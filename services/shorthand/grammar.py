@@ -16,6 +16,7 @@ from ...domain.core.values import Value, plain
 from ..engine.codec import Codec, codec_of, encode
 from ..engine.decoding import parse_json
 from .columns import Columns
+from .english import SECRECY
 from .known import Known
 from .line import LONGEST_PHRASE, Line
 from .readings import best, reading
@@ -114,7 +115,8 @@ class Grammar:
         try:
             return self._command_first(text, known)
         except Refusal:
-            if said := self._name_first(Line(text, known)):
+            line = Line(text, known)
+            if said := self._secrecy_first(line) or self._name_first(line):
                 return said
             raise
 
@@ -149,6 +151,17 @@ class Grammar:
             raise self._out_of_order(line)
         names = self._verbs.owners
         raise line.puzzled(f"{self.codec.game.title} has no command {line.shown}.", names)
+
+    def _secrecy_first(self, line: Line) -> Explained | None:
+        """`secret note …`, for a command that takes that word first."""
+        with line.peeking(1):
+            found = self._verbs.at(line)
+        if not (found and line.word.key in SECRECY):
+            return None
+        if not any(slot.secrets for slot in self._records[found[0][0]].positional):
+            return None
+        rest = line.source[line.ahead(found[1]).end :]
+        return self._command_first(f"{line.between(1, found[1])} private {rest}", line.known)
 
     def _name_first(self, line: Line) -> Explained | None:
         """`Tao aids Mei air`. Only for what someone does: `Tao heals Mei` is not `heal Tao Mei`."""

@@ -80,7 +80,8 @@ def _fields(line: Line, kind: type[Command], record: Record, filling: Filling) -
         filling.default_to(line.known.own)
     if issubclass(kind, Effect) and not filling.values.keys() & {"character", "characters"}:
         line.at = start  # in `inflict Xavier Wounded`, a name has gone into the text
-        if line.guesses and line.word.text.istitle() and line.ahead(1).text.isalpha():
+        swallowed = "reason" in filling.values or (line.guesses and line.ahead(1).text.isalpha())
+        if swallowed and line.word.text.istitle():
             raise Reference("character", "character").misfit(line, "character")
     return record.finish(filling)
 

@@ -158,6 +158,7 @@ class Pairs(Term):
         while True:
             start = line.at
             line.at += line.word.is_comma and not line.lists
+            line.at += line.word.text == "and" and line.word.is_bare and not line.lists
             if not self._goes_on(line, after_comma=line.at > start):
                 line.at = start
                 return

@@ -56,6 +56,14 @@ class Slot:
         return isinstance(self.term, Number)
 
     @property
+    def takes_numbers(self) -> bool:
+        return self.is_number or isinstance(self.term, Pairs)
+
+    @property
+    def may_be_negative(self) -> bool:
+        return (getattr(self.field.shape.type, "ge", None) or 0) < 0
+
+    @property
     def is_label(self) -> bool:
         """Whether it takes a few words of the sender's own, such as a new name."""
         return isinstance(self.term, Phrase) and not isinstance(self.term, Prose)

@@ -125,6 +125,13 @@ def test_a_choice_in_json_is_taken_in_any_case_and_by_the_books_spelling(seln):
     assert seln.refused("create_character", name="Two", ki=ki | {"air": 6})["code"] == "malformed"
 
 
+def test_a_refusal_names_a_command_and_a_field_in_words(seln, ana, refusal):
+    assert refusal(ana, "bonus ki Mei fire") == "A player cannot grant bonus ki."
+    assert refusal(seln, "bonus ki fire") == "Say who: grant bonus ki needs a character."
+    wrong = seln.refused("challenge", character="Mei", element="fire", bonuses=[{"value": "2"}])
+    assert "value in item 1 of bonuses must be a whole number, not text." in wrong["detail"]
+
+
 BLADE = {"category": "Weapon", "value": 1}
 
 

@@ -73,6 +73,20 @@ ALIKE = {
         "note gm only: Wen lies": "note private Wen lies",
         "note (secret) Wen lies": "note private Wen lies",
         "note the door is hidden": 'note "the door is hidden"',
+        "secret note Wen lies": "note private Wen lies",
+        "note keep it secret": 'note "keep it secret"',
+        "inflict Mei is Scared": "inflict Mei Scared",
+        "cure Mei of Dazed": "cure Mei Dazed",
+        "new scene called The Docks": 'end scene "The Docks"',
+        "create Lin air 8, water 8, earth 8 and fire 8": f"create Lin {KI}",
+        "boon Mei Gift from the Gods +1": 'boon Mei "Gift from the Gods" +1',
+        "inflict Mei marked for death 3": 'inflict Mei "marked for death" 3',
+        "inflict Mei Knocked down 2": 'inflict Mei "Knocked down" 2',
+        "inflict Mei locked in 2": 'inflict Mei "locked in" 2',
+        "rename Mei 101 Nights": 'rename Mei "101 Nights"',
+        "flag 5 2 dice were missing": 'flag 5 "2 dice were missing"',
+        "damage Mei 2 from 3 arrows": 'damage Mei 2 from "3 arrows"',
+        "call earth vs 9 to keep it hidden": 'call earth vs 9 to "keep it hidden"',
         "roll 2d6 private": "roll 2d6 secret",
         "roll 2d6 to stay hidden": 'roll 2d6 to "stay hidden"',
     },
@@ -88,6 +102,10 @@ ALIKE = {
         "difficulty 5 d10 the gate private": 'difficulty 5 4 "the gate" hidden',
         "create Ira skills Brawn d8 +1, Wits tier 2": "create Ira skills Brawn 3 +1, Wits 2",
         "Tao assists 5 with Craft": "assist 5 Tao Craft",
+        "assist 5 Tao using Craft": "assist 5 Tao Craft",
+        "oppose 5 Tao with Craft secretly": "oppose 5 Tao Craft hidden",
+        "circumstance 5 +2 for the rain": "circumstance 5 +2 because the rain",
+        "create Jun skills Craft 2 and Lore 3": "create Jun skills Craft 2, Lore 3",
         "roll 5 rolled 3+3+3": "roll 5 dice 3 3 3",
     },
     "open-tale": {
@@ -98,6 +116,9 @@ ALIKE = {
     },
     "alyria": {
         "Mei rolls insight dc 3 hidden": "challenge Mei insight vs 3 secret",
+        "create Vane characteristics Blade for Hire 1": (
+            'create Vane characteristics "Blade for Hire" 1'
+        ),
         "call Mei Insight 2": "call Mei insight vs 2",
     },
 }
@@ -130,15 +151,49 @@ UNCLEAR = {
         "note Wen lies (gm only)": "secrecy",
         "note Wen lies, secret": "secrecy",
         "end scene for the night": "write because",
+        "note Wen lies. Secret.": "secrecy",
+        "note Wen lies - gm only": "secrecy",
+        "note GM: Wen lies": "begin with secret",
+        "note Secret door behind the altar": "put a colon after it",
+        "flag 5 secret: I lied": "hides nothing",
+        "inflict Mei Cursed secret": "hides nothing",
+        "foe a hidden Assassin any 9": "put it after the name",
+        "call earth vs 12 to spot the ambush hidden": "move it earlier",
+        "foe two bandits any 9": "looks like a count",
+        f"create a character called Lin {KI}": "seems to lead to the name",
+        "inflict Mei with a bad cold": "omit it",
+        "challenge Mei fire to climb dc12": "looks like a Difficulty",
+        "challenge Mei fire vs 9 to climb (+2)": "looks like a bonus",
+        "challenge Mei fire vs 9 to climb+2": "looks like a bonus",
+        "undo 3": '"3" is a number that has no place',
+        "undo the last two": '"two" is a number that has no place',
+        "void 20 and 21": '"21" is a number that has no place',
+        "damage Mei 2 from trap and Tao 3": "a line of their own",
+        "boost Mei fire from tea x2": "could be a count",
+        "counter Mei stress down 1": "with + or -",
+        "counter Mei stress = 3": "not a new value",
     },
-    "blows": {"strike Warden Mei Traps mean": "The one who acts is named first"},
+    "blows": {
+        "strike Warden Mei Traps mean": "The one who acts is named first",
+        "lose hold Mei because falling 2": "could be a value",
+    },
     "echelon": {
         "create Bo with Craft 2": "each needs its keyword",
+        "difficulty 5 3 +1": "looks like a bonus",
+        "difficulty 5 3 secret meeting": "secrecy",
+        "circumstance 5 -1 he knows, secret": "hides nothing",
+        "circumstance 5 -1 for targts": "Did you mean targets?",
+        "declare Mei to climb the wall using Wits": "move it earlier",
         "skill Mei Wits +1": "another field",
     },
     "open-tale": {
         "roll Mei strength +2": '"+2" has no place',
         "roll Mei strength vs 12 to climb +2": "looks like a bonus",
+        "roll Mei strength vs 12 to lift the gate adv": "short for advantage",
+        "equip Mei 2 Daggers": "looks like a count",
+        "damage Mei 3 Tao 2": "a line of their own",
+        "damage Mei 1 + 2": "no place",
+        "badge Xavier": 'no character called "Xavier"',
         "heal Mei to 5": 'not "to"',
         "combat everyone": "name them, or write the party",
     },
@@ -172,6 +227,11 @@ def test_any_name_can_be_given_in_quotes(name):
 def test_a_player_who_names_another_first_does_not_act_in_their_place():
     with pytest.raises(Refusal):
         grammar_of("seln").parse("Tao aids air", replace(KNOWN, own="mei"))
+
+
+def test_a_players_slip_is_not_taken_for_a_name_that_they_need_not_give():
+    with pytest.raises(Refusal, match=r'Element takes .* not "fyre"'):
+        grammar_of("seln").parse("challenge fyre vs 9", replace(KNOWN, own="mei"))
 
 
 def test_a_part_of_a_name_that_fits_a_character_and_a_foe_is_not_revealed():
