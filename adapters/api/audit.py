@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from ...domain.common.void import Choice
 from ...domain.core.commands import Command
 from ...domain.core.values import EntryRef, Value, doc
 from ...projections.audit import AuditEntry
@@ -20,6 +21,9 @@ class Supposing(Value):
     without: Annotated[tuple[EntryRef, ...], Meta(max_length=100), doc("Entries to leave out")] = ()
     insert: Annotated[Any, doc("A command that was forgotten, or its line of shorthand")] = None
     after: Annotated[EntryRef | None, doc("The entry that it should have followed")] = None
+    dependents: Annotated[
+        Choice, doc("Whether the affected entries are supposed kept as played, or voided too")
+    ] = "keep"
 
 
 class KnownNames(Value):
@@ -61,8 +65,8 @@ def trace_entry(call: Call[Nothing, Nothing]) -> object:
 @route("POST", C + "/what-if", Who.STORYTELLER, body=Supposing, reply=what_if.WhatIf, lengthy=True)
 def ask_what_if(call: Call[Nothing, Supposing]) -> object:
     """Which entries would have gone otherwise, and the remedies. Nothing is recorded."""
-    body = call.body
-    return what_if.what_if(call.seat, body.without, _forgotten(call.seat, body), body.after)
+    seat, body = call.seat, call.body
+    return what_if.what_if(seat, body.without, _forgotten(seat, body), body.after, body.dependents)
 
 
 def _forgotten(seat: Seat, body: Supposing) -> Command | None:

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from typing import Any, TypeVar, Unpack
 
+from ...domain.common.void import Choice
 from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
 from ...domain.core.state import Identity, Role
@@ -159,11 +160,16 @@ class Campaign(Requester):
         return await self._read("trace_entry", Trace, entry=number)
 
     async def what_if(
-        self, *, without: Iterable[int] = (), insert: Order | None = None, after: int | None = None
+        self,
+        *,
+        without: Iterable[int] = (),
+        insert: Order | None = None,
+        after: int | None = None,
+        dependents: Choice = "keep",
     ) -> WhatIf:
         """What would have gone otherwise. Each remedy in the reply can be given to `send`."""
-        body = {"without": [*without], "insert": insert and body_of(insert)}
-        return await self._read("ask_what_if", WhatIf, body | {"after": after})
+        body = {"without": [*without], "insert": insert and body_of(insert), "after": after}
+        return await self._read("ask_what_if", WhatIf, body | {"dependents": dependents})
 
     # Members
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, Self, Unpack, cast
 from msgspec import structs
 from typing_extensions import TypeVar
 
+from ...domain.common.void import Choice
 from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
 from ...domain.core.state import Identity, Role
@@ -185,11 +186,16 @@ class Campaign(Generic[SheetT]):
         return self._call("trace_entry", Trace, entry=number)
 
     def what_if(
-        self, *, without: Iterable[int] = (), insert: Order | None = None, after: int | None = None
+        self,
+        *,
+        without: Iterable[int] = (),
+        insert: Order | None = None,
+        after: int | None = None,
+        dependents: Choice = "keep",
     ) -> WhatIf:
         """What would have gone otherwise. Each remedy in the reply can be given to `send`."""
         body = {"without": [*without], "insert": insert and body_of(insert), "after": after}
-        return self._call("ask_what_if", WhatIf, body)
+        return self._call("ask_what_if", WhatIf, body | {"dependents": dependents})
 
     # Members
 

@@ -128,5 +128,7 @@ class CallClosed(CallEvent, tag="call_closed"):
         return replace(table, calls=without(table.calls, self.call))
 
     def narrate(self, names: Names) -> str:
+        if self.why == "declined":
+            return "Nobody takes it up."
         told = {"withdrawn": "is withdrawn", "lapsed": "lapses"}.get(self.why)
         return f"The Challenge called in entry {self.call} {told}." if told else ""

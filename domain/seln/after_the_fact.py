@@ -11,7 +11,7 @@ from ..core.entries import Entry
 from ..core.events import Events, Open, TableEvent
 from ..core.names import Names
 from ..core.refusals import Malformed, Refusal
-from ..core.values import CharacterRef, Count, EntryRef, Reason, doc
+from ..core.values import CharacterRef, Count, EntryRef, Reason, doc, spelt
 from ..core.words import aside
 from .bonus_ki import CompensationKiGranted
 from .table import Play, Table
@@ -86,7 +86,9 @@ class SettleMistake(Command, tag="settle_mistake"):
 
     entry: Annotated[EntryRef | None, doc("The entry at fault, if it was recorded")] = None
     fault: Annotated[Fault | None, doc("Not needed for an earlier Session's")] = None
-    size: Annotated[Size | Literal["large"] | None, doc("Large is the same as major")] = None
+    size: Annotated[
+        Size | Literal["large"] | None, doc("How much it mattered"), spelt({"major": "large"})
+    ] = None
     dice: TypedDice = None
     character: Annotated[CharacterRef | None, doc("Whose Circle counts, if not the entry's")] = None
     reason: Reason = None

@@ -100,7 +100,15 @@ class Foe(Value):
             return self
         return replace(self, defenses=None, swaps=(), order=(), enrage=0, fury=0)
 
-    def sheet(self) -> "FoeSheet":
+    def tactics(self) -> "Tactics | None":
+        stances = (self.defenses or {}, *self.swaps) if self.swaps else ()
+        return (
+            Tactics(stances, self.order, self.enrage)
+            if stances or self.order or self.enrage
+            else None
+        )
+
+    def sheet(self, *, with_tactics: bool = False) -> "FoeSheet":
         return FoeSheet(
             id=self.id,
             name=self.name,
@@ -114,6 +122,7 @@ class Foe(Value):
             fury=self.fury,
             hidden=self.hidden,
             hidden_defenses=self.hidden_defenses,
+            tactics=self.tactics() if with_tactics else None,
         )
 
 
@@ -135,8 +144,17 @@ class Table(ThingTable[Foe], CallTable[Call]):
         return replace(super().conceal(), dissonance=None)
 
     def sheet(self) -> "TableSheet":
-        foes = tuple(foe.sheet() for foe in state.oldest_first(self.foes))
+        sees_all = self.dissonance is not None
+        foes = tuple(foe.sheet(with_tactics=sees_all) for foe in state.oldest_first(self.foes))
         return TableSheet(self.rules, self.dissonance, self.open_calls(), foes)
+
+
+class Tactics(Value):
+    """How a boss fights. Each hit moves it to the next of its `stances` and of its `order`."""
+
+    stances: tuple[Defenses, ...]
+    order: tuple[Element, ...]
+    enrage: int
 
 
 class FoeSheet(Value):
@@ -152,6 +170,7 @@ class FoeSheet(Value):
     fury: int
     hidden: bool
     hidden_defenses: bool
+    tactics: Annotated[Tactics | None, doc("A boss's, for the Storyteller alone")] = None
 
 
 class TableSheet(Value):

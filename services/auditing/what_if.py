@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 
 from ...domain.common.amend import inserted
-from ...domain.common.void import Redo, Undo, Void, check_voidable
+from ...domain.common.void import Choice, Redo, Undo, Void, check_voidable
 from ...domain.core.commands import Command, Nesting, Reconsidered, WouldBe
 from ...domain.core.dice import Pool
 from ...domain.core.entries import Record
@@ -50,7 +50,7 @@ class Affected(Value):
 
 
 class WhatIf(Value):
-    """`changes` is how the sheets would differ now, were the affected entries kept as played."""
+    """`changes` is how the sheets would differ now, with the affected entries kept or voided."""
 
     affected: list[Affected]
     changes: list[SheetChange]
@@ -84,7 +84,11 @@ class _Supposed:
 
 
 def what_if(
-    seat: Seat, left_out: Collection[int], insert: Command | None, after: int | None
+    seat: Seat,
+    left_out: Collection[int],
+    insert: Command | None,
+    after: int | None,
+    dependents: Choice = "keep",
 ) -> WhatIf:
     seat.require_storyteller()
     if (insert is None) != (after is None) or not (left_out or insert):
@@ -111,7 +115,7 @@ def what_if(
         record = replace(supposed.record(entry.number), entry=entry)
         supposed.ways[entry.number] = ways = _reconsider(dependent, record)
         found.append((dependent, record, ways))
-        return dependent.keepable
+        return dependent.keepable and dependents == "keep"
 
     rerun = Rerun(loaded.game, past, min(filter(None, (*left_out, after))), loaded.number)
     try:
@@ -119,15 +123,16 @@ def what_if(
     except Refusal as refusal:
         raise refusal if seat.sees_all else masked(refusal) from None
     affected = [row for finding in found for row in _affected(seat, remedies, *finding)]
-    affected = _with_measured(seat, remedies, supposed, affected, left_out)
-    affected = _with_wholes(seat, supposed, affected, left_out)
+    if dependents == "keep":
+        affected = _with_measured(seat, remedies, supposed, affected, left_out)
+        affected = _with_wholes(seat, supposed, affected, left_out)
     changes = sheets.changes(seat.campaign, now if seat.sees_all else now.conceal(), seat.members)
     if recorded:
         told = narrate(seat.past.entry(recorded.number), seat.members)
         return WhatIf(affected, changes, told, recorded_by=recorded.number)
     recording = None
     if insertion and not left_out:
-        recording = remedies.recording(insertion, "keep" if found else None)
+        recording = remedies.recording(insertion, dependents if found else None)
     return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted), recording)
 
 

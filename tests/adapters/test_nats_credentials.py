@@ -4,7 +4,6 @@ import base64
 import json
 import os
 import ssl
-import subprocess
 from dataclasses import replace
 
 import nkeys
@@ -14,21 +13,12 @@ from kiledger.adapters.nats.bridge import NatsBridge
 from kiledger.domain.core.refusals import Malformed
 from kiledger.services.engine.errors import Unavailable
 from tests.support.nats import Broker, running
-from tests.support.servers import program
+from tests.support.tls import certify
 
 
 @pytest.fixture
 def relay(settings, seln):
     return lambda **given: NatsBridge(replace(settings, **given), seln.gateway.ledger.store).once()
-
-
-def certify(folder, name, *by):
-    """Write `name.pem` and `name.key`."""
-    files = "-out", folder / f"{name}.pem", "-keyout", folder / f"{name}.key"
-    key = "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"
-    command = program("openssl", "openssl"), "req", "-x509", "-subj", f"/CN={name}"
-    subprocess.run([*command, *key, *files, *by], check=True, capture_output=True)
-    return str(files[1]), str(files[3])
 
 
 class Identity:

@@ -362,3 +362,18 @@ def test_what_was_forgotten_is_recorded_once_and_its_rolls_can_still_be_mended(s
     assert again["affected"][0]["remedies"][0]["mistake"] == "too_many_dice"
     assert seln.refused("insert", **record)["code"] == "already_recorded"
     assert seln.sheet("Mei")["elements"]["earth"]["locked"] == 1
+
+
+def test_supposing_the_dependents_voided_lists_all_that_the_void_takes(seln):
+    boost = seln.say("boost Mei fire")["number"]
+    roll = seln.say("challenge Mei fire vs 30 dice 8 1")["number"]
+    seln.say(f'complicate {roll} "The rope snaps" condition Sprained 2')
+    seln.do("end_condition", character="Mei", condition="Sprained")
+
+    kept, gone = (seln.what_if(without=[boost], dependents=way) for way in ("keep", "void"))
+    void = seln.do("void", entry=boost, dependents="void")
+
+    assert [row["entry"] for row in kept["affected"]] == [roll]
+    taken = [boost, *(row["entry"] for row in gone["affected"])]
+    assert taken == void["events"][0]["voided"] == [boost, roll, roll + 1, roll + 2]
+    assert gone["changes"] == seln.entry(void["number"])["changes"]

@@ -59,6 +59,9 @@ def what_if(
         list[int] | None, typer.Option(help="An entry to leave out. Repeatable.")
     ] = None,
     as_json: AsJson = False,
+    void: Annotated[
+        bool, typer.Option("--void", help="Suppose that the affected entries are voided too.")
+    ] = False,
 ) -> None:
     """Show which rolls would have gone otherwise, with the remedies. Nothing is recorded.
 
@@ -66,7 +69,7 @@ def what_if(
     """
     if bool(words) != (after is not None) or not (words or without):
         raise Malformed("Give --without ENTRY, or --after ENTRY and the line that was forgotten.")
-    found = suppose(backend, without or (), after, joined(words or ()))
+    found = suppose(backend, without or (), after, joined(words or ()), void=void)
     if as_json:
         print_json(found)
     else:
@@ -74,12 +77,16 @@ def what_if(
 
 
 def suppose(
-    backend: Backend, without: Sequence[int], after: int | None = None, line: str = ""
+    backend: Backend,
+    without: Sequence[int],
+    after: int | None = None,
+    line: str = "",
+    *,
+    void: bool = False,
 ) -> Json:
+    body = {"without": without, "insert": line or None, "after": after}
     with progress("Playing it again"):
-        return backend.call(
-            ask_what_if, {"without": without, "insert": line or None, "after": after}
-        )
+        return backend.call(ask_what_if, body | {"dependents": "void" if void else "keep"})
 
 
 def show_supposed(backend: Backend, found: Json) -> None:

@@ -1,7 +1,13 @@
 // Reading JSON Schemas.
 
-/** A schema with its `null` set aside. */
+/** A schema with its `null` set aside, and any choice that only spells another. */
 export function resolved(schema) {
+  const one = merged(schema);
+  const isOwn = (value) => !Object.hasOwn(one["x-spellings"] ?? {}, value);
+  return one.enum ? { ...one, enum: one.enum.filter(isOwn) } : one;
+}
+
+function merged(schema) {
   const { anyOf, oneOf, ...own } = schema;
   const options = (anyOf ?? oneOf)?.filter((o) => o.type !== "null").map(resolved);
   if (!options) return own;

@@ -6,36 +6,70 @@ import { counted, spoken, words } from "../core/words.js";
 const MOST = 40;
 
 /** `names` are those of the time, for what has since left the table. */
-export function changeList(seat, changes, names = {}) {
+export function changeList(seat, whole, names = {}) {
+  const changes = whole.flatMap(itemised);
+  const nameOf = (id) => (Object.hasOwn(names, id) ? names[id] : seat.nameOf(id));
   if (!changes.length) return h("p.quiet", "No sheet changes.");
   const rest = changes.length - MOST;
   return h(
     "ul.changes",
     changes
       .slice(0, MOST)
-      .map((change) => h("li", h("span", subject(seat, change, names)), " ", values(change))),
+      .map((change) => h("li", h("span", subject(change, nameOf)), " ", values(change, nameOf))),
     rest > 0 && h("li.quiet", `And ${counted(rest, "more change")}.`),
   );
 }
 
-function subject(seat, { character, path, before, after }, names) {
-  const owner = character && (path ? seat.nameOf(character) : (after ?? before).name);
-  const steps = path.split(".").filter((step) => step && step !== "elements");
-  const named = (step) =>
-    (after ?? before)?.id === step
-      ? (after ?? before).name
-      : Object.hasOwn(names, step)
-        ? names[step]
-        : seat.nameOf(step);
-  const told = steps.map((step) => (named(step) === step ? words(step) : named(step)));
-  return [owner && h("b", `${owner} `), told.join(" › ")];
+const isRecord = (value) => value?.constructor === Object;
+const isRecords = (value) => Array.isArray(value) && value.every(isRecord);
+
+/** A list of records, by what tells each from the others: whose it is, its name, or its place. */
+function keyed(records) {
+  const keys = records.map((record) => record.character ?? record.name ?? record.reason);
+  const keyOf = (key, index) => (key && keys.indexOf(key) === index ? key : String(index + 1));
+  return new Map(records.map((record, index) => [keyOf(keys[index], index), record]));
 }
 
-function values({ before, after }) {
-  const isWhole = (value) => value?.constructor === Object;
-  if (before === null && isWhole(after)) return h("ins", "added");
-  if (after === null && isWhole(before)) return h("del", "gone");
-  return h("span", h("del", spoken(before)), " → ", h("ins", spoken(after)));
+/** The API gives a list of records as one value. This finds what differs within it. */
+function itemised({ character, path, steps = path.split("."), before, after }) {
+  const whole = { character, steps, before, after };
+  if (JSON.stringify(before) === JSON.stringify(after)) return [];
+  const within = (was, now) =>
+    [...new Set([...was.keys(), ...now.keys()])].flatMap((key) =>
+      itemised({
+        character,
+        steps: [...steps, key],
+        before: was.get(key) ?? null,
+        after: now.get(key) ?? null,
+      }),
+    );
+  const both = (test) => test(before) && test(after);
+  if (both(isRecord))
+    return within(new Map(Object.entries(before)), new Map(Object.entries(after)));
+  if (!both(isRecords)) return [whole];
+  const [was, now] = [keyed(before), keyed(after)];
+  const items = within(was, now);
+  return items.length ? items : [{ ...whole, before: [...was.keys()], after: [...now.keys()] }];
+}
+
+function subject({ character, steps, before, after }, nameOf) {
+  const record = after ?? before;
+  const owner = character && (steps[0] ? nameOf(character) : record.name);
+  const told = (step, depth) => {
+    // What is on the table and has no name goes by the entry that began it.
+    if (!character && depth === 1 && /^\d+$/.test(step)) return `#${step}`;
+    const name = record?.id === step ? record.name : nameOf(step);
+    return name === step ? words(step) : name;
+  };
+  const shown = steps.filter((step) => step && step !== "elements");
+  return [owner && h("b", `${owner} `), shown.map(told).join(" › ")];
+}
+
+function values({ steps, before, after }, nameOf) {
+  if (before === null && isRecord(after)) return h("ins", "added");
+  if (after === null && isRecord(before)) return h("del", "gone");
+  const say = (value) => (value && steps.at(-1) === "roll" ? `#${value}` : spoken(value, nameOf));
+  return h("span", h("del", say(before)), " → ", h("ins", say(after)));
 }
 
 /** For drawing a sheet: a function that says whether anything at or under a path has changed. */

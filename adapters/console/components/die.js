@@ -20,7 +20,7 @@ const SHAPES = {
   ],
 };
 
-/** A die that shows its `face`, or else its sides. `kind` is "locked" or "bonus". */
+/** A die that shows its `face`, or else its size, as "d8". `kind` is "locked" or "bonus". */
 export function die(sides, { face, kind } = {}) {
   const [outline, facets] = SHAPES[sides] ?? ROUND;
   const name = [kind, `d${sides}`, face !== undefined && `showing ${face}`]
@@ -31,7 +31,11 @@ export function die(sides, { face, kind } = {}) {
     { viewBox: "0 0 40 40", role: "img", "aria-label": name, class: sides ? kind : "locked" },
     svg("path.body", { d: outline }),
     facets && svg("path.facets", { d: facets }),
-    svg("text", { x: 20, y: sides === 4 ? 31 : 26 }, face ?? sides),
+    svg(
+      "text",
+      { x: 20, y: sides === 4 ? 31 : 26 },
+      face ?? svg("tspan.size", svg("tspan", "d"), sides),
+    ),
     kind === "locked" &&
       svg("path.badge", {
         d: "M27 30h2v-2a4 4 0 0 1 8 0v2h2v10H27zM31.5 30h3v-2a1.5 1.5 0 0 0-3 0z",
@@ -41,9 +45,10 @@ export function die(sides, { face, kind } = {}) {
   );
 }
 
+/** Without `faces` they are hollow, as dice that have yet to be thrown. */
 export const dice = (pool, faces, element) =>
   h(
     "span.dice",
-    { "data-element": element },
+    { "data-element": element, class: !faces && "unrolled" },
     pool.map((sides, index) => die(sides, { face: faces?.[index] })),
   );

@@ -16,6 +16,7 @@ import { openDialog } from "../components/dialog.js";
 import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
+import { flagCloser } from "./flag-closer.js";
 import { isVoid, placeOf, played } from "./played.js";
 import { canVoid } from "./void.js";
 
@@ -39,6 +40,7 @@ async function openAmend(seat, entry) {
   const { type, ...values } = played(entry);
   // A player's own `create_character` names no player, and the Storyteller's must.
   values.player ??= entry.events.find((event) => event.type === "character_created")?.sheet.player;
+  const flag = flagCloser(seat, entry.number);
   const shared = {
     title: `Amend entry ${entry.number}`,
     about: entry,
@@ -46,7 +48,9 @@ async function openAmend(seat, entry) {
     schemas: { dice: { description: "Without them, the old faces are kept if they fit" } },
     verb: "Amend it",
     then,
-    send: (command) => sendCommand(seat, { type: "amend", entry: entry.number, command }),
+    send: (command) =>
+      sendCommand(seat, { type: "amend", entry: entry.number, command }).then(flag.close),
+    extra: () => flag.node,
   };
   const another = (close) =>
     openPalette(seat, {
@@ -61,7 +65,10 @@ async function openAmend(seat, entry) {
         );
       },
     });
-  const extra = (close) => button("Another command…", () => another(close), { look: "quiet" });
+  const extra = (close) => [
+    flag.node,
+    button("Another command…", () => another(close), { look: "quiet" }),
+  ];
   openCommand(seat, { type }, { ...shared, values, extra });
 }
 

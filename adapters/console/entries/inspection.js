@@ -11,6 +11,7 @@ import { gameOf } from "../games/index.js";
 import { amendButton } from "./amend.js";
 import { entryLink, marks } from "./entry.js";
 import { forgottenButton } from "./forgotten.js";
+import { forkButton } from "./fork.js";
 import { isVoid, placeOf } from "./played.js";
 import { stillDue } from "./remedies.js";
 import { revealEntryButton } from "./reveal.js";
@@ -100,5 +101,6 @@ function actions(seat, entry, sequels, earlier) {
     seat.isFlagged(entry.number) &&
       sendButton(seat, "Close the flag", { type: "close_flag", entry: entry.number }),
     h("a.button", { href: seat.href("replay", { at: entry.number }) }, "Replay from here"),
+    forkButton(seat, "Fork from here", () => entry.number),
   ];
 }

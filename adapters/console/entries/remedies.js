@@ -3,11 +3,12 @@
 import { sendCommand } from "../commands/sending.js";
 import { answer, awaited } from "../components/answer.js";
 import { effects } from "../components/changes.js";
-import { button, checkbox, labelled } from "../components/controls.js";
+import { button } from "../components/controls.js";
 import { confirmThen, openDialog } from "../components/dialog.js";
 import { whileShown } from "../components/live.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
+import { flagCloser } from "./flag-closer.js";
 
 // The refusals which mean that someone else got there first.
 const FORESTALLED = ["already_corrected", "already_recorded", "already_settled", "voided"];
@@ -31,12 +32,8 @@ export function remedyButton(seat, command, { text = remedyName(command), look, 
 
 /** Show the `preview` of a command, and then send it. */
 export function openRemedy(seat, title, command, preview, redraw) {
-  const closes = checkbox({ checked: true });
-  const shown = h(
-    "div.stack",
-    preview,
-    seat.isFlagged(command.entry) && labelled("Close its flag too", closes),
-  );
+  const flag = flagCloser(seat, command.entry);
+  const shown = h("div.stack", preview, flag.node);
   async function apply() {
     try {
       await sendCommand(seat, command);
@@ -47,10 +44,7 @@ export function openRemedy(seat, title, command, preview, redraw) {
       }
       throw problem;
     }
-    // If this fails the flag stays in view, and the remedy must not be offered again.
-    if (closes.isConnected && closes.checked) {
-      await seat.send({ type: "close_flag", entry: command.entry }).catch(() => {});
-    }
+    await flag.close();
     await redraw?.();
   }
   confirmThen(title, shown, "Apply", apply);

@@ -6,9 +6,11 @@ import { button, labelled, problemSlot } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { tell } from "../components/toast.js";
 import { h } from "../core/dom.js";
+import { counted } from "../core/words.js";
+import { flagCloser } from "./flag-closer.js";
 import { affectedList } from "./what-if.js";
 
-const MOST_FOLLOWED = 8;
+const MOST_LISTED = 12;
 
 export const canVoid = (seat, entry) =>
   seat.can("void") && !entry.voided_by && seat.spec(entry.type)?.voidable;
@@ -17,6 +19,7 @@ export const canVoid = (seat, entry) =>
 export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
   openDialog(`Without entry ${entry.number}`, (close) => {
     const reason = h("input", { maxlength: 2000 });
+    const flag = flagCloser(seat, entry.number);
     const outlook = answer(async () => {
       const expect = seat.state.entry;
       const voiding = command?.() || { type: "void", entry: entry.number };
@@ -25,7 +28,7 @@ export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
         button(text, () => send({ ...voiding, dependents }, expect), { look });
       const kept = changeList(seat, changes);
       if (!affected.length) return choice("What it will change", kept, voids(verb));
-      const gone = awaited(() => cascade(seat, [entry.number, affected[0].entry]));
+      const gone = awaited(() => cascade(seat, entry.number));
       return [
         affectedList(seat, affected, outlook.update),
         h(
@@ -40,6 +43,7 @@ export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
     async function send(voiding, expect) {
       try {
         await tell(seat.send({ ...voiding, reason: reason.value.trim() || undefined }, { expect }));
+        await flag.close();
         close();
       } catch (problem) {
         if (problem.code === "stale") {
@@ -51,21 +55,36 @@ export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
     }
 
     outlook.update();
-    return [h("blockquote", entry.text), labelled("Reason", reason), problemSlot(), outlook.node];
+    return [
+      h("blockquote", entry.text),
+      labelled("Reason", reason),
+      flag.node,
+      problemSlot(),
+      outlook.node,
+    ];
   });
 }
 
 const choice = (title, told, control) =>
   h("section.stack", { "aria-label": title }, h("h3", title), told, h("div.actions", control));
 
-/** What goes with a void, found one at a time: each that goes can spare or take later ones. */
-async function cascade(seat, without) {
-  if (without.length > MOST_FOLLOWED)
-    return h("p", `Entries ${without.join(", ")} go, and perhaps more.`);
-  const { affected, changes } = await seat.ask("/what-if", { without });
-  if (affected.length) return cascade(seat, [...without, affected[0].entry]);
+/** All that goes with a void, which is more than it touches: each that goes can take later ones. */
+async function cascade(seat, number) {
+  const { affected, changes } = await seat.ask("/what-if", {
+    without: [number],
+    dependents: "void",
+  });
+  const texts = new Map(affected.map(({ entry, text }) => [entry, text]));
+  const item = ([entry, text]) => h("li", h("b", `#${entry} `), text);
+  const rest = texts.size - MOST_LISTED;
   return [
-    h("p", `Entries ${without.join(", ")} go.`),
+    h(
+      "p",
+      h("b", `${counted(texts.size + 1, "entry goes", "entries go")} in all:`),
+      ` #${number}, and`,
+    ),
+    h("ul.stack.going", [...texts].slice(0, MOST_LISTED).map(item)),
+    rest > 0 && h("p.quiet", `And ${counted(rest, "more entry", "more entries")}.`),
     changes.length > 0 && changeList(seat, changes),
   ];
 }

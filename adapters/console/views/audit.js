@@ -13,6 +13,7 @@ export function auditView(seat) {
   let place;
   let shown = {};
   let inspected;
+  let listedAt = 0; // how far down the list was, when an entry took its place on a phone
   const bar = filterBar(seat, draw);
   const total = h("p.eyebrow");
   const showProgress = (step) => fill(page.node, progress(step));
@@ -30,10 +31,17 @@ export function auditView(seat) {
   async function draw(to) {
     place = to;
     total.textContent = counted(seat.state.entry, "entry", "entries");
-    node.classList.toggle("opened", Boolean(place.entry));
+    showOpened(Boolean(place.entry));
     bar.draw(place);
     await Promise.all([page.update(), isStale() && detail.update()]);
     arrive(to);
+  }
+
+  function showOpened(opened) {
+    const wasListed = page.node.offsetParent;
+    if (wasListed) listedAt = window.scrollY;
+    node.classList.toggle("opened", opened);
+    if (!wasListed && !opened) window.scrollTo(0, listedAt);
   }
 
   /** Tracing an entry is costly, so it is read again only when something new concerns it. */

@@ -36,8 +36,8 @@ function campaignForm(systems) {
     return grid(rules);
   });
 
-  async function open(path, body) {
-    const opened = await json(path, { method: "POST", token: token.value, body });
+  async function open(path, body, query) {
+    const opened = await json(path, { method: "POST", token: token.value, body, query });
     adminToken.set(token.value);
     enter(opened.id, opened.token, "party");
   }
@@ -53,7 +53,7 @@ function campaignForm(systems) {
   const upload = async () => {
     if (!token.reportValidity()) return;
     const chosen = await pick(file);
-    if (chosen) await open("/imports", chosen);
+    if (chosen) await open("/imports", chosen, { name: name.value.trim() });
   };
   game.node.onchange = houseRules.update;
   houseRules.update();

@@ -1,19 +1,24 @@
 // The Party: who is at the table, whom they play, and copies of the record.
 
 import { formButton } from "../commands/buttons.js";
+import { answer } from "../components/answer.js";
 import { button, form, labelled, problemSlot, select, submit } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
 import { confirmThen } from "../components/dialog.js";
 import { downloadButton } from "../components/download.js";
-import { enter, link } from "../core/address.js";
+import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { dotted, inWords, spoken, words } from "../core/words.js";
+import { forkButton } from "../entries/fork.js";
+import { recapButton } from "../entries/recap.js";
 
 const ROLES = ["player", "spectator", "storyteller", "bot"];
-const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet", "/recap": "Recap" };
+const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet" };
+const NO_LINKS_YET =
+  "This campaign is a copy, and links to the original do not open it. Send each member a new link.";
 
 export function partyView(seat) {
-  const people = h("ul.rows", { "aria-label": "Members" });
+  const people = answer(() => memberList(seat));
   const cast = h("div.stack");
   const rules = h("ul.rows", { "aria-label": "House rules" });
   const node = h(
@@ -27,7 +32,7 @@ export function partyView(seat) {
       "div.cards",
       h(
         "div.stack.roomy",
-        h("section.card", h("h2", "People"), people, invitation(seat)),
+        h("section.card", h("h2", "People"), people.node, invitation(seat)),
         h("section.card", h("h2", "House rules"), rules),
       ),
       h("div.stack.roomy", h("section.card", h("h2", "Characters"), cast), record(seat)),
@@ -41,10 +46,7 @@ export function partyView(seat) {
       { type: "create_character" },
       { look: "primary" },
     );
-    fill(
-      people,
-      seat.members.map((member) => memberRow(seat, member)),
-    );
+    people.update();
     fill(
       cast,
       h(
@@ -84,9 +86,32 @@ function invitation(seat) {
   return form(invite, fields, problemSlot(), h("div.actions", submit("Invite")));
 }
 
-function memberRow(seat, { id, name, role, active }) {
+async function memberList(seat) {
+  const waiting = await awaitingLinks(seat);
+  const item = (member) => memberRow(seat, member, waiting.includes(member));
+  return [
+    waiting.length > 0 && h("p.outlook", { role: "note" }, NO_LINKS_YET),
+    h("ul.rows", { "aria-label": "Members" }, seat.members.map(item)),
+  ];
+}
+
+/** The members who have no link because the campaign is a copy, and not because it was revoked. */
+async function awaitingLinks(seat) {
+  const linkless = seat.members.filter(({ active }) => !active);
+  if (!linkless.length) return [];
+  const pages = await Promise.all(
+    ["revoke_token", "reissue_token"].map((type) =>
+      seat.get("/entries", { type, order: "desc", limit: 1000 }),
+    ),
+  );
+  const latest = ({ entries }, id) =>
+    entries.find(({ command }) => command.member === id)?.number ?? 0;
+  return linkless.filter(({ id }) => latest(pages[0], id) <= latest(pages[1], id));
+}
+
+function memberRow(seat, { id, name, role, active }, awaitsLink) {
   const path = `/members/${id}/token`;
-  const about = dotted(role, !active && "shut out");
+  const about = dotted(role, !active && (awaitsLink ? "needs a new link" : "shut out"));
   if (id === seat.me.id) {
     const mine = () =>
       openLink(
@@ -103,7 +128,10 @@ function memberRow(seat, { id, name, role, active }) {
   return row(
     name,
     about,
-    button("New link", sure("Make a new link", reissue), { label: `New link for ${name}` }),
+    button("New link", active ? sure("Make a new link", reissue) : reissue, {
+      look: awaitsLink && "primary",
+      label: `New link for ${name}`,
+    }),
     active && button("Revoke", sure("Revoke", revoke), { look: "quiet", label: `Revoke ${name}` }),
   );
 }
@@ -130,11 +158,6 @@ function ruleRow(seat, [name, value]) {
 }
 
 function record(seat) {
-  const fork = async () => {
-    const { id, token } = await seat.ask("/forks", {});
-    enter(id, token, "party");
-  };
-  const warning = "A copy of the campaign as it stands, with you as its Storyteller.";
   return h(
     "section.card",
     h("h2", "The record"),
@@ -142,7 +165,9 @@ function record(seat) {
     h(
       "div.row",
       Object.entries(DOWNLOADS).map(([path, text]) => downloadButton(seat, text, path)),
-      button("Fork", () => confirmThen("Fork the campaign", warning, "Fork", fork)),
+      recapButton(seat),
+      forkButton(seat, "Fork", () => seat.state.entry),
     ),
+    h("p.quiet", "To fork from an earlier point, find it in the Replay or the Audit."),
   );
 }

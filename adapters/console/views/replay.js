@@ -4,7 +4,7 @@
 import { answer } from "../components/answer.js";
 import { board } from "../components/board.js";
 import { changeList } from "../components/changes.js";
-import { button, checkbox, labelled } from "../components/controls.js";
+import { button, checkbox, labelled, problemSlot } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
 import { icon } from "../components/icon.js";
 import { sceneHeading } from "../components/scene.js";
@@ -13,6 +13,8 @@ import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { coalesced } from "../core/pace.js";
 import { entryItem, entryLink, marks } from "../entries/entry.js";
+import { forkButton } from "../entries/fork.js";
+import { recapButton } from "../entries/recap.js";
 
 const RECENT = 6;
 const BEAT = 1600;
@@ -34,22 +36,34 @@ export function replayView(seat) {
   let at; // the entry that it comes to
   let from; // where the last jump began
   let rested; // where it ended
+  let session; // the Session at that point
   let playing = null;
 
   const heading = h("div");
   const position = h("output.position");
+  const missing = problemSlot();
   const table = board(seat);
   const track = timeline({ drag: seek, jump });
-  const story = answer(showPoint, "aside.card.log");
+  const story = answer(showPoint, "aside.card.log.story");
   const later = checkbox({ onchange: () => story.update() });
 
   // The shell reports a lost connection, and draws again when it is back.
   const remark = coalesced(() => seat.get("/timeline").then(track.mark, () => {}));
 
+  /** A link may name a point that is not there. The latest then stands in for it. */
+  function stateAt(point) {
+    return seat.get("", { at: point }).catch((problem) => {
+      if (![400, 404, 422].includes(problem.status)) throw problem;
+      fill(missing, `${problem.message} This is the latest entry instead.`);
+      return seat.get("");
+    });
+  }
+
   async function showPoint() {
     const [asked, start] = [wanted, from];
-    const state = await seat.get("", { at: asked });
+    const state = await stateAt(asked);
     const number = state.entry;
+    session = state.session;
     // What a jump back undid is later knowledge too.
     const jumped = number - start > 1 || (later.checked && start - number > 1);
     const since = jumped ? start : number - 1;
@@ -86,6 +100,7 @@ export function replayView(seat) {
   }
 
   function seek(number) {
+    fill(missing);
     from = rested;
     wanted = Math.max(1, Math.min(seat.state.entry, number));
     moveTo(wanted);
@@ -122,24 +137,31 @@ export function replayView(seat) {
       link({ campaign: seat.campaign, view: "replay", at }),
       "It holds no token. Each member who opens it sees this point in their own view.",
     );
-  const transport = h(
-    "div.row",
+  const steps = h(
+    "div.row.steps",
     control("first", "To the beginning", () => jump(1)),
     control("back", "Step back", () => jump(at - 1)),
     playButton,
     control("forward", "Step forward", () => jump(at + 1)),
     control("last", "To the latest", () => jump(seat.state.entry)),
-    position,
+  );
+  const quiet = { look: "quiet" };
+  const tools = h(
+    "div.row.small",
     labelled("Show what came later", later),
-    button("Link to this point", share, { look: "quiet" }),
+    button("Link to this point", share, quiet),
+    recapButton(seat, () => session, quiet),
+    forkButton(seat, "Fork from here", () => at, quiet),
   );
   const node = h(
     "div.stack.roomy",
     h(
       "section.card.timeline",
       { "aria-label": "Timeline" },
-      h("header.view-head", heading, transport),
+      h("header.view-head", heading, h("div.row", position, steps)),
+      missing,
       track.node,
+      tools,
     ),
     h("div.with-log", table.node, story.node),
   );
@@ -147,6 +169,7 @@ export function replayView(seat) {
   async function draw(place) {
     // New entries draw the view too, and must not snatch the slider from a hand that is on it.
     if (!wanted || (place.at && place.at !== String(rested))) {
+      fill(missing);
       [wanted, from] = [place.at ?? seat.state.entry, undefined];
       await story.update();
       rested = at;

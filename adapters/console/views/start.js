@@ -18,7 +18,7 @@ export function startView() {
     h(
       "div.row",
       { "aria-hidden": "true" },
-      Object.entries(EMBLEM).map(([element, sides]) => dice([sides], null, element)),
+      Object.entries(EMBLEM).map(([element, sides]) => dice([sides], [sides], element)),
     ),
     h("h1", "Every roll, remembered."),
     h(

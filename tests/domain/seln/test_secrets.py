@@ -203,3 +203,14 @@ def test_why_a_hidden_characters_mistake_is_settled_is_not_told_to_the_table(sel
 
     assert entry["command"]["reason"] == "Shade was Broken"
     assert "Shade" not in str(ana.entry(entry["number"]))
+
+
+def test_a_bosss_tactics_are_the_storytellers_even_once_it_is_assessed(seln):
+    swaps = [{"air": 7}]
+    boss = {"defenses": {"fire": 9}, "swaps": swaps, "enrage": 2, "hits": 2}
+    seln.do("create_foe", name="Warden", hidden_defenses=True, **boss)
+    seln.do("reveal_foe", foe="Warden")
+
+    tactics = {"stances": [{"fire": 9}, *swaps], "order": [], "enrage": 2}
+    assert seln.state()["foes"][0]["tactics"] == tactics
+    assert seln.shared.state()["foes"][0]["tactics"] is None

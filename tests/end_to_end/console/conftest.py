@@ -71,6 +71,6 @@ def visit(browser, spare_pages, url):
 
 
 def _new_page(browser):
-    context = browser.new_context(reduced_motion="reduce")
+    context = browser.new_context(reduced_motion="reduce", ignore_https_errors=True)
     context.set_default_timeout(PATIENCE)
     return context.new_page()

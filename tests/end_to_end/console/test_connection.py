@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
-from .pages import address, button, card, dice, ki, link, log
+from tests.support.tls import behind_tls
+
+from .pages import PHONE, address, button, card, dice, field, ki, link, log
 
 LOST = ["ERR_INTERNET_DISCONNECTED", "ERR_CONNECTION_RESET", "ERR_FAILED"]
 
@@ -130,3 +132,24 @@ def test_a_command_that_never_arrived_waits_to_be_sent_once_others_have_played(v
 
     expect(unanswered(page)).to_have_count(0)
     assert boosts(seln) == 1
+
+
+def test_play_goes_through_a_proxy_that_ends_tls(visit, url, tmp_path, seln, ana):
+    storyteller, player = visit(), visit(viewport=PHONE)
+    with behind_tls(url, tmp_path) as secure:
+        storyteller.goto(secure + address(seln, token=seln.token, view="party"))
+        button(storyteller, "New link for Ana").click()
+        button(storyteller, "Make a new link").click()
+        invitation = field(storyteller, "Link").input_value()
+        assert invitation.startswith(f"{secure}/#")
+        player.goto(invitation)
+        expect(player.get_by_text("Live", exact=True)).to_be_visible()
+
+        storyteller.goto(secure + address(seln, view="table"))
+        button(storyteller, "Call a Challenge").click()
+        button(storyteller, "Call it").click()
+        button(player, "Roll").click()
+
+        expect(log(storyteller).first).to_contain_text("Mei challenges Air")
+        for page in (storyteller, player):
+            page.goto(url)  # before the proxy goes

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.table import ADMIN
 
-from .pages import button, card, dice, field, ki, link, opened
+from .pages import PHONE, button, card, dialog, dice, field, ki, link, log, opened
 
 ROLL = {"type": "challenge", "character": "Mei", "element": "fire", "difficulty": 8}
 
@@ -45,6 +45,16 @@ def test_the_audit_fetches_and_draws_one_page_at_a_time(visit, long):
     expect(opened(page).get_by_role("region", name="Arithmetic")).to_contain_text("= 4 Result")
     bands = opened(page).get_by_role("list", name="Outcomes").get_by_role("listitem")
     expect(bands).to_have_text(["Disaster 0–3", "Failure 4–7", "Success 8–11", "Flourish 12+"])
+
+
+def test_closing_an_entry_on_a_phone_goes_back_to_its_place_in_the_list(visit, long):
+    page = visit(long, view="audit", viewport=PHONE)
+    row = link(page, f"#{long.last - 40}")
+
+    row.click()
+    link(page, "Close the entry").click()
+
+    expect(row).to_be_in_viewport()
 
 
 def test_a_drag_through_the_replay_fetches_and_draws_little(visit, long):
@@ -133,10 +143,54 @@ def test_an_export_is_saved_and_imported_as_another_campaign(visit, seln):
         button(page, "Export").click()
 
     link(page, "All campaigns").click()
+    field(page, "Campaign name").fill("Second wind")
     field(page, "Admin token").fill(ADMIN)
     with page.expect_file_chooser() as chooser:
         button(page, "Import an export").click()
     chooser.value.set_files(saved.value.path())
 
     expect(button(page, "Hand over Mei")).to_be_visible()
-    assert seln.id not in page.url
+    assert "campaign=second-wind" in page.url
+
+
+def test_a_fork_from_the_replay_has_its_name_its_past_and_players_who_need_links(visit, seln, ana):
+    seln.admit("Bo")
+    seln.call("revoke_token", path={"member": "Bo"})
+    seln.do("boost", character="Mei", element="fire")
+    seln.do("end_scene")
+    page = visit(seln, view="replay", viewport=PHONE)
+
+    expect(page.get_by_role("complementary")).to_contain_text("Scene 2")
+    button(page, "Step back").click()
+    expect(page.get_by_text("Fire is Boosted")).to_be_in_viewport()
+    button(page, "Fork from here").click()
+    field(page, "Its name").fill("The other road")
+    button(dialog(page), "Fork").click()
+
+    members = page.get_by_role("list", name="Members").get_by_role("listitem")
+    expect(members).to_contain_text(
+        ["you", "Ana player · needs a new link", "Bo player · shut out"]
+    )
+    expect(page.get_by_role("note")).to_contain_text("Send each member a new link")
+    button(page, "New link for Ana").click()
+    player = visit()
+    player.goto(field(page, "Link").input_value())
+    expect(log(player).nth(1)).to_contain_text("forked as The other road")
+    expect(dice(ki(player, "Mei", "Fire"), "d8")).to_have_count(2)
+    expect(page.get_by_role("note")).to_have_count(0)
+
+
+def test_a_link_to_no_point_says_so_and_any_session_has_its_recap(visit, seln, ana):
+    seln.call("send_batch", ["note The first night", "end session", "start session"])
+    page = visit(ana, view="replay", at="session:9", expects=["404"])
+
+    expect(page.get_by_role("main")).to_contain_text("There has been no Session 9.")
+    button(page, "Step back").click()
+    expect(page.get_by_role("heading", name=f"What entry {seln.last - 1} changed")).to_be_visible()
+    expect(page.get_by_role("main")).not_to_contain_text("Session 9")
+
+    button(page, "Recap").click()
+    expect(field(dialog(page), "Session")).to_have_value("1")
+    with page.expect_download() as saved:
+        button(page, "Save it").click()
+    assert "The first night" in saved.value.path().read_text()

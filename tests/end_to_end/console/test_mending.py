@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.table import Table
+
 from .pages import PHONE, button, card, dialog, field, log, opened
 
 FIRE = {"character": "Mei", "element": "fire"}
@@ -58,9 +60,51 @@ def test_a_correction_asks_for_what_its_mistake_needs_and_shows_what_it_will_do(
     expect(dialog(page)).to_contain_text("= 10 against 12. Failure.")
     button(page, "Correct it").click()
     expect(opened(page)).to_contain_text("now Failure")
-
-    button(page, "Close the flag").click()
     expect(opened(page)).to_contain_text("is closed")
+
+
+def test_a_roll_is_retyped_in_the_pool_that_a_correction_left_and_then_settled(visit, seln):
+    roll = seln.do("challenge", **FIRE, difficulty=9, dice=[6, 2])["number"]
+    seln.say(f"correct {roll} overpaid penalty dice 3")
+    seln.do("flag", entry=roll)
+    page = visit(seln, view="audit", entry=roll)
+
+    button(page, "Correct the roll").click()
+    for die in (1, 2, 3):
+        field(page, f"Die {die}, a d6").fill("1")
+    field(page, "Close its flag too").uncheck()
+    button(page, "Correct it").click()
+    expect(opened(page)).to_contain_text("now Failure")
+
+    button(page, "Settle a mistake").click()
+    expect(field(page, "Size").get_by_role("option")).to_have_text(["—", "Small", "Large"])
+    field(page, "Size").select_option("large")
+    field(page, "Fault").select_option("storyteller")
+    expect(field(page, "Close its flag too")).to_be_checked()
+    button(dialog(page), "Settle mistake").click()
+    expect(opened(page)).to_contain_text("is closed")
+
+
+def test_a_void_counts_all_that_would_go_and_tells_each_change_by_name(visit, gateway):
+    table = Table.create(gateway, "echelon")
+    cast = ["create Ira skills Brawn 3", "create Jun skills Craft 2", "start session"]
+    table.call("send_batch", [*cast, 'declare Ira "Raise the gate" with Brawn'])
+    table.call("send_batch", ["difficulty 5 difficult", "assist 5 Jun Craft"])
+    page = visit(table)
+
+    button(page, "Undo entry 7").click()
+    expect(dialog(page).get_by_role("listitem")).to_have_text(
+        ["Challenges › #5 › Parts › Jun gone"]
+    )
+    page.keyboard.press("Escape")
+    table.call("send_batch", ["roll 5 dice 6 4 5", "narrate 5 They slip under"])
+    expect(log(page).first).to_contain_text("They slip under")
+    button(page, "Undo entry 7").click()
+
+    going = page.get_by_role("region", name="If they go too")
+    expect(going).to_contain_text("3 entries go in all")
+    button(going, "Void them too").click()
+    expect(log(page).filter(has_text="voided by #10")).to_have_count(3)
 
 
 def test_undo_shows_what_depends_on_an_entry_and_voids_only_what_was_shown(visit, seln):

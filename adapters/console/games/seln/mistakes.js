@@ -15,6 +15,7 @@ import {
 import { openDialog } from "../../components/dialog.js";
 import { fill, h } from "../../core/dom.js";
 import { capital } from "../../core/words.js";
+import { flagCloser } from "../../entries/flag-closer.js";
 import { latestPlayed } from "../../entries/played.js";
 import { faceInputs } from "./faces.js";
 
@@ -118,17 +119,16 @@ async function standing(seat, number, roll) {
 }
 
 async function openCorrection(seat, entry, roll, mistakes) {
-  const offered = Object.entries(mistakes).filter(
-    ([name]) => name !== "wrong_dice" || roll.pool.length,
-  );
+  let stands = await standing(seat, entry.number, roll);
+  const hasFaces = stands.pool.length > 0 && roll.dice_from !== "standard";
+  const offered = Object.entries(mistakes).filter(([name]) => name !== "wrong_dice" || hasFaces);
   const mistake = select(offered.map(([name, { text }]) => [name, text]));
+  const flag = flagCloser(seat, entry.number);
   const reason = h("input", { maxlength: 2000 });
   const [since, holder] = [h("div.stack"), h("div.stack")];
-  let stands;
   let details;
 
-  async function look() {
-    stands = await standing(seat, entry.number, roll);
+  function look() {
     const told = ({ number, text }) => h("p.outlook", h("span", h("b", `#${number} `), text));
     fill(since, stands.corrections.map(told));
   }
@@ -148,23 +148,30 @@ async function openCorrection(seat, entry, roll, mistakes) {
     ...details.read(),
   });
   mistake.oninput = ask;
-  await look();
+  look();
   ask();
   openDialog(`Correct entry ${entry.number}`, (close) => {
     const outlook = answer(() => seat.runsTable && node.checkValidity() && effects(seat, read()));
     async function showNewer(problem) {
-      if (problem.code === "already_corrected")
-        await seat.refresh().then(look).then(outlook.update);
+      if (["already_corrected", "dice_do_not_fit"].includes(problem.code)) {
+        await seat.refresh();
+        const { pool } = stands;
+        stands = await standing(seat, entry.number, roll);
+        look();
+        if (String(pool) !== String(stands.pool)) ask();
+        await outlook.update();
+      }
       throw problem;
     }
     const node = form(
-      () => sendCommand(seat, read()).then(close, showNewer),
+      () => sendCommand(seat, read()).then(flag.close, showNewer).then(close),
       h("blockquote", entry.text),
       since,
       seat.runsTable && labelled("What went wrong", mistake),
       holder,
       labelled("Reason", reason),
       outlook.node,
+      flag.node,
       problemSlot(),
       h("div.actions", submit("Correct it")),
     );

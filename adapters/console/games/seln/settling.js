@@ -1,7 +1,11 @@
 // Making amends for a mistake that is left to stand.
 
 import { formButton } from "../../commands/buttons.js";
+import { openCommand } from "../../commands/form.js";
+import { sendCommand } from "../../commands/sending.js";
 import { effects } from "../../components/changes.js";
+import { button } from "../../components/controls.js";
+import { flagCloser } from "../../entries/flag-closer.js";
 import { remedyButton } from "../../entries/remedies.js";
 
 const type = "settle_mistake";
@@ -9,10 +13,7 @@ const type = "settle_mistake";
 const FORM = {
   foresee: effects,
   needs: ["fault", "size"],
-  schemas: {
-    fault: { description: "Whose mistake it was" },
-    size: { enum: ["small", "large"], description: "" },
-  },
+  schemas: { fault: { description: "Whose mistake it was" } },
 };
 
 /** A mistake from an `earlier` Session earns only a shrug. */
@@ -20,7 +21,11 @@ export function settleButton(seat, entry, earlier) {
   if (!seat.can(type) || entry.settled_by || !seat.spec(entry.type)?.voidable) return null;
   const command = { type, entry: entry.number };
   if (earlier) return remedyButton(seat, command);
-  return formButton(seat, "Settle a mistake", command, { ...FORM, about: entry });
+  return button("Settle a mistake", () => {
+    const flag = flagCloser(seat, entry.number);
+    const send = (settlement) => sendCommand(seat, settlement).then(flag.close);
+    openCommand(seat, command, { ...FORM, about: entry, send, extra: () => flag.node });
+  });
 }
 
 /** For something that was never recorded, and so has no entry. */
