@@ -24,6 +24,14 @@ def has_words(words: Sequence[Word]) -> bool:
     return any(word.key.isalpha() and len(word.key) > 2 for word in words)
 
 
+def check_quoted(text: Word) -> None:
+    """A shell makes it natural to quote a whole note, with the `secret:` that opens it."""
+    opening, colon, _ = text.text.partition(":")
+    if colon and fold(opening) in _SECRECY:
+        advice = "put it before the quotes. To publish it, send the command as JSON"
+        raise Malformed(f'"{opening[:80]}" seems to ask for secrecy: {advice}.')
+
+
 class Unquoted:
     """The text just read for `slot`, from the word `first` on. `slots` are its struct's."""
 

@@ -10,7 +10,7 @@ from ...domain.core.fields import Field, Shape
 from ...domain.core.refusals import Malformed, Refusal
 from . import english
 from .claims import Claim
-from .doubts import Unquoted
+from .doubts import Unquoted, check_quoted
 from .endings import Endings, TextKind
 from .line import Line
 from .party import claim_for_party
@@ -267,13 +267,16 @@ class Filling(Endings):
 
     def _prose(self, slot: Slot, term: Prose) -> str:
         line, first = self.line, self.line.at
+        public = not any(self.values.get(other.name) for other in self.slots if other.secrets)
         if line.word.quoted:
+            if public and any(other.secrets for other in self.positional):
+                check_quoted(line.word)
             return term.read_to_end(line)
         announced = not self._bare and line.ahead(-1).key in slot.keywords
         self._reading = TextKind.PROSE if self._bare or announced else TextKind.LOOSE_REASON
         prose = term.read_to_end(line)
         self._reading, text = TextKind.OTHER, Unquoted(line, first, slot, self.slots)
-        if not any(self.values.get(other.name) for other in self.slots if other.secrets):
+        if public:
             text.refuse(text.as_public())
         if slot.keyword == "because" or slot is SPARE_REASON:
             self._check_reason(text, first)

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import console, delivery, growth, search, throughput, why
+from . import console, delivery, growth, search, shorthand, throughput, why
 from .measure import HEADER
 
 BENCHMARKS = (
@@ -16,6 +16,7 @@ BENCHMARKS = (
     search.searches,
     search.first_indexing,
     why.histories,
+    shorthand.long_lines,
     growth.memory,
     delivery.to_sse,
     delivery.to_nats,

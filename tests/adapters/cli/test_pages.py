@@ -6,9 +6,9 @@ import pytest
 from tests.support.shell import Shell
 
 ROOT = Path(__file__).parents[3]
-MANUAL = ("storyteller", "command-line", "why", "archive", "operating", "format")
+MANUAL = ("storyteller", "command-line", "shorthand", "why", "archive", "operating", "format")
 PAGES = ("README.md", *(f"docs/{name}.md" for name in MANUAL))
-REFUSED = ("do boost Mei fier", "do void 9")
+REFUSED = ("do boost Mei fier", "do attack Mei Orc 1 fire", "do void 9")
 
 
 @pytest.mark.parametrize("path", PAGES)

@@ -153,6 +153,7 @@ UNCLEAR = {
         "end scene for the night": "write because",
         "note Wen lies. Secret.": "secrecy",
         "note Wen lies - gm only": "secrecy",
+        'note "gm only: Wen lies"': "put it before the quotes",
         "note GM: Wen lies": "begin with secret",
         "note Secret door behind the altar": "put a colon after it",
         "flag 5 secret: I lied": "hides nothing",
