@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import console, delivery, growth, search, shorthand, throughput, why
+from . import console, delivery, growth, neighbours, search, shorthand, tables, throughput, why
 from .measure import HEADER
 
 BENCHMARKS = (
@@ -26,6 +26,8 @@ BENCHMARKS = (
     throughput.on_postgres,
     delivery.idle_clients,
     console.console,
+    neighbours.neighbours,
+    tables.tables,
 )
 
 
@@ -34,7 +36,7 @@ def main(names):
     if unknown := set(names) - set(known):
         sys.exit(f"There is no benchmark {', '.join(unknown)}. There are {', '.join(known)}.")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 8192), most_files))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 32_768), most_files))
     print(HEADER)
     # In the checkout, since a temporary folder may be in memory, where a sync costs nothing.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as folder:

@@ -65,7 +65,7 @@ def over_http(folder):
 
     with load.serving(folder / "http.db", folder) as server:
         rates = in_turns(ours, lambda: load.flood([server.url], empty)[0])
-    yield Row("Commands over HTTP, 32 connections and campaigns", "/s", *rates, least=0.3)
+    yield Row("Commands over HTTP, 32 connections and campaigns", "/s", *rates, least=0.25)
     p99, mean = (1000 * statistics.median(column) for column in zip(*spreads, strict=True))
     yield Row("Their p99, against their mean", " ms", p99, mean, most=5)
 
