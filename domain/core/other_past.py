@@ -3,12 +3,36 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
 from .entries import Entry, History
 from .refusals import Gone
 from .state import Campaign
+
+
+class Remembered:
+    """A history that reads each entry once. Every correction of a roll asks for all the others."""
+
+    def __init__(self, history: History) -> None:
+        self._history, self._entry, self._about = (
+            history,
+            cache(history.entry),
+            cache(history.about),
+        )
+
+    def entry(self, number: int) -> Entry:
+        return self._entry(number)
+
+    def about(self, number: int) -> Sequence[Entry]:
+        return self._about(number)
+
+    def entries(self, after: int, upto: int) -> Iterator[Entry]:
+        return self._history.entries(after, upto)
+
+    def campaign_at(self, number: int) -> Campaign[Any, Any]:
+        return self._history.campaign_at(number)
 
 
 class OtherPast:

@@ -22,7 +22,7 @@ from .dice import Dice, TableDice
 from .entries import Entry, History, Place, Placed
 from .events import Event, evolve
 from .game import Game
-from .other_past import OtherPast
+from .other_past import OtherPast, Remembered
 from .play import Play
 from .refusals import Gone, Refusal
 from .state import Campaign, Member
@@ -62,7 +62,7 @@ class Rerun:
         if last - first >= REACH:
             detail = f"Entry {first} is too far back: the past reopens for {REACH:,} entries."
             raise Refusal("too_far_back", detail)
-        self._game, self._history = game, history
+        self._game, self._history = game, Remembered(history)
         self._window = Window(history, first, last)
         self._now, self._real = history.campaign_at(last), self._window.start
         self._controls: dict[int, Decision] = {}

@@ -327,3 +327,16 @@ def test_a_void_quotes_to_the_table_only_what_the_table_was_told(seln, ana):
     assert "137" in void["text"]
     assert "“Mei challenges Fire" in (told := ana.entry(void["number"])["text"])
     assert "137" not in told
+
+
+def test_a_void_among_many_corrections_reads_each_a_few_times(seln, monkeypatch):
+    roll = seln.do("challenge", character="Mei", element="fire", difficulty=20, dice=[1, 1])
+    correction = {"type": "correct_roll", "entry": roll["number"], "mistake": "wrong_dice"}
+    seln.call("send_batch", [correction | {"dice": [1 + n % 2, 3]} for n in range(130)])
+    store, read = seln.gateway.ledger.store, []
+    entries = store.entries
+    monkeypatch.setattr(store, "entries", lambda *a: read.extend(found := entries(*a)) or found)
+
+    seln.do("void", entry=roll["number"] + 65, dependents="keep")
+
+    assert 130 < len(read) < 4 * 130
