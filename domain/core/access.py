@@ -58,5 +58,5 @@ def _check_reserved(value: object) -> None:
         for field in fields_of(type(value)):
             given = getattr(value, field.name)
             if field.shape.reserved and given != field.default:
-                raise Forbidden(f"Only the Storyteller sets {field.name}.")
+                raise Forbidden(f"Only the Storyteller sets {field.name.replace('_', ' ')}.")
             _check_reserved(given)

@@ -13,6 +13,11 @@ class Refusal(Exception):
         self.detail = detail
         self.extras = extras
 
+    def advise(self, advice: str) -> None:
+        """Add a sentence, from a caller that knows more of what was meant."""
+        self.detail += f" {advice}"
+        self.args = (self.detail,)
+
 
 class Malformed(Refusal):
     """The request cannot be read."""

@@ -24,7 +24,7 @@ def _measure(play: Play, against: Against, element: Element) -> tuple[int, bool]
             roll = roll_in(record, against.character)
         except Refusal as refusal:
             if refusal.code in ("unknown_entry", "not_a_roll"):
-                refusal.detail += f" {against_an_entry(against.entry)}"
+                refusal.advise(against_an_entry(against.entry))
             raise
         return roll.result, roll.character in record.entry.unseen
     if not against.character:

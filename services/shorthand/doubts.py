@@ -26,8 +26,8 @@ def has_words(words: Sequence[Word]) -> bool:
 
 def check_quoted(text: Word) -> None:
     """A shell makes it natural to quote a whole note, with the `secret:` that opens it."""
-    opening, colon, _ = text.text.partition(":")
-    if colon and fold(opening) in _SECRECY:
+    opening, *rest = re.split(r":| (?=[A-Z])", text.text, maxsplit=1)
+    if rest and fold(opening) in _SECRECY and (opening.islower() or f"{opening}:" in text.text):
         advice = "put it before the quotes. To publish it, send the command as JSON"
         raise Malformed(f'"{opening[:80]}" seems to ask for secrecy: {advice}.')
 
@@ -88,6 +88,8 @@ class Unquoted:
                 yield from self._of_someone_new()
             if self._slot.name == "name" or any(slot.takes_numbers for slot in following):
                 yield from self._amounts()
+            if any(slot.name == "characters" for slot in self._slots):
+                yield from self._another_name()
             yield from self._reason_within()
             yield from self._secrecy_within()
         if any(slot.name == "amount" and slot.may_be_negative for slot in following):
@@ -115,12 +117,32 @@ class Unquoted:
         for word in rest[:-1]:
             if word.is_lower and word.key in english.BEFORE_A_TITLE:
                 yield word, "seems to lead to the name: give only that"
+            if word.text == "for" and any(slot.names == "member" for slot in self._slots):
+                yield word, "could say who plays them, and no member is called that"
+        if any(slot.is_flag and slot.keyword == rest[-1].text for slot in self._slots):
+            yield rest[-1], "could be a keyword: put it straight after the name"
+
+    def _another_name(self) -> Doubts:
+        """The Xavier of `inflict Mei, Xavier Dazed`, whether or not there is one."""
+        line, (first, second, *_) = self._line, self._words
+        with line.peeking(-len(self._words)):
+            name, after_a_comma = line.mention("character"), line.ahead(-1).is_comma
+        if first.text == "and":
+            yield second, "is not a character's name"
+        if name and name.whole and name.length < len(self._words):
+            yield first, "could be a second character: put a comma before it"
+        if after_a_comma and first.text.istitle() and second.text.istitle():
+            yield first, "is not a character's name"
 
     def _amounts(self) -> Doubts:
+        last = self._words[-1]
+        in_brackets = re.fullmatch(r"\([0-9]+\)", last.text)
+        if self._slot.name != "name" and (in_brackets or last.text in english.COUNTS):
+            yield last, "looks like an amount: give it in figures alone"
         for at, word in enumerate(self._words):
             if _AMOUNT.fullmatch(word.figures):
                 yield word, "looks like an amount, and only a whole number can be given"
-            if at and word.text == "with" and self._words[-1].figures.isdecimal():
+            if at and word.text == "with" and last.figures.isdecimal():
                 yield word, "seems to lead to values, and each needs its keyword"
 
     def _reason_within(self) -> Doubts:

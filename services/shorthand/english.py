@@ -27,7 +27,7 @@ ONLY_FOR_THE_GM = (
 )
 # Openings that may ask for secrecy, or only say who speaks.
 PERHAPS_FOR_THE_GM = re.compile(
-    r"(?i)[(\[](gm|dm)[)\]]|(for (the )?)?(gm|dm|storyteller|narrator)( note)? ?:|don.?t tell"
+    r"(?i)[(\[](gm|dm)[)\]]|((for|to) (the )?)?(gm|dm|storyteller|narrator)( note)? ?:|don.?t tell"
 )
 # After one of these, `hidden` describes something: "to stay hidden".
 OF_A_STATE = {"stay", "remain", "keep", "lie", "be", "is", "are", "was", "get", "what"}

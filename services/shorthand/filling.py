@@ -77,6 +77,9 @@ class Filling(Endings):
         unnamed = line.known.own and line.word.is_lower and goes_on and goes_on.slot not in needed
         if first and goes_on and goes_on.slot is not first[0] and not unnamed:  # the rest is sound
             return first[0].term.misfit(line, spaced(first[0].name))
+        named = self.bare_names[-1:]  # as in `damage Mei, Xavier 2`
+        if named and line.ahead(-1).is_comma and line.word.text.istitle() and goes_on:
+            return named[0].term.misfit(line, named[0].name)
         suspects = needed if line.word.is_lower else first or needed
         if suspects and not line.nearest(self.keywords(), 0.8):
             near = [slot for slot in unfilled if line.nearest(slot.term.choices(line))]

@@ -11,7 +11,7 @@ from ..engine.decoding import read
 from .filling import SPARE_REASON, Filling
 from .line import Line
 from .record import Record
-from .terms import Choice, Reference
+from .terms import Choice, Reference, spaced
 
 
 class _Reason(Value):
@@ -38,7 +38,7 @@ def reading(line: Line, kind: type[Command], record: Record) -> Reading:
     try:
         fields = _fields(line, kind, record, filling)
         reason = _place_reason(fields, record)
-        result = Explained(read({**fields, "type": kind.type()}, kind), reason)
+        result = Explained(_command(fields, kind), reason)
     except Malformed as refusal:
         result = Malformed(f"{refusal.detail} For example: {kind.example}")
     except Refusal as refusal:
@@ -86,11 +86,19 @@ def _fields(line: Line, kind: type[Command], record: Record, filling: Filling) -
     return record.finish(filling)
 
 
+def _command(fields: dict[str, Any], kind: type[Command]) -> Command:
+    try:
+        return read({**fields, "type": kind.type()}, kind)
+    except Malformed as refusal:  # it names fields as JSON has them
+        raise Malformed(spaced(refusal.detail)) from None
+
+
 def _place_reason(fields: dict[str, Any], record: Record) -> str | None:
     """Put a spare reason in the command's `from` if it can go there, or else give it back."""
     reason = fields.pop(SPARE_REASON.name, None)
     if reason is None:
         return None
+    reason = reason.removeprefix("of ")  # `because of the fall`
     read({"reason": reason}, _Reason)
     for slot in record.slots:
         is_free = slot.keyword == "from" and slot.is_label and slot.name not in fields

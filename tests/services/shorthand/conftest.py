@@ -14,6 +14,7 @@ def refusal():
         with pytest.raises(Refusal) as refused:
             table.say(line)
         assert table.last == before
+        assert str(refused.value) == refused.value.detail  # the command line prints this
         return refused.value.detail
 
     return refusal

@@ -94,6 +94,7 @@ def test_a_roll_against_an_entry_names_it_and_the_reply_points_to_vs(seln, refus
     assert f"write vs {first}" in entry["notice"]
     assert "notice" not in seln.entry(entry["number"])
     assert "write vs 15" in refusal(seln, "challenge Mei air against 15")
+    assert "write vs 2" in refusal(seln, "challenge Mei air against 2")
 
 
 def test_a_forgotten_bonus_is_added_to_the_one_that_the_roll_had(seln, refusal):
