@@ -49,6 +49,11 @@ class Columns:
             rivals = [column for column in rivals if column.slot.field.required] or rivals
             if len(rivals) == 1:
                 self._by_key.setdefault(_key(key), rivals[0])
+        for column in self.all:  # and by the rulebook's word for a key, such as Insight
+            keys = column.slot.term.key if isinstance(column.slot.term, Pairs) else None
+            spelt = keys.spelt if isinstance(keys, Choice) else {}
+            for spelling in (other for other, key in spelt.items() if key == column.key):
+                self._by_key.setdefault(spelling, column)
         for header in ("character", "character name"):
             self._by_key.setdefault(_key(header), self._by_key["name"])
 

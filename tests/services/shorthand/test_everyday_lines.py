@@ -247,6 +247,10 @@ def test_a_players_slip_is_not_taken_for_a_name_that_they_need_not_give():
         grammar_of("seln").parse("challenge fyre vs 9", replace(KNOWN, own="mei"))
 
 
+def test_a_rosters_column_is_found_by_the_rulebooks_word():
+    assert grammar_of("seln").columns("create_character").find("Insight").title == "attributes air"
+
+
 def test_a_part_of_a_name_that_fits_a_character_and_a_foe_is_not_revealed():
     known = Known({"character": {"a": "Banjo"}, "thing": {"b": "Bandit"}})
 
