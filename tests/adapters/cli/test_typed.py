@@ -95,7 +95,7 @@ def test_a_roster_may_be_laid_out_in_many_ways(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("name,air,Drive\nLin,8,2", 'Line 1: There is no column "Drive"'),
+        ("name,air,Luck\nLin,8,2", 'Line 1: There is no column "Luck"'),
         ("name,air,Playr\nLin,8,Ana", "Did you mean player?"),
         ("name,air,ki air\nLin,8,8", "Two columns give ki air"),
         ("name,air\nLin,8,10", 'Line 2: "10" is in a column that has no header'),

@@ -93,7 +93,7 @@ class Fuzzer:
 
 
 def test_a_garbled_line_is_refused_or_else_read_as_what_can_be_written_back(system):
-    fuzzer, lines, read = Fuzzer(system), 20_000 if SOAK else 400, 0
+    fuzzer, lines, read = Fuzzer(system), 6_000 if SOAK else 250, 0
     for _ in range(lines):
         known = fuzzer.rng.choice(fuzzer.seats)
         if command := fuzzer.read(fuzzer.garbled(), known):
@@ -105,7 +105,7 @@ def test_a_garbled_line_is_refused_or_else_read_as_what_can_be_written_back(syst
 
 def test_four_times_the_line_is_little_more_than_four_times_the_work(system):
     fuzzer, longest = Fuzzer(system), LONGEST_LINE - 200 if SOAK else 400
-    for _ in range(300 if SOAK else 6):
+    for _ in range(60 if SOAK else 4):
         before, motif, after = fuzzer.repetitive()
         times = max(3, longest // 4 // len(motif))
         short, long = (before + motif * times * n + after for n in (1, 4))

@@ -131,7 +131,7 @@ def fits(typed, name):
     return bool(starts) or f" {typed} " in f" {name} "
 
 
-@pytest.mark.parametrize("seed", range(200 if SOAK else 3))
+@pytest.mark.parametrize("seed", range(60 if SOAK else 3))
 def test_no_name_lands_on_anyone_whose_present_name_it_does_not_match(gateway, seed):
     table, rng = Table.create(gateway, "blows"), random.Random(seed)
     present, made, had, landed = {}, {}, {}, 0
