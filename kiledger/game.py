@@ -20,6 +20,9 @@ from .domain.common.calls import (
 )
 from .domain.common.characters import CreateCharacter, Created, reveal_character
 from .domain.common.clock import SceneEnded
+from .domain.common.expressions import Expression, Term
+from .domain.common.free_rolls import FreeRoll, FreeRollMade, Notation, SecretRoll, TrailingLabel
+from .domain.common.notation import Letters, parse_dice, reread_dice
 from .domain.common.reveal import open_secrets
 from .domain.common.things import Introduced, ThingTable, hidden_by, in_view, new_thing, to_reveal
 from .domain.common.void import Void
@@ -112,9 +115,12 @@ __all__ = [
     "EntryRef",
     "Event",
     "Events",
+    "Expression",
     "Faces",
     "Factor",
     "Forbidden",
+    "FreeRoll",
+    "FreeRollMade",
     "Game",
     "Gone",
     "History",
@@ -122,6 +128,7 @@ __all__ = [
     "Introduced",
     "Label",
     "LeftStanding",
+    "Letters",
     "Malformed",
     "Meta",
     "Misfit",
@@ -130,6 +137,7 @@ __all__ = [
     "Name",
     "Names",
     "Natural",
+    "Notation",
     "Odds",
     "Open",
     "OwnCallRef",
@@ -145,12 +153,15 @@ __all__ = [
     "Ruling",
     "SceneEnded",
     "Sealed",
+    "SecretRoll",
     "Signed",
     "Supposed",
     "Table",
     "TableEvent",
+    "Term",
     "Text",
     "ThingTable",
+    "TrailingLabel",
     "TypedDice",
     "Value",
     "Verdict",
@@ -186,9 +197,11 @@ __all__ = [
     "oldest_first",
     "open_secrets",
     "paired",
+    "parse_dice",
     "part_of",
     "pick",
     "replace",
+    "reread_dice",
     "reveal_character",
     "same",
     "sentence",

@@ -5,6 +5,7 @@ from . import (
     amend,
     characters,
     clock,
+    free_rolls,
     ledger,
     members,
     notes,
@@ -14,4 +15,17 @@ from . import (
     void,
 )
 
-COMMON = (characters, clock, notes, reasons, reveal, void, amend, restate, adjust, members, ledger)
+COMMON = (
+    characters,
+    clock,
+    notes,
+    reasons,
+    reveal,
+    void,
+    amend,
+    restate,
+    adjust,
+    members,
+    ledger,
+    free_rolls,
+)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Annotated, Literal, Protocol
 
 from .refusals import Refusal
-from .values import Signed, Value, doc
+from .values import Signed, Value, doc, typed_as
 from .words import counted
 
 MOST_DICE = 100
@@ -15,7 +15,8 @@ Pool = tuple[int, ...]  # the sides of each die
 Faces = tuple[int, ...]
 DiceFrom = Literal["server", "table"]
 TypedDice = Annotated[
-    tuple[Signed, ...] | None, doc("Faces thrown at the table; without them the server rolls")
+    tuple[Annotated[Signed, typed_as("face")], ...] | None,
+    doc("Faces thrown at the table; without them the server rolls"),
 ]
 
 
@@ -74,11 +75,14 @@ def check_size(count: int, sides: int = 2) -> None:
 
 
 def fit(pool: Pool, typed: Faces) -> Faces:
-    """Typed faces, checked against the pool. The 0 on a d10 is its 10."""
+    """Typed faces, checked against the pool. A d10 shows its 10 as 0, and a d100 its 100 as 00."""
     if len(typed) != len(pool):
         wanted = counted(len(pool), "die", "dice")
         raise Misfit(f"The pool is {notation(pool)}, which is {wanted}, not {len(typed)}.")
-    faces = tuple(10 if die == (10, 0) else die[1] for die in zip(pool, typed, strict=True))
+    faces = tuple(
+        sides if face == 0 and sides in (10, 100) else face
+        for sides, face in zip(pool, typed, strict=True)
+    )
     for sides, face in zip(pool, faces, strict=True):
         if not 1 <= face <= sides:
             raise Misfit(f"A d{sides} cannot show {face}: the pool is {notation(pool)}.")

@@ -21,6 +21,7 @@ class Shape(Value):
     nested: bool = False
     spellings: dict[str, Any] = {}
     after: tuple[str, ...] = ()
+    typed_as: str | None = None
 
 
 class Field(Value):
@@ -52,6 +53,7 @@ def shape_of(type: inspect.Type) -> Shape:
         hints.get("x-nested", False),
         hints.get("x-spellings", {}),
         tuple(hints.get("x-after", ())),
+        hints.get("x-typed-as"),
     )
 
 

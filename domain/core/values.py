@@ -69,6 +69,11 @@ Reason = Annotated[Text | None, doc("Why, for the record", word="because")]
 Label = Annotated[Name | None, doc("What is being attempted", word="to")]
 
 
+def typed_as(form: Literal["notation", "face", "trailing_label"]) -> Meta:
+    """For a field about dice, which shorthand reads in a way of its own."""
+    return Meta(extra_json_schema={"x-typed-as": form})
+
+
 def plain(value: object) -> Any:
     """A value as the lists and dicts that its JSON would decode to."""
     return msgspec.json.decode(msgspec.json.encode(value))

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
+from ..common.notation import reread_dice
 from ..core.dice import DiceFrom, Faces, Pool
 from ..core.entries import Entry, Record
 from ..core.events import CharacterEvent, Factor, Open, Verdict
@@ -12,7 +13,6 @@ from ..core.names import Names
 from ..core.state import Campaign
 from ..core.words import added, aside, capitalised
 from .factors import defense_factors, fury_factor
-from .notation import parse
 from .remedies import Mistake, mistake_in_words
 from .state import Character, Element
 
@@ -33,7 +33,7 @@ class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
 
     def thrown(self) -> int:
         """What its dice come to, with nothing added."""
-        return parse(self.expression, None, None)._replace(constant=0).result(self.dice)
+        return reread_dice(self.expression)._replace(constant=0).result(self.dice)
 
     def bonus(self) -> int:
         """All that is added to its dice."""
@@ -53,7 +53,7 @@ class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
         return Verdict(self.character, *figures, basis=(self.defense,), incoming=True)
 
     def rejudged(self) -> Verdict:
-        return self.judged(bonus=parse(self.expression, None, None).constant + self.fury).verdict()
+        return self.judged(bonus=reread_dice(self.expression).constant + self.fury).verdict()
 
     def factors(self, before: Campaign[Any, Any]) -> Iterable[Factor]:
         yield from defense_factors(before.characters[self.character], self.element)

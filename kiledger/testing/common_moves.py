@@ -11,6 +11,14 @@ def _reveal(m: Moment) -> Json:
     return {"entry": m.pick(*secret) if secret else m.entry()}
 
 
+def _free_roll(m: Moment) -> Json:
+    return m.pick(
+        {"expression": m.pick("4d6kh3", "2d20kl1 + -1", "d% # loot"), "character": m.who()},
+        {"expression": "2d6x10", "dice": [m.number(1, 6), m.number(1, 6)]},
+        {"expression": m.secretly("3d8dh1", "d20+1"), "secret": True},
+    )
+
+
 MOVES: dict[str, Move] = {
     "start_session": (1, lambda m: m.maybe(0.5, title="The Salt Road")),
     "end_scene": (4, lambda m: m.maybe(0.5, title="The ferry")),
@@ -23,6 +31,7 @@ MOVES: dict[str, Move] = {
         1,
         lambda m: m.pick({"text": "A debt"}, {"text": m.secretly("Red", "Blue"), "private": True}),
     ),
+    "free_roll": (1, _free_roll),
     "bookmark": (0.5, lambda m: {"title": "Before the duel"}),
     "flag": (0.7, lambda m: {"entry": m.entry(), "reason": "Is that right?"}),
     "close_flag": (0.7, lambda m: {"entry": m.entry("entry_flagged")}),

@@ -10,6 +10,7 @@ from ...domain.core.fields import Shape, fields_of, shape_of
 from ...domain.core.refusals import Malformed, Refusal
 from ...domain.core.values import LONGEST_NAME
 from ...domain.core.words import listed
+from .dice import Face, Notation, TrailingLabel
 from .filling import Filling
 from .known import Known
 from .line import Line
@@ -18,10 +19,14 @@ from .slots import Slot
 from .terms import Anything, Choice, Flag, Number, Reference, Sides, Term, spaced
 from .text import Nested, Phrase, Prose
 
+_DICE_TERMS = {"notation": Notation, "face": Face, "trailing_label": TrailingLabel}
+
 
 def term_of(shape: Shape, thing: str) -> Term:
     """`thing` is what the game calls the things on its table."""
     match shape.type:
+        case _ if shape.typed_as:
+            return _DICE_TERMS[shape.typed_as]()
         case _ if shape.nested:
             return Nested()
         case inspect.BoolType():

@@ -17,6 +17,13 @@ export const sendButton = (seat, content, command, options) =>
 export const formButton = (seat, content, command, { look, label, ...options } = {}) =>
   offered(seat, content, command, () => openCommand(seat, command, options), { look, label });
 
+/** Opens the free roll. A game's `roll` with an expression is that and more, as Seln Alora's is. */
+export function freeRollButton(seat) {
+  const isFree = ({ type, schema }) => type === "roll" && "expression" in schema.properties;
+  const type = seat.system.commands.some(isFree) ? "roll" : "free_roll";
+  return formButton(seat, "Roll dice", { type }, { title: "Roll dice", verb: "Roll" });
+}
+
 /** Opens the form of a command about an entry. */
 export const entryButton = (seat, content, type, entry, options) =>
   formButton(seat, content, { type, entry: entry.number }, { about: entry, ...options });

@@ -1,6 +1,6 @@
 // A player's own seat, made for a phone: what waits for me, how it went, and my sheet.
 
-import { entryButton, formButton } from "../commands/buttons.js";
+import { entryButton, formButton, freeRollButton } from "../commands/buttons.js";
 import { moreButton } from "../commands/palette.js";
 import { sheets } from "../components/board.js";
 import { sceneBar } from "../components/scene.js";
@@ -13,7 +13,10 @@ import { gameOf } from "../games/index.js";
 
 export function playerView(seat) {
   const game = gameOf(seat);
-  const head = sceneBar(seat, () => [seat.state.running && game.buttons(seat), moreButton(seat)]);
+  const head = sceneBar(seat, () => [
+    seat.state.running && [game.buttons(seat), freeRollButton(seat)],
+    moreButton(seat),
+  ]);
   const waiting = h("section.stack", { "aria-label": "Waiting for me", "aria-live": "polite" });
   const around = h("section.stack", { "aria-label": "On the table" });
   const latest = h("div.stack");

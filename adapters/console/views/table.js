@@ -1,6 +1,6 @@
 // The Table: every sheet, live, with the running log beside it.
 
-import { formButton } from "../commands/buttons.js";
+import { formButton, freeRollButton } from "../commands/buttons.js";
 import { moreButton } from "../commands/palette.js";
 import { board } from "../components/board.js";
 import { sceneBar } from "../components/scene.js";
@@ -40,6 +40,7 @@ function buttons(seat) {
   }
   return [
     gameOf(seat).buttons(seat),
+    freeRollButton(seat),
     formButton(seat, "End the Scene", { type: "end_scene" }),
     formButton(seat, "End the Session", { type: "end_session" }, { look: "wide-only" }),
     all,

@@ -58,5 +58,5 @@ def test_any_text_is_refused_or_reads_back_as_the_same_roll(text):
 
 
 def test_odds_too_wide_to_work_out_are_refused_at_once(seln):
-    with pytest.raises(Refusal, match="1200 sides in all"):
+    with pytest.raises(Refusal, match="can still be rolled"):
         seln.preview("roll", expression="100d1000")
