@@ -15,6 +15,7 @@ from ...domain.core.refusals import Refusal
 from ...domain.core.state import Role
 from ...domain.core.values import Name, Value
 from ..engine import hashing
+from ..engine.charsets import UNICODE, decode
 from ..engine.errors import Damaged
 from ..engine.ports import StoredEntry
 from ..engine.seats import Seat
@@ -26,6 +27,7 @@ View = Literal["storyteller", "table"]
 FORMAT = "kiledger-export"
 VERSION = 1
 LONGEST_LINE = 4_000_000  # characters: room for the largest entry with all of it escaped
+OPENING = 40  # bytes that tell the encoding. Every export has the same, whatever was played
 
 
 class Failed(Exception):
@@ -201,13 +203,14 @@ def _parse(line: bytes, kind: type[T]) -> T | None:
 
 
 def _decoded(chunks: Iterable[bytes]) -> Iterator[str]:
-    """Decode UTF-8 or UTF-16, as a shell may save it. A bad byte is replaced, and fails a hash."""
+    """Decode Unicode, as a shell may save it. A bad byte is replaced, and fails a hash."""
     chunks, start = iter(chunks), b""
-    while len(start) < 2 and (more := next(chunks, None)) is not None:
+    while len(start) < OPENING and (more := next(chunks, None)) is not None:
         start += more
-    wide = {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-    wide |= {b"{\0": "utf-16-le", b"\0{": "utf-16-be"}
-    return codecs.iterdecode(chain([start], chunks), wide.get(start[:2], "utf-8-sig"), "replace")
+    if (opening := decode(start[:OPENING], UNICODE)) is None:
+        raise Refusal("not_an_export", "That is not a kiledger export: it is not Unicode text.")
+    encoding = "utf_8_sig" if opening.encoding == "utf_8" else opening.encoding
+    return codecs.iterdecode(chain([start], chunks), encoding, "replace")
 
 
 def _lines(text: Iterable[str]) -> Iterator[bytes]:

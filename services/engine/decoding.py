@@ -16,7 +16,7 @@ DEEPEST = 16
 
 def parse_json(data: bytes) -> Any:
     try:
-        value = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"))
+        value = msgspec.json.decode(data.decode("utf-8-sig"))
     except RecursionError:
         raise Malformed(f"The JSON nests more than {DEEPEST} deep.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from ...domain.core.refusals import Malformed
 from . import Grammar
+from .known import Known
 from .labels import Labels
+from .line import Line
 
 LONGEST_TITLE = 3  # lines
 
 _BULLET = re.compile(r"^(?:[-*•–]|[0-9]{1,4}[.)])\s+")
 _NOTHING = re.compile(r"#|//|```|[-=_*~,;\s]*$")  # a comment, a rule or an empty row
+_HEADING = re.compile(r"(?:session|scene)\s*#?[0-9]+\b", re.IGNORECASE)
 
 
 class Notes(NamedTuple):
@@ -29,12 +32,13 @@ def read_notes(text: str, grammar: Grammar, cast: Collection[str], first_entry: 
         about_someone = any(
             re.search(rf"\b{re.escape(name)}\b", line, re.IGNORECASE) for name in cast
         )
-        return not (about_someone or grammar.resembles(line))
+        return bool(_HEADING.match(line)) or not (about_someone or grammar.resembles(line))
 
     for number, raw in enumerate(text.split("\n"), 1):
         line = _BULLET.sub("", _cell(raw.strip()))
         if _NOTHING.match(line):
             continue
+        line = _uncommented(line)
         if not notes.lines and len(notes.title) < LONGEST_TITLE and is_title(line):
             notes.title.append(line)
         else:
@@ -42,6 +46,16 @@ def read_notes(text: str, grammar: Grammar, cast: Collection[str], first_entry: 
     if not notes.lines:
         raise Malformed("No line of that file is a command. kiledger commands lists them.")
     return notes
+
+
+def _uncommented(line: str) -> str:
+    """A line up to a # that stands alone, outside quotes. Those of `#12` and `room # 3` stay."""
+    words = [] if line.startswith("{") else Line(line, Known()).words
+    for word in words:
+        stands_alone = word.text == "#" and not word.quoted and line[word.start - 1].isspace()
+        if stands_alone and not line[word.end :].strip(" .").isdecimal():
+            return line[: word.start].rstrip()
+    return line
 
 
 def _cell(line: str) -> str:

@@ -16,6 +16,8 @@ from .line import fold
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 30  # rows
 
+_TOTAL = re.compile(r"(?:(?:grand|party|sub) ?)?(?:totals?|sum|average|avg)\W*", re.IGNORECASE)
+
 
 class Row(NamedTuple):
     line: int
@@ -40,6 +42,7 @@ def read_party(text: str, grammar: Grammar, ignore: Collection[str] = ()) -> Par
     rows = [row for row in rows if row.cells != header.cells]  # two lists, pasted together
     if not rows:
         raise Malformed(f"There are no characters under the header on line {header.line}.")
+    _refuse_totals(rows)
     party = Party({}, _remarks(header, rows, columns))
     found = _columns(header, columns, [*ignore, *party.remarks])
     for row in rows:
@@ -49,6 +52,18 @@ def read_party(text: str, grammar: Grammar, ignore: Collection[str] = ()) -> Par
         except Refusal as refusal:
             raise on_line(row.line, refusal) from None
     return party
+
+
+def _refuse_totals(rows: list[Row]) -> None:
+    """A row that sums up those above it could pass for a character."""
+    for row in rows[1:]:
+        first = next(cell for cell in row.cells if cell)
+        if _TOTAL.fullmatch(first):
+            detail = (
+                f'"{first[:80]}" looks like a row of totals: take it out. '
+                "If it is a character, put it first."
+            )
+            raise on_line(row.line, Malformed(detail))
 
 
 def _remarks(header: Row, rows: list[Row], columns: Columns) -> list[str]:

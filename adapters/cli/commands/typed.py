@@ -20,7 +20,7 @@ from ..backend import Backend
 from ..declaring import AsJson, command
 from ..files import STANDARD
 from ..terminal import body_of, out, print_json, progress, warn
-from ..text_files import read_text
+from ..text_files import Encoding, read_text
 from ..views.entries import Log
 from ..views.text import Json
 from ..where import CampaignBackend
@@ -34,9 +34,11 @@ def play(
     file: Annotated[Path, typer.Argument(help="One line of shorthand each; - for standard input.")],
     again: Annotated[bool, typer.Option("--again", help="Even if it was played before.")] = False,
     as_json: AsJson = False,
+    encoding: Encoding = None,
 ) -> None:
     """Record a file of session notes, with the dice as thrown: every line, or none."""
-    typed, state = read_text(file, LARGEST_BATCH_BODY), backend.call(get_campaign)
+    typed = read_text(file, LARGEST_BATCH_BODY, encoding)
+    state = backend.call(get_campaign)
     cast = [sheet["name"] for sheet in state["characters"]]
     read = partial(read_notes, typed, grammar_of(state["system"]), cast)
     notes = read(state["entry"] + 1)
@@ -73,10 +75,11 @@ def roster(
         list[str] | None, typer.Option(help="A column to pass over. Repeatable.")
     ] = None,
     as_json: AsJson = False,
+    encoding: Encoding = None,
 ) -> None:
     """Create a party from a spreadsheet, one character a row: all of them, or none."""
     grammar = grammar_of(backend.call(get_campaign)["system"])
-    party = read_party(read_text(file, LARGEST_BATCH_BODY), grammar, ignore or ())
+    party = read_party(read_text(file, LARGEST_BATCH_BODY, encoding), grammar, ignore or ())
     for title in party.remarks:
         if title not in (ignore or ()):
             warn(f"Passed over the column {title}.")
