@@ -63,6 +63,7 @@ class FreeRoll(Command, tag="free_roll"):
     access = Access.OWNER
     rolls = True
     positional = "expression character label"
+    borrows = ("roll",)
     example = "free roll 4d6kh3 Mei"
 
     expression: Annotated[Notation, doc("Such as 2d6+1, d%, 4d6kh3 or 2d20kl1")]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 
 from ..core.dice import check_size
-from ..core.refusals import Malformed
+from ..core.refusals import Malformed, Refusal
 from ..core.values import LONGEST_NAME
 from .expressions import LARGEST, Expression, Term, too_large
 from .other_notations import left_out
@@ -100,8 +100,14 @@ class _Parser:
             raise self._puzzled(f"a number is missing before {self._next() or 'the end'}")
         amount = self._number() if self._at_number() else 1
         if self._next() in self._letters:
-            amount *= self._letters[self._tokens.pop()]()
+            amount *= self._letter()
         return Expression(1).scaled(amount)
+
+    def _letter(self) -> int:
+        try:
+            return self._letters[self._tokens.pop()]()
+        except Refusal as refusal:  # the c of `6d6cs>4` was never meant as a number
+            raise self._left_out() or refusal from None
 
     def _bracketed(self) -> Expression:
         self._depth += 1
@@ -128,8 +134,10 @@ class _Parser:
     def _take(self, token: str) -> bool:
         return self._next() == token and bool(self._tokens.pop())
 
+    def _left_out(self) -> Malformed | None:
+        why = left_out(self._plain[: 2 * LONGEST_NAME])
+        return Malformed(f"{self._text[:LONGEST_NAME]} cannot be rolled. {why}") if why else None
+
     def _puzzled(self, why: str) -> Malformed:
-        shown = self._text[:LONGEST_NAME]
-        if other := left_out(self._plain[: 2 * LONGEST_NAME]):
-            return Malformed(f"{shown} cannot be rolled. {other}")
-        return Malformed(f"{shown} is not dice notation: {why}. Try 2d6+1 or 4d6kh3.")
+        detail = f"{self._text[:LONGEST_NAME]} is not dice notation: {why}. Try 2d6+1 or 4d6kh3."
+        return self._left_out() or Malformed(detail)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...domain.common.other_notations import left_out
 from ...domain.core.refusals import Malformed
+from .english import SECRECY
 from .known import Known
 from .line import Line, Word
 from .terms import Number, Reference, Term, quoted
@@ -16,6 +17,18 @@ _PIECES = re.compile(r"(?:k[hl]?|d[hl]|[cdtx()%])+", re.IGNORECASE)  # as in `2 
 _LABEL_KEYWORDS = ("to", "label")
 _SECRECY = re.compile(r"(?<!the )(?<!\ba )\b(?:secret|hidden|private|gm only)\W*$", re.IGNORECASE)
 _FACES = re.compile(r"\b(?:dice|rolled) [0-9]", re.IGNORECASE)
+_DICE = re.compile(r"(?:[a-z]+\()?[\W\dx]*d ?(?:[0-9%(]|f\b)", re.IGNORECASE)
+
+
+def opens_with_dice(line: Line) -> bool:
+    """Whether dice notation comes next, past any name or `secret`."""
+    with line.peeking():
+        for _ in range(3):
+            if name := line.mention("character"):
+                line.at += name.length
+            elif line.word.is_comma or line.word.key in SECRECY:
+                line.take()
+        return bool(_DICE.match(line.source, line.word.start))
 
 
 class Face(Number):
@@ -76,6 +89,13 @@ def _take_comment(line: Line) -> str:
 
 class TrailingLabel(Phrase):
     """With no keyword before it, it must not swallow what was meant to change the roll."""
+
+    def is_introduced(self, line: Line) -> bool:
+        """As in `for initiative`. `for Mei` may mean that the roll is hers."""
+        if line.word.key != "for":
+            return False
+        with line.peeking(1):
+            return line.word.is_lower and not line.mention("character")
 
     def read(self, line: Line) -> str:
         before = line.ahead(-1)

@@ -10,6 +10,7 @@ from ...domain.core.fields import Field, Shape
 from ...domain.core.refusals import Malformed, Refusal
 from . import english
 from .claims import Claim
+from .dice import Notation, TrailingLabel
 from .doubts import Unquoted, check_quoted
 from .endings import Endings, TextKind
 from .line import Line
@@ -145,7 +146,9 @@ class Filling(Endings):
         if free.is_label and word.is_lower and line.ahead(1).key and not self._outer:
             if word.key == "because":
                 return None
-            if word.key in english.REASONS and not free.field.required:
+            if isinstance(free.term, TrailingLabel) and free.term.is_introduced(line):
+                line.take()
+            elif word.key in english.REASONS and not free.field.required:
                 raise in_doubt(line, f"{line.shown} could begin a reason: write because.")
             self._pass_a_lead(free)
         if line.word.is_bare:
@@ -170,7 +173,8 @@ class Filling(Endings):
             return Claim(free)
         if self._could_count(sure, free):
             raise in_doubt(line, f"{line.shown} looks like a count: give the {what} first.")
-        if not sure.skip or line.ahead(sure.skip).quoted or isinstance(free.term, Nested):
+        is_no_text = isinstance(free.term, Nested | Notation)
+        if not sure.skip or line.ahead(sure.skip).quoted or is_no_text:
             return sure
         its_own_name = sure.slot is free and not free.field.shape.word
         if its_own_name and isinstance(free.term, Prose):

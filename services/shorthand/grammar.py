@@ -9,13 +9,15 @@ from functools import cache
 from msgspec import structs
 
 from ...domain.common.amend import check_placeable
+from ...domain.common.free_rolls import FreeRoll
 from ...domain.common.reasons import Explained
-from ...domain.core.commands import Access, Command, Nesting
+from ...domain.core.commands import Command, Nesting
 from ...domain.core.refusals import Malformed, Refusal
 from ...domain.core.values import Value, plain
 from ..engine.codec import Codec, codec_of, encode
 from ..engine.decoding import parse_json
 from .columns import Columns
+from .dice import opens_with_dice
 from .english import SECRECY
 from .known import Known
 from .line import LONGEST_PHRASE, Line
@@ -53,7 +55,7 @@ class Grammar:
 
     def read(self, text: str, known: Known) -> Explained:
         """As `parse`, and with any reason for which the command has no field."""
-        text = text.strip().lstrip("\ufeff/!").strip()
+        text = text.strip().lstrip("/!").strip()
         if re.search("[\ud800-\udfff]", text):
             raise Malformed("That line holds bytes which are not text.")
         if text.startswith("{"):
@@ -76,7 +78,7 @@ class Grammar:
         return self._earlier(text, then, now).command
 
     def _earlier(self, text: str, then: Known, now: Known) -> Explained:
-        found = self._verbs.at(Line(text.strip().lstrip("\ufeff/!"), then))
+        found = self._verbs.at(Line(text.strip().lstrip("/!"), then))
         if found and issubclass(found[0][0], Nesting):
             check_placeable(found[0][0])
         return self.read(text, replace(then, today=now))
@@ -123,6 +125,7 @@ class Grammar:
     def _command_first(self, text: str, known: Known) -> Explained:
         line = Line(text, known)
         kinds, length = self._kinds(line)
+        kinds = self._by_dice(kinds, line.from_word(length))
         first, *rivals = best([reading(line.from_word(length), k, self._records[k]) for k in kinds])
         if isinstance(first.result, Refusal):
             raise first.result
@@ -135,6 +138,15 @@ class Grammar:
             why = "The one who acts is named first" if first.swapped else "That has two readings"
             raise Malformed(f"{why}. Did you mean {lines}?")
         return first.result
+
+    def _by_dice(self, kinds: Kinds, line: Line) -> Kinds:
+        """`roll` is the game's own, unless dice follow it and the game's takes none."""
+        own = [kind for kind in kinds if kind is not FreeRoll]
+        if not own or own == kinds:
+            return kinds
+        if not opens_with_dice(line):
+            return own
+        return [kind for kind in own if self._records[kind].takes_dice] or [FreeRoll]
 
     def _as_others(self, kind: type[Command], rest: str, known: Known) -> list[Explained | Refusal]:
         """What the words after a command's name would say to the commands that are akin to it."""
@@ -168,7 +180,7 @@ class Grammar:
         name = line.mention("character") or line.mention("thing")
         line.at = name.length if name else 0
         verb = self._verbs.said_of_someone(line)
-        if not (name and verb) or self._verbs.owners[verb[0]].access is not Access.OWNER:
+        if not (name and verb) or not self._verbs.is_done_by_someone(verb[0]):
             return None
         rest = line.source[line.ahead(verb[1] - 1).end :]
         said = self._command_first(f"{verb[0]} {quoted(name.text)}, {rest}", line.known)

@@ -84,6 +84,11 @@ class Record(Term):
         self.free = bool(self.positional) and self.positional[0].term.free
         self.wanted = self.positional[0].term.wanted if self.positional else self.usage("")
 
+    @property
+    def takes_dice(self) -> bool:
+        """Whether dice such as `2d6` may come with no keyword."""
+        return any(isinstance(slot.term, Notation | Sides) for slot in self.positional)
+
     def _derived(self) -> list[Slot]:
         """Those it needs, those that name something, and its number if it has only one."""
         numbers = [slot for slot in self.slots if isinstance(slot.term, Number)]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from ...domain.core.commands import Command
+from ...domain.core.commands import Access, Command
 from .english import third_person
 from .line import Line, fold
 from .terms import spaced
@@ -18,6 +18,7 @@ class Verbs:
         owned = [(spaced(n), kind) for kind in kinds for n in (*kind.aliases, kind.type())]
         borrowed = [(spaced(n), kind) for kind in kinds for n in kind.borrows]
         self.owners = dict(owned)
+        self.owners |= {name: kind for name, kind in borrowed if name not in self.owners}
         self._answering = defaultdict[str, Kinds](list)
         for name, kind in (*self.owners.items(), *owned, *borrowed):
             if kind not in self._answering[fold(name)]:
@@ -33,6 +34,10 @@ class Verbs:
     def said_of_someone(self, line: Line) -> tuple[str, int] | None:
         """The name of the command that comes next, as `rolls` does in `Mei rolls`."""
         return line.phrase(self._said_of)
+
+    def is_done_by_someone(self, name: str) -> bool:
+        """Whether a command of this name is a character's own act."""
+        return any(kind.access is Access.OWNER for kind in self._answering[fold(name)])
 
     def akin(self, kind: type[Command]) -> Kinds:
         """The other commands with a word in common, as `foe attack` has with `attack`."""
