@@ -3,6 +3,7 @@
 import re
 
 _BY_HAND = "Roll again for each die that calls for it."
+_KEEP = "Keep and drop are written kh, kl, dh and dl, as in 4d6kh3."
 
 # The first that is found explains the refusal, so `d6!>4` explodes and counts no successes.
 _LEFT_OUT = {
@@ -20,9 +21,8 @@ _LEFT_OUT = {
     r"(?<![a-z])(?:dis|(?:dis)?adv(?:antage)?)\b": (
         "Advantage is written 2d20kh1, and disadvantage 2d20kl1."
     ),
-    r"\b(?:keep|drop|(?:high|low)e(?:r|st)|best|worst)\b|[0-9] ?-? ?[hl](?![a-z])|[0-9][bwp][hl]?[0-9]": (
-        "Keep and drop are written kh, kl, dh and dl, as in 4d6kh3."
-    ),
+    r"\b(?:keep|drop|higher|highest|lower|lowest|best|worst)\b": _KEEP,
+    r"[0-9] ?-? ?[hl](?![a-z])|[0-9][bwp][hl]?[0-9]": _KEEP,
     r"[0-9](?:mi|ma)[nx]?[0-9]": "A minimum or maximum for each die is not supported.",
     r"[a-z]{3}\(": "Functions are not supported.",
     r"[/÷]": "Division is not supported.",

@@ -1,10 +1,8 @@
 """Garbled and repetitive lines: none crashes the grammar, and its work is linear in the line."""
 
 import random
-import sys
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 
 import pytest
 
@@ -14,6 +12,7 @@ from kiledger.services.shorthand import english, grammar_of
 from kiledger.services.shorthand.grammar import LONGEST_LINE
 from kiledger.testing.contract import names_in
 from tests.faults.load import SOAK
+from tests.support.calls import calls_in
 
 NOISE = [
     *"\"“”'‘«,;:=-+.[({#/!\n\0_",
@@ -82,14 +81,7 @@ class Fuzzer:
             return self.grammar.parse(line, known)
 
     def work(self, line):
-        """How many calls it takes to read a line, whether in Python or in C."""
-        calls = count()
-        sys.setprofile(lambda *_: next(calls))
-        try:
-            self.read(line, self.seats[0])
-        finally:
-            sys.setprofile(None)
-        return next(calls)
+        return calls_in(self.read, line, self.seats[0])
 
 
 def test_a_garbled_line_is_refused_or_else_read_as_what_can_be_written_back(system):
