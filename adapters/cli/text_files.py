@@ -36,7 +36,8 @@ def read_text(file: Path, largest: int, encoding: str | None = None) -> str:
         raise Malformed(f"{file} is not text in UTF-8, UTF-16 or Windows-1252: {_ADVICE}.")
     if not (encoding or read.marked) and read.encoding in _GUESSES:
         _check_guess(file, read)
-    return re.sub(r"\r*\n|\r", "\n", read.text).rstrip("\x1a\x00")
+    # Where two files were joined, the second's mark is left at the start of a line.
+    return re.sub(r"(?:\r*\n|\r)\ufeff?", "\n", read.text).rstrip("\x1a\x00")
 
 
 def _read_bytes(file: Path, largest: int) -> bytes:

@@ -46,6 +46,12 @@ def test_unicode_or_a_named_encoding_is_read_without_a_notice(
     assert (cast(seln), result.stderr) == ([name], "")
 
 
+def test_two_files_may_be_joined_end_to_end(local):
+    notes = "# Monday\nnote Rain\n".encode("utf-8-sig")
+
+    assert "Recorded 2 entries." in local("play -", input=notes * 2)
+
+
 def test_notes_take_an_encoding_too(local):
     played = local("play - --encoding koi8-r", input="note Вера ушла".encode("koi8-r"))
 
