@@ -31,7 +31,7 @@ ROUTE_RULES = {
 ANY_PLAYERS = "create_character note flag"
 FOR_THEIR_OWN = """rename_character advance mark_element convert_compensation_ki spend_charge aid
     sync unsync choose_chakra challenge answer_challenge decline_challenge attack assess roll
-    correct_roll"""
+    free_roll correct_roll"""
 IF_TRUSTED = """boost break heal_break grant_bonus_ki lock_ki unlock_ki grant_compensation_ki
     grant_charge grant_boon remove_boon lock_chakra unlock_chakra inflict_condition end_condition
     damage change_counter"""
