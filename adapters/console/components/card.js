@@ -30,6 +30,12 @@ export function card(seat, kind, subject, { live, about, more }, ...body) {
   );
 }
 
-/** A name and its value. */
-export const stat = (name, value, changed) =>
-  h("span.stat", { class: changed && "changed" }, h("span", name), " ", h("b", value));
+/** A name and its value. One that is `spent` has run out, as Health does. */
+export const stat = (name, value, changed, spent) =>
+  h(
+    spent ? "span.stat.spent" : "span.stat",
+    { class: changed && "changed" },
+    h("span", name),
+    " ",
+    h("b", value),
+  );

@@ -15,6 +15,7 @@ import { coalesced } from "../core/pace.js";
 import { entryItem, entryLink, marks } from "../entries/entry.js";
 import { forkButton } from "../entries/fork.js";
 import { recapButton } from "../entries/recap.js";
+import { gameOf } from "../games/index.js";
 
 const RECENT = 6;
 const BEAT = 1600;
@@ -42,6 +43,7 @@ export function replayView(seat) {
   const heading = h("div");
   const position = h("output.position");
   const missing = problemSlot();
+  const tallies = h("div.row");
   const table = board(seat);
   const track = timeline({ drag: seek, jump });
   const story = answer(showPoint, "aside.card.log.story");
@@ -74,9 +76,10 @@ export function replayView(seat) {
       later.checked && seat.get("/entries", recent),
     ]);
     if (asked === wanted) moveTo(number);
-    fill(heading, sceneHeading(state));
-    table.draw(state, { changes });
     const then = seat.asOf(state);
+    fill(heading, sceneHeading(state));
+    fill(tallies, gameOf(seat).tallies(then, false));
+    table.draw(state, { changes });
     const names = Object.assign({}, ...entries.toReversed().map((entry) => entry.names));
     const item = (entry, index) =>
       entryItem(then, entry, {
@@ -163,7 +166,7 @@ export function replayView(seat) {
       track.node,
       tools,
     ),
-    h("div.with-log", table.node, story.node),
+    h("div.with-log", h("div.stack", tallies, table.node), story.node),
   );
 
   async function draw(place) {

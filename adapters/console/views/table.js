@@ -10,7 +10,7 @@ import { runningLog } from "../entries/log.js";
 import { gameOf } from "../games/index.js";
 
 export function tableView(seat) {
-  const head = sceneBar(seat, () => buttons(seat));
+  const head = sceneBar(seat, () => [buttons(seat), gameOf(seat).tallies(seat, true)]);
   const flags = h("section.stack", { "aria-label": "Flags" });
   const table = board(seat);
   const log = runningLog(seat);

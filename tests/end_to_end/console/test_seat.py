@@ -16,7 +16,7 @@ def test_a_players_options_change_their_odds_and_their_roll(visit, seln, ana):
     expect(link(page, "My seat 1 waiting")).to_be_visible()
 
     button(call, "Turn a Compensation Ki into a Bonus Ki").click()
-    field(call, "Add my Bonus Ki").check()
+    expect(field(call, "Add my Bonus Ki")).to_be_checked()
     expect(call).to_contain_text("Success 26%")  # 56 of the 216 throws of 3d6 reach 13
     button(call, "Roll").click()
 
@@ -73,3 +73,39 @@ def test_a_touch_on_a_charge_asks_first_and_only_for_what_is_the_players_to_say(
     ana.do("create_character", name="Lin", ki={"air": 6, "water": 6, "earth": 6, "fire": 6})
     button(page, "Spend a Charge of Lin’s Air").click()
     expect(field(dialog(page), "Character").get_by_role("option")).to_have_text(["—", "Mei", "Lin"])
+
+
+def test_all_that_a_group_challenge_needs_is_on_its_waiting_card(visit, seln, ana):
+    arts = ['sync Mei water art "Tide Step" +2', "lock chakra Mei water"]
+    seln.call("send_batch", [*arts, "call water vs 9 group"])
+    page = visit(ana, viewport=PHONE)
+    call = page.get_by_role("region", name="Waiting for me")
+
+    expect(call).to_contain_text("must first choose which Water Chakra is locked")
+    button(call, "Lock Chakra 2").click()
+    button(call, "Aid Tao: +2 for a Charge").click()
+    expect(log(page).first).to_contain_text("+2 Aid from Mei")
+    button(call, "Roll").click()
+
+    expect(card(page, "My last roll")).to_contain_text("Tide Step")
+
+
+def test_what_waits_for_the_storyteller_says_so_to_both(visit, seln, ana):
+    seln.do("create_foe", name="Warden", defenses={"fire": 9}, swaps=[{"air": 7}], hits=2, enrage=2)
+    call = seln.say("call earth vs 9")["number"]
+    seln.call("send_batch", [f"decline {call} Mei", f"decline {call} Tao"])
+    roll = ana.do("challenge", character="Mei", element="fire", dice=[6, 2])["number"]
+    storyteller, player = visit(seln, viewport=PHONE), visit(ana, viewport=PHONE)
+
+    expect(card(storyteller, f"Challenge {call}")).to_contain_text("Everyone has declined.")
+    expect(card(storyteller, "Warden")).to_contain_text("SwapsFire 9 → Air 7Enrage+2 Fury")
+    expect(card(player, "My last roll")).to_contain_text("Waits for the Storyteller’s grade")
+    expect(card(player, "Warden")).not_to_contain_text("Air")
+
+    button(card(storyteller, f"Roll {roll}"), "Grade").click()
+    field(dialog(storyteller), "Difficulty").fill("9")
+    button(dialog(storyteller), "Grade").click()
+
+    expect(card(player, "My last roll")).to_contain_text("Success")
+    expect(card(player, "My last roll")).not_to_contain_text("Waits")
+    expect(card(storyteller, f"Roll {roll}")).to_have_count(0)

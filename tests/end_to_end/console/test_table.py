@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
-from .pages import button, card, dialog, dice, ki, log
+from tests.support.table import Table
+
+from .pages import PHONE, button, card, dialog, dice, ki, link, log
 
 
 def test_each_effect_is_one_click_or_key_and_shows_on_the_sheet(visit, seln):
@@ -77,3 +79,38 @@ def test_a_group_is_called_from_part_of_the_party_and_shows_beside_three_sheets(
     expect(call).to_contain_text("Mei rolled")
     for shown in (card(page, "Lin"), button(call, "Roll for Lin"), button(page, "Lin attacks")):
         expect(shown).to_be_in_viewport(ratio=1)
+
+
+def test_open_tales_combat_is_run_from_a_card_above_the_sheets(visit, gateway):
+    table = Table.create(gateway, "open-tale")
+    ana = table.admit("Ana")
+    ana.do("create_character", name="Bram")
+    setting = ["create Rat npc", "start session", "mark Bram Poisoned 3", "damage Bram 5"]
+    table.call("send_batch", [*setting, "damage Rat 20", "combat Bram, Rat dice 3 3 3 3"])
+    storyteller, player = visit(table, viewport=PHONE), visit(ana, viewport=PHONE)
+    combat = card(storyteller, "Combat")
+
+    expect(combat.get_by_text("tied")).to_have_count(2)
+    expect(button(combat, "Break tie")).to_be_in_viewport()
+    expect(storyteller.locator(".spent")).to_have_text("Health 0 / 13")
+    button(combat, "Next turn").click()
+    turn = player.get_by_role("region", name="Waiting for me")
+    expect(turn.get_by_role("button")).to_contain_text(["Move", "Drink potion", "Overcome mark"])
+    button(combat, "End combat").click()
+    button(dialog(storyteller), "End combat").click()
+    button(player, "Recover: Bram").click()
+    button(dialog(player), "Recover").click()
+
+    expect(log(storyteller).first).to_contain_text("Bram recovers after combat")
+    expect(combat).to_have_count(0)
+
+
+def test_dissonance_is_shown_between_sessions_and_in_the_replay(visit, seln):
+    seln.do("settle_mistake", fault="player", size="small", dice=[4])
+    seln.do("end_session")
+    page = visit(seln)
+
+    expect(button(page, "Dissonance 4")).to_be_visible()
+    link(page, "Replay").click()
+    page.get_by_role("slider").fill(str(seln.last - 2))
+    expect(button(page, "Dissonance 0")).to_be_visible()

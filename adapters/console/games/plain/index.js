@@ -22,6 +22,8 @@ export const plain = {
   things,
   /** The buttons for what is done most during a Scene. */
   buttons: (seat) => usualButtons(seat, "scene"),
+  /** The figures of the campaign as a whole, shown at every point. `live` ones have controls. */
+  tallies: () => null,
   /** What waits for a player's own characters, as parts for `patch`. */
   waiting: (seat) => thingsAt(seat, true),
   /** What else a player sees from their seat, likewise. */

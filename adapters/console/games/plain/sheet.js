@@ -33,7 +33,8 @@ export function values(seat, pairs, changed, figure) {
   const [long, short] = [true, false].map((is) =>
     singles.filter(([, value]) => say(value).length > LONGEST_TILE === is),
   );
-  const tile = ([key, value]) => figure(key, stat(words(key), capital(say(value)), changed(key)));
+  const tile = ([key, value]) =>
+    figure(key, stat(words(key), capital(say(value)), changed(key), isSpent(value)));
   const state = ([key]) => figure(key, stat(null, words(key), changed(key)));
   return [
     long.map(([key, value]) => h("section", h("h3", words(key)), h("p", say(value)))),
@@ -44,6 +45,8 @@ export function values(seat, pairs, changed, figure) {
     ),
   ];
 }
+
+const isSpent = (value) => String(value).startsWith("0 / ");
 
 /** `health` and `max_health` as one value, "9 / 13". */
 function withLimits(pairs) {

@@ -62,8 +62,8 @@ export const things = (seat, state, { live, changes }) =>
   onTable(state).map((item) => part(seat, item, live, changedOn(null, changes)));
 
 /** Those that are calls for this player to answer, or else all the others. */
-export const thingsAt = (seat, waiting) =>
-  onTable(seat.state)
+export const thingsAt = (seat, waiting, state = seat.state) =>
+  onTable(state)
     .filter((item) => waitsFor(seat, item) === waiting)
     .map((item) => part(seat, item, true, changedOn(null)));
 

@@ -17,9 +17,8 @@ export const USUAL = {
         : ["roll_challenge", "set_difficulty", "set_stakes", "assist", "oppose"],
   },
   "open-tale": {
-    scene: () => ["challenge", "attack", "use_skill", "call_challenge", "start_combat"],
+    scene: () => ["challenge", "attack", "use_skill", "call_challenge", "surprise", "start_combat"],
     calls: () => ["answer_challenge", "withdraw_challenge"],
-    combat: () => ["next_turn", "roll_initiative", "end_combat"],
   },
   alyria: {
     scene: () => ["challenge", "call_challenge", "trump"],

@@ -67,12 +67,14 @@ const answerable = (seat, call) =>
 function callPart(seat, state, call, live) {
   const characters = awaitedBy(call, state);
   const names = call.characters.length ? characters.map(({ name }) => name).join(", ") : "anyone";
+  const isSpurned = !characters.length && call.declined.length > 0;
   const aids = live ? possibleAid(seat, call, characters) : [];
   const draw = () =>
     callCard(
       call,
       callTerms(seat, call, names),
       progress(seat, call),
+      isSpurned && h("p.outlook", "Everyone has declined."),
       live && callTools(seat, call, aids),
     );
   return [[call, characters, aids, state.running], draw];
@@ -152,5 +154,19 @@ function waitingCard(seat, first, character) {
   const refusal = { type: "decline_challenge", call: first.call, character: character.id };
   const extra = !first.mandatory && sendButton(seat, "Decline", refusal);
   const elements = () => call().elements;
-  return callCard(first, terms, attempt(seat, answerTo(first, character), { elements, extra }));
+  const roll = attempt(seat, answerTo(first, character), { elements, extra });
+  const allies = following(seat, () => {
+    const others = awaitedBy(call(), seat.state).filter(({ id }) => id !== character.id);
+    const aids = possibleAid(seat, call(), others).filter((aid) => aid.character === character.id);
+    const offer = () =>
+      h(
+        "div.row.small",
+        aids.map((aid) => aidButton(seat, aid)),
+      );
+    return [
+      [[call().answers, call().declined], () => progress(seat, call())],
+      [aids, offer],
+    ];
+  });
+  return callCard(first, terms, allies, roll);
 }

@@ -1,7 +1,7 @@
 import { chips } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
-import { capital } from "../../core/words.js";
+import { capital, signed } from "../../core/words.js";
 
 export const ATTRIBUTES = { air: "Insight", water: "Charm", earth: "Prowess", fire: "Drive" };
 export const ELEMENTS = Object.keys(ATTRIBUTES);
@@ -14,6 +14,10 @@ export const elementName = (element) =>
     element in ATTRIBUTES && icon(element),
     capital(element),
   );
+
+/** A Chakra goes by what is synced to it, or else by its place. */
+export const chakraName = ({ synced }, index) =>
+  synced ? `${synced.name} ${signed(synced.bonus)}` : `Chakra ${index + 1}`;
 
 export const elementOptions = (elements) =>
   elements.map((element) => [element, elementName(element)]);

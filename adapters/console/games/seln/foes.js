@@ -4,7 +4,7 @@ import { changedOn } from "../../components/changes.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
-import { byName, dotted, signed } from "../../core/words.js";
+import { byName, capital, dotted, signed } from "../../core/words.js";
 import { figuresOf } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
 import { ELEMENTS, elementName } from "./elements.js";
@@ -46,7 +46,30 @@ function foeCard(seat, foe, { live, isChanged, attackers }) {
       foe.fury > 0 && figure("fury", stat("Fury", signed(foe.fury))),
       foe.hidden_defenses && h("span.mark", icon("hidden"), "Defenses hidden"),
     ),
+    foe.tactics && tactics(foe),
     live && h("div.row.small", foeTools(seat, foe, attackers)),
+  );
+}
+
+/** What a boss will do, which only the Storyteller is told. */
+function tactics({ tactics: { stances, order, enrage }, taken }) {
+  const told = (stance) =>
+    Object.entries(stance)
+      .map(([element, value]) => `${capital(element)} ${value}`)
+      .join(", ");
+  const cycle = (title, steps) =>
+    steps.length > 0 && [
+      h("dt", title),
+      h(
+        "dd",
+        steps.map((step, n) => [n > 0 && " → ", n === taken % steps.length ? h("b", step) : step]),
+      ),
+    ];
+  return h(
+    "dl.facts.tactics",
+    cycle("Swaps", stances.map(told)),
+    cycle("Order", order.map(capital)),
+    enrage > 0 && [h("dt", "Enrage"), h("dd", `${signed(enrage)} Fury for each wrong element`)],
   );
 }
 

@@ -10,6 +10,7 @@ import { arithmetic } from "./arithmetic.js";
 import { calls, othersCalls, waiting } from "./calls.js";
 import { openChallenge } from "./challenge.js";
 import { foes } from "./foes.js";
+import { grade, ungraded } from "./grades.js";
 import { correctButtons, rollsIn, slips } from "./mistakes.js";
 import { settleButton, settleUnrecorded } from "./settling.js";
 import { sheet } from "./sheet.js";
@@ -17,25 +18,24 @@ import { sheet } from "./sheet.js";
 const isVeiled = (roll) => roll.secrecy !== "open";
 
 function buttons(seat) {
-  const { dissonance } = seat.state;
   return [
     seat.can("call_challenge") &&
       seat.cast.length > 0 &&
       button("Call a Challenge", () => openChallenge(seat), { look: "primary" }),
     formButton(seat, "Add a foe", { type: "create_foe" }),
-    dissonance !== null &&
-      withTool(
-        figuresOf(seat, null)("dissonance", stat("Dissonance", dissonance)),
-        dissonance > 0 &&
-          formButton(seat, icon("edit"), { type: "spend_dissonance" }, tool("Spend Dissonance")),
-      ),
   ];
 }
 
-function grade(seat, entry) {
-  const waits = rollsIn(entry).some((roll) => !roll.group) && !entry.rolls[0]?.outcome;
-  const label = `Grade entry ${entry.number}`;
-  return waits && !entry.voided_by && entryButton(seat, "Grade", "grade", entry, { label });
+function tallies(seat, live) {
+  const { dissonance } = seat.state;
+  const spend = { type: "spend_dissonance" };
+  return (
+    dissonance !== null &&
+    withTool(
+      figuresOf(seat, null)("dissonance", stat("Dissonance", dissonance)),
+      live && dissonance > 0 && formButton(seat, icon("edit"), spend, tool("Spend Dissonance")),
+    )
+  );
 }
 
 function remedies(seat, entry, earlier) {
@@ -51,13 +51,18 @@ function remedies(seat, entry, earlier) {
 
 export const seln = {
   sheet,
-  things: (seat, state, options) => [...calls(seat, state, options), ...foes(seat, state, options)],
+  things: (seat, state, options) => [
+    ...calls(seat, state, options),
+    ...ungraded(seat),
+    ...foes(seat, state, options),
+  ],
   buttons,
+  tallies,
   waiting,
   around: (seat) => [...othersCalls(seat), ...foes(seat, seat.state, { live: true })],
   arithmetic,
   hides: (entry) => rollsIn(entry).some(isVeiled),
-  entryTools: grade,
+  entryTools: (seat, entry) => seat.runsTable && grade(seat, entry),
   remedies,
   slips,
   unrecorded: settleUnrecorded,

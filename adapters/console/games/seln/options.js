@@ -11,6 +11,7 @@ import {
 import { tell } from "../../components/toast.js";
 import { h, patch } from "../../core/dom.js";
 import { inWords, signed } from "../../core/words.js";
+import { chakraName } from "./elements.js";
 
 const CATEGORIES = ["circumstantial", "art", "equipment", "boon", "attribute"];
 
@@ -27,10 +28,23 @@ export function options(seat, id, element, changed) {
   const without = new Set();
   const ki = () => seat.character(id).elements[element()];
 
-  const convert = () =>
-    tell(seat.send({ type: "convert_compensation_ki", character: id, element: element() })).then(
-      changed,
-    );
+  const send = (command) => tell(seat.send({ ...command, character: id, element: element() }));
+
+  async function convert() {
+    await send({ type: "convert_compensation_ki" });
+    bonusKi.checked = true;
+    await changed();
+  }
+
+  /** No roll can be made until a lock has its Chakra. */
+  function chakraChoice() {
+    const offer = (chakra, index) =>
+      !chakra.locked &&
+      button(`Lock ${chakraName(chakra, index)}`, () =>
+        send({ type: "choose_chakra", chakra: index + 1 }),
+      );
+    return h("div.row", { role: "group", "aria-label": "Chakra to lock" }, ki().chakra.map(offer));
+  }
 
   function applies({ name, bonus }) {
     const oninput = () => (box.checked ? without.delete(name) : without.add(name));
@@ -41,6 +55,7 @@ export function options(seat, id, element, changed) {
   function draw() {
     const converts = !ki().bonus_ki && seat.character(id).compensation_ki > 0;
     patch(offers, [
+      ki().chakra_to_choose > 0 && [ki().chakra, chakraChoice],
       (ki().bonus_ki || bonusKi.checked) && ["add", () => labelled("Add my Bonus Ki", bonusKi)],
       converts && ["convert", () => button("Turn a Compensation Ki into a Bonus Ki", convert)],
     ]);

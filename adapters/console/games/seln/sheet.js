@@ -10,7 +10,7 @@ import { capital, dotted, signed, words } from "../../core/words.js";
 import { figuresOf, tool, withTool } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
 import { openChallenge } from "./challenge.js";
-import { ATTRIBUTES, ELEMENTS, elementName } from "./elements.js";
+import { ATTRIBUTES, chakraName, ELEMENTS, elementName } from "./elements.js";
 
 const MOST_PIPS = 6;
 const TOOLS = [
@@ -108,7 +108,7 @@ function states(ki, act, figure) {
   const tag = (kind, ...content) => h("span.tag", { class: kind }, content);
   const times = (count) => (count > 1 ? ` ×${count}` : "");
   const chakra = ({ synced, locked }, index) => {
-    const name = synced ? `${synced.name} ${signed(synced.bonus)}` : `Chakra ${index + 1}`;
+    const name = chakraName({ synced }, index);
     if (locked) return figure(`chakra.${index + 1}`, tag("off", icon("lock"), name));
     const choose = tag("bad", `Lock ${name}?`);
     const verb = `Lock ${name} in`;
@@ -152,7 +152,7 @@ function counters(seat, character, live, changed) {
     const given = { ...command, character: character.id };
     const look = tool(`${verb} ${character.name}’s ${name}`);
     return withTool(
-      figure(path, stat(name, value, changed(path))),
+      figure(path, stat(name, value, changed(path), path === "counters.health" && !value)),
       live && command && formButton(seat, icon("edit"), given, look),
     );
   };

@@ -1,0 +1,26 @@
+// Open Tale is drawn plainly, but for its Combat card.
+
+import { plain } from "../plain/index.js";
+import { things, thingsAt } from "../plain/things.js";
+import { combat } from "./combat.js";
+
+const apart = (state) => ({ ...state, combat: null });
+
+/** The card waits for a player when it is their turn. */
+function atSeat(seat, waiting) {
+  const isMyTurn = seat.me.characters.includes(seat.state.combat?.turn);
+  return [
+    ...(isMyTurn === waiting ? combat(seat, { live: true }) : []),
+    ...thingsAt(seat, waiting, apart(seat.state)),
+  ];
+}
+
+export const openTale = {
+  ...plain,
+  things: (seat, state, options) => [
+    ...combat(seat, options),
+    ...things(seat, apart(state), options),
+  ],
+  waiting: (seat) => atSeat(seat, true),
+  around: (seat) => atSeat(seat, false),
+};
