@@ -141,7 +141,7 @@ export function replayView(seat) {
       "It holds no token. Each member who opens it sees this point in their own view.",
     );
   const steps = h(
-    "div.row.steps",
+    "div.row.transport",
     control("first", "To the beginning", () => jump(1)),
     control("back", "Step back", () => jump(at - 1)),
     playButton,
