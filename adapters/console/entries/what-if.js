@@ -6,6 +6,7 @@ import { counted, dotted, notation, words } from "../core/words.js";
 import { remedyButton } from "./remedies.js";
 
 const MOST_AFFECTED = 30;
+const ANY_OF = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 /** `redraw` is called once a remedy has been applied. */
 export function affectedList(seat, affected, redraw) {
@@ -63,6 +64,6 @@ function affectedCard(seat, affected, lead, redraw) {
 
 function verdict({ pool, result, range, outcome, outcomes = [] }) {
   const figure = range ? range.join(" to ") : String(result ?? "");
-  const grades = (outcome ? [outcome] : outcomes).map(words).join(" or ");
+  const grades = ANY_OF.format((outcome ? [outcome] : outcomes).map(words));
   return dotted(pool && notation(pool), figure, grades);
 }
