@@ -75,19 +75,22 @@ def test_a_touch_on_a_charge_asks_first_and_only_for_what_is_the_players_to_say(
     expect(field(dialog(page), "Character").get_by_role("option")).to_have_text(["—", "Mei", "Lin"])
 
 
-def test_all_that_a_group_challenge_needs_is_on_its_waiting_card(visit, seln, ana):
-    arts = ['sync Mei water art "Tide Step" +2', "lock chakra Mei water"]
-    seln.call("send_batch", [*arts, "call water vs 9 group"])
-    page = visit(ana, viewport=PHONE)
+def test_all_that_a_group_challenge_needs_is_on_its_waiting_card(visit, seln):
+    bo = seln.admit("Bo")
+    seln.do("hand_over", character="Tao", player="Bo")
+    arts = ['sync Tao air art "Gale Step" +2', "lock chakra Tao air"]
+    seln.call("send_batch", [*arts, "call air vs 9 group"])
+    page = visit(bo, viewport=PHONE, expects=["422"])
     call = page.get_by_role("region", name="Waiting for me")
 
-    expect(call).to_contain_text("must first choose which Water Chakra is locked")
+    expect(call).to_contain_text("must first choose which Air Chakra is locked")
     button(call, "Lock Chakra 2").click()
-    button(call, "Aid Tao: +2 for a Charge").click()
-    expect(log(page).first).to_contain_text("+2 Aid from Mei")
+    expect(call).to_contain_text("+2 Gale Step")
+    button(call, "Aid Mei: +3 for a Charge").click()
+    expect(log(page).first).to_contain_text("+3 Aid from Tao")
     button(call, "Roll").click()
 
-    expect(card(page, "My last roll")).to_contain_text("Tide Step")
+    expect(card(page, "My last roll")).to_contain_text("Gale Step")
 
 
 def test_what_waits_for_the_storyteller_says_so_to_both(visit, seln, ana):
