@@ -77,8 +77,9 @@ def test_a_touch_on_a_charge_asks_first_and_only_for_what_is_the_players_to_say(
 
 def test_all_that_a_group_challenge_needs_is_on_its_waiting_card(visit, seln):
     bo = seln.admit("Bo")
-    seln.do("hand_over", character="Tao", player="Bo")
-    arts = ['sync Tao air art "Gale Step" +2', "lock chakra Tao air"]
+    ki = dict.fromkeys(("air", "water", "earth", "fire"), 10)
+    seln.do("create_character", name="Lin", player="Bo", ki=ki, chakra={"air": 2})
+    arts = ['sync Lin air art "Gale Step" +2', "lock chakra Lin air"]
     seln.call("send_batch", [*arts, "call air vs 9 group"])
     page = visit(bo, viewport=PHONE, expects=["422"])
     call = page.get_by_role("region", name="Waiting for me")
@@ -86,8 +87,8 @@ def test_all_that_a_group_challenge_needs_is_on_its_waiting_card(visit, seln):
     expect(call).to_contain_text("must first choose which Air Chakra is locked")
     button(call, "Lock Chakra 2").click()
     expect(call).to_contain_text("+2 Gale Step")
-    button(call, "Aid Mei: +3 for a Charge").click()
-    expect(log(page).first).to_contain_text("+3 Aid from Tao")
+    button(call, "Aid Mei: +2 for a Charge").click()
+    expect(log(page).first).to_contain_text("+2 Aid from Lin")
     button(call, "Roll").click()
 
     expect(card(page, "My last roll")).to_contain_text("Gale Step")
