@@ -108,7 +108,7 @@ def _after_name(
     keys = set(map(names.key, known))
     for end in range(min(len(words), LONGEST_NAME), 0, -1):
         typed = " ".join(words[:end])
-        for name in (typed, re.sub(r"['’]s$", "", typed)):
+        for name in (typed, names.owner(typed)):
             if name in ids or names.key(name) in keys:
                 return _named(seat, name, " ".join(words[end:]))
     return None
