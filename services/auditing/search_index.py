@@ -43,33 +43,51 @@ _decode = msgspec.msgpack.Decoder(Shard).decode
 
 
 class SearchIndex:
-    """Enough of the index to look up some terms, and any that start as those do.
+    """The index in one seat's view.
 
-    Raises `Unfinished` if it has taken a step in indexing old entries, and needs more.
+    A look-up raises `Unfinished` if it has taken a step in indexing old entries, and needs more.
     """
 
-    def __init__(self, seat: Seat, terms: Iterable[str]) -> None:
-        self._loaded = loaded = seat.loaded
-        shards = set(map(_shard_of, terms))
-        self._stored = _read(seat, shards) if loaded.checkpoint else dict.fromkeys(shards, Shard())
-        if any(shard.upto < loaded.checkpoint for shard in self._stored.values()):
-            self._stored = _extended(seat)
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+
+    def find(self, *terms: str) -> dict[str, int]:
+        """For each term, the entries that have it."""
+
+        def read() -> list[int]:
+            shards = self._stored(set(map(_shard_of, terms)))
+            return [_unpacked(shards[_shard_of(term)].terms.get(term)) for term in terms]
+
+        stored = self._seat.past.stored_sets("search", terms, read)
+        return {term: self._to_date(term, bits) for term, bits in zip(terms, stored, strict=True)}
+
+    def starting(self, start: str) -> dict[str, int]:
+        """The entries of each term that starts so, and has any."""
+        found: dict[str, int] = {}
+        numbers = {_shard_of(start), _shard_of(start + search_words.SPELT)}
+        for number, shard in self._stored(numbers).items():
+            for term in {*shard.terms, *self._recent().get(number, ())}:
+                if term.startswith(start):
+                    found[term] = self._to_date(term, _unpacked(shard.terms.get(term)))
+        return {term: bits for term, bits in found.items() if bits}
+
+    def _stored(self, numbers: Collection[int]) -> dict[int, Shard]:
+        checkpoint = self._seat.loaded.checkpoint
+        shards = _read(self._seat, numbers) if checkpoint else dict.fromkeys(numbers, Shard())
+        if any(shard.upto < checkpoint for shard in shards.values()):
+            shards = _extended(self._seat)
+        return {number: shards[number] for number in numbers}
+
+    def _recent(self) -> dict[int, dict[str, int]]:
+        seat, loaded = self._seat, self._seat.loaded
         if seat.sees_all not in loaded.recent_words:
             recent = seat.past.entries(loaded.checkpoint, loaded.number)
             loaded.recent_words[seat.sees_all] = _postings(seat, recent)
-        self._recent = loaded.recent_words[seat.sees_all]
+        return loaded.recent_words[seat.sees_all]
 
-    def find(self, term: str) -> int:
-        shard = _shard_of(term)
-        stored, recent = self._stored[shard].terms.get(term), self._recent.get(shard, {})
-        bits = index.union([_unpacked(stored), recent.get(term, 0)])
-        return index.within(bits, 0, self._loaded.number + 1)  # the store may have gone further
-
-    def starting(self, start: str) -> dict[str, int]:
-        """The entries of each term at hand that starts so, and has any."""
-        known = {t for n, s in self._stored.items() for t in (*s.terms, *self._recent.get(n, ()))}
-        found = ((term, self.find(term)) for term in known if term.startswith(start))
-        return {term: bits for term, bits in found if bits}
+    def _to_date(self, term: str, stored: int) -> int:
+        bits = index.union([stored, self._recent().get(_shard_of(term), {}).get(term, 0)])
+        return index.within(bits, 0, self._seat.loaded.number + 1)  # the store may have gone on
 
 
 def _extended(seat: Seat) -> dict[int, Shard]:

@@ -8,7 +8,7 @@ from ...domain.core import names
 from ...domain.core.refusals import Missing
 from ...projections import index, search_words
 from ...projections.search_terms import NAMED, Bearer, member
-from ...projections.search_words import FILLERS, SPELT, Word
+from ...projections.search_words import FILLERS, Word
 from ..engine.seats import Seat
 from .search_index import SHORTEST_START, SearchIndex
 
@@ -27,13 +27,13 @@ def by_words(seat: Seat, query: str) -> Found:
         return Found(0, set())
     stems = {word.stem for word in words}
     named = {member(id): stems & search_words.terms(name) for id, name in seat.members.items()}
-    lookup = SearchIndex(seat, [*stems, *filter(named.get, named)])
+    found = SearchIndex(seat).find(*sorted(stems), *filter(named.get, named))
     entries, terms = list[int](), set(stems)
     for word in words:
         members = (term for term, own in named.items() if word.stem in own)
-        bits = index.union(map(lookup.find, (word.stem, *members)))
+        bits = index.union(found[term] for term in (word.stem, *members))
         if not bits and word is words[-1] and _may_be_unfinished(word):
-            started = SearchIndex(seat, [word.spelt, word.spelt + SPELT]).starting(word.spelt)
+            started = SearchIndex(seat).starting(word.spelt)
             bits = index.union(started.values())
             terms.update(started)
         entries.append(bits)
@@ -46,7 +46,7 @@ def by_name(seat: Seat, text: str) -> int:
     present = {**campaign.table.things(), **campaign.names()}
     if text in present:
         return _mentioning(seat, [text])
-    lookup = SearchIndex(seat, [NAMED])
+    lookup = SearchIndex(seat)
     if found := _bearing(seat, lookup, text, present) or _mentioning(seat, [text]):
         return found
     # For the start of a name, those who are here come before those who have gone.
@@ -62,7 +62,7 @@ def by_name(seat: Seat, text: str) -> int:
 def last_called(seat: Seat, text: str) -> tuple[str, str] | None:
     """The id and the name then of whoever last went by this id or this whole name."""
     found = _mentioning(seat, [text]) or index.union(
-        SearchIndex(seat, [NAMED]).starting(f"{NAMED}{names.key(text)}\t").values()
+        SearchIndex(seat).starting(f"{NAMED}{names.key(text)}\t").values()
     )
     if not found:
         return None
@@ -75,7 +75,7 @@ def every_name(seat: Seat) -> list[str]:
     """Each name that a character, a foe or the like has ever had in this view."""
     campaign = seat.campaign
     present = [*campaign.names().values(), *campaign.table.things().values()]
-    return _ever(SearchIndex(seat, [NAMED]), present)
+    return _ever(SearchIndex(seat), present)
 
 
 def _telling(seat: Seat, words: list[Word]) -> list[Word]:

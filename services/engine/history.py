@@ -1,6 +1,6 @@
 """A campaign's past, in one view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -44,24 +44,32 @@ class Past:
 
     def find(self, *terms: str) -> list[int]:
         """For each term, the set of entries that have it."""
-        # Each screen at a table, and each page of one list, asks the same of the same moment.
-        kept, key = self._loaded.found, (self._sees_all, terms)
-        if (sets := kept.get(key)) is None:
-            sets = self._find(terms)
-            if len(kept) >= KEPT_FINDS:
-                kept.clear()
-            if len(terms) <= KEPT_FINDS:
-                kept[key] = sets
-        return list(sets)
-
-    def _find(self, terms: Sequence[str]) -> list[int]:
         loaded, sees_all = self._loaded, self._sees_all
         read = partial(loaded.journal.find, terms, sees_all=sees_all)
-        stored = with_repair(loaded.journal, read) if loaded.checkpoint else [0] * len(terms)
+        stored = self.stored_sets("audit", terms, partial(with_repair, loaded.journal, read))
         recent = (index.find(loaded.recent_postings, term, sees_all=sees_all) for term in terms)
         # The store may have gone past the entry that was loaded.
         both = map(index.union, zip(stored, recent, strict=True))
         return [index.within(bits, 0, loaded.number + 1) for bits in both]
+
+    def stored_sets(
+        self, index_name: str, terms: Sequence[str], read: Callable[[], list[int]]
+    ) -> list[int]:
+        """What `read` finds for each term in a stored index, which holds until the next checkpoint.
+
+        So the last few are kept: each screen at a table asks the same again after every entry.
+        """
+        kept, checkpoint = self._loaded.sets_read, self._loaded.checkpoint
+        if not checkpoint:
+            return [0] * len(terms)
+        key = checkpoint, self._sees_all, index_name, *terms
+        if (sets := kept.get(key)) is None:
+            sets = read()
+            if len(kept) >= KEPT_FINDS:
+                kept.clear()
+            if len(terms) <= KEPT_FINDS:
+                kept[key] = sets
+        return sets
 
     def about(self, number: int) -> Sequence[Entry]:
         if self._concerned is None:

@@ -51,6 +51,7 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
     seed: str = ""
     # A cache for bearers.py, by `sees_all`: the last entry that it has read, and the ids by name.
     names_read: dict[bool, tuple[int, dict[str, set[str]]]] = {}
+    sets_read: dict[tuple[object, ...], list[int]] = {}  # a cache for `Past.stored_sets`
 
     def __repr__(self) -> str:
         return f"LoadedCampaign({self.id} at {self.number})"  # never the seed
@@ -82,11 +83,6 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
     @cached_property
     def recent_postings(self) -> dict[str, int]:
         return index.bitmaps(line.postings for line in self.recent)
-
-    @cached_property
-    def found(self) -> dict[tuple[bool, tuple[str, ...]], list[int]]:
-        """The latest answers of `Past.find`, by `sees_all` and terms."""
-        return {}
 
     @cached_property
     def recent_words(self) -> dict[bool, dict[int, dict[str, int]]]:

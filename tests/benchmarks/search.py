@@ -32,10 +32,10 @@ def _copy(folder, entries):
 
 
 def _first_pages(filter, gateway, campaign, _):
-    """Each as if it were the first since an entry, with no bitmap kept from the last."""
+    """Each as if it were the first since a checkpoint, with no bitmap kept from the last."""
     loaded = gateway.ledger.load(campaign.id)
     for _ in range(40):
-        loaded.found.clear()
+        loaded.sets_read.clear()
         pages(filter, gateway, campaign, _, count=1)
     return 40
 
@@ -56,7 +56,9 @@ def searches(folder):
         yield row(f"A page of search for {name}", partial(pages, {"q": words}), most=2)
     nothing = {"event": "boost_applied", "outcome": "success"}
     yield row("An audit page by a pair that matches nothing", partial(pages, nothing), most=1.5)
-    yield row("That pair, the first time since an entry", partial(_first_pages, nothing))
+    yield row("That pair, the first time since a checkpoint", partial(_first_pages, nothing))
+    words = {"q": SEARCHES["a pair that never meets"]}
+    yield row("The pair of words, the first time since a checkpoint", partial(_first_pages, words))
     for gateway, _, _ in places:
         gateway.ledger.store.close()
 

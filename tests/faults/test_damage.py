@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kiledger.adapters.api.gateway import Gateway
+from kiledger.services.engine.history import KEPT_FINDS
 from kiledger.services.engine.ledger import Ledger
 from kiledger.services.engine.rebuild import rebuild
 from kiledger.services.engine.snapshots import BadSnapshot
@@ -106,7 +107,9 @@ def test_a_running_server_rebuilds_damaged_snapshots_and_index(table, store, loc
         assert before[:2] == answers
         for harm in harms:
             run_sql(store, *harm)
-            table.do("note", text="Until an entry, the server keeps what it last read")
+            table.do("note", text="The server keeps what it last read, until it has read more")
+            for session in range(KEPT_FINDS):
+                ask(server, table, f"/entries?session={session}&limit=1")
             after = [ask(server, table, path).json() for path in READS]
             assert after == [table.state(), *before[1:]]
             assert derived(store) == sound

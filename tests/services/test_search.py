@@ -48,6 +48,15 @@ def test_a_small_word_that_is_a_name_must_match(seln):
     assert found(seln, "An cliff") == [hers]
 
 
+def test_the_same_search_and_filter_keep_up_across_checkpoints(seln):
+    notes = []
+    for _ in range(5):
+        notes += said(seln, "note cliff")
+        seln.call("send_batch", ["bookmark Later"] * 30)
+
+        assert found(seln, "cliff") == [e["number"] for e in seln.entries(type="note")] == notes
+
+
 def test_only_a_last_word_that_nothing_has_is_taken_as_half_typed(seln, settle):
     climbing, cat, catapult = said(seln, "note climbing", "note cat", "note catapult 1234")
     settle()
