@@ -121,13 +121,13 @@ def audit_entry(
         scales=tuple(Scale(n, bands) for n, e in enumerate(entry.events) if (bands := e.bands())),
         corrected_by=[correction.number for correction in record.corrections()],
         settled_by=record.settled_by(),
-        amended_by=_amended_by(record),
+        amended_by=amended_by(record),
         amends=placed and placed.replaces,
         remedies=list(_remedies(record, history)) if history and entry.command else [],
     )
 
 
-def _amended_by(record: Record) -> int | None:
+def amended_by(record: Record) -> int | None:
     number = record.entry.number
     amendments = (e for e in record.sequels if (p := e.first(Placed)) and p.replaces == number)
     return next((entry.number for entry in amendments), None)

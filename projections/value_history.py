@@ -32,6 +32,7 @@ class ValueChange(Value):
     text: Annotated[str, doc("The part of the entry's story that bears on the value")]
     voided_by: Annotated[int | None, doc("The entry that has since voided this one")]
     corrected_by: Annotated[list[int], doc("The corrections of its rolls that stand")]
+    amended_by: Annotated[int | None, doc("The entry that voided it, if that took its place")]
 
 
 def kind_of(entry: Entry, change: Change) -> ChangeKind:

@@ -14,7 +14,7 @@ from ...domain.core.events import evolve
 from ...domain.core.refusals import Missing
 from ...domain.core.values import LONGEST_NAME, Name, Text, Value, doc
 from ...projections import value_names
-from ...projections.audit import narrate
+from ...projections.audit import amended_by, narrate
 from ...projections.sheet_values import Path, at, differences
 from ...projections.value_history import ValueChange, abridged, kind_of
 from ..engine.seats import Seat
@@ -154,6 +154,7 @@ def _told(subject: Subject, path: Path, step: Step, before: Any, after: Any) -> 
             text=text,
             voided_by=record.voided_by,
             corrected_by=[correction.number for correction in record.corrections()],
+            amended_by=amended_by(record),
         )
         for change in differences(before, after, path)
     ]

@@ -40,6 +40,7 @@ def test_a_values_history_tells_each_change_newest_first(seln, ana):
         **{"entry": hurt["number"], "time": hurt["time"], "by": "Storyteller"},
         **{"session": 1, "scene": 2, "kind": "play", "path": "counters.aura", "label": "Aura"},
         **{"before": 5, "after": 3, "text": hurt["text"], "voided_by": None, "corrected_by": []},
+        "amended_by": None,
     }
     assert moves(found, "kind", "text")[1:] == [
         (4, 5, "recovery", "Scene 1 ends. Mei: Aura refills."),
@@ -56,6 +57,7 @@ def test_expiry_voids_corrections_and_amendments_show_as_what_they_are(seln):
     (fixed,) = say(seln, f"correct {roll} wrong difficulty value 14")
     (hurt,) = say(seln, "damage Mei 1")
     (meant,) = say(seln, f"amend {hurt} damage Mei 3")
+    assert moves(why(seln, "Mei aura"), "amended_by")[:2] == [(4, 2, None), (5, 4, meant)]
     say(seln, f"void {meant}")
 
     assert moves(why(seln, "Mei compensation ki"), "kind", "text")[:2] == [

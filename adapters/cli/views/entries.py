@@ -39,15 +39,19 @@ def show_entry(entry: Json, *, by: bool = True) -> None:
         body.stylize("reverse", match["start"], match["end"])
     if by:
         body.append_text(text(f"  ({entry['by']})", "dim"))
+    mark_mended(body, entry)
+    if entry["settled_by"]:
+        body.append(f"  [settled by {entry['settled_by']}]", "yellow")
+    hang(numbered(entry["number"]), body)
+    show_changes(entry.get("changes", ()), entry["names"], INDENT)
+
+
+def mark_mended(body: Text, entry: Json) -> None:
     if entry["voided_by"]:
         how = "amended" if entry["amended_by"] else "voided"
         body.append(f"  [{how} by {entry['amended_by'] or entry['voided_by']}]", "red")
     elif entry["corrected_by"]:
         body.append(f"  [corrected by {listed(entry['corrected_by'])}]", "yellow")
-    if entry["settled_by"]:
-        body.append(f"  [settled by {entry['settled_by']}]", "yellow")
-    hang(numbered(entry["number"]), body)
-    show_changes(entry.get("changes", ()), entry["names"], INDENT)
 
 
 def show_later(then: Json, now: Json) -> None:

@@ -5,9 +5,8 @@ from operator import itemgetter
 
 from rich.text import Text
 
-from ....domain.core.words import listed
 from ..terminal import out
-from .entries import INDENT, numbered, when
+from .entries import INDENT, mark_mended, numbered, when
 from .text import Json, hang, inline, text
 
 
@@ -38,10 +37,7 @@ def _show_entry(changes: list[Json], asked: str) -> None:
     moves = Text("; ").join(_move(change, asked) for change in changes)
     if first["kind"] != "play":
         moves.append(f"  [{first['kind']}]", "yellow")
-    if first["voided_by"]:
-        moves.append(f"  [voided by {first['voided_by']}]", "red")
-    elif first["corrected_by"]:
-        moves.append(f"  [corrected by {listed(first['corrected_by'])}]", "yellow")
+    mark_mended(moves, first)
     hang(numbered(first["entry"]), moves)
     story = text(first["text"], "dim strike" if first["voided_by"] else "")
     hang(INDENT, Text.assemble(story, text(f"  ({first['by']})", "dim")))

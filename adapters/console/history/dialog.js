@@ -72,7 +72,7 @@ function scenes(seat, changes, path) {
 
 /** What one entry made of the values, and how. */
 function item(seat, changes, path) {
-  const [{ entry, kind, text, by, time, voided_by, corrected_by }] = changes;
+  const [{ entry, kind, text, by, time, voided_by, amended_by, corrected_by }] = changes;
   const mark = (said, numbers) =>
     numbers.length > 0 &&
     h(
@@ -95,7 +95,9 @@ function item(seat, changes, path) {
       h(
         "div.marks",
         h("span.mark", dotted(by, clock(time))),
-        voided_by ? mark("voided by", [voided_by]) : mark("corrected by", corrected_by),
+        voided_by
+          ? mark(amended_by ? "amended by" : "voided by", [amended_by ?? voided_by])
+          : mark("corrected by", corrected_by),
       ),
     ),
   );

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.moves import Troupe
 
-from .pages import PHONE, button, card, dialog, field, opened, scrolls_sideways
+from .pages import PHONE, button, card, dialog, field, link, opened, scrolls_sideways
 
 
 def lines(page):
@@ -31,17 +31,22 @@ def test_one_click_tells_a_player_where_a_value_went(visit, seln, ana):
 
 
 def test_a_line_leads_to_its_entry_and_a_replay_knows_nothing_later(visit, seln):
-    seln.call("send_batch", ["damage Mei 1", "damage Mei 1", "undo"])
+    seln.call("send_batch", ["damage Mei 1", "damage Mei 1", "amend 6 damage Mei 2"])
     page = visit(seln, view="replay", at=6)
 
     button(card(page, "Mei"), "Aura 3/5").click()
     expect(lines(page).locator(".moves")).to_have_text(["4 → 3", "5 → 4", "none → 5"])
-    expect(dialog(page)).not_to_contain_text("voided")
+    expect(dialog(page)).not_to_contain_text("amended")
 
     lines(page).nth(1).click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(opened(page).get_by_role("heading", name="Entry 5")).to_be_visible()
     expect(button(opened(page), "Amend it")).to_be_visible()
+
+    link(page, "Table").click()
+    button(card(page, "Mei"), "Aura 2/5").click()
+    expect(lines(page).first).to_contain_text("3 → 2Amendment")
+    expect(lines(page).nth(1)).to_contain_text("amended by #7")
 
 
 def test_a_game_with_no_drawing_of_its_own_has_histories_too(visit, gateway):
