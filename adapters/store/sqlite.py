@@ -25,28 +25,34 @@ T = TypeVar("T")
 CONNECTIONS = 40
 WRITE = "BEGIN IMMEDIATE"  # one that reads before it writes would fail if another wrote between
 MARK = b"SQLite format 3\0"  # how every database begins
+LONGEST_WAL = 4 * 2**20  # bytes, as when SQLite checkpoints by itself
+_SESSION = f"""
+    PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON; -- on macOS, a plain sync stops at the drive's cache
+    PRAGMA wal_autocheckpoint = 0; -- see Datastore._checkpoint
+    PRAGMA journal_size_limit = {LONGEST_WAL}; -- so the file is longer only if its contents are"""
 
 
 class Datastore(SQLiteDatastore):
     """The library's own caches one statement, and leaves syncing to how SQLite was built."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._wal = path, Path(f"{path.resolve()}-wal")
         self._pool = Pool(self.connect, lambda idle: not idle.in_transaction, CONNECTIONS)
         self._writer = threading.Lock()  # fairer than SQLite's sleeping and trying again
         super().__init__(str(path), originator_id_type="text")
 
-    def connect(self) -> sqlite3.Connection:
+    def connect(self, patience: float = PATIENCE) -> sqlite3.Connection:
         connection = sqlite3.connect(
             f"{self._path.as_uri()}?mode=rw",  # if the file has gone, do not make an empty one
-            timeout=PATIENCE,
+            timeout=patience,
             isolation_level=None,
             check_same_thread=False,
             cached_statements=512,
             uri=True,
         )
         try:
-            connection.execute("PRAGMA synchronous = FULL")
+            connection.executescript(_SESSION)
         except sqlite3.Error:
             connection.close()
             raise
@@ -63,6 +69,8 @@ class Datastore(SQLiteDatastore):
                 if begin:
                     cursor.execute(begin)
                 yield wrap(cursor)
+            if begin == WRITE:
+                self._checkpoint()
         except sqlite3.IntegrityError as error:
             raise IntegrityError(error) from error
         except sqlite3.Error as error:
@@ -72,6 +80,18 @@ class Datastore(SQLiteDatastore):
                 self._pool.give_back(connection)
             if begin == WRITE:
                 self._writer.release()
+
+    def _checkpoint(self) -> None:
+        """Copy a long write-ahead log into the file, while no process can commit.
+
+        SQLite's own checkpoint lets others commit, and before 3.51.3 that can corrupt the file:
+        https://sqlite.org/wal.html#walresetbug. If this fails, the next commit tries again.
+        """
+        with suppress(OSError, sqlite3.Error):
+            if self._wal.stat().st_size > LONGEST_WAL:
+                with closing(self.connect(0)) as lock, closing(self.connect(0)) as copier:
+                    lock.execute(WRITE)
+                    copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def write_ahead(self) -> None:
         """SQLite does not wait for the lock that this takes, so two first starts would collide."""

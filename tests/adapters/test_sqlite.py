@@ -6,9 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from kiledger.adapters.store import open_store
+from kiledger.adapters.store import open_store, sqlite
 from kiledger.adapters.store.database import WrongStore
 from kiledger.services.engine.errors import Unavailable
+from tests.support.postgres import run_sql
 
 
 def test_only_its_owner_can_read_a_new_store(tmp_path):
@@ -55,3 +56,40 @@ def test_writing_goes_on_after_the_file_could_not_be_opened(tmp_path):
         away.rename(file)
         store.keep_setting("x", "kept", replace=True)
         assert store.setting("x") == "kept"
+
+
+def test_commits_are_synced_past_the_drives_cache(tmp_path):
+    with closing(open_store(str(tmp_path / "store.db"))) as store:
+        assert run_sql(store, "PRAGMA synchronous") == [(2,)]
+        assert run_sql(store, "PRAGMA fullfsync") == [(1,)]
+
+
+def test_the_write_ahead_log_stays_short_and_nobody_commits_during_a_checkpoint(
+    tmp_path, monkeypatch
+):
+    file, link, attempts = tmp_path / "store.db", tmp_path / "link.db", []
+    connect = sqlite.Datastore.connect
+
+    def write_meanwhile(statement):
+        if "wal_checkpoint" in statement:
+            with closing(sqlite3.connect(file, timeout=0)) as another:
+                try:
+                    another.execute("BEGIN IMMEDIATE")
+                    attempts.append("let in")
+                except sqlite3.OperationalError as error:
+                    attempts.append(str(error))
+
+    def traced(*arguments):
+        connection = connect(*arguments)
+        connection.set_trace_callback(write_meanwhile)
+        return connection
+
+    monkeypatch.setattr(sqlite.Datastore, "connect", traced)
+    file.touch()
+    link.symlink_to(file)  # SQLite keeps the log beside the file, and not beside the link
+    with closing(open_store(str(link))) as store:
+        assert run_sql(store, "PRAGMA wal_autocheckpoint") == [(0,)]
+        for number in range(13):
+            store.keep_setting(str(number), "x" * (sqlite.LONGEST_WAL // 4), replace=True)
+        assert (tmp_path / "store.db-wal").stat().st_size == sqlite.LONGEST_WAL
+    assert attempts == ["database is locked"] * 3
