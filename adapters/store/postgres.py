@@ -11,9 +11,18 @@ from psycopg.rows import DictRow, tuple_row
 
 from ...services.engine.errors import Unavailable
 from .database import FORMAT, PAGE, TABLES, Row, Sql, WrongStore, check_format
+from .pool import PATIENCE
 from .postgres_connection import Datastore
 
 CREATION_LOCK = int.from_bytes(b"kiledger")
+
+# One writer at a time, so that positions in the log are committed in order. eventsourcing locks the
+# table EXCLUSIVE for that, and so waits for any vacuum. ROW EXCLUSIVE does not, yet still takes
+# turns with a server of release 1.0, which knows only eventsourcing's lock.
+_LOCK_LOG = f"""
+    SET LOCAL lock_timeout = '{PATIENCE}s';
+    SELECT pg_advisory_xact_lock(hashtext('kiledger log'), 'events'::regclass::oid::int);
+    LOCK TABLE events IN ROW EXCLUSIVE MODE""".encode()
 
 _COLUMNS = (
     "SELECT relname, attname FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid"
@@ -54,6 +63,8 @@ def use_current_schema(datastore: Datastore) -> None:
         raise WrongStore(
             f"{datastore.location} has no schema on its search_path to keep tables in."
         )
+    if {"%", "?"} & set(datastore.schema):  # either would be read as a statement's parameter
+        raise WrongStore(f"The schema {datastore.schema} cannot be used: its name has a % or a ?.")
 
 
 class _Recorder(PostgresApplicationRecorder):
@@ -68,12 +79,15 @@ class _Recorder(PostgresApplicationRecorder):
     def insert(self, cursor: Cursor[DictRow], events: Sequence[StoredEvent]) -> None:
         self._insert_stored_events(cursor, events)
 
+    def _lock_table(self, curs: Cursor[DictRow]) -> None:
+        curs.execute(_LOCK_LOG, prepare=False)
+
     def _notify_channel(self, curs: Cursor[DictRow]) -> None:
         """Nobody listens: the log is polled, as it has to be on SQLite."""
 
 
 class PostgresDatabase:
-    """Every write takes the lock on `events` before any other, so no two can deadlock."""
+    """Every write takes the lock on the log before any other, so no two can deadlock."""
 
     position_column = "notification_id"
     row_contents = "convert_to(topic, 'UTF8'), state"

@@ -13,7 +13,8 @@ from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import DictRow, dict_row
-from psycopg.types.composite import register_composite
+from psycopg.sql import Identifier
+from psycopg.types.composite import CompositeInfo, register_composite
 
 from .database import WrongStore, cause
 from .pool import PATIENCE, Pool
@@ -32,6 +33,10 @@ _SESSION = f"""
     SET default_transaction_isolation = 'read committed';
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'"""
+_NO_OPTIONS = (
+    "its pooler does not take the URL's options. Set them on the role instead, "
+    "as in ALTER ROLE kiledger SET search_path = games."
+)
 
 
 class _Silent(psycopg.errors.ConnectionTimeout):
@@ -107,9 +112,23 @@ class Datastore(PostgresDatastore):
         return f"postgresql://{host}{port and f':{port}'}/{name}"
 
     def _connect(self) -> _Connection:
-        connection = _Connection.connect(autocommit=True, row_factory=dict_row, **self._options)
+        try:
+            connection = _Connection.connect(autocommit=True, row_factory=dict_row, **self._options)
+        except psycopg.OperationalError as error:
+            if "unsupported startup parameter" in str(error):  # PgBouncer's words
+                raise PersistenceError(_NO_OPTIONS) from error
+            raise
         connection.execute(_SESSION.encode())
         return connection
+
+    def register_type_adapters(self) -> None:
+        """The library's own leaves the schema unquoted, and so misses one such as `Ki-Ledger`."""
+        for name in self.db_type_names - self.psycopg_type_adapters.keys():
+            with self.get_connection() as connection:
+                if info := CompositeInfo.fetch(connection, Identifier(self.schema, name)):
+                    register_composite(info, connection)
+                    self.psycopg_python_types[name] = info.python_type
+                    self.psycopg_type_adapters[name] = info
 
     @contextmanager
     def get_connection(self) -> Generator[psycopg.Connection[DictRow]]:

@@ -4,15 +4,19 @@ import select
 import socket
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from urllib.parse import quote
 
+import psycopg
 import pytest
 
 from kiledger.adapters.store import open_store, postgres_connection
 from kiledger.adapters.store.database import WrongStore
+from kiledger.adapters.store.tracking import open_tracked
 from kiledger.adapters.wiring import Settings, open_gateway
 from kiledger.services.engine.errors import Unavailable
-from tests.support.postgres import cluster, run_sql
+from tests.support.postgres import cluster, pooled, run_sql
 from tests.support.servers import wait_until
 from tests.support.table import ADMIN, Table
 
@@ -106,6 +110,81 @@ def test_the_url_s_options_are_carried_through():
         assert run_sql(store, "SHOW synchronous_commit") == [("on",)]  # all but this one
     with pytest.raises(Unavailable, match="SSL"):
         open_store(url + "?sslmode=require")
+
+
+def in_schema(url, name):
+    """The URL of a new schema in a database."""
+    cluster().run(f'CREATE SCHEMA "{name}"', database=url.rpartition("/")[2])
+    return f"{url}?options=" + quote(f'-csearch_path="{name}"')
+
+
+def test_a_schema_s_name_may_need_quoting():
+    url = cluster().database()
+    for name in ("Kiledger", "ki-ledger", "ki.ledger's"):
+        location = in_schema(url, name)
+        for count in (1, 2):  # made, and then opened again
+            gateway = open_gateway(Settings(store=location, admin_token=ADMIN))
+            with closing(gateway.ledger.store) as store:
+                Table.create(gateway, name=f"Number {count}")
+                assert len(store.log(0, 10)) == count
+        with closing(open_tracked(in_schema(url, f"{name}2"))) as tracked:
+            with tracked.transaction() as transaction:
+                transaction.track("rolls", 7)
+            assert transaction.position("rolls") == 7
+    for name in ("100%", "why?"):
+        with pytest.raises(WrongStore, match="its name has a"):
+            open_store(in_schema(url, name))
+
+
+def test_through_pgbouncer_the_schema_is_set_on_the_role():
+    url = cluster().database()
+    with pooled(cluster()) as port:
+        location = in_schema(url, "games").replace(f":{cluster().port}/", f":{port}/")
+        with pytest.raises(Unavailable, match="ALTER ROLE"):
+            open_store(location)
+    cluster().run(f"ALTER ROLE tester IN DATABASE {url.rpartition('/')[2]} SET search_path = games")
+    with pooled(cluster()) as port:
+        location = url.replace(f":{cluster().port}/", f":{port}/")
+        gateway = open_gateway(Settings(store=location, admin_token=ADMIN))
+        with closing(gateway.ledger.store) as store:
+            Table.create(gateway)
+            assert run_sql(store, "SELECT COUNT(*) FROM games.campaigns") == [(1,)]
+
+
+def test_writing_goes_on_during_a_vacuum():
+    url = cluster().database()
+    gateway = open_gateway(Settings(store=url, admin_token=ADMIN))
+    with closing(gateway.ledger.store), psycopg.connect(url) as vacuum:
+        vacuum.execute("LOCK TABLE events IN SHARE UPDATE EXCLUSIVE MODE")  # as a vacuum does
+        assert Table.create(gateway).call("send_command", NOTE)["number"] == 2
+
+
+def test_writers_take_turns_with_each_other_and_with_release_1_0():
+    url = cluster().database()
+    its_lock = "LOCK TABLE events IN EXCLUSIVE MODE NOWAIT"
+
+    def waits():
+        return cluster().run("SELECT locktype FROM pg_locks WHERE NOT granted")
+
+    with (
+        closing(open_store(url)) as store,
+        closing(open_store(in_schema(url, "other"))) as unrelated,
+        ThreadPoolExecutor(1) as thread,
+        psycopg.connect(url, autocommit=True) as old,
+    ):
+        with store.database.writing():
+            with pytest.raises(psycopg.errors.LockNotAvailable), old.transaction():
+                old.execute(its_lock)
+            unrelated.keep_setting("x", "not held up", replace=True)
+            write = thread.submit(store.keep_setting, "x", "second", replace=True)
+            assert wait_until(waits, "a writer to wait for its like") == [("advisory",)]
+        write.result()
+        with old.transaction():
+            old.execute(its_lock)
+            write = thread.submit(store.keep_setting, "x", "third", replace=True)
+            assert wait_until(waits, "a writer to wait for release 1.0") == [("relation",)]
+        write.result()
+        assert store.setting("x") == "third"
 
 
 def test_a_failure_to_open_says_why_and_shows_no_password(closed):

@@ -11,6 +11,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -36,18 +37,18 @@ class Cluster:
         self._fsync = "on" if durable else "off"
         initdb = _program("initdb")
         # PostgreSQL refuses to run as root.
-        self._user = {"user": "nobody"} if os.geteuid() == 0 else {}
+        self.user = {"user": "nobody"} if os.geteuid() == 0 else {}
         self.folder = Path(tempfile.mkdtemp(prefix="kiledger-postgres-"))
         self.port, self.password, self._names = free_port(), secrets.token_hex(8), count()
         self.process = None
         atexit.register(self._remove)
         (self.folder / "password").write_text(self.password)
-        if self._user:
+        if self.user:
             for path in (self.folder, self.folder / "password"):
                 shutil.chown(path, "nobody")
         options = "-D data -U tester --pwfile password -A password -E UTF8 --locale C --no-sync"
         command = [initdb, *options.split()]
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True, **self._user)
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True, **self.user)
 
     def url(self, database):
         return f"postgresql://tester:{self.password}@127.0.0.1:{self.port}/{database}"
@@ -60,7 +61,7 @@ class Cluster:
         options += " -c unix_socket_directories="
         with (self.folder / "log").open("w") as log:
             command = [_program("postgres"), *options.split()]
-            self.process = subprocess.Popen(command, cwd=self.folder, stderr=log, **self._user)
+            self.process = subprocess.Popen(command, cwd=self.folder, stderr=log, **self.user)
         wait_until(self._answers, "PostgreSQL to start")
 
     def _answers(self):
@@ -84,7 +85,7 @@ class Cluster:
             command = [prlimit, "--fsize=0", f"--pid={pid}"]
             # The later ones may have gone already.
             first = pid == self.process.pid
-            subprocess.run(command, check=first, capture_output=True, **self._user)
+            subprocess.run(command, check=first, capture_output=True, **self.user)
 
     def run(self, statement, database="postgres"):
         with psycopg.connect(self.url(database), autocommit=True) as connection:
@@ -107,6 +108,28 @@ class Cluster:
 def cluster():
     """This process's server. It is started when first used, and removed at exit."""
     return Cluster()
+
+
+@contextmanager
+def pooled(server):
+    """PgBouncer in session mode, in front of a server. Yields its port."""
+    port, folder = free_port(), server.folder
+    (folder / "users").write_text(f'"tester" "{server.password}"\n')
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={server.port}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "pool_mode = session\nauth_type = plain\nauth_file = users\n"
+    )
+    command, log = [program("pgbouncer", "pgbouncer"), "pgbouncer.ini"], folder / "pgbouncer.log"
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, cwd=folder, stderr=output, **server.user) as process,
+    ):
+        try:
+            wait_until(lambda: "process up" in log.read_text(), "PgBouncer to start")
+            yield port
+        finally:
+            process.kill()
 
 
 def new_location(kind, folder, name="store.db"):
