@@ -25,6 +25,7 @@ class Settings:
     nats_ca: str | None = None
     nats_certificate: str | None = None
     nats_key: str | None = None
+    nats_replicas: int | None = None  # of a stream that is made. By default 1, or as before a reset
 
 
 def open_gateway(settings: Settings, *, create: bool = True, world: World | None = None) -> Gateway:

@@ -47,7 +47,7 @@ services:
     restart: unless-stopped
 
   nats:
-    image: nats:2
+    image: nats:2.15 # a later line may change the subjects that nats.conf lends
     command: [--config, /etc/nats/nats.conf, --store_dir, /var/lib/nats]
     environment:
       NATS_KILEDGER_PASSWORD: ${NATS_KILEDGER_PASSWORD:?set it in .env}

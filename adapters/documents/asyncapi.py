@@ -23,6 +23,7 @@ _CLOUD_EVENT = {
     "ce-source": "/v1/campaigns/ and the campaign's id",
     "ce-type": "kiledger. and the event's type",
     "ce-time": "When its entry was recorded",
+    "ce-datacontenttype": JSON,
     "content-type": JSON,
 }
 _FAILURE = {"Nats-Service-Error-Code": "The status", "Nats-Service-Error": "The problem's code"}

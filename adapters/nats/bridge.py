@@ -23,7 +23,7 @@ class NatsBridge:
     """Runs a relay for each view, and answers requests if it is given `commands`."""
 
     def __init__(self, settings: Settings, store: Store, commands: Commands | None = None) -> None:
-        self.relays = [Relay(store, view) for view in STREAMS]
+        self.relays = [Relay(store, view, settings.nats_replicas) for view in STREAMS]
         self._broker, self._commands = Broker(settings), commands
         self._answering = AsyncExitStack()
 

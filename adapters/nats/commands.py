@@ -24,6 +24,7 @@ from ..api.registry import ROUTES
 from ..api.routes import Request, Route
 from ..api.wire import caller_of, check_head, key_of, query_of
 from .relay import HEADER_ROOM
+from .statistics import Statistics
 from .subjects import REQUEST_SUBJECT, REQUESTS, SERVICE
 
 # More than one campaign may have waiting, so that no campaign can take them all. Further requests
@@ -48,12 +49,14 @@ class Commands:
     @asynccontextmanager
     async def serving(self, client: Client) -> AsyncGenerator[None]:
         """Answer requests on this connection. On exit, finish those already accepted."""
+        self._statistics = Statistics()  # of this connection, as the service's own are
         service = await micro.add_service(  # pyright: ignore[reportUnknownMemberType]
             client,
             name=SERVICE,
             version=version("kiledger"),
             description="Commands and sheets of tabletop campaigns",
             queue_group=SERVICE,
+            stats_handler=self._statistics.correct,
         )
         try:
             for word, name in REQUESTS.items():
@@ -87,7 +90,8 @@ class Commands:
         except Exception as error:
             body = encode(problem := problems.problem_of(error))
         status = problem.get("status", route.status)
-        self._observe(route.name, status, time.perf_counter() - started)
+        self._observe(route.name, status, seconds := time.perf_counter() - started)
+        self._statistics.answered(route.name, seconds, problem.get("code"))
         with suppress(NatsError, OSError, ValueError):  # the broker is gone, or no reply is wanted
             if problem:
                 headers = {"Content-Type": problems.MEDIA_TYPE}

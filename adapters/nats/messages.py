@@ -75,6 +75,7 @@ def messages(
             "ce-type": f"kiledger.{event.type()}",
             "ce-time": entry.time,
             **({"ce-subject": character} if character else {}),
+            "ce-datacontenttype": "application/json",
             "content-type": "application/json",
         }
         envelope = Envelope(*about, index, len(entry.events), text)

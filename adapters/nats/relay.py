@@ -9,13 +9,12 @@ import asyncio
 import logging
 import random
 import time
-from contextlib import suppress
 from typing import Literal
 
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
 from nats.js import JetStreamContext
-from nats.js.api import RawStreamMsg, StorageType, StreamInfo
+from nats.js.api import RawStreamMsg, StreamInfo
 from nats.js.errors import APIError, NotFoundError
 
 from ...services.engine.errors import Unavailable
@@ -24,6 +23,7 @@ from ..watch import within
 from .messages import Message, MessageId
 from .outbox import Halted, Outbox
 from .progress import HEADER, Position
+from .streams import open_stream, reset_stream
 from .subjects import STREAMS, View, all_events
 
 IDLE = 2.0  # seconds between looks at a stream, to notice that it was purged
@@ -42,12 +42,13 @@ class Overtaken(Exception):
 
 
 class Relay:
-    def __init__(self, store: Store, view: View) -> None:
+    def __init__(self, store: Store, view: View, replicas: int | None = None) -> None:
         self.view: View = view
         self.stream = STREAMS[view]
         self.outbox = Outbox(store, view)
         self.state: State = "disconnected"
         self.trouble: str | None = None
+        self._replicas = replicas
         self._woken = asyncio.Event()
         self._behind_since: float | None = time.monotonic()
         self._woken_at = 0.0
@@ -101,14 +102,13 @@ class Relay:
         self._behind_since = self._woken_at if self._woken.is_set() else None
 
     async def reset(self, client: Client) -> None:
-        with suppress(NotFoundError):
-            await _jetstream(client).delete_stream(self.stream)
+        await reset_stream(_jetstream(client), self.view, self._replicas)
 
     async def _advance(self, client: Client) -> None:
         """Find where the stream ends, and publish the rest of the log."""
         place, self._place = self._place, None  # after any failure, ask the stream again
         if place is None or time.monotonic() >= self._next_look:
-            info = await self._look(js := _jetstream(client))
+            info = await open_stream(js := _jetstream(client), self.view, self._replicas)
             if place is None or (info.state.last_seq, info.state.messages) != self._extent:
                 place = await self._locate(js, info)
                 self._extent = info.state.last_seq, info.state.messages
@@ -124,18 +124,6 @@ class Relay:
                 ahead.cancel()
         await self._publish(client, batch.messages)
         self._place = batch.end
-
-    async def _look(self, js: JetStreamContext) -> StreamInfo:
-        try:
-            return await js.stream_info(self.stream)
-        except NotFoundError:
-            return await js.add_stream(  # pyright: ignore[reportUnknownMemberType]
-                name=self.stream,
-                subjects=[all_events(self.view)],
-                storage=StorageType.FILE,
-                # Sequences keep duplicates out. A long window would only stall a refill.
-                duplicate_window=1,
-            )
 
     async def _locate(self, js: JetStreamContext, info: StreamInfo) -> Position:
         state = info.state
@@ -180,7 +168,8 @@ class Relay:
         follows: dict[str, str] = {}
         for last, message in enumerate(messages, sequence):
             id = message.headers["ce-id"]
-            place = {"Nats-Expected-Stream": self.stream, "Nats-Expected-Last-Sequence": str(last)}
+            # Not Nats-Expected-Stream: it is stored, and a mirror would refuse the message for it.
+            place = {"Nats-Expected-Last-Sequence": str(last)}
             headers = {**message.headers, MESSAGE_ID: id, **place, **follows}
             follows = {"Nats-Expected-Last-Msg-Id": id}
             if message is messages[0] or message is messages[-1]:

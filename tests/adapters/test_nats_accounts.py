@@ -65,6 +65,23 @@ async def test_a_client_follows_its_stream_and_makes_requests(broker, relayed, s
         assert (await reader.consumer_info()).num_ack_pending == 0
 
 
+async def test_the_table_acknowledges_its_own_stream_alone_in_the_later_form(broker):
+    async with broker.client() as owner, signed_in(broker, "table") as client:
+        heard = await owner.subscribe("$JS.ACK.>")
+        await owner.flush()
+        for stream in (STREAMS["storyteller"], STREAMS["table"]):
+            await client.publish(subject := f"$JS.ACK._.hash.{stream}.bot.1.1.1.1700000000.0")
+        assert (await heard.next_msg(30)).subject == subject
+
+
+async def test_only_the_storyteller_learns_how_much_the_streams_hold(broker, relayed):
+    async with signed_in(broker, "storyteller") as client:
+        assert (await client.jetstream(prefix=PREFIX, timeout=30).account_info()).streams == 2
+    async with signed_in(broker, "table") as client:
+        with pytest.raises(JetStreamError):
+            await client.jetstream(prefix=PREFIX, timeout=30).account_info()
+
+
 @pytest.mark.parametrize("prefix", [PREFIX, "$JS.API"])
 async def test_a_table_client_cannot_read_the_storytellers_stream(broker, relayed, prefix):
     secret = STREAMS["storyteller"]

@@ -110,6 +110,22 @@ async def test_problems_are_those_of_http(client, http, seln, ana):
     assert seln.last == last
 
 
+async def test_the_services_statistics_count_refusals_and_the_whole_time(client, http, seln):
+    await ask(client, "say", seln, {"text": "note Rain."})
+    refusal = await ask(client, "say", seln, {"text": "boost Nobody fire"})
+
+    reply = await client.request("$SRV.STATS.kiledger", b"", 30)
+    endpoints = {each["name"]: each for each in json.loads(reply.data)["endpoints"]}
+    say, state = endpoints["say"], endpoints["state"]
+    assert (say["num_requests"], say["num_errors"], say["last_error"]) == (2, 1, refusal["code"])
+    (seconds,) = re.findall(
+        r'seconds_sum{route="say",transport="nats"} (.+)', http.get("/metrics").text
+    )
+    assert say["processing_time"] == pytest.approx(float(seconds) * 1e9, abs=5)
+    assert say["average_processing_time"] == say["processing_time"] // 2
+    assert (state["num_requests"], state["num_errors"], state["processing_time"]) == (0, 0, 0)
+
+
 async def test_an_unexpected_error_tells_the_caller_nothing(client, seln, monkeypatch):
     monkeypatch.setattr(seln.gateway.ledger, "load", {}.__getitem__)
     problem = await ask(client, "state", seln)

@@ -9,12 +9,15 @@ from dataclasses import replace
 import httpx
 import pytest
 from msgspec import structs
+from nats.js import JetStreamContext
+from nats.js.api import StreamSource
 
 from kiledger.adapters import watch
 from kiledger.adapters.nats import connection, relay
 from kiledger.adapters.nats.bridge import NatsBridge
 from kiledger.adapters.nats.messages import LONGEST_TEXT, messages
 from kiledger.adapters.nats.outbox import Halted
+from kiledger.adapters.nats.streams import new_config
 from kiledger.adapters.nats.subjects import STREAMS
 from kiledger.adapters.wiring import open_gateway
 from kiledger.services.engine import hashing
@@ -96,6 +99,7 @@ async def test_a_message_is_a_cloud_event_on_its_characters_subject(broker, brid
         "ce-type": "kiledger.challenge_rolled",
         "ce-subject": "mei",
         "ce-time": entry["time"],
+        "ce-datacontenttype": "application/json",
         "content-type": "application/json",
     }
 
@@ -164,6 +168,62 @@ async def test_a_stream_that_its_operator_limits_keeps_only_the_latest(broker, b
 
     published = broker.do(lambda js: js.stream_info(TABLE)).state.last_seq
     assert (broker.count("table"), published) == (3, len(logged(seln.gateway.ledger, "table")))
+
+
+async def test_a_mirror_and_a_sourced_stream_get_every_message(broker, bridge, seln):
+    await bridge.once()
+    broker.do(lambda js: js.add_stream(name="MIRROR", mirror=StreamSource(TABLE)))
+    broker.do(lambda js: js.add_stream(name="SOURCED", sources=[StreamSource(TABLE)]))
+    play(seln)
+    await bridge.once()
+
+    def copied():
+        infos = (broker.do(lambda js, n=name: js.stream_info(n)) for name in ("MIRROR", "SOURCED"))
+        return [info.state.messages for info in infos] == [broker.count("table")] * 2
+
+    wait_until(copied, "the copies to fill", 5)
+
+
+@pytest.mark.parametrize("overtaken", [False, True])
+async def test_a_reset_keeps_the_operators_configuration(
+    broker, bridge, seln, monkeypatch, overtaken
+):
+    own = {"description": "Ours", "max_msgs": 500, "max_age": 86400, "duplicate_window": 2}
+    made = broker.do(lambda js: js.add_stream(name=TABLE, subjects=["kiledger.table.>"], **own))
+    await bridge.once()
+    delete = JetStreamContext.delete_stream
+
+    async def made_again_by_a_running_relay(js, name):
+        await delete(js, name)
+        await js.add_stream(new_config("table" if name == TABLE else "storyteller", None))
+
+    if overtaken:
+        monkeypatch.setattr(JetStreamContext, "delete_stream", made_again_by_a_running_relay)
+    await bridge.once(reset=True, relay=False)
+
+    info = broker.do(lambda js: js.stream_info(TABLE))
+    assert (info.config, info.state.last_seq) == (made.config, 0)
+
+
+@pytest.mark.parametrize("retention", ["interest", "workqueue"])
+async def test_a_stream_that_drops_what_is_read_halts_the_relay_until_a_reset(
+    broker, bridge, seln, retention
+):
+    broker.do(
+        lambda js: js.add_stream(name=TABLE, subjects=["kiledger.table.>"], retention=retention)
+    )
+    with pytest.raises(Halted, match=f"has {retention} retention"):
+        await bridge.once()
+    assert broker.do(lambda js: js.stream_info(TABLE)).state.last_seq == 0
+
+    await bridge.once(reset=True)
+    broker.wait_for_the_log(seln.gateway.ledger)
+
+
+async def test_replicas_without_a_cluster_are_refused_with_the_cause(settings, seln):
+    bridge = NatsBridge(replace(settings, nats_replicas=3), seln.gateway.ledger.store)
+    with pytest.raises(Unavailable, match="non-clustered"):
+        await bridge.once()
 
 
 async def test_what_the_broker_lost_is_published_again(broker, bridge, seln):

@@ -49,12 +49,17 @@ def _signing_in(
         str | None, _nats_file("certificate", "A client certificate.")
     ] = None,
     nats_key: Annotated[str | None, _nats_file("key", "The client certificate's key.")] = None,
+    nats_replicas: Annotated[
+        int | None,
+        _setting("nats-replicas", "Copies of each new stream, in a cluster.", "NATS", min=1, max=5),
+    ] = None,
 ) -> Settings:
     return Settings(
         nats_credentials=nats_credentials,
         nats_ca=nats_ca,
         nats_certificate=nats_certificate,
         nats_key=nats_key,
+        nats_replicas=nats_replicas,
     )
 
 
@@ -131,7 +136,7 @@ def relay(
     nats: Annotated[str, NATS],
     store: Store = DEFAULT_STORE,
     reset: Annotated[
-        bool, typer.Option("--reset", help="First delete both streams, and their consumers.")
+        bool, typer.Option("--reset", help="First make both streams anew, with no consumers.")
     ] = False,
     once: Annotated[bool, typer.Option("--once", help="Stop when both have caught up.")] = False,
     log_level: LogLevel = "info",
