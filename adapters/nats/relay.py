@@ -108,7 +108,8 @@ class Relay:
         """Find where the stream ends, and publish the rest of the log."""
         place, self._place = self._place, None  # after any failure, ask the stream again
         if place is None or time.monotonic() >= self._next_look:
-            info = await open_stream(js := _jetstream(client), self.view, self._replicas)
+            js = _jetstream(client)
+            info = await open_stream(js, self.view, self._replicas, seen=any(self._extent))
             if place is None or (info.state.last_seq, info.state.messages) != self._extent:
                 place = await self._locate(js, info)
                 self._extent = info.state.last_seq, info.state.messages

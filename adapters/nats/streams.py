@@ -2,6 +2,7 @@
 
 # pyright: reportUnknownMemberType=false
 
+import asyncio
 from dataclasses import replace
 
 from nats.js import JetStreamContext
@@ -11,6 +12,7 @@ from nats.js.errors import APIError, NotFoundError
 from .outbox import Halted
 from .subjects import STREAMS, View, all_events
 
+DELETING = 1.0  # seconds allowed for a broker to remove a deleted stream's files
 NAME_IN_USE = 10058  # the broker's code for a stream that exists with another configuration
 
 
@@ -25,12 +27,18 @@ def new_config(view: View, replicas: int | None) -> StreamConfig:
     )
 
 
-async def open_stream(js: JetStreamContext, view: View, replicas: int | None) -> StreamInfo:
-    """The stream as it is now. It is made if there is none."""
+async def open_stream(
+    js: JetStreamContext, view: View, replicas: int | None, *, seen: bool
+) -> StreamInfo:
+    """The stream as it is now. It is made if there is none, after a pause if one was `seen`."""
     try:
         info = await js.stream_info(STREAMS[view])
     except NotFoundError:
-        return await js.add_stream(new_config(view, replicas))
+        if not seen:
+            return await js.add_stream(new_config(view, replicas))
+        # nats-server 2.9 says "not found" while it still deletes, and would take the new files too.
+        await asyncio.sleep(DELETING)
+        return await open_stream(js, view, replicas, seen=False)
     if info.config.retention != RetentionPolicy.LIMITS:
         raise Halted(
             f"{STREAMS[view]} has {info.config.retention} retention, which drops the message that"

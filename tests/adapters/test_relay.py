@@ -1,5 +1,6 @@
 """The relay, from a real store to a real JetStream."""
 
+import asyncio
 import json
 import shutil
 import sqlite3
@@ -13,7 +14,7 @@ from nats.js import JetStreamContext
 from nats.js.api import StreamSource
 
 from kiledger.adapters import watch
-from kiledger.adapters.nats import connection, relay
+from kiledger.adapters.nats import connection, relay, streams
 from kiledger.adapters.nats.bridge import NatsBridge
 from kiledger.adapters.nats.messages import LONGEST_TEXT, messages
 from kiledger.adapters.nats.outbox import Halted
@@ -140,6 +141,17 @@ def test_a_wiped_stream_is_filled_again(broker, url, seln, wipe):
     broker.wait_for_the_log(seln.gateway.ledger)
     broker.do(lambda js: getattr(js, wipe)(TABLE))
     broker.wait_for_the_log(seln.gateway.ledger)
+
+
+async def test_a_stream_is_not_made_again_while_the_broker_may_be_deleting_it(
+    broker, bridge, seln, monkeypatch
+):
+    monkeypatch.setattr(streams, "DELETING", 3600)
+    await bridge.once()  # a first one is made at once
+    broker.do(lambda js: js.delete_stream(TABLE))
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(bridge.once(), 0.3)
+    assert broker.count("table") == 0
 
 
 async def test_a_purge_while_the_relay_publishes_is_mended_too(broker, bridge, seln):
