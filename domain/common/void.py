@@ -105,12 +105,22 @@ def aftermath(
 
     after = rerun.play(keep, [without] if without else [], insert)
     if found and choice is None:
-        raise _has_dependents(f"entry {without}" if without else "that change", found)
+        change = f"entry {without}" if without else "that change"
+        raise _has_dependents(change, found, can_keep=_can_keep(rerun, without, insert))
     numbers = tuple(sorted(dependent.entry.number for dependent in found))
     return Aftermath(after, (), numbers) if choice == "keep" else Aftermath(after, numbers, ())
 
 
-def _has_dependents(change: str, found: list[Dependent]) -> Conflict:
+def _can_keep(rerun: Rerun, without: int | None, insert: Insertion | None) -> bool:
+    """Only trying tells, since a dependent that is kept changes how the later ones come out."""
+    try:
+        aftermath(rerun, "keep", without, insert)
+    except Refusal:
+        return False
+    return True
+
+
+def _has_dependents(change: str, found: list[Dependent], *, can_keep: bool) -> Conflict:
     numbers = [dependent.entry.number for dependent in found]
     named = listed([*numbers[:10], "more"] if len(numbers) > 10 else numbers)
     return Conflict(
@@ -118,6 +128,7 @@ def _has_dependents(change: str, found: list[Dependent]) -> Conflict:
         f"Later entries depend on {change}: {named}. "
         'Set dependents to "void" to void them too, or "keep" to let them stand as played.',
         dependents=[{"entry": d.entry.number, "text": d.explain()} for d in found],
+        can_keep=can_keep,
     )
 
 

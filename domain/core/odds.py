@@ -75,3 +75,4 @@ class Preview(Value):
     difficulty: int | None = None
     by_difficulty: dict[int, dict[str, str]] | None = None
     besides: dict[str, dict[str, str]] | None = None  # the odds of whatever else the roll decides
+    owners: tuple[str | None, ...] = ()  # where several throw, the character of each die

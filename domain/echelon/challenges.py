@@ -123,6 +123,7 @@ def _preview(play: Play, challenge: Challenge) -> odds.Preview:
         odds=odds.written(odds.graded(chances, outcome, OUTCOMES)) if chances else None,
         results=odds.written(chances) if chances else None,
         bonuses=tuple(odds.Modifier(name, n * sign[side], True, side) for name, n, side in bonuses),
+        owners=tuple(part.character for part in parts for _ in part.pool),
     )
 
 

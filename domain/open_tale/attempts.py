@@ -64,7 +64,8 @@ def preview_each(rolls: Sequence[Rolled]) -> odds.Preview:
     for roll in rolls:
         best = odds.graded(odds.paired(best, roll.scores()), max)
     pool = tuple(sides for roll in rolls for sides in roll.pool)
-    return odds.Preview(pool, None, odds.written(best) if rolls else None)
+    owners = tuple(roll.character for roll in rolls for _ in roll.pool)
+    return odds.Preview(pool, None, odds.written(best) if rolls else None, owners=owners)
 
 
 class Roll(Command, Generic[R], kw_only=True):

@@ -71,17 +71,20 @@ class GroupChallenge(Command, tag="group_challenge"):
     def preview(self, play: Play) -> odds.Preview:
         parts = self._assemble(play, self.participants)
         pool = tuple(sides for part in parts for sides in part.pool)
+        owners = tuple(part.character for part in parts for _ in part.pool)
         check_size(len(pool))
         sums = odds.totals(())
         for part in parts:
             sums = odds.graded(odds.paired(sums, part.results()), sum)
         means = odds.graded(sums, lambda total: Fraction(total, len(parts)))
         if not play.sees_all and self.secrecy != "open":
-            return odds.Preview(pool, None)
+            return odds.Preview(pool, None, owners=owners)
         difficulty = self.difficulty + self.penalty
         chances = odds.graded(means, lambda mean: grade(mean, difficulty), OUTCOMES)
         table = by_difficulty(means) if play.sees_all else None
-        return odds.Preview(pool, odds.written(chances), difficulty=difficulty, by_difficulty=table)
+        return odds.Preview(
+            pool, odds.written(chances), difficulty=difficulty, by_difficulty=table, owners=owners
+        )
 
     def reconsider(self, play: Play, record: Record) -> Iterable[Reconsidered]:
         attempts = (attempt.within_means(play, self.element) for attempt in self.participants)

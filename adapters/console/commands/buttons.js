@@ -1,13 +1,16 @@
-// Buttons for commands. Each is drawn only if its command is this member's to send.
+// Buttons for commands. Each is drawn only if its command is this member's to send, and can succeed.
 
 import { button } from "../components/controls.js";
 import { confirmThen } from "../components/dialog.js";
 import { tell } from "../components/toast.js";
 import { h } from "../core/dom.js";
+import { canSucceed } from "../games/offers/index.js";
 import { openCommand } from "./form.js";
 
 const offered = (seat, content, command, work, options) =>
-  seat.can(command.type, command.character) && button(content, work, options);
+  seat.can(command.type, command.character) &&
+  canSucceed(seat, command) &&
+  button(content, work, options);
 
 /** Sends the command at one click. */
 export const sendButton = (seat, content, command, options) =>

@@ -1,4 +1,5 @@
 // Inputs made from a JSON Schema. Each is `{ node, read }`, and reads undefined when left blank.
+// One that depends on the table or on other fields can `follow(values, isEdit)` them.
 
 import {
   button,
@@ -7,79 +8,65 @@ import {
   iconButton,
   labelled,
   numberInput,
-  select,
-  tickChips,
 } from "../components/controls.js";
 import { icon } from "../components/icon.js";
-import { fill, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { byName, inWords, isEmpty, words } from "../core/words.js";
-import { prose, resolved } from "./schema.js";
+import { choice, several } from "./choices.js";
+import { help, resolved } from "./schema.js";
 
 const LONG_TEXT = 200;
 
 /**
- * `context` has the `choices` for each kind of name, what is `known` to fit a field, what sheets have
- * `held` for one, and whether to show the Storyteller's `reserved` fields. `slot` has its `name`,
- * `label`, `value` and `required`. A value that is not among the choices is offered too, by its
- * `nameOf`, so that a form never drops what it was given.
+ * `context` gives the `choices` for each kind of name, the `nameOf` any other, what is `known` to fit
+ * a field, the game's `offer` for one at the seat `then`, and whether to show the Storyteller's
+ * `reserved` fields. `slot` has its `name`, `label`, `value` and `required`. A form may lay a
+ * `label`, an `offer` or a `control` of its own over a schema.
  */
 function field(declared, slot, context) {
   const schema = resolved(declared);
-  const kind = context.held?.[slot.name] ? held : kindOf(schema, context);
-  return kind(schema, slot, context);
+  const offer = schema.offer ?? context.offer?.(slot.name) ?? {};
+  const made = (schema.control ?? kindOf(schema, offer, context))(schema, slot, context);
+  function follow(values, isEdit) {
+    made.follow?.(values, isEdit);
+    node.hidden = !offer.when(values, context.then) && made.read() === undefined;
+  }
+  const node = offer.when && h("div.contents", made.node);
+  return offer.when ? { ...made, node, follow } : made;
 }
 
-function kindOf(schema, context) {
-  if (optionsOf(schema, context)) return choice;
+function kindOf(schema, offer, context) {
+  if (schema.type === "array") return listKind(resolved(schema.items ?? {}), offer, context);
+  const source = sourceOf(schema, offer, context);
+  if (source) return choice(source);
   if (schema.type === "boolean") return tick;
-  if (schema.type === "array") return listKind(resolved(schema.items ?? {}), context);
   if (schema.properties) return group;
   if (schema.type === "object") return keysOf(schema) ? fixedKeys : freeKeys;
   return scalar;
 }
 
-function listKind(item, context) {
-  if (context.choices[item["x-names"]]?.length) return several;
+function listKind(item, offer, context) {
+  const source = !item.enum && sourceOf(item, offer, context);
+  if (source) return several(source);
   return item.type === "integer" || item.enum?.every(Number.isInteger) ? numbers : list;
 }
 
-function optionsOf(schema, context) {
-  if (schema.enum) return inWords(schema.enum.filter((value) => value !== null));
-  const named = context.choices[schema["x-names"]];
-  return named?.length ? byName(named) : null;
+/** If a field has options, the function that gives them for the form's values. */
+function sourceOf(schema, { from, only = () => true }, { choices, then }) {
+  const named = choices[schema["x-names"]];
+  const all =
+    from ??
+    (schema.enum && (() => inWords(schema.enum.filter((value) => value !== null)))) ??
+    (named && (() => byName(named())));
+  return all && ((values) => all(values, then).filter(([value]) => only(value, values, then)));
 }
 
 const keysOf = (schema) => resolved(schema.propertyNames ?? {}).enum;
-
-// A reference's stock description says only how to type one.
-const help = ({ description = "" }) =>
-  /by name or id|^An entry's number/.test(description) ? null : prose(description) || null;
 
 const fieldset = (slot, schema, ...children) =>
   h("fieldset.group", h("legend", slot.label), help(schema) && h("small", help(schema)), children);
 
 const orBlank = (value, slot) => (isEmpty(value) && !slot.required ? undefined : value);
-
-function including(options, given, { nameOf = String }) {
-  const others = given.filter((value) => !isEmpty(value) && !options.some(([v]) => v === value));
-  return [...options, ...others.map((value) => [value, nameOf(value)])];
-}
-
-function choice(schema, slot, context) {
-  const options = including(optionsOf(schema, context), [slot.value], context);
-  const usual = options.find(([value]) => value === schema.default);
-  const value =
-    slot.value ?? usual?.[0] ?? (slot.required && options.length === 1 ? options[0][0] : "");
-  const input = select(usual ? options : [["", "—"], ...options], {
-    required: slot.required,
-    value,
-  });
-  const read = () => options.find(([value]) => String(value) === input.value)?.[0];
-  return {
-    node: labelled(slot.label, input, help(schema)),
-    read: () => (read() === schema.default ? undefined : read()),
-  };
-}
 
 function tick(schema, slot) {
   const usual = schema.default ?? false;
@@ -138,37 +125,6 @@ function numbers(schema, slot) {
   return { node: labelled(slot.label, input, help(schema)), read };
 }
 
-/** Those given keep their order, since typed dice may follow it. */
-function several(schema, slot, context) {
-  const given = slot.value ?? [];
-  const options = including(optionsOf(resolved(schema.items), context), given, context);
-  const { node, read: ticked } = tickChips(slot.label, options, given);
-  const read = () => [...new Set([...given, ...ticked()])].filter((id) => ticked().includes(id));
-  if (help(schema)) node.append(h("small", help(schema)));
-  return { node, read: () => orBlank(read(), slot) };
-}
-
-/** Ticks for what is on someone's sheet. They `follow` the command, which says whose. */
-function held(schema, slot, context) {
-  const node = h("div.long");
-  let [offered, ticks] = [null, { read: () => slot.value }];
-  function follow(command) {
-    const names = context.held[slot.name](command);
-    if (offered === JSON.stringify(names)) return;
-    const options = including(
-      names.map((name) => [name, name]),
-      offered ? [] : (slot.value ?? []),
-      context,
-    );
-    offered = JSON.stringify(names);
-    ticks = tickChips(slot.label, options, ticks.read());
-    ticks.node.append(h("small", help(schema)));
-    fill(node, ticks.node);
-    node.hidden = !options.length;
-  }
-  return { node, read: () => orBlank(ticks.read(), slot), follow };
-}
-
 /** The fields of an object, by name. Those of an optional one may all be left blank. */
 export function members(schema, slot, context) {
   const shown = Object.entries(schema.properties).filter(([name, declared]) => {
@@ -180,7 +136,11 @@ export function members(schema, slot, context) {
     const required = slot.required && schema.required?.includes(name);
     return [
       name,
-      field(declared, { name, label: words(name), value: slot.value?.[name], required }, context),
+      field(
+        declared,
+        { name, label: declared.label ?? words(name), value: slot.value?.[name], required },
+        context,
+      ),
     ];
   });
 }
@@ -190,6 +150,11 @@ export const readAll = (fields) =>
     fields.map(([name, { read }]) => [name, read()]).filter(([, value]) => value !== undefined),
   );
 
+/** Bring fields up to date with each other, and with the values that are `fixed` beside them. */
+export function followAll(fields, isEdit, fixed) {
+  for (const [, { follow }] of fields) follow?.({ ...fixed, ...readAll(fields) }, isEdit);
+}
+
 export const grid = (fields) =>
   h(
     "div.fields",
@@ -198,7 +163,11 @@ export const grid = (fields) =>
 
 function group(schema, slot, context) {
   const fields = members(schema, slot, context);
-  return { node: fieldset(slot, schema, grid(fields)), read: () => orBlank(readAll(fields), slot) };
+  return {
+    node: fieldset(slot, schema, grid(fields)),
+    read: () => orBlank(readAll(fields), slot),
+    follow: (_values, isEdit) => followAll(fields, isEdit),
+  };
 }
 
 function fixedKeys(schema, slot, context) {
@@ -214,12 +183,13 @@ function freeKeys(schema, slot, context) {
   const given = Object.entries(slot.value ?? {}).map(([name, value]) => ({ name, value }));
   const rows = list({ ...schema, items }, { ...slot, value: given }, context);
   const pairs = () => (rows.read() ?? []).map((row) => [row.name, row.value]);
-  return { node: rows.node, read: () => orBlank(Object.fromEntries(pairs()), slot) };
+  return { ...rows, read: () => orBlank(Object.fromEntries(pairs()), slot) };
 }
 
 function list(schema, slot, context) {
   const rows = new Set();
   const holder = h("div.stack");
+  const edited = () => holder.dispatchEvent(new Event("input", { bubbles: true }));
   let made = 0;
 
   function add(value) {
@@ -232,7 +202,7 @@ function list(schema, slot, context) {
       rows.delete(row);
       node.remove();
       more.focus();
-      holder.dispatchEvent(new Event("input", { bubbles: true }));
+      edited();
     };
     const node = h(
       "div.item",
@@ -241,6 +211,7 @@ function list(schema, slot, context) {
     );
     rows.add(row);
     holder.append(node);
+    edited();
     return node;
   }
 
@@ -250,5 +221,12 @@ function list(schema, slot, context) {
   });
   for (const value of slot.value?.length ? slot.value : Array(slot.required ? 1 : 0)) add(value);
   const values = () => [...rows].map((row) => row.read());
-  return { node: fieldset(slot, schema, holder, more), read: () => orBlank(values(), slot) };
+  function follow(around, isEdit) {
+    for (const row of rows) row.follow?.(around, isEdit);
+  }
+  return {
+    node: fieldset(slot, schema, holder, more),
+    read: () => orBlank(values(), slot),
+    follow,
+  };
 }

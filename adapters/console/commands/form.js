@@ -1,15 +1,17 @@
 // Any command of any game, as a form made from its schema.
 
-import { answer } from "../components/answer.js";
 import { form, problemSlot, submit } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { dice } from "../components/die.js";
-import { forecast } from "../components/odds.js";
+import { following, outlook, whileShown } from "../components/live.js";
+import { forecast, gist } from "../components/odds.js";
 import { h } from "../core/dom.js";
 import { isEmpty, words } from "../core/words.js";
-import { grid, members, readAll } from "./fields.js";
+import { canSucceed, fieldOffer } from "../games/offers/index.js";
+import { followAll, grid, members, readAll } from "./fields.js";
 import { prose, refersTo } from "./schema.js";
 import { sendCommand } from "./sending.js";
+import { hands, typedDice } from "./typed-dice.js";
 
 // Optional fields that are used too often to lie under "More options".
 const OFTEN_USED = [
@@ -18,41 +20,48 @@ const OFTEN_USED = [
   ...["equipment", "helping", "hindering", "dice"],
 ];
 
-// Fields that choose among what a sheet lists: the field that says whose sheet, and the list's key.
-const FROM_SHEET = {
-  equipment: ["character", "equipment"],
-  helping: ["character", "descriptors"],
-  hindering: ["character", "descriptors"],
-  opposing_helping: ["opponent", "descriptors"],
-  opposing_hindering: ["opponent", "descriptors"],
-};
+const TOO_LATE = ["late", () => h("p.notice", "This cannot be done as things now stand.")];
 
 /**
  * The form of a command, with the fields `given` filled in. An entry that is given is not asked for.
  *
- * `about` is the entry that it concerns, and `title`, `note` and `verb` are its words. `values` fill
- * in more fields, `schemas` are laid over those of some, and it `needs` some that are optional.
- * `then` is the seat of the time at which it is decided. `send` replaces recording it, `foresee`
- * shows what it would do, and `extra` draws another button.
+ * `about` is the entry that it concerns, and `title`, `summary`, `note` and `verb` are its words.
+ * `values` fill in more fields, and `fixed` ones are not asked for. `schemas` are laid over those of
+ * some, and it `needs` some that are optional. `then` is the seat of the time at which it is decided.
+ * `send` replaces recording it, `foresee` shows what it would do, and `extra` draws another button.
  */
 export function openCommand(seat, { type, ...given }, options = {}) {
   const spec = seat.spec(type);
   const { about, note, values = {}, then = seat, extra } = options;
-  const { title = words(type), verb = words(type) } = options;
-  const send = options.send ?? ((command) => sendCommand(seat, command));
-  const foresee = options.foresee ?? (spec.rolls && !options.send && odds);
-  const { fixed, asked } = divided(seat, spec, given, options);
+  const { title = words(type), verb = words(type), summary = prose(spec.summary) } = options;
+  const send = options.send ?? ((command, expect) => sendCommand(seat, command, expect));
+  const hasOdds = spec.rolls && !options.send && !options.foresee;
+  const foresee = hasOdds ? (_seat, command) => odds(seat, command, faces) : options.foresee;
+  const schemas = { ...(hasOdds && { dice: { control: typedDice } }), ...options.schemas };
+  const { fixed, asked } = divided(seat, spec, given, { ...options, schemas });
   const filled = { ...unusual(spec, values), ...given };
   const value = { character: seat.runsTable ? undefined : seat.me.characters[0], ...filled };
-  const fields = members(asked, { required: true, value }, contextOf(seat, then, about?.names));
+  const context = contextOf(seat, type, then, about?.names);
+  const fields = members(asked, { required: true, value }, context);
+  const faces = hasOdds ? Object.fromEntries(fields).dice : null;
   const read = () => ({ type, ...fixed, ...readAll(fields) });
 
+  function follow(isEdit) {
+    // Twice, since a field that takes its only option may bear on one before it.
+    for (const _pass of [1, 2]) followAll(fields, isEdit, { type, ...fixed });
+  }
+
   openDialog(title, (close) => {
-    const outlook = answer(() => foresee && node.checkValidity() && foresee(seat, read()));
+    // Odds do not wait for the dice, whose boxes come of them.
+    const isReady = (input) => input.validity.valid || faces?.node.contains(input);
+    const question = () =>
+      [...node.elements].every(isReady) && { ...read(), ...(hasOdds && { dice: undefined }) };
+    const shown = foresee && outlook(seat, question, (command) => foresee(seat, command));
+    const record = (expect) => Promise.resolve(send(read(), expect));
     const node = form(
-      () => Promise.resolve(send(read())).then(close),
+      () => (shown ? shown.guard(record) : record()).then(close),
       about && h("blockquote", about.text),
-      h("p.quiet", prose(spec.summary)),
+      summary && h("p.quiet", summary),
       arranged(fields, [
         ...spec.positional,
         ...asked.required,
@@ -60,14 +69,16 @@ export function openCommand(seat, { type, ...given }, options = {}) {
         ...OFTEN_USED,
       ]),
       note && h("p.outlook", note),
-      outlook.node,
+      then === seat && following(seat, () => [!canSucceed(seat, { type, ...fixed }) && TOO_LATE]),
+      shown?.node,
       problemSlot(),
       h("div.actions", extra?.(close), submit(verb)),
     );
     node.oninput = () => {
-      for (const [, { follow }] of fields) follow?.(read());
-      outlook.update();
+      follow(true);
+      shown?.update();
     };
+    whileShown(seat, node, () => follow(false));
     node.oninput();
     return node;
   });
@@ -83,12 +94,12 @@ const unusual = ({ schema }, values) =>
   );
 
 /** What is known already and so is `fixed`, and the schema of what is left to be `asked`. */
-function divided(seat, { type, schema }, given, { schemas = {}, needs = [] }) {
+function divided(seat, { type, schema }, given, { schemas, needs = [], ...options }) {
   const properties = Object.fromEntries(
     Object.entries(schema.properties).map(([name, own]) => [name, { ...own, ...schemas[name] }]),
   );
   const required = [...schema.required, ...needs];
-  const fixed = {};
+  const fixed = { ...options.fixed };
   for (const [name, value] of Object.entries(given)) {
     if (properties[name] && refersTo(properties[name]) === "entry") fixed[name] = value;
   }
@@ -116,29 +127,28 @@ function arranged(fields, leading) {
 }
 
 /** Names are those of `then`, and after them today's, as the server reads them. */
-function contextOf(seat, then, names = {}) {
-  const either = (kind) => [
+function contextOf(seat, type, then, names = {}) {
+  const either = (kind) => () => [
     ...then[kind],
     ...seat[kind].filter(({ id, name }) => !then[kind].some((o) => o.id === id || o.name === name)),
   ];
   const [cast, things] = [either("cast"), either("things")];
-  const players = seat.members.filter((member) => member.role === "player");
-  const own = cast.filter(({ id }) => seat.me.characters.includes(id));
-  const choices = { character: cast, own, member: players, thing: things };
-  const known = (field) => onSheets([...cast, ...things], `${field}s`);
-  const nameOf = (id) => (Object.hasOwn(names, id) ? names[id] : then.nameOf(id));
-  const held = Object.entries(FROM_SHEET).map(([field, [whose, key]]) => [
-    field,
-    (command) =>
-      onSheets(
-        cast.filter(({ id }) => id === command[whose]),
-        key,
-      ),
-  ]);
-  return { choices, known, nameOf, held: Object.fromEntries(held), reserved: seat.runsTable };
+  return {
+    choices: {
+      character: cast,
+      own: () => cast().filter(({ id }) => seat.me.characters.includes(id)),
+      member: () => seat.members.filter((member) => member.role === "player"),
+      thing: things,
+    },
+    known: (field) => onSheets([...cast(), ...things()], `${field}s`),
+    nameOf: (id) => (Object.hasOwn(names, id) ? names[id] : then.nameOf(id)),
+    offer: (field) => fieldOffer(seat, type, field),
+    then,
+    reserved: seat.runsTable,
+  };
 }
 
-/** The names that sheets list under a key: a field `skill` is offered their `skills`. */
+/** The names that sheets list under a key: a field `mark` suggests their `marks`. */
 function onSheets(sheets, key) {
   const names = sheets.flatMap(({ [key]: listed }) =>
     Array.isArray(listed) ? listed.map((item) => item.name ?? item) : Object.keys(listed ?? {}),
@@ -146,14 +156,18 @@ function onSheets(sheets, key) {
   return [...new Set(names)];
 }
 
-async function odds(seat, { dice: _typed, ...command }) {
+/** A roll's dice, under their owners' names if it has several, and its odds. */
+async function odds(seat, command, faces) {
   try {
     const preview = await seat.ask("/preview", command);
-    return [dice(preview.pool, null, command.element), forecast(preview)];
+    const dealt = hands(seat, preview);
+    faces?.deal(dealt);
+    const hand = ({ name, pool }) =>
+      h("span.term", dice(pool, null, command.element), h("small", name));
+    const pool = dealt.length ? dealt.map(hand) : dice(preview.pool, null, command.element);
+    return [h("div.sum", { "data-gist": gist(preview) }, pool), forecast(preview)];
   } catch (problem) {
     if (problem.code === "no_odds") return null;
-    // A form that is half filled in is no mistake yet.
-    if (problem.status === 400) return h("p.quiet", problem.message);
     throw problem;
   }
 }

@@ -5,18 +5,32 @@ import { openDialog } from "../components/dialog.js";
 import { fill, h } from "../core/dom.js";
 import { words } from "../core/words.js";
 import { openPlacing } from "../entries/amend.js";
+import { canSucceed } from "../games/offers/index.js";
 import { openCommand } from "./form.js";
 import { isNesting, prose, refersTo } from "./schema.js";
 
-/** A searchable list of the commands that this member can send and that `fit`. */
-export function openPalette(seat, { title = "All commands", fit = () => true, pick } = {}) {
-  const specs = seat.system.commands.filter((spec) => seat.can(spec.type) && fit(spec));
+/**
+ * A searchable list of the commands that this member can send and that `fit`. Each could succeed
+ * with the fields `given` for it, at the seat `then`.
+ */
+export function openPalette(seat, options = {}) {
+  const {
+    title = "All commands",
+    fit = () => true,
+    given = () => ({}),
+    then = seat,
+    pick,
+  } = options;
+  const begun = (spec) => ({ type: spec.type, ...given(spec) });
+  const specs = seat.system.commands.filter(
+    (spec) => seat.can(spec.type) && fit(spec) && canSucceed(then, begun(spec)),
+  );
   openDialog(title, (close) => {
     const choose = (spec) => {
       close();
       if (pick) pick(spec);
       else if (isNesting(spec)) openPlacing(seat, spec.type);
-      else openCommand(seat, { type: spec.type });
+      else openCommand(seat, begun(spec));
     };
     const item = (spec) =>
       h(
@@ -48,8 +62,7 @@ export function openPalette(seat, { title = "All commands", fit = () => true, pi
 export function openActions(seat, kind, { id, name }) {
   const takes = ({ schema }) =>
     Object.keys(schema.properties).find((name) => refersTo(schema.properties[name]) === kind);
-  const pick = (spec) => openCommand(seat, { type: spec.type, [takes(spec)]: id });
-  openPalette(seat, { title: name, fit: takes, pick });
+  openPalette(seat, { title: name, fit: takes, given: (spec) => ({ [takes(spec)]: id }) });
 }
 
 export const moreButton = (seat) =>

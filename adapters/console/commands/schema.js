@@ -24,5 +24,9 @@ export const refersTo = (declared) => resolved(declared)["x-names"];
 export const isNesting = ({ schema }) =>
   Object.values(schema.properties).some((declared) => declared["x-nested"]);
 
+/** What to say under a field. A reference's stock description says only how to type one. */
+export const help = ({ description = "" }) =>
+  /by name or id|^An entry's number/.test(description) ? null : prose(description) || null;
+
 /** A description, whose `backticks` mark the names of fields and values. */
 export const prose = (text) => text.replaceAll(/`([^`]*)`/g, "“$1”");

@@ -29,15 +29,15 @@ async function record(seat, send, asCommand) {
   const expect = seat.state.entry;
   const entry = await send().catch(async (problem) => {
     if (problem.code !== "has_dependents") throw problem;
-    return sendWithChoice(seat, await asCommand(), problem.dependents ?? [], expect);
+    return sendWithChoice(seat, await asCommand(), problem, expect);
   });
   toast(entry.text);
   offerRemedies(seat, entry);
 }
 
 /** `expect` makes sure that what is kept or voided is what was listed. */
-async function sendWithChoice(seat, command, listed, expect) {
-  const dependents = await choiceAbout(seat, listed);
+async function sendWithChoice(seat, command, refusal, expect) {
+  const dependents = await choiceAbout(seat, refusal);
   if (!dependents) throw new Problem({ detail: "Nothing was recorded." });
   try {
     return await seat.send({ ...command, dependents }, { expect });
@@ -51,7 +51,7 @@ async function sendWithChoice(seat, command, listed, expect) {
 }
 
 /** "keep" or "void"; nothing if the dialog is closed. */
-function choiceAbout(seat, dependents) {
+function choiceAbout(seat, { dependents = [], can_keep = true }) {
   const item = ({ entry, text: why }) =>
     awaited(async () => {
       const { text } = await seat.get(`/entries/${entry}`);
@@ -64,10 +64,11 @@ function choiceAbout(seat, dependents) {
     const dialog = openDialog(title, () => [
       dependents.slice(0, MOST_DEPENDENTS).map(item),
       rest > 0 && h("p.quiet", `And ${rest.toLocaleString("en")} more.`),
+      !can_keep && h("p", "They cannot stay as played: something that they need would be gone."),
       h(
         "div.actions",
         choice("Void them too", "void", "danger"),
-        choice("Keep them as played", "keep", "primary"),
+        can_keep && choice("Keep them as played", "keep", "primary"),
       ),
     ]);
     dialog.addEventListener("close", () => resolve(dialog.returnValue));

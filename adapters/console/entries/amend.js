@@ -56,6 +56,7 @@ async function openAmend(seat, entry) {
     openPalette(seat, {
       title: "What was meant?",
       fit: isPlaceable,
+      then,
       pick(spec) {
         close();
         openCommand(
@@ -93,7 +94,7 @@ async function insertAt(seat, after) {
   const title = `Insert after entry ${after}`;
   const send = (command) => sendCommand(seat, { type: "insert", after, command });
   const pick = ({ type }) => openCommand(seat, { type }, { title, verb: "Insert it", then, send });
-  openPalette(seat, { title, fit: isPlaceable, pick });
+  openPalette(seat, { title, fit: isPlaceable, then, pick });
 }
 
 const PLACINGS = { amend: ["Entry", amendAt], insert: ["After entry", insertAt] };

@@ -32,6 +32,7 @@ async function openForgotten(seat, entry) {
     openPalette(seat, {
       title: "What else was forgotten?",
       fit: isPlaceable,
+      then,
       pick: ({ type }) =>
         openCommand(seat, { type, character, element }, { verb: "What if?", then, send: suppose }),
     });

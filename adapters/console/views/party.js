@@ -8,9 +8,10 @@ import { confirmThen } from "../components/dialog.js";
 import { downloadButton } from "../components/download.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
-import { dotted, inWords, spoken, words } from "../core/words.js";
+import { dotted, inWords } from "../core/words.js";
 import { forkButton } from "../entries/fork.js";
 import { recapButton } from "../entries/recap.js";
+import { ruleRows } from "./house-rules.js";
 
 const ROLES = ["player", "spectator", "storyteller", "bot"];
 const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet" };
@@ -55,10 +56,7 @@ export function partyView(seat) {
       ),
       h("div.actions", create),
     );
-    fill(
-      rules,
-      Object.entries(seat.state.rules).map((rule) => ruleRow(seat, rule)),
-    );
+    fill(rules, ruleRows(seat));
   }
 
   return { node, draw };
@@ -149,12 +147,6 @@ function characterRow(seat, { id, name, player, npc, hidden, retired }) {
     about,
     !retired && formButton(seat, "Hand over", command, { label: `Hand over ${name}` }),
   );
-}
-
-function ruleRow(seat, [name, value]) {
-  const command = { type: "adjust", path: name, value: spoken(value) };
-  const change = formButton(seat, "Change", command, { label: `Change ${words(name)}` });
-  return row(words(name), spoken(value), change);
 }
 
 function record(seat) {

@@ -52,7 +52,9 @@ function isMyRoll(seat, entry) {
     original &&
     moment(original) === moment(seat.state) &&
     entry.type !== "reveal" &&
-    entry.rolls.some((roll) => seat.me.characters.includes(roll.character))
+    gameOf(seat)
+      .rollers(entry)
+      .some((id) => seat.me.characters.includes(id))
   );
 }
 
@@ -61,6 +63,10 @@ function lastRoll(seat, entry) {
   const stands = (later) => entry.followed_by.includes(later.number) && !later.voided_by;
   const sequels = seat.log.filter(stands).reverse();
   const correction = sequels.findLast(({ number }) => entry.corrected_by.includes(number));
+  // Another's outcome is theirs: an opponent's Success must not be shown as mine.
+  const rolls = entry.rolls.filter(
+    ({ character }) => !character || seat.me.characters.includes(character),
+  );
   const flag = entryButton(seat, "Flag it", "flag", entry, { look: "quiet" });
   return h(
     "article.card",
@@ -69,7 +75,7 @@ function lastRoll(seat, entry) {
     h("p", entry.text),
     game.arithmetic(seat, correction ?? entry),
     sequels.map(({ text }) => h("p.outlook", text)),
-    h("div.row.small", marks(seat, entry), game.remedies(seat, entry), flag),
+    h("div.row.small", marks(seat, { ...entry, rolls }), game.remedies(seat, entry), flag),
   );
 }
 

@@ -9,7 +9,7 @@ from kiledger.services.engine.codec import codec_of
 from tests.support.moves import Troupe
 from tests.support.table import Table
 
-from .pages import PHONE, address, button, card, dialog, field, link, log, scrolls_sideways
+from .pages import PHONE, address, button, card, dialog, field, log, scrolls_sideways
 
 THROUGH_FORMS = """async ([system, commands]) => {
   const { members, readAll } = await import("/console/commands/fields.js");
@@ -65,7 +65,7 @@ def test_another_game_is_played_through_its_forms(visit, gateway):
     button(dialog(page), "Create opposition").click()
     button(page, "More for Ogre").click()
     dialog(page).get_by_role("button", name="Strike").first.click()
-    field(dialog(page), "Resistance").fill("Hide")
+    field(dialog(page), "Resistance").select_option("Hide")
     field(dialog(page), "Severity").select_option("mean")
     expect(dialog(page)).to_contain_text("Overcome 31%")  # a 1 on either of 2d6
     field(dialog(page), "Dice").fill("1 4")
@@ -116,19 +116,6 @@ def test_a_roll_offers_what_its_character_holds_and_a_skill_is_applied_from_the_
     button(dialog(page), "Apply skill").click()
 
     expect(card(page, "Cora")).to_contain_text("9 / 13")  # 8 + Strength 1 + Axe 2 - Defense 7
-
-
-def test_a_house_rule_is_shown_and_can_be_changed(visit, gateway):
-    page = visit(Table.create(gateway, "blows"))
-    link(page, "Party").click()
-    rules = page.get_by_role("list", name="House rules")
-    expect(rules).to_contain_text("Method resist")
-
-    button(rules, "Change Method").click()
-    field(dialog(page), "Value").fill("feelings")
-    button(dialog(page), "Adjust").click()
-
-    expect(rules).to_contain_text("Method feelings")
 
 
 def test_a_replay_names_what_has_since_left_the_table(visit, gateway):

@@ -15,6 +15,14 @@ function arithmetic(_seat, entry) {
   });
 }
 
+/** An opponent, an assistant and a Target roll too. One who is struck by the GM does not. */
+function rollers({ rolls, events }) {
+  const isStruck = ({ type, method }) => type === "blow_suffered" && method !== "resist";
+  if (!rolls.length || events.some(isStruck)) return [];
+  const others = events.flatMap(({ opposing, parts }) => [opposing, parts].flat());
+  return [...rolls, ...others].map((one) => one?.character);
+}
+
 export const plain = {
   /** A character's card. */
   sheet,
@@ -30,6 +38,8 @@ export const plain = {
   around: (seat) => thingsAt(seat, false),
   /** How an entry's rolls add up. */
   arithmetic,
+  /** The characters whose roll an entry is. */
+  rollers,
   /** Whether an entry keeps something from the table, beyond what every game can. */
   hides: (entry) => entry.events.some((event) => event.hidden || event.secret),
   /** More buttons beside an entry in the log. */

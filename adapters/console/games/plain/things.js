@@ -1,12 +1,13 @@
 // Whatever a game keeps on the table, a card to each: foes, called rolls, the order of turns.
 
-import { openCommand } from "../../commands/form.js";
 import { openPalette } from "../../commands/palette.js";
 import { card } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
 import { h } from "../../core/dom.js";
 import { capital, words } from "../../core/words.js";
 import { figuresOf } from "../../history/figure.js";
+import { canSucceed } from "../offers/index.js";
+import { pointButtons } from "./points.js";
 import { IDENTITY, isGroup, shown, values } from "./sheet.js";
 import { usualButtons } from "./usual.js";
 
@@ -53,8 +54,12 @@ function onTable(state) {
   return [...calls, ...shared];
 }
 
+/** A card's buttons can depend on more than its thing, such as on who else could join in. */
+const offersAbout = (seat, { given }) =>
+  seat.me.commands.filter((type) => seat.spec(type) && canSucceed(seat, { type, ...given }));
+
 const part = (seat, item, live, changed) => [
-  [item, changed, seat.state.archived],
+  [item, changed, live && offersAbout(seat, item)],
   () => thingCard(seat, item, live, (key) => changed(`${item.path}.${key}`)),
 ];
 
@@ -86,7 +91,7 @@ function thingCard(seat, { kind, thing, key, given, history }, live, changed) {
     openPalette(seat, {
       title: name,
       fit: takes,
-      pick: ({ type }) => openCommand(seat, { type, ...given }),
+      given: () => given,
     });
   const hasMore =
     numbered && seat.system.commands.some((spec) => seat.can(spec.type) && takes(spec));
@@ -105,6 +110,6 @@ function thingCard(seat, { kind, thing, key, given, history }, live, changed) {
       changed,
       figuresOf(seat, ...history),
     ),
-    live && h("div.row.small", usualButtons(seat, kind, thing, given)),
+    live && h("div.row.small", pointButtons(seat, thing), usualButtons(seat, kind, thing, given)),
   );
 }

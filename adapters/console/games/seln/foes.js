@@ -11,7 +11,9 @@ import { ELEMENTS, elementName } from "./elements.js";
 
 export function foes(seat, state, { live, changes }) {
   const changed = changedOn(null, changes);
-  const attackers = live ? seat.cast.filter(({ id, npc }) => !npc && seat.can("attack", id)) : [];
+  const attackers = live
+    ? seat.cast.filter(({ id, npc }) => !npc && seat.can("attack", id) && state.running)
+    : [];
   return state.foes.map((foe) => {
     const isChanged = changed(`foes.${foe.id}`);
     const data = [foe, isChanged, byName(attackers)];

@@ -61,6 +61,8 @@ export const seln = {
   waiting,
   around: (seat) => [...othersCalls(seat), ...foes(seat, seat.state, { live: true })],
   arithmetic,
+  rollers: ({ rolls, events }) =>
+    events.some(({ type }) => type === "foe_attacked") ? [] : rolls.map((roll) => roll.character),
   hides: (entry) => rollsIn(entry).some(isVeiled),
   entryTools: (seat, entry) => seat.runsTable && grade(seat, entry),
   remedies,

@@ -1,0 +1,26 @@
+// What can succeed in each game as things stand, so that nothing else is offered.
+// The server has the last word: a game or a command that is not listed is offered whole.
+
+import { alyria } from "./alyria.js";
+import { blows } from "./blows.js";
+import { echelon } from "./echelon.js";
+import { openTale } from "./open-tale.js";
+import { seln } from "./seln.js";
+
+const OFFERS = { seln, blows, echelon, "open-tale": openTale, alyria };
+
+/** Whether a command, of which some fields may be given, could be accepted at a seat just now. */
+export function canSucceed(seat, command) {
+  if (seat.spec(command.type).rolls && !seat.state.running) return false;
+  const test = OFFERS[seat.state.system]?.commands?.[command.type];
+  return !test || Boolean(test(command, seat));
+}
+
+/**
+ * What a command's field offers, each as a function of the form's values and a seat: the options to
+ * choose `from`, which options `only`, and `when` it is asked at all.
+ */
+export function fieldOffer({ state }, type, field) {
+  const { fields = {} } = OFFERS[state.system] ?? {};
+  return fields[`${type}.${field}`] ?? fields[field] ?? {};
+}
