@@ -7,6 +7,7 @@ import { dotted, isEmpty, words } from "../../core/words.js";
 import { figuresOf } from "../../history/figure.js";
 
 const plays = (seat, id) => seat.can("move", id);
+const hasMarks = ({ marks }) => !isEmpty(marks);
 const mayRecover = (one) => one.may_recover && !one.npc && one.health < one.max_health;
 
 /** The card, if there is anything for it to show, as parts for `patch`. */
@@ -64,12 +65,12 @@ function actions(seat, turn) {
   const own = seat.cast.filter(({ id }) => plays(seat, id));
   const actor = own.find(({ id }) => id === turn) ?? (own.length === 1 ? own[0] : null);
   const offer = (type) => formButton(seat, words(type), { type, character: actor?.id });
-  const isMarked = (actor ? [actor] : own).some(({ marks }) => !isEmpty(marks));
   return (
     own.length > 0 && [
       ["attack", "use_skill", "move", "drink_potion"].map(offer),
-      isMarked && offer("overcome_mark"),
+      (actor ? [actor] : own).some(hasMarks) && offer("overcome_mark"),
       formButton(seat, "Inflict mark", { type: "inflict_mark" }),
+      own.some(hasMarks) && formButton(seat, "Remove mark", { type: "remove_mark" }),
     ]
   );
 }
