@@ -57,6 +57,9 @@ class WhatIf(Value):
     inserted: Annotated[str | None, doc("How the inserted command's entry would read")]
     record: Annotated[Command | None, doc("What records the inserted command in its place")] = None
     recorded_by: Annotated[int | None, doc("The entry that has recorded it there already")] = None
+    can_keep: Annotated[
+        bool | None, doc("The affected entries could stay as played. Null in the table's view")
+    ] = None
 
 
 class _Supposed:
@@ -133,7 +136,9 @@ def what_if(
     recording = None
     if insertion and not left_out:
         recording = remedies.recording(insertion, dependents if found else None)
-    return WhatIf(affected, changes, rerun.inserted and _told(seat, *rerun.inserted), recording)
+    told = rerun.inserted and _told(seat, *rerun.inserted)
+    can_keep = all(dependent.keepable for dependent, _, _ in found) if seat.sees_all else None
+    return WhatIf(affected, changes, told, recording, can_keep=can_keep)
 
 
 def _told(seat: Seat, before: Campaign[Any, Any], play: Play[Any, Any]) -> str:

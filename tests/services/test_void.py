@@ -125,6 +125,9 @@ def test_an_entry_whose_character_or_call_would_be_gone_cannot_be_kept(seln, boo
 
     for entry in (2, call):
         assert seln.refused("void", entry=entry, dependents="keep")["code"] == "cannot_keep"
+        assert seln.refused("void", entry=entry)["can_keep"] is False
+        assert seln.what_if(without=[entry])["can_keep"] is False
+    assert seln.refused("void", entry=boosted_roll[0])["can_keep"] is True
 
 
 def test_undo_steps_back_through_play_passing_over_facts_and_voids(seln, boosted_roll):

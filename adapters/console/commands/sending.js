@@ -10,6 +10,7 @@ import { counted } from "../core/words.js";
 import { offerRemedies } from "../entries/remedies.js";
 
 const MOST_DEPENDENTS = 12;
+export const CANNOT_KEEP = "They cannot stay as played: something that they need would be gone.";
 
 export const sendCommand = (seat, command, expect) =>
   record(
@@ -64,7 +65,7 @@ function choiceAbout(seat, { dependents = [], can_keep = true }) {
     const dialog = openDialog(title, () => [
       dependents.slice(0, MOST_DEPENDENTS).map(item),
       rest > 0 && h("p.quiet", `And ${rest.toLocaleString("en")} more.`),
-      !can_keep && h("p", "They cannot stay as played: something that they need would be gone."),
+      !can_keep && h("p", CANNOT_KEEP),
       h(
         "div.actions",
         choice("Void them too", "void", "danger"),

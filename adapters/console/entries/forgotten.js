@@ -7,6 +7,7 @@ import { changeList } from "../components/changes.js";
 import { button } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { icon } from "../components/icon.js";
+import { whileShown } from "../components/live.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
 import { gameOf } from "../games/index.js";
@@ -23,6 +24,7 @@ async function openForgotten(seat, entry) {
   const then = await seat.at(preceding(entry));
   let insert;
   const outlook = answer(() => supposing(seat, insert, preceding(entry), outlook.update));
+  whileShown(seat, outlook.node, () => insert && outlook.update());
   const suppose = (command) => {
     insert = command;
     return outlook.update();
@@ -64,15 +66,20 @@ async function supposing(seat, insert, after, redraw) {
 }
 
 /** What the forgotten command would leave on the sheets, and the offer to record it in its place. */
-function recording(seat, { inserted, changes, record }, redraw) {
-  const lasting = () =>
+function recording(seat, { changes, record }, redraw) {
+  const lasting = (changes) =>
     changes.length > 0 && [h("h3", "It would still show today"), changeList(seat, changes)];
-  const open = () => {
-    const where = `It will count from just after entry ${record.after}. Later entries stay as played.`;
-    const preview = h("div.outlook", h("p", inserted), h("p.quiet", where), lasting());
-    openRemedy(seat, "Record it now", record, preview, redraw);
-  };
-  return h("section.stack", lasting(), record && h("div.row.small", button("Record it now", open)));
+  async function preview({ command: insert, after }) {
+    const { inserted, changes } = await seat.ask("/what-if", { insert, after });
+    const where = `It will count from just after entry ${after}. Later entries stay as played.`;
+    return h("div.outlook", h("p", inserted), h("p.quiet", where), lasting(changes));
+  }
+  const open = () => openRemedy(seat, "Record it now", record, preview, redraw);
+  return h(
+    "section.stack",
+    lasting(changes),
+    record && h("div.row.small", button("Record it now", open)),
+  );
 }
 
 export const forgottenButton = (seat, entry, options) =>

@@ -1,11 +1,11 @@
 // Remedies: commands that the server offers, each shown before it is sent.
 
 import { sendCommand } from "../commands/sending.js";
-import { answer, awaited } from "../components/answer.js";
+import { answer } from "../components/answer.js";
 import { effects } from "../components/changes.js";
 import { button } from "../components/controls.js";
 import { confirmThen, openDialog } from "../components/dialog.js";
-import { whileShown } from "../components/live.js";
+import { outlook, whileShown } from "../components/live.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
 import { flagCloser } from "./flag-closer.js";
@@ -27,16 +27,17 @@ export function remedyButton(seat, command, { text = remedyName(command), look, 
     command.type === "void" && h("blockquote", (await seat.get(`/entries/${command.entry}`)).text),
     await effects(seat, command),
   ];
-  return button(text, () => openRemedy(seat, text, command, awaited(preview), redraw), { look });
+  return button(text, () => openRemedy(seat, text, command, preview, redraw), { look });
 }
 
-/** Show the `preview` of a command, and then send it. */
+/** Show what `preview` draws of a command, and then send it. */
 export function openRemedy(seat, title, command, preview, redraw) {
   const flag = flagCloser(seat, command.entry);
-  const shown = h("div.stack", preview, flag.node);
+  const { node, update, guard } = outlook(seat, () => command, preview);
+  const shown = h("div.stack", node, flag.node);
   async function apply() {
     try {
-      await sendCommand(seat, command);
+      await guard((expect) => sendCommand(seat, command, expect).then(flag.close));
     } catch (problem) {
       if (FORESTALLED.includes(problem.code)) {
         shown.remove();
@@ -44,9 +45,9 @@ export function openRemedy(seat, title, command, preview, redraw) {
       }
       throw problem;
     }
-    await flag.close();
     await redraw?.();
   }
+  update();
   confirmThen(title, shown, "Apply", apply);
 }
 

@@ -1,9 +1,10 @@
 // What if an entry had not happened? Then void it, if that is wanted.
 
-import { answer, awaited } from "../components/answer.js";
+import { CANNOT_KEEP } from "../commands/sending.js";
 import { changeList } from "../components/changes.js";
 import { button, labelled, problemSlot } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
+import { outlook } from "../components/live.js";
 import { tell } from "../components/toast.js";
 import { h } from "../core/dom.js";
 import { counted } from "../core/words.js";
@@ -20,47 +21,41 @@ export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
   openDialog(`Without entry ${entry.number}`, (close) => {
     const reason = h("input", { maxlength: 2000 });
     const flag = flagCloser(seat, entry.number);
-    const outlook = answer(async () => {
-      const expect = seat.state.entry;
-      const voiding = command?.() || { type: "void", entry: entry.number };
-      const { affected, changes } = await seat.ask("/what-if", { without: [entry.number] });
+    const shown = outlook(seat, () => ({ without: [entry.number] }), choices);
+
+    async function choices(question) {
+      const { affected, changes, can_keep } = await seat.ask("/what-if", question);
       const voids = (text, dependents, look = "primary") =>
-        button(text, () => send({ ...voiding, dependents }, expect), { look });
+        button(text, () => shown.guard((expect) => send(dependents, expect)).then(close), { look });
       const kept = changeList(seat, changes);
       if (!affected.length) return choice("What it will change", kept, voids(verb));
-      const gone = awaited(() => cascade(seat, entry.number));
+      const gone = await cascade(seat, entry.number);
       return [
-        affectedList(seat, affected, outlook.update),
+        affectedList(seat, affected, shown.update),
         h(
           "div.choices",
-          choice("If they stand", kept, voids(`${verb}, keep them as played`, "keep")),
+          can_keep
+            ? choice("If they stand", kept, voids(`${verb}, keep them as played`, "keep"))
+            : h("p.quiet", CANNOT_KEEP),
           choice("If they go too", gone, voids("Void them too", "void", "danger")),
         ),
       ];
-    });
-
-    // `expect` makes sure that what is voided is what was shown.
-    async function send(voiding, expect) {
-      try {
-        await tell(seat.send({ ...voiding, reason: reason.value.trim() || undefined }, { expect }));
-        await flag.close();
-        close();
-      } catch (problem) {
-        if (problem.code === "stale") {
-          problem.message = "Play has moved on. Here is what it would change now.";
-          await seat.refresh().then(outlook.update);
-        }
-        throw problem;
-      }
     }
 
-    outlook.update();
+    async function send(dependents, expect) {
+      const voiding = command?.() || { type: "void", entry: entry.number };
+      const because = reason.value.trim() || undefined;
+      await tell(seat.send({ ...voiding, dependents, reason: because }, { expect }));
+      await flag.close();
+    }
+
+    shown.update();
     return [
       h("blockquote", entry.text),
       labelled("Reason", reason),
       flag.node,
       problemSlot(),
-      outlook.node,
+      shown.node,
     ];
   });
 }

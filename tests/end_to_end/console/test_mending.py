@@ -115,7 +115,6 @@ def test_undo_shows_what_depends_on_an_entry_and_voids_only_what_was_shown(visit
     expect(dialog(page)).to_contain_text("Mei Fire › Strength 8 → 6")
 
     roll = seln.do("attack", **FIRE, foe="Warden", dice=[8, 1])
-    button(dialog(page), "Void it").click()
     expect(dialog(page)).to_contain_text("Play has moved on")
     expect(dialog(page)).to_contain_text(roll["text"])
     expect(page.get_by_role("region", name="If they go too")).to_contain_text(

@@ -139,3 +139,14 @@ def test_a_foes_attack_is_not_its_victims_last_roll(visit, seln, ana):
     page = visit(ana, viewport=PHONE)
 
     expect(card(page, "My last roll")).to_contain_text("Mei attacks Warden")
+
+
+def test_what_cannot_stay_as_played_is_not_offered_to_be_kept(visit, seln):
+    call = seln.do("call_challenge", element="air", difficulty=9)["number"]
+    seln.do("answer_challenge", call=call, character="Tao")
+    page = visit(seln)
+
+    button(page, f"Undo entry {call}").click()
+
+    expect(button(dialog(page), "Void them too")).to_be_visible()
+    expect(dialog(page).get_by_role("button", name="keep them")).to_have_count(0)

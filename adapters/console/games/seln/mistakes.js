@@ -1,7 +1,6 @@
 // Mending a roll or a foe's attack by the book's table, asking only for what each mistake needs.
 
 import { sendCommand } from "../../commands/sending.js";
-import { answer } from "../../components/answer.js";
 import { effects } from "../../components/changes.js";
 import {
   button,
@@ -13,6 +12,7 @@ import {
   submit,
 } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
+import { outlook } from "../../components/live.js";
 import { fill, h } from "../../core/dom.js";
 import { capital } from "../../core/words.js";
 import { flagCloser } from "../../entries/flag-closer.js";
@@ -151,7 +151,9 @@ async function openCorrection(seat, entry, roll, mistakes) {
   look();
   ask();
   openDialog(`Correct entry ${entry.number}`, (close) => {
-    const outlook = answer(() => seat.runsTable && node.checkValidity() && effects(seat, read()));
+    const question = () => seat.runsTable && node.checkValidity() && read();
+    const shown = outlook(seat, question, (command) => effects(seat, command));
+    const send = (expect) => sendCommand(seat, read(), expect).then(flag.close);
     async function showNewer(problem) {
       if (["already_corrected", "dice_do_not_fit"].includes(problem.code)) {
         await seat.refresh();
@@ -159,24 +161,24 @@ async function openCorrection(seat, entry, roll, mistakes) {
         stands = await standing(seat, entry.number, roll);
         look();
         if (String(pool) !== String(stands.pool)) ask();
-        await outlook.update();
+        await shown.update();
       }
       throw problem;
     }
     const node = form(
-      () => sendCommand(seat, read()).then(flag.close, showNewer).then(close),
+      () => shown.guard(send).then(close, showNewer),
       h("blockquote", entry.text),
       since,
       seat.runsTable && labelled("What went wrong", mistake),
       holder,
       labelled("Reason", reason),
-      outlook.node,
+      shown.node,
       flag.node,
       problemSlot(),
       h("div.actions", submit("Correct it")),
     );
-    node.oninput = outlook.update;
-    outlook.update();
+    node.oninput = shown.update;
+    shown.update();
     return node;
   });
 }
