@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
@@ -37,13 +38,13 @@ def tables(gateway):
 
 
 async def test_the_rest_are_relayed_and_the_game_is_filled_in_once_it_is_there(
-    broker, settings, gateway, tables, monkeypatch, caplog
+    broker, settings, gateway, tables, caplog
 ):
     settings, store = replace(settings, nats=broker.url), gateway.ledger.store
     play(tables, random.Random(1), 12)
 
-    with monkeypatch.context() as uninstalled:
-        uninstalled.delitem(SYSTEMS, "blows")
+    with patch.dict(SYSTEMS):  # which, unlike monkeypatch, restores the order too
+        del SYSTEMS["blows"]
         await NatsBridge(settings, store).once()
         play(tables, random.Random(2), 12)
         await NatsBridge(settings, store).once()
