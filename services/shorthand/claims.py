@@ -122,6 +122,8 @@ class Claims:
     def past_a_link(self) -> Claim | None:
         """A value after a word that only leads to it, as in `with fire` and `by 2`."""
         line, link = self.line, self.line.word
+        if any(map(self.whole_name, self.open_positional())):  # someone may be called An
+            return None
         with line.peeking(1):
             claim = self.on_sight() if link.is_bare else None
         if claim and link.key in self._links(claim):

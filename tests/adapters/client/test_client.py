@@ -60,7 +60,7 @@ async def tour_the_table(campaign):
     assert boost.number in [link.entry for link in (await campaign.trace(roll.number)).causes]
     assert (await campaign.sheet("Mei", at=boost.number)).elements["fire"].strength == 8
     assert (await campaign.difference(boost.number - 1, boost.number)).changes[0].character == "mei"
-    assert (await campaign.history("Mei", "fire strength")).changes[0].entry == boost.number
+    assert (await campaign.history("Mei", "fire strength")).changes[1].entry == boost.number
     assert (await campaign.timeline())[0].kind == "session"
     (affected,) = (await campaign.what_if(without=[boost.number])).affected
     assert (await campaign.send(affected.remedies[0])).number == roll.number + 1
