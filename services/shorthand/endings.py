@@ -79,6 +79,8 @@ class Endings(Claims):
         line = self.line
         if line.word.key not in english.SECRECY or not any(slot.secrets for slot in self.open()):
             return False
+        if (someone := line.mention("character")) and someone.whole:
+            return False
         return not self._describes() and self._is_a_last_word()
 
     def _describes(self) -> bool:

@@ -256,3 +256,11 @@ def test_a_part_of_a_name_that_fits_a_character_and_a_foe_is_not_revealed():
 
     with pytest.raises(Refusal, match="reveal Banjo or reveal foe Bandit"):
         grammar_of("seln").parse("reveal Ban", known)
+
+
+@pytest.mark.parametrize("name", ["an", "secret", "hidden"])
+def test_a_word_of_the_grammar_is_a_name_where_someone_has_it(name):
+    known = Known({"character": {"mei": "Mei", name: name.title()}})
+    group = grammar_of("seln").parse(f"group earth vs 12 with Mei dice 4 4, {name}", known)
+
+    assert [part.character for part in group.participants] == ["mei", name]
