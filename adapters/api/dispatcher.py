@@ -16,7 +16,7 @@ T = TypeVar("T")
 READERS = 12
 SLOW_READERS = 4  # threads for lengthy work; more would only contend for the GIL
 THREADS_PER_CAMPAIGN = 2  # in each pool
-SWITCH_INTERVAL = 0.0005  # seconds that a busy thread may hold the GIL while another waits
+SWITCH_INTERVAL = 0.0002  # seconds that a busy thread may hold the GIL while another waits
 
 
 class Dispatcher:

@@ -8,13 +8,17 @@ import msgspec
 from ...domain.core.refusals import Malformed
 from ...domain.core.spellings import respelt
 from ...domain.core.validation_messages import find_fault
+from .errors import TooLarge
 
 T = TypeVar("T")
 
 DEEPEST = 16
+MOST_COMMAS = 100_000  # a quick bound on the values, since decoding them holds the GIL throughout
 
 
 def parse_json(data: bytes) -> Any:
+    if data.count(b",") > MOST_COMMAS:
+        raise TooLarge(f"The JSON has over {MOST_COMMAS:,} commas: send it in parts.")
     try:
         value = msgspec.json.decode(data.decode("utf-8-sig"))
     except RecursionError:

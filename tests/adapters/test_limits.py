@@ -125,6 +125,7 @@ def test_previews_and_copies_have_allowances_of_their_own(send, gateway, seln):
 def test_an_oversized_batch_is_refused_before_any_of_it_is_read(send, monkeypatch):
     monkeypatch.setattr(play, "_pending", lambda item: pytest.fail("an item was looked at"))
     assert send("/batch", [0] * 1001).json()["code"] == "batch_size"
+    assert "100,000 commas" in send("/batch", [0] * 100_002).json()["detail"]
 
 
 def test_a_command_that_is_decided_twice_counts_once(gateway, seln):

@@ -12,7 +12,7 @@ from . import load
 from .measure import Row
 from .play import commands, gateway_on, new_campaign
 
-COUNTS = 250, 500, 750, 1000, 1500, 2000  # a process takes 5,000 streams, and so 1,000 tables
+COUNTS = 50, 100, 150, 200, 250, 300, 400, 500, 750, 1000  # a process takes 5,000 streams
 SCREENS = 5
 EVERY = 10  # seconds between a table's commands
 ROUNDS = 2  # after one to warm up
@@ -54,12 +54,8 @@ async def _play(url, table, opened, start):
 class _Table:
     def __init__(self, gateway, seed):
         made = new_campaign(gateway)
-        self.id, self.token, self.last, self.commands = (
-            made.id,
-            made.token,
-            made.last,
-            commands(seed),
-        )
+        self.id, self.token, self.last = made.id, made.token, made.last
+        self.commands = commands(seed)
 
 
 async def _p99(urls, tables):
@@ -73,7 +69,7 @@ def _carried(name, store, folder, processes):
     gateway, tables, best = gateway_on(store), [], (0, 0)
     with closing(gateway.ledger.store), ExitStack() as stack:
         urls = [stack.enter_context(load.serving(store, folder)).url for _ in range(processes)]
-        for count in (count for count in COUNTS if count <= 1000 * processes):
+        for count in COUNTS:
             tables += [_Table(gateway, seed) for seed in range(len(tables), count)]
             if (p99 := load.run(_p99(urls, tables))) > LIMIT:
                 yield Row(f"{name}: p99 at {count:,} tables, which is too many", " ms", p99)
