@@ -23,6 +23,7 @@ from ..api.gateway import check_size
 from ..api.registry import ROUTES
 from ..api.routes import Request, Route
 from ..api.wire import caller_of, check_head, key_of, query_of
+from .connection import flush
 from .relay import HEADER_ROOM
 from .statistics import Statistics
 from .subjects import REQUEST_SUBJECT, REQUESTS, SERVICE
@@ -65,7 +66,7 @@ class Commands:
                     subject=REQUEST_SUBJECT.format(request=word, campaign="*"),
                     handler=partial(self._accept, ROUTES[name], client.max_payload),
                 )
-            await client.flush()
+            await flush(client)
             yield
         finally:
             with suppress(NatsError, OSError):

@@ -81,6 +81,12 @@ class Broker:
             log.warning("trouble with NATS", extra={"cause": self._last_logged})
 
 
+async def flush(client: Client) -> None:
+    """Wait until the server has all that was sent. The client's first ping overtakes its buffer."""
+    await client.flush()
+    await client.flush()
+
+
 def _describe(cause: object) -> str:
     return str(cause) or type(cause).__name__
 

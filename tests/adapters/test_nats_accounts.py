@@ -10,6 +10,7 @@ import pytest
 from nats.errors import NoRespondersError
 from nats.js.errors import Error as JetStreamError
 
+from kiledger.adapters.nats.connection import flush
 from kiledger.adapters.nats.subjects import REQUESTS, STREAMS, all_events
 from tests.support.nats import Broker, answering, ask, logged, running
 
@@ -68,7 +69,7 @@ async def test_a_client_follows_its_stream_and_makes_requests(broker, relayed, s
 async def test_the_table_acknowledges_its_own_stream_alone_in_the_later_form(broker):
     async with broker.client() as owner, signed_in(broker, "table") as client:
         heard = await owner.subscribe("$JS.ACK.>")
-        await owner.flush()
+        await flush(owner)
         for stream in (STREAMS["storyteller"], STREAMS["table"]):
             await client.publish(subject := f"$JS.ACK._.hash.{stream}.bot.1.1.1.1700000000.0")
         assert (await heard.next_msg(30)).subject == subject
@@ -118,11 +119,11 @@ async def test_a_table_client_overhears_neither_events_nor_others_requests(broke
     ):
         subjects = ">", "kiledger.storyteller.>", "kiledger.command.*", "_INBOX.>"
         heard = [await client.subscribe(subject) for subject in subjects]
-        await client.flush()
+        await flush(client)
         await answering(storyteller)
         await ask(storyteller, "command", seln, {**NOTE, "private": True})
         broker.wait_for_the_log(seln.gateway.ledger)
-        await client.flush()
+        await flush(client)
 
         assert [subscription.pending_msgs for subscription in heard] == [0] * 4
         assert ["permissions violation" in refusal for refusal in refusals] == [True] * 3
