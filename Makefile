@@ -9,13 +9,13 @@ run: .venv/.serves
 	$(BIN)/kiledger serve --example
 
 test: .venv/.tests
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -q
+	$(BIN)/pytest -n 3 --dist worksteal -q
 
 soak: .venv/.tests
 	KILEDGER_SOAK=1 $(BIN)/pytest tests/faults tests/end_to_end/test_schemathesis.py \
 		tests/domain/seln/test_recounts.py tests/services/shorthand/test_fuzz.py \
 		tests/services/shorthand/test_old_names.py tests/end_to_end/console/test_firefox.py \
-		tests/domain/test_notation_fuzz.py -q
+		tests/domain/test_notation_fuzz.py tests/domain/test_contract.py -q
 
 bench: .venv/.tests
 	$(BIN)/python -m tests.benchmarks $(ONLY)

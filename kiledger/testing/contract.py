@@ -39,6 +39,11 @@ class Contract:
     moves: ClassVar[Moves]
     pinned: ClassVar[Path | str]  # the file that pins the JSON of its commands and events
     pins_shared: ClassVar[bool] = False  # whether that has those which all games share, too
+    seeds: ClassVar[int] = 2  # how many random campaigns each of the longer tests plays
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if "seed" in metafunc.fixturenames:
+            metafunc.parametrize("seed", range(self.seeds))
 
     @pytest.fixture
     def gateway(self) -> Iterator[Gateway]:
@@ -77,11 +82,9 @@ class Contract:
         troupes = (self.troupe(gateway, seed) for seed in range(25))
         check_pins(Path(self.pinned), stored_kinds(self.system, shared=self.pins_shared), troupes)
 
-    @pytest.mark.parametrize("seed", range(2))
     def test_secrets_stay_secret(self, seed: int) -> None:
         check_secrets(self.system, self.moves, seed)
 
-    @pytest.mark.parametrize("seed", range(2))
     def test_replay_equals_what_each_role_saw_live(self, seed: int, gateway: Gateway) -> None:
         troupe = self.troupe(gateway, seed)
         places, live = (troupe.table, troupe.ana), dict[int, list[Json]]()
@@ -112,7 +115,6 @@ class Contract:
             # The seed is published in the end, so it must roll nothing that is kept from the table.
             assert not entry.sealed or all(throw.secret for throw in entry.throws)
 
-    @pytest.mark.parametrize("seed", range(3))
     def test_deciding_everything_again_changes_nothing_whatever_was_voided(
         self, seed: int, gateway: Gateway
     ) -> None:
@@ -129,7 +131,6 @@ class Contract:
             audited = view.call("verify_campaign", rules=True)
             assert (audited["failure"], audited["rules"]["earlier"]) == (None, [])
 
-    @pytest.mark.parametrize("seed", range(3))
     def test_a_void_equals_never_having_played_it_and_voiding_that_restores(
         self, seed: int, gateway: Gateway
     ) -> None:

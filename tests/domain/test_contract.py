@@ -2,26 +2,22 @@
 
 from pathlib import Path
 
-import pytest
-
 from kiledger.testing import Contract
-from kiledger.testing.twins import check_secrets
+from tests.faults.load import SOAK
 from tests.support.moves import moves_of
 
 PINNED = Path(__file__).with_name("pinned")
 
 
 class OwnGame(Contract):
+    seeds = 6 if SOAK else 1
+
     def __init_subclass__(cls, system):
         cls.system, cls.moves, cls.pinned = system, moves_of(system), PINNED / f"{system}.txt"
 
 
 class TestSeln(OwnGame, system="seln"):
-    pins_shared = True
-
-    @pytest.mark.parametrize("seed", [2, 3])
-    def test_secrets_stay_secret_in_more_play(self, seed):
-        check_secrets(self.system, self.moves, seed)
+    pins_shared, seeds = True, 2 * OwnGame.seeds
 
 
 class TestBlows(OwnGame, system="blows"): ...
