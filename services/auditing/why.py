@@ -24,8 +24,11 @@ from .points import Point, seat_at
 from .searching import every_name
 from .subjects import Subject, TableSubject, present, subject_called
 
-# What follows "why" in "why is my Aura 3?"
-_QUESTION = re.compile(r"(?i)(is|are) (?!is |are )(?P<value>.+?)( -?\d+)?\??")
+# "Why is my Aura 3?", "where did my Ki go?"
+_QUESTION = re.compile(
+    r"(?i)((why|where|when|what|is|are|was|did|has|happened to) )++"
+    r"(?P<value>.+?)( -?\d+| go| gone| change| come from)?\??"
+)
 
 
 class WhichValue(Value):

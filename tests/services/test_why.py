@@ -87,6 +87,9 @@ def test_expiry_voids_corrections_and_amendments_show_as_what_they_are(seln):
         ("Mei st. vitus", "mei", "conditions.St. Vitus"),  # though it has ended
         ("my aura", "mei", "counters.aura"),
         ("is my Aura 3?", "mei", "counters.aura"),
+        ("why is Tao's aura 5", "tao", "counters.aura"),
+        ("where did my Compensation Ki go?", "mei", "compensation_ki"),
+        ("what happened to Mei's fire charge", "mei", "elements.fire.charge"),
         ("Tao", "tao", ""),
         ("salt warden earth defense", "salt-warden_9", "defenses.earth"),
         ("dissonance", None, "dissonance"),
