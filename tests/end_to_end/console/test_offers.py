@@ -58,7 +58,7 @@ def test_a_tie_is_broken_and_dice_are_dealt_against_sheet_order(visit, gateway):
     expect(log(page).first).to_contain_text("The tie is broken: Cora, then Bram.")
 
 
-def test_a_player_passes_only_their_own_turn_and_attacks_only_others(visit, gateway):
+def test_a_player_passes_only_their_own_turn_attacks_only_others_and_answers_only_their_calls(visit, gateway):
     lines = ["create Bram", "create Rat", "combat Rat, Bram dice 6 6 1 1", "next turn"]
     table = playing(gateway, "open-tale", *lines)
     page = visit(seated(table, "Bram"), viewport=PHONE)
@@ -69,6 +69,13 @@ def test_a_player_passes_only_their_own_turn_and_attacks_only_others(visit, gate
     expect(button(page, "Next turn")).to_be_visible()
     button(page, "Attack").first.click()
     expect(dialog(page).get_by_role("group", name="Targets").locator("label")).to_have_text(["Rat"])
+    button(dialog(page), "Close").click()
+
+    table.call("send_batch", ["call Rat motion vs 9 to flee", "call motion vs 9 to duck"])
+    expect(button(card(page, "Duck"), "Answer Challenge")).to_be_visible()
+    expect(button(page, "Answer Challenge")).to_have_count(1)
+    table.say(f"answer {table.last} Bram")
+    expect(button(page, "Answer Challenge")).to_have_count(0)
 
 
 def test_a_method_is_chosen_from_the_books_list_and_the_table_follows_it(visit, gateway):

@@ -8,6 +8,13 @@ const isTied = (seat, id) =>
   seat.state.combat?.order.some((one) => one.character !== id && areTied(one, placeOf(seat, id)));
 const inCombat = (_command, { state }) => state.combat;
 const hasCall = (_command, { state }) => state.calls.length;
+const isCalled = ({ state }, id, number) =>
+  state.calls.some(
+    ({ call, characters, answered }) =>
+      (number ?? call) === call &&
+      (!characters.length || characters.includes(id)) &&
+      !answered.includes(id),
+  );
 
 export const openTale = {
   commands: {
@@ -17,7 +24,8 @@ export const openTale = {
     next_turn: (_command, seat) => seat.state.combat && plays(seat, seat.state.combat.turn),
     roll_initiative: someone(({ id }, seat) => seat.state.combat && !placeOf(seat, id)),
     break_tie: (_command, seat) => seat.cast.some(({ id }) => isTied(seat, id)),
-    answer_challenge: hasCall,
+    answer_challenge: (command, seat) =>
+      someone(({ id }) => isCalled(seat, id, command.call))(command, seat),
     withdraw_challenge: hasCall,
   },
   fields: {
@@ -28,6 +36,7 @@ export const openTale = {
     "remove_mark.mark": held("marks"),
     "overcome_mark.mark": held("marks"),
     "drink_potion.mark": held("marks"),
+    "answer_challenge.character": { only: (id, { call }, seat) => isCalled(seat, id, call) },
     "attack.targets": otherThan("character"),
     "surprise.unaware": otherThan("ambushers"),
     "roll_initiative.character": { only: (id, _values, seat) => !placeOf(seat, id) },
