@@ -29,7 +29,7 @@ export const notice = (title, text) =>
     "div",
     masthead(),
     h(
-      "main.notice",
+      "main.splash",
       h("h1", title),
       text && [h("p", { role: "alert" }, text), h("a", { href: "#" }, "All campaigns")],
     ),
