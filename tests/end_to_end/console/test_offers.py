@@ -58,7 +58,7 @@ def test_a_tie_is_broken_and_dice_are_dealt_against_sheet_order(visit, gateway):
     expect(log(page).first).to_contain_text("The tie is broken: Cora, then Bram.")
 
 
-def test_a_player_passes_only_their_own_turn_attacks_only_others_and_answers_only_their_calls(visit, gateway):
+def test_a_player_is_offered_their_own_turn_and_calls_and_others_to_attack(visit, gateway):
     lines = ["create Bram", "create Rat", "combat Rat, Bram dice 6 6 1 1", "next turn"]
     table = playing(gateway, "open-tale", *lines)
     page = visit(seated(table, "Bram"), viewport=PHONE)

@@ -101,6 +101,10 @@ def test_four_times_the_line_is_little_more_than_four_times_the_work(system):
         before, motif, after = fuzzer.repetitive()
         times = max(3, longest // 4 // len(motif))
         short, long = (before + motif * times * n + after for n in (1, 4))
-        fuzzer.read(short, fuzzer.seats[0])  # fills the caches
+        # Fills the grammar's caches, but with neither line, or that one would look cheap.
+        fuzzer.read(before + motif + after, fuzzer.seats[0])
+        little, much = fuzzer.work(short), fuzzer.work(long)
+        if fuzzer.read(short, fuzzer.seats[0]) and not fuzzer.read(long, fuzzer.seats[0]):
+            much /= 2  # before it is refused, a line is read again with the name first
 
-        assert fuzzer.work(long) < 5 * fuzzer.work(short) + 20_000, (before, motif, after)
+        assert much < 5 * little + 20_000, (before, motif, after)
