@@ -53,6 +53,10 @@ class Contract:
     def troupe(self, gateway: Gateway, seed: int, without: Collection[str] = ()) -> Troupe:
         return Troupe(gateway, self.system, self.moves, seed, without=without)
 
+    def declares(self, event: Event) -> object:
+        """What an event tells the table of secret dice by the rules, besides Result and outcome."""
+        return None
+
     def test_every_event_says_what_the_table_may_see_and_how_it_reads(self) -> None:
         for kind in codec_of(self.system).events.values():
             assert kind.for_table is not Event.for_table, kind
@@ -83,7 +87,7 @@ class Contract:
         check_pins(Path(self.pinned), stored_kinds(self.system, shared=self.pins_shared), troupes)
 
     def test_secrets_stay_secret(self, seed: int) -> None:
-        check_secrets(self.system, self.moves, seed)
+        check_secrets(self.system, self.moves, seed, self.declares)
 
     def test_replay_equals_what_each_role_saw_live(self, seed: int, gateway: Gateway) -> None:
         troupe = self.troupe(gateway, seed)

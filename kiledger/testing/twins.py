@@ -14,6 +14,7 @@ from ..adapters.api.routes import Who
 from ..adapters.nats.outbox import Outbox
 from ..adapters.nats.progress import Position
 from ..domain.core.entries import Voiding
+from ..domain.core.events import Event
 from ..domain.core.refusals import Refusal
 from ..services.engine.ledger import Draft
 from ..services.engine.ports import Store
@@ -22,6 +23,8 @@ from ..services.playing import handlers
 from .table import Json, temporary_gateway
 from .troupe import Moves, Troupe
 from .world import START, SeededWorld
+
+Declares = Callable[[Event], object]
 
 
 class Twin(SeededWorld):
@@ -56,7 +59,7 @@ def told(ask: Callable[..., object], *args: Any, **kwargs: Any) -> str:
     return re.sub("[0-9a-f]{64}", "#", text)
 
 
-def declared(troupe: Troupe, command: Json) -> object:
+def declared(troupe: Troupe, command: Json, declares: Declares) -> object:
     """What the Storyteller would declare to the table by sending a command. It is not kept.
 
     Where that differs, the campaigns would differ in more than their secrets.
@@ -75,7 +78,8 @@ def declared(troupe: Troupe, command: Json) -> object:
         # A hidden character's blow that lands where the table can see is an outcome too.
         unseen = [v for v in line.whole.verdicts() if v.character in troupe.unseen]
         landed = [v.outcome for v in unseen if v not in seen.verdicts() and not seen.sealed]
-        return [(v.result, v.outcome) for v in seen.verdicts()], landed, disclosed
+        figures = [found for event in seen.events if (found := declares(event))]
+        return [(v.result, v.outcome) for v in seen.verdicts()], figures, landed, disclosed
     return None
 
 
@@ -150,7 +154,7 @@ def _world(troupe: Troupe) -> Twin:
     return cast("Twin", troupe.table.gateway.ledger.world)
 
 
-def play_alike(pair: Sequence[Troupe]) -> None:
+def play_alike(pair: Sequence[Troupe], declares: Declares) -> None:
     """Make one move in both campaigns, comparing all that the table gets from it."""
     moves = [troupe.choose() for troupe in pair]
     for ask in ("ana", "shared"):
@@ -159,7 +163,7 @@ def play_alike(pair: Sequence[Troupe]) -> None:
             a, b = (told(p.call, "preview_roll", m[1]) for p, m in zip(places, moves, strict=True))
             assert a == b, moves
     hers = moves[0][0] is pair[0].ana
-    a, b = (declared(troupe, command) for troupe, (_, command) in zip(pair, moves, strict=True))
+    a, b = (declared(t, m[1], declares) for t, m in zip(pair, moves, strict=True))
     for troupe in pair:
         _world(troupe).before_move()
         _world(troupe).moves += 1
@@ -170,11 +174,11 @@ def play_alike(pair: Sequence[Troupe]) -> None:
     assert a == b, moves
 
 
-def check_secrets(system: str, moves: Moves, seed: int) -> None:
+def check_secrets(system: str, moves: Moves, seed: int, declares: Declares) -> None:
     with temporary_gateway(Twin(1)) as one, temporary_gateway(Twin(2)) as other:
         pair = [Troupe(g, system, moves, seed, secrets=n) for n, g in enumerate((one, other), 1)]
         while pair[0].table.last < 80:
-            play_alike(pair)
+            play_alike(pair, declares)
 
         assert told(pair[0].table.entries) != told(pair[1].table.entries)
         for route, arguments in questions(pair[0], words_in(pair)):

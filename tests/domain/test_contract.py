@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from kiledger.domain.echelon.rolls import ContestResolved
 from kiledger.testing import Contract
 from tests.faults.load import SOAK
 from tests.support.moves import moves_of
@@ -23,7 +24,9 @@ class TestSeln(OwnGame, system="seln"):
 class TestBlows(OwnGame, system="blows"): ...
 
 
-class TestEchelon(OwnGame, system="echelon"): ...
+class TestEchelon(OwnGame, system="echelon"):
+    def declares(self, event):
+        return isinstance(event, ContestResolved) and [part.total for part in event.parts]
 
 
 class TestOpenTale(OwnGame, system="open-tale"): ...
