@@ -17,6 +17,7 @@ from ..core.names import Names
 from ..core.play import Play
 from ..core.refusals import Conflict, Gone, Missing, Refusal
 from ..core.rerun import Insertion, Rerun
+from ..core.state import Campaign
 from ..core.values import EntryRef, Reason, doc
 from ..core.words import aside
 from .clock import ClockEvent
@@ -92,7 +93,9 @@ def _play_through(
     def attempt(dice: Dice, choice: Choice | None) -> Aftermath:
         after = aftermath(rerun, choice, None, insert._replace(dice=dice))
         assert rerun.inserted
-        _check_recordable(play, rerun.inserted[1].events)
+        there, decided = rerun.inserted
+        _check_recordable(play, decided.events)
+        _check_unrevealed(play, there, decided.events)
         return after
 
     try:
@@ -115,6 +118,18 @@ def _check_recordable(play: Play[Any, Any], events: list[Event]) -> None:
     except Gone:
         detail = "What that is about has left the table since: void the entry that took it first."
         raise Refusal("not_placeable", detail) from None
+
+
+def _check_unrevealed(play: Play[Any, Any], there: Campaign[Any, Any], events: list[Event]) -> None:
+    """The table is told by who is hidden now, so it would learn what a character did unseen."""
+    for id in (event.subject() or "" for event in events):
+        then, now = there.characters.get(id), play.campaign.characters.get(id)
+        if then and now and then.hidden and not now.hidden:
+            detail = (
+                f"{now.name} was still hidden there, and the table would now be told of it. "
+                "Void, correct or adjust instead, or record it in the present."
+            )
+            raise Refusal("not_placeable", detail)
 
 
 def _withheld(play: Play[Any, Any], event: Event) -> bool:

@@ -156,6 +156,21 @@ def test_a_secret_amended_into_another_stays_sealed(seln, ana):
     assert [ana.entry(number)["type"] for number in (amended, inserted)] == ["sealed"] * 2
 
 
+@pytest.mark.parametrize("line", ["amend {} damage Shade 2", "insert {} challenge Shade fire 7"])
+def test_a_revealed_characters_hidden_past_is_not_told_by_mending_it(seln, ana, line):
+    seln.say("create Shade hidden air 8 water 8 earth 8 fire 8")
+    slip = seln.say("damage Shade 1")["number"]
+    assert ana.entry(seln.say(line.format(slip))["number"])["type"] == "sealed"
+    seln.say("undo")
+    shown = seln.say("reveal Shade")["number"]
+
+    assert "Shade was still hidden there" in refusal(seln, line.format(slip)).detail
+    assert (
+        "Shade" in ana.entry(seln.say(f"insert {shown} challenge Shade fire 7")["number"])["text"]
+    )
+    assert ana.call("verify_campaign")["failure"] is None
+
+
 def test_what_was_forgotten_goes_in_once_unless_it_happened_twice(seln):
     seln.say("insert 4 lock Tao earth")
 
