@@ -13,6 +13,7 @@ from ..adapters.api.registry import ROUTES
 from ..adapters.api.routes import Who
 from ..adapters.nats.outbox import Outbox
 from ..adapters.nats.progress import Position
+from ..domain.common.characters import CharacterHandedOver
 from ..domain.core.entries import Voiding
 from ..domain.core.events import Event
 from ..domain.core.refusals import Refusal
@@ -72,7 +73,7 @@ def declared(troupe: Troupe, command: Json, declares: Declares) -> object:
         line = draft.load(table.id).recent[-1]
         seen = line.seen
         disclosed = [event for event in seen.events if isinstance(event, Voiding)]
-        if any(event.permanent and "seed" not in event.type() for event in seen.events):
+        if any(map(_may_disclose, seen.events)):
             now = draft.load(table.id).campaign.conceal()
             disclosed = seen.events, now.characters, now.table
         # A hidden character's blow that lands where the table can see is an outcome too.
@@ -81,6 +82,13 @@ def declared(troupe: Troupe, command: Json, declares: Declares) -> object:
         figures = [found for event in seen.events if (found := declares(event))]
         return [(v.result, v.outcome) for v in seen.verdicts()], figures, landed, disclosed
     return None
+
+
+def _may_disclose(event: Event) -> bool:
+    """A reveal does, and so does handing a character to a player, whose sheet has no secrets."""
+    return isinstance(event, CharacterHandedOver) or (
+        event.permanent and "seed" not in event.type()
+    )
 
 
 def words_in(pair: Sequence[Troupe]) -> list[str]:

@@ -165,9 +165,8 @@ def test_a_revealed_characters_hidden_past_is_not_told_by_mending_it(seln, ana, 
     shown = seln.say("reveal Shade")["number"]
 
     assert "Shade was still hidden there" in refusal(seln, line.format(slip)).detail
-    assert (
-        "Shade" in ana.entry(seln.say(f"insert {shown} challenge Shade fire 7")["number"])["text"]
-    )
+    in_view = seln.say(f"insert {shown} challenge Shade fire 7")["number"]
+    assert "Shade" in ana.entry(in_view)["text"]
     assert ana.call("verify_campaign")["failure"] is None
 
 

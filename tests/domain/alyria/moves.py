@@ -18,7 +18,8 @@ def character(m, hidden):
 
 def against(m):
     opponent = m.pick(*m.unseen) if m.unseen and m.chance(0.4) else m.who()
-    choose = m.secretly if opponent in m.unseen else m.pick
+    revealed = {sheet["id"] for sheet in m.seen["characters"]}
+    choose = m.secretly if opponent in {*m.unseen} - revealed else m.pick
     opposed = {"opponent": opponent, "opposing_stat": choose(*STATS)}
     return m.pick(
         {"difficulty": m.number(1, 10)},
