@@ -86,9 +86,8 @@ def declared(troupe: Troupe, command: Json, declares: Declares) -> object:
 
 def _may_disclose(event: Event) -> bool:
     """A reveal does, and so does handing a character to a player, whose sheet has no secrets."""
-    return isinstance(event, CharacterHandedOver) or (
-        event.permanent and "seed" not in event.type()
-    )
+    reveals = event.permanent and "seed" not in event.type()
+    return reveals or isinstance(event, CharacterHandedOver)
 
 
 def words_in(pair: Sequence[Troupe]) -> list[str]:
