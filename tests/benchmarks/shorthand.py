@@ -1,4 +1,4 @@
-"""Reading long lines, which the writer does while every table waits."""
+"""Reading the longest lines that shorthand takes."""
 
 from contextlib import suppress
 from functools import partial
