@@ -52,7 +52,7 @@ from .domain.core.events import (
     Verdict,
 )
 from .domain.core.game import Game
-from .domain.core.names import Names, fresh, key, pick, same, tidy
+from .domain.core.names import Names, fresh, key, match, pick, same, singular, slug, tidy
 from .domain.core.odds import Modifier, Odds, Preview, die, exact, graded, paired, totals, written
 from .domain.core.play import Play
 from .domain.core.refusals import (
@@ -60,6 +60,7 @@ from .domain.core.refusals import (
     Forbidden,
     Gone,
     Malformed,
+    Misnamed,
     Missing,
     Refusal,
     check_limit,
@@ -81,11 +82,23 @@ from .domain.core.values import (
     Value,
     after,
     doc,
+    read,
     spelt,
     without,
 )
 from .domain.core.window import Window
-from .domain.core.words import added, aside, capitalised, counted, listed, moved, part_of, sentence
+from .domain.core.words import (
+    added,
+    aside,
+    capitalised,
+    counted,
+    listed,
+    moved,
+    ordinal,
+    part_of,
+    sentence,
+    terms,
+)
 
 __all__ = [
     "COMMON",
@@ -132,6 +145,7 @@ __all__ = [
     "Malformed",
     "Meta",
     "Misfit",
+    "Misnamed",
     "Missing",
     "Modifier",
     "Name",
@@ -190,24 +204,30 @@ __all__ = [
     "in_view",
     "key",
     "listed",
+    "match",
     "moved",
     "new_thing",
     "not_called",
     "notation",
     "oldest_first",
     "open_secrets",
+    "ordinal",
     "paired",
     "parse_dice",
     "part_of",
     "pick",
+    "read",
     "replace",
     "reread_dice",
     "reveal_character",
     "same",
     "sentence",
     "shown",
+    "singular",
+    "slug",
     "spelt",
     "suggest",
+    "terms",
     "terms_of",
     "tidy",
     "to_reveal",

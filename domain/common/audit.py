@@ -52,12 +52,13 @@ def audit(game: Game, history: History, entry: Entry) -> Finding | None:
             return Finding("Its dice are not those that its command gave or called for.")
         if not entry.sealed and fixed != [(secret.label, secret.value) for secret in entry.secrets]:
             return Finding("The secret that it commits to is not the one that it was played with.")
-        if play.events == recorded:
+        today = [event for event in play.events if not event.remarks or event in recorded]
+        if today == recorded:
             return waived
         for ruling in game.earlier_rulings:
-            if ruling.explains(recorded, play.events):
+            if ruling.explains(recorded, today):
                 return Finding(ruling.text, earlier=True)
-        finding = Finding(_difference(recorded, play.events))
+        finding = Finding(_difference(recorded, today))
     return (entry.is_void and _earlier_void(game, before, history, entry)) or finding
 
 

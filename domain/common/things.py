@@ -112,6 +112,7 @@ def to_reveal(table: ThingTable[H], id: str) -> H:
 
 
 def hidden_by(table: ThingTable[H], record: Record) -> H | None:
-    """The thing that an entry brought in, ready to reveal, if that is still hidden."""
-    ids = (id for event in record.entry.events if event.introduces for id in event.involves() if id)
-    return next((to_reveal(table, id) for id in ids if table.thing(id).hidden), None)
+    """The first thing that an entry brought in and that is still hidden, ready to reveal."""
+    ids = [id for event in record.entry.events if event.introduces for id in event.involves() if id]
+    left = [id for id in ids if id in table.things()] or ids  # with none left, say that it is gone
+    return next((to_reveal(table, id) for id in left if table.thing(id).hidden), None)

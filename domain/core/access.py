@@ -17,6 +17,8 @@ def may_send(member: Member, kind: type[Command], rules: Rules) -> bool:
         return False
     if member.role == "storyteller":
         return True
+    if kind.is_withheld(rules):
+        return False
     return (
         rules.trust_players if kind.access is Access.EFFECT else kind.access != Access.STORYTELLER
     )

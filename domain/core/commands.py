@@ -70,6 +70,7 @@ class Command(Message):
     positional: ClassVar[str] = ""  # the fields that shorthand takes without a keyword, in order
     aliases: ClassVar[tuple[str, ...]] = ()
     borrows: ClassVar[tuple[str, ...]] = ()  # other commands' names, for lines that fit it better
+    defers: ClassVar[bool] = False  # to a name's owner, where a line fits both as well
     rolls: ClassVar[bool] = False  # it needs a running Session, and has a preview
     turns_seed: ClassVar[bool] = False
     voidable: ClassVar[bool] = True
@@ -87,6 +88,11 @@ class Command(Message):
 
     def permit(self, play: Play[Any, Any]) -> None:
         """Raise `Forbidden` where a player needs more than `access` and `actors` can say."""
+
+    @classmethod
+    def is_withheld(cls, rules: Any) -> bool:
+        """Whether a house rule keeps it to the Storyteller."""
+        return False
 
     @classmethod
     def in_words(cls) -> str:

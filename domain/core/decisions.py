@@ -71,8 +71,8 @@ class Decision(NamedTuple):
 
 
 def effects(events: Iterable[Event]) -> list[Event]:
-    """The events that a rerun may change: all but the facts of the ledger."""
-    return [event for event in events if not event.permanent]
+    """The events that a rerun may change: all but remarks and the facts of the ledger."""
+    return [event for event in events if not (event.permanent or event.remarks)]
 
 
 def _upshots(events: Iterable[Event], entry: Entry) -> list[str]:

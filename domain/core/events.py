@@ -77,6 +77,10 @@ class Event(Message, kw_only=True):
     settles: ClassVar[bool] = False
     # To reveal an event that introduces someone is to show them, not to retell the event.
     introduces: ClassVar[bool] = False
+    # A remark changes nothing. An entry is the same without it, so a release can add one.
+    remarks: ClassVar[bool] = False
+    # A roll later in the same entry is made without what this event takes away.
+    expires: ClassVar[bool] = False
 
     version: Literal[1] = 1
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 import msgspec
 from msgspec import inspect
 
-from .values import Kind, Value
+from .values import Kind, Reading, Value
 
 
 class Shape(Value):
@@ -22,6 +22,7 @@ class Shape(Value):
     spellings: dict[str, Any] = {}
     after: tuple[str, ...] = ()
     typed_as: str | None = None
+    read: tuple[Reading, ...] = ()
 
 
 class Field(Value):
@@ -54,6 +55,7 @@ def shape_of(type: inspect.Type) -> Shape:
         hints.get("x-spellings", {}),
         tuple(hints.get("x-after", ())),
         hints.get("x-typed-as"),
+        tuple(hints.get("x-read", ())),
     )
 
 

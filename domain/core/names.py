@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 
 from .refusals import Malformed, Misnamed, Refusal, suggest
-from .values import LONGEST_NAME
+from .values import LONGEST_NAME, Kind
 
 _APOSTROPHES = dict.fromkeys(map(ord, "'`´ʹʻʼ‘’‛′"))
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
@@ -82,6 +82,11 @@ def slug(name: str) -> str:
 def numbered_id(name: str, entry: int, *, hidden: bool = False) -> str:
     """An id that only this entry can make, since no slug holds an underscore."""
     return f"{'unseen' if hidden else slug(name) or 'id'}_{entry}"
+
+
+def noun_for(kind: Kind, thing: str) -> str:
+    """What a message calls one of a kind. `thing` is the game's word for its things."""
+    return {"thing": thing, "actor": f"character or {thing}"}.get(kind, kind)
 
 
 def match(text: str, names: Mapping[str, str], noun: str, bearers: Bearers = nobody) -> str:
@@ -174,6 +179,11 @@ def pick(text: str, names: Iterable[str], noun: str) -> str:
 def same(name: str, names: Iterable[str]) -> str | None:
     """The one of `names` that is `name` in another spelling, if any."""
     return next((other for other in names if key(other) == key(name)), None)
+
+
+def singular(text: str, names: Collection[str]) -> str:
+    """`Potion` for `Potions`, if only that is among `names`. Any other text is left as it is."""
+    return same(text, names) or same(text.removesuffix("s"), names) or text
 
 
 def fresh(name: str, taken: Iterable[str]) -> str:

@@ -77,7 +77,11 @@ class Table(Value, kw_only=True):
 
 def oldest_first(things: Mapping[str, V]) -> list[V]:
     """By the entry in each one's id, since a thing that a void brings back is put in last."""
-    return [things[id] for id in sorted(things, key=lambda id: int(id.rpartition("_")[2]))]
+
+    def age(id: str) -> tuple[int, int, str]:
+        return int(id.rpartition("_")[2]), len(id), id  # of one entry's, imp-9 is before imp-10
+
+    return [things[id] for id in sorted(things, key=age)]
 
 
 class Marks(Value):

@@ -9,7 +9,9 @@ from msgspec import Meta, Struct, field
 K = TypeVar("K")
 V = TypeVar("V")
 
-Kind = Literal["character", "member", "thing", "entry"]
+# An actor is a character or a thing.
+Kind = Literal["character", "member", "thing", "entry", "actor"]
+Reading = Literal["after_a_name", "as_a_unit", "like_a_needed_one"]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -46,6 +48,16 @@ def spelt(spellings: Mapping[str, str | int]) -> Meta:
 def after(*choices: str) -> Meta:
     """In shorthand, a field that needs no keyword once another has one of these values."""
     return Meta(extra_json_schema={"x-after": list(choices)})
+
+
+def read(*ways: Reading) -> Meta:
+    """How shorthand reads a field.
+
+    `after_a_name`: its words may be part of a new name, as in `foe Bandit Boss`. So a command that
+    has been released can gain the field. `as_a_unit`: its keyword may follow its number, as in
+    `for 2 rounds`. `like_a_needed_one`: it is seldom left out, and so goes without its keyword.
+    """
+    return Meta(extra_json_schema={"x-read": list(ways)})
 
 
 # Control and text-direction characters would let a name rewrite a terminal or a log.

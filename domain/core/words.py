@@ -13,6 +13,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def ordinal(number: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{'th' if 10 < number % 100 < 14 else ending}"
+
+
 def part_of(amount: int, excess: int) -> str:
     """`3`, or `3 of 50` where a bound stopped the rest."""
     return f"{amount - excess} of {amount}" if excess else str(amount)
@@ -25,6 +30,11 @@ def added(value: int, label: str = "") -> str:
 
 def aside(text: str | None) -> str:
     return f" ({text})" if text else ""
+
+
+def terms(*parts: object) -> str:
+    """` (Earth, Penalty 2)`, of the parts that are not empty."""
+    return aside(", ".join(str(part) for part in parts if part))
 
 
 def capitalised(text: str) -> str:

@@ -11,6 +11,16 @@ Group Challenges, Aid     group_challenges, groups, group_rolls, aid
 Meta-knowledge            outcomes, reveals
 Mistakes in play          ki_mistakes, remedies, foe_mistakes, recounts, measured, knock_on,
                           after_the_fact, earlier_rulings
+
+What that chapter leans on has a folder each:
+
+Encounters                encounters/    rounds, turns, durations, expiry
+Chains                    chains/        building, taking, links
+Equipment and Arts        belongings/    items, arts
+Wounds, Restraints        harm/          track, healing, wounds, restraints, aftermath,
+  and Downtime                           foe_conditions
+Advancing                 growth/        advancing, backgrounds
+(ours)                    preparation/   bestiary, challenges, plans
 """
 
 from ..common import COMMON
@@ -43,8 +53,15 @@ from . import (
     reveals,
     rolls,
 )
+from .belongings import arts, items
+from .chains import building, links, taking
 from .earlier_rulings import RULINGS
+from .encounters import durations, rounds, turns
+from .growth import advancing, backgrounds
+from .harm import aftermath, foe_conditions, healing, restraints, track, wounds
 from .outcomes import OUTCOMES
+from .preparation import bestiary, plans
+from .preparation import challenges as prepared_challenges
 from .state import ATTRIBUTES, Character, Sheet
 from .table import Table, TableSheet
 
@@ -55,17 +72,11 @@ GAME = Game(
         *(characters, boosts, bonus_ki, locks, charge, aid, chakra),
         *(conditions, complications, counters, clock),
         *(rolls, challenges, common_calls, calls, group_rolls, group_challenges),
-        *(
-            foes,
-            foe_rolls,
-            reveals,
-            attacks,
-            free_rolls,
-            consequences,
-            ki_mistakes,
-            after_the_fact,
-            *COMMON,
-        ),
+        *(foes, foe_rolls, reveals, attacks, free_rolls),
+        *(rounds, turns, durations, building, taking, links, items, arts, advancing, backgrounds),
+        *(track, healing, wounds, restraints, aftermath, foe_conditions),
+        *(bestiary, prepared_challenges, plans),
+        *(consequences, ki_mistakes, after_the_fact, *COMMON),
     ),
     character=Character,
     sheet=Sheet,
@@ -81,5 +92,6 @@ GAME = Game(
     amends=after_the_fact.amends,
     whole_of=group_rolls.whole_of,
     measured_by=knock_on.measured_by,
+    shape=2,
     earlier_rulings=RULINGS,
 )

@@ -14,7 +14,8 @@ from ..core.values import Amount, CharacterRef, Label, Name, doc
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow
-from .counters import damage
+from .counters import hurt
+from .encounters.turns import act
 from .foe_rolls import FoeAttacked, attack_in
 from .foes import FoeEnraged, FoeHit
 from .ki_mistakes import CorrectRoll
@@ -38,13 +39,6 @@ class AttackResolved(CharacterEvent[Character], Open, tag="attack_resolved"):
         return "" if self.hit else "It misses."
 
 
-def _standing(play: Play, id: str) -> Foe:
-    foe = play.table.foe(id)
-    if foe.defeated:
-        raise Refusal("foe_defeated", f"{foe.name} has fallen.")
-    return foe
-
-
 class Attack(SoloChallenge, tag="attack", kw_only=True):
     """Challenge a foe's Defense. An ineffective element is rolled, and misses."""
 
@@ -57,7 +51,7 @@ class Attack(SoloChallenge, tag="attack", kw_only=True):
     label: Label = None
 
     def terms(self, play: Play) -> tuple[Element, Terms]:
-        foe = _standing(play, self.foe)
+        foe = play.table.standing(self.foe)
         defense = foe.defense(self.element)
         return self.element, {
             "foe": foe.id,
@@ -92,7 +86,7 @@ class Assess(SoloChallenge, tag="assess", kw_only=True):
     hint: Hint = None
 
     def terms(self, play: Play) -> tuple[Element, Terms]:
-        foe = _standing(play, self.foe)
+        foe = play.table.standing(self.foe)
         foe.check_in_view()
         if self.difficulty is None and self.secrecy != "open":
             raise Malformed("A secret needs a difficulty: give it with the grade.")
@@ -118,7 +112,7 @@ class FoeAttack(Command, tag="foe_attack"):
     dice: TypedDice = None
 
     def _attack(self, play: Play) -> tuple[Foe, Character, Expression]:
-        foe, target = _standing(play, self.foe), play.character(self.character)
+        foe, target = play.table.standing(self.foe), play.character(self.character)
         attack = foe.attack if self.attack is None else str(self.attack)
         if attack is None:
             raise Refusal(
@@ -129,6 +123,7 @@ class FoeAttack(Command, tag="foe_attack"):
     def decide(self, play: Play) -> Events:
         foe, target, attack = self._attack(play)
         check_chosen(target, self.element)
+        yield from act(play, foe)
         dice = play.roll(attack.pool(), self.dice, secret=target.hidden)
         result, defense = attack.result(dice) + foe.fury, target.defense(self.element)
         yield FoeAttacked(
@@ -145,7 +140,7 @@ class FoeAttack(Command, tag="foe_attack"):
             outcome="hit" if result >= defense else "miss",
         )
         if result >= defense and self.damage:
-            yield damage(target, self.damage, None)
+            yield from hurt(play, target, self.damage, None)
 
     def preview(self, play: Play) -> odds.Preview:
         foe, target, attack = self._attack(play)

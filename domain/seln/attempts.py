@@ -14,7 +14,7 @@ from ..core.entries import Record
 from ..core.events import Event, Events
 from ..core.names import key, pick
 from ..core.odds import Modifier, Preview
-from ..core.refusals import Malformed, Refusal
+from ..core.refusals import Forbidden, Malformed, Refusal
 from ..core.values import Amount, CharacterRef, Count, Name, Signed, Value, doc, spelt
 from . import remedies
 from .aid import AidUsed
@@ -22,11 +22,13 @@ from .bonus_ki import BonusKiSpent
 from .boosts import StrengthRestored
 from .chakra import check_chosen
 from .consequences import follow
+from .encounters.turns import act
+from .harm.track import RolledDowned
 from .ki_mistakes import corrections, reconsider
 from .outcomes import OUTCOMES, Secrecy, grade
 from .rolls import ChallengeRolled
-from .state import GEAR, Category, Character, Element, highest
-from .table import Difficulty, Play
+from .state import GEAR, Category, Character, Difficulty, Element, highest
+from .table import Play
 
 Sides = Literal[2, 4, 6, 8, 10, 12, 20]
 SetDifficulty = Annotated[Difficulty, doc("The Result to meet", word="vs", reserved=True)]
@@ -134,6 +136,8 @@ class Attempt(Value, kw_only=True):
             yield BonusKiSpent(self.character, right.element)
         if right.aid:
             yield AidUsed(self.character, right.element)
+        if play.character(self.character).harm() == "downed":
+            yield RolledDowned(self.character)
         return roll
 
     def _throw(self, play: Play, roll: ChallengeRolled) -> ChallengeRolled:
@@ -185,13 +189,29 @@ class SoloChallenge(Attempt, Command):
     def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
         yield from follow(play, roll)
 
+    def is_an_action(self, play: Play) -> bool:
+        """Whether it is what the character does with a Turn."""
+        return True
+
+    def permit(self, play: Play) -> None:
+        if self.standard and play.table.rules.storyteller_allows_standard:
+            raise Forbidden("At this table, only the Storyteller gives a Standard Result.")
+
+    def _take_turn(self, play: Play) -> None:
+        """Before the pool is assembled, since what lasts until this Turn plays no part in it."""
+        if play.table.encounter and self.is_an_action(play):
+            for event in act(play, play.character(self.character)):
+                play.record(event)
+
     def decide(self, play: Play) -> Events:
+        self._take_turn(play)
         right = self.assemble(play, *self.terms(play))
         if right.secrecy != "open" and not right.call:
             play.commit_to("difficulty", right.difficulty or 0)
         yield from self.conclude(play, (yield from self.make(play, right)))
 
     def preview(self, play: Play) -> Preview:
+        self._take_turn(play)
         roll = self.assemble(play, *self.terms(play))
         results = roll.results()
         known = (play.sees_all or roll.secrecy == "open") and roll.outcome_of(1) is not None
@@ -206,6 +226,7 @@ class SoloChallenge(Attempt, Command):
         )
 
     def reconsider(self, play: Play, record: Record) -> Iterable[Reconsidered]:
+        self._take_turn(play)
         element, terms = self.terms(play)
         right = self.within_means(play, element).assemble(play, element, terms)
         return [reconsider(play, record, right)]

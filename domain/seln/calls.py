@@ -132,12 +132,18 @@ class CallChallenge(Command, tag="call_challenge"):
     hint: Hint = None
     label: Label = None
 
+    def named(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.character, *self.characters))))
+
+    def check_assess(self) -> None:
+        if self.assess and (self.group or self.element != "water"):
+            raise Malformed("An Assess is one character's Water Challenge.")
+
     def decide(self, play: Play) -> Events:
         play.require_session()
         play.table.check_room_for_a_call()
-        if self.assess and (self.group or self.element != "water"):
-            raise Malformed("An Assess is one character's Water Challenge.")
-        ids = list(dict.fromkeys(filter(None, (self.character, *self.characters))))
+        self.check_assess()
+        ids = self.named()
         if self.group and not ids:
             ids = [character.id for character in play.party()]
         for id in ids:
@@ -182,6 +188,10 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
             return element, {"call": call.call, "group": True, "label": call.label}
         names = ("call", "difficulty", "penalty", "secrecy", "hint", "label", "assess")
         return element, {name: getattr(call, name) for name in names}
+
+    def is_an_action(self, play: Play) -> bool:
+        call = _open_call(play, call_meant(play, self.call, self.character), self.character)
+        return not (call.mandatory or call.group)
 
     def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
         number = call_meant(play, self.call, self.character)

@@ -6,9 +6,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ..core.commands import Access, Command
-from ..core.events import Events
+from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names, pick, same, tidy
-from ..core.refusals import Refusal
+from ..core.refusals import Misnamed, Refusal
 from ..core.values import CharacterRef, Name, Signed, doc, spelt
 from ..core.words import aside
 from .elements import ElementEffect, ElementEvent, Source
@@ -35,6 +35,18 @@ class ChakraSynced(ElementEvent, tag="chakra_synced"):
         if self.synced is None:
             return f"{chakra} is emptied."
         return f"{chakra} holds {self.synced.name} ({self.synced.category}, {self.synced.bonus:+})."
+
+
+class UnownedDropped(CharacterEvent[Character], Open, tag="unowned_dropped"):
+    remarks = True
+
+    name: str
+
+    def narrate(self, names: Names) -> str:
+        return f"{self.name} was not among their belongings, so it is off the sheet."
+
+    def notice(self) -> str:
+        return "To keep such a thing, undo this and give it to them first."
 
 
 class ChakraLocked(ElementEvent, tag="chakra_locked"):
@@ -113,15 +125,18 @@ def _chosen(character: Character, element: Element, chakra: int) -> ChakraChosen
     return ChakraChosen(character.id, element, chakra, synced.name if synced else None)
 
 
-def _check_unlocked(character: Character, element: Element, chakra: int) -> None:
+def check_unlocked(
+    character: Character, element: Element, chakra: int, *, bound_counts: bool = True
+) -> None:
     ki, whose = character.elements[element], character.whose(element)
     if chakra > len(ki.chakra):
         raise Refusal("no_chakra", f"{whose} has {len(ki.chakra)} Chakra.")
-    if ki.is_locked(chakra):
+    if character.is_locked(element, chakra) if bound_counts else ki.is_locked(chakra):
         raise Refusal("chakra_locked", f"{whose} Chakra {chakra} is locked, with what it holds.")
 
 
-def _homes(character: Character) -> dict[str, tuple[Element, int]]:
+def homes(character: Character) -> dict[str, tuple[Element, int]]:
+    """The Chakra that each synced thing is in."""
     return {
         synced.name: (element, chakra)
         for element, ki in character.elements.items()
@@ -130,9 +145,9 @@ def _homes(character: Character) -> dict[str, tuple[Element, int]]:
     }
 
 
-def _unsync(character: Character, element: Element, chakra: int) -> ChakraSynced:
+def unsync(character: Character, element: Element, chakra: int) -> ChakraSynced:
     check_chosen(character, element)
-    _check_unlocked(character, element, chakra)
+    check_unlocked(character, element, chakra)
     return ChakraSynced(character.id, element, chakra, None)
 
 
@@ -151,9 +166,10 @@ class Sync(Command, tag="sync"):
     chakra: Annotated[Slot | None, doc("Which Chakra; the first empty one if left out")] = None
 
     def decide(self, play: Play) -> Events:
-        homes = _homes(play.character(self.character))
-        if known := same(self.name, homes):
-            yield _unsync(play.character(self.character), *homes[known])
+        character = play.character(self.character)
+        synced, held = self._synced(character), homes(character)
+        if known := same(self.name, held):
+            yield unsync(character, *held[known])
         character = play.character(self.character)
         check_chosen(character, self.element)
         ki = character.elements[self.element]
@@ -163,9 +179,44 @@ class Sync(Command, tag="sync"):
                 f"{character.name} has no empty {self.element.title()} Chakra: name one to reuse."
             )
             raise Refusal("no_chakra", detail)
-        _check_unlocked(character, self.element, chakra)
-        synced = Synced(tidy(self.name), self.category, self.bonus)
+        check_unlocked(character, self.element, chakra)
         yield ChakraSynced(character.id, self.element, chakra, synced)
+
+    def _synced(self, character: Character) -> Synced:
+        belongings = character.belongings()
+        if (name := same(self.name, belongings)) is None:
+            return Synced(tidy(self.name), self.category, self.bonus)
+        owned = belongings[name]
+        if self.category != owned.category or self.bonus not in (0, owned.bonus):
+            detail = f"{character.name} owns {name} as {owned.category} with {owned.bonus:+}."
+            raise Refusal("not_as_owned", detail)
+        return owned
+
+
+class SyncOwned(Command, tag="sync_owned"):
+    """Sync an item that the character owns or an Art that they have learned, by its name alone."""
+
+    access = Access.OWNER
+    positional = "character element name"
+    aliases = ("equip",)
+    borrows = ("sync",)
+    defers = True
+    example = "equip Tao earth Spear"
+
+    character: CharacterRef
+    element: Element
+    name: Name
+    chakra: Annotated[Slot | None, doc("Which Chakra; the first empty one if left out")] = None
+
+    def decide(self, play: Play) -> Events:
+        belongings = play.character(self.character).belongings()
+        try:
+            owned = belongings[pick(self.name, belongings, "Art or item")]
+        except Misnamed as refusal:
+            refusal.advise("To sync something that is not owned, say art or equipment before it.")
+            raise
+        sync = Sync(self.character, self.element, owned.category, owned.name, chakra=self.chakra)
+        yield from sync.decide(play)
 
 
 class Unsync(Command, tag="unsync"):
@@ -180,8 +231,11 @@ class Unsync(Command, tag="unsync"):
 
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
-        homes = _homes(character)
-        yield _unsync(character, *homes[pick(self.name, homes, "synced Art or item")])
+        held = homes(character)
+        name = pick(self.name, held, "synced Art or item")
+        yield unsync(character, *held[name])
+        if not same(name, character.belongings()):
+            yield UnownedDropped(character.id, name)
 
 
 class LockChakra(ElementEffect, tag="lock_chakra"):
@@ -211,7 +265,7 @@ class ChooseChakra(Command, tag="choose_chakra"):
         if not character.elements[self.element].locks_to_choose():
             detail = f"{character.name} has no {self.element.title()} Chakra lock to place."
             raise Refusal("not_locked", detail)
-        _check_unlocked(character, self.element, self.chakra)
+        check_unlocked(character, self.element, self.chakra, bound_counts=False)
         yield _chosen(character, self.element, self.chakra)
 
 

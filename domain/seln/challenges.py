@@ -86,9 +86,10 @@ class Grade(Command, tag="grade"):
         if roll.outcome or roll.group:
             detail = f"Entry {self.entry} has its Difficulty; correct it if that was wrong."
             raise Refusal("already_graded", detail)
-        roll = roll.judged(difficulty=self.difficulty + self.penalty, secrecy=self.secrecy)
+        difficulty = self.difficulty + self.penalty + (roll.penalty or 0)  # a Chain's comes first
+        roll = roll.judged(difficulty=difficulty, secrecy=self.secrecy)
         if self.secrecy != "open":
-            play.commit_to("difficulty", self.difficulty + self.penalty)
+            play.commit_to("difficulty", difficulty)
         yield RollGraded(**roll.figures())
         yield from follow(play, roll, in_time=play.in_this_scene(self.entry))
 

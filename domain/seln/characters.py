@@ -10,9 +10,12 @@ from ..core.commands import Access, Command, Effect
 from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names, fresh, pick
 from ..core.refusals import Malformed, Refusal, check_limit
-from ..core.values import Amount, CharacterRef, Name, Signed, doc, spelt, without
+from ..core.values import Amount, CharacterRef, Count, Name, Signed, doc, read, spelt, without
 from ..core.words import listed
 from .elements import ElementEvent
+from .encounters.durations import Lasts, Rounds, duration, set_duration
+from .growth.advancing import Advancing
+from .growth.backgrounds import Description, Words, words_in
 from .state import (
     ATTRIBUTES,
     ELEMENTS,
@@ -21,6 +24,7 @@ from .state import (
     MOST_KI,
     STARTING_COUNTERS,
     Aspect,
+    Background,
     Base,
     Boon,
     Character,
@@ -33,10 +37,13 @@ from .table import Play
 MOST_BOONS = 50
 
 BoonName = Annotated[Name, doc("The Boon's name")]
+FullHealth = Annotated[Count, doc("Their full Health"), read("after_a_name")]
 
 
 class CharacterCreated(Created[Character], tag="character_created"):
     def narrate(self, names: Names) -> str:
+        if not any(ki.ki for ki in self.sheet.elements.values()):
+            return super().narrate(names)
         ki = (f"{k.ki}d{k.base} {element.title()}" for element, k in self.sheet.elements.items())
         return f"{super().narrate(names)} Circle {self.sheet.circle}: {listed(ki)}."
 
@@ -79,6 +86,8 @@ class BoonGranted(CharacterEvent[Character], Open, tag="boon_granted"):
 
 
 class BoonRemoved(CharacterEvent[Character], Open, tag="boon_removed"):
+    expires = True
+
     boon: str
 
     def evolve(self, character: Character) -> Character:
@@ -93,7 +102,11 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
 
     example = "create Mei ki air 8 water 10 earth 8 fire 6 attributes fire 2 water 3"
 
-    ki: Annotated[dict[Element, Base], doc("Each element's strength at rest", counted_by="circle")]
+    ki: Annotated[
+        dict[Element, Base],
+        doc("Each element's strength at rest. An NPC needs none", counted_by="circle"),
+        read("like_a_needed_one"),
+    ] = {}
     circle: Circle = 2
     attributes: Annotated[
         dict[Annotated[Element, spelt({name: e for e, name in ATTRIBUTES.items()})], Signed],
@@ -103,35 +116,41 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
     chakra: Annotated[
         dict[Element, Annotated[int, Meta(ge=0, le=MOST_CHAKRA)]], doc("By element; 1 if left out")
     ] = {}
+    health: FullHealth = STARTING_COUNTERS["health"]
+    path: Words = None
+    grace: Words = None
+    lineage: Words = None
+    clan: Words = None
+    description: Description = None
 
     def decide(self, play: Play) -> Events:
-        if missing := [element for element in ELEMENTS if element not in self.ki]:
+        if not (self.ki or self.npc or self.hidden):
+            raise Malformed("That still needs ki for each element. Only an npc can do without.")
+        if self.ki and (missing := [element for element in ELEMENTS if element not in self.ki]):
             raise Malformed(f"ki needs a strength for {listed(missing)} too.")
         character = Character(
             **self.identity(play),
             circle=self.circle,
             elements={element: self._ki(element) for element in ELEMENTS},
-            counters=STARTING_COUNTERS,
+            counters=STARTING_COUNTERS | {"health": self.health},
             aura_limit=STARTING_COUNTERS["aura"],
+            health_limit=self.health,
+            background=Background(**words_in(self)),
         )
         yield CharacterCreated(character.id, character)
 
     def _ki(self, element: Element) -> Ki:
         limit = self.charge_limit.get(element, 1)
         chakra = (None,) * self.chakra.get(element, 1)
-        return Ki(
-            self.ki[element], self.circle, self.attributes.get(element, 0), limit, limit, chakra
-        )
+        base, count = (self.ki[element], self.circle) if self.ki else (6, 0)
+        return Ki(base, count, self.attributes.get(element, 0), limit, limit, chakra)
 
 
-class Advance(Command, tag="advance"):
+class Advance(Advancing, tag="advance"):
     """Rise a Circle, and gain a Ki in each element."""
 
-    access = Access.OWNER
     positional = "character"
     example = "advance Mei"
-
-    character: CharacterRef
 
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
@@ -170,10 +189,14 @@ class GrantBoon(Effect, tag="grant_boon"):
     boon: BoonName
     bonus: Signed
     element: Element | None = None
+    rounds: Rounds = None
+    until: Lasts = None
 
     def affect(self, play: Play, character: Character) -> Events:
         check_limit(len(character.boons) + 1, MOST_BOONS, "Boons", "A character")
-        yield BoonGranted(character.id, fresh(self.boon, character.boons), self.bonus, self.element)
+        name = fresh(self.boon, character.boons)
+        yield BoonGranted(character.id, name, self.bonus, self.element)
+        yield from set_duration(character.id, "boons", name, duration(self.rounds, self.until))
 
 
 class RemoveBoon(Effect, tag="remove_boon"):

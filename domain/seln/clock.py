@@ -5,7 +5,11 @@ from msgspec.structs import replace
 from ..common.calls import CallClosed
 from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names
+from ..core.state import oldest_first
 from ..core.words import listed
+from .chains.building import ChainEnded
+from .encounters.expiry import bearers, expire
+from .encounters.rounds import EncounterEnded
 from .foes import FoeDismissed
 from .state import Character, Element, Ki
 from .table import Play
@@ -64,6 +68,11 @@ class CompensationKiExpired(CharacterEvent[Character], Open, tag="compensation_k
 
 
 def end_scene(play: Play) -> Events:
+    if play.table.encounter:
+        yield EncounterEnded()
+    yield from [ChainEnded(chain.id, chain.name) for chain in oldest_first(play.table.chains)]
+    for bearer in bearers(play):
+        yield from expire(bearer, lambda timed: timed.rounds or timed.until)
     for character in play.characters():
         elements = character.elements.items()
         event = CharacterRested(

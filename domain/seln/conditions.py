@@ -1,16 +1,19 @@
 """Conditions, and the locks and Breaks that they hold."""
 
+from collections.abc import Collection
+from itertools import chain, count
 from typing import Annotated
 
 from msgspec.structs import replace
 
 from ..core.commands import Effect
 from ..core.events import CharacterEvent, Events, Open
-from ..core.names import Names, fresh, pick
+from ..core.names import Names, fresh, pick, same, tidy
 from ..core.refusals import check_limit
 from ..core.values import Amount, Count, Name, Value, doc, without
-from ..core.words import aside
+from ..core.words import aside, ordinal
 from .chakra import lock_chakra
+from .encounters.durations import Lasts, Rounds, duration, set_duration
 from .locks import check_lockable
 from .state import Character, Condition, Element
 from .table import Play
@@ -41,6 +44,8 @@ class ConditionInflicted(CharacterEvent[Character], Open, tag="condition_inflict
 
 
 class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
+    expires = True
+
     condition: str
 
     def evolve(self, character: Character) -> Character:
@@ -53,6 +58,16 @@ class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
         return f"{names[self.character]} is free of {self.condition}."
 
 
+def check_room(conditions: Collection[str], holder: str = "A character") -> None:
+    check_limit(len(conditions) + 1, MOST_CONDITIONS, "Conditions", holder)
+
+
+def another(name: str, conditions: Collection[str]) -> str:
+    """`Fire Wound`, then `2nd Fire Wound`. A number after the name would be read as an amount."""
+    names = chain([name], (f"{ordinal(number)} {name}" for number in count(2)))
+    return tidy(next(each for each in names if not same(each, conditions)))
+
+
 class Affliction(Value):
     """A Condition to inflict."""
 
@@ -61,16 +76,19 @@ class Affliction(Value):
     ki_locks: KiLocks = {}
     chakra_locks: ChakraLocks = {}
     breaks: Breaks = {}
+    rounds: Rounds = None
+    until: Lasts = None
 
     def inflict(self, play: Play, character: Character) -> Events:
-        check_limit(len(character.conditions) + 1, MOST_CONDITIONS, "Conditions", "A character")
-        for element, count in self.ki_locks.items():
-            check_lockable(character, element, count)
+        check_room(character.conditions)
+        for element, ki in self.ki_locks.items():
+            check_lockable(character, element, ki)
         name = fresh(self.name, character.conditions)
         yield ConditionInflicted(character.id, name, self.severity, self.ki_locks, self.breaks)
-        for element, count in self.chakra_locks.items():
-            for _ in range(count):
+        for element, chakra in self.chakra_locks.items():
+            for _ in range(chakra):
                 yield from lock_chakra(play, character.id, element, condition=name)
+        yield from set_duration(character.id, "conditions", name, duration(self.rounds, self.until))
 
 
 class InflictCondition(Effect, tag="inflict_condition"):
@@ -85,10 +103,12 @@ class InflictCondition(Effect, tag="inflict_condition"):
     ki_locks: KiLocks = {}
     chakra_locks: ChakraLocks = {}
     breaks: Breaks = {}
+    rounds: Rounds = None
+    until: Lasts = None
 
     def affect(self, play: Play, character: Character) -> Events:
         terms = self.condition, self.severity, self.ki_locks, self.chakra_locks, self.breaks
-        yield from Affliction(*terms).inflict(play, character)
+        yield from Affliction(*terms, self.rounds, self.until).inflict(play, character)
 
 
 class EndCondition(Effect, tag="end_condition"):

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import Self
 
+from ..core.entries import Record
 from ..core.events import Event, Events
 from ..core.names import Names
+from .chains.links import follow_link
 from .charge import ChargeRecounted, flourish, unflourish
 from .foes import FoeAssessed, FoeHit
 from .outcomes import Outcome, succeeds
 from .recounts import Recount, recount
-from .rolls import ChallengeRolled
+from .rolls import ChallengeRolled, rolls_in
 from .state import Element
 from .table import Play
 
@@ -35,6 +37,7 @@ def follow(
         return
     rollers = [(roll.character, roll.roll)]
     yield from follow_charge(play, rollers, roll.element, was, roll.outcome, in_time=in_time)
+    yield from follow_link(play, roll.roll, roll.outcome)
     if succeeds(roll.outcome) == succeeds(was):
         return
     secret = play.is_hidden(roll.character)
@@ -64,11 +67,17 @@ def follow_charge(
         return
     if was is None:
         for id, roll in rollers:
-            yield from flourish(play.character(id, even_retired=True), element, roll)
+            if not (play.table.rules.no_charge_from_standard and _is_standard(play, id, roll)):
+                yield from flourish(play.character(id, even_retired=True), element, roll)
         return
     counts = recount(play, [roll for _, roll in rollers])
     for id, roll in rollers:
         yield from _recharge(play, counts, id, element, roll)
+
+
+def _is_standard(play: Play, character: str, roll: int) -> bool:
+    record = play.so_far() if roll == play.entry else Record(play.history.entry(roll))
+    return any((r.character, r.dice_from) == (character, "standard") for r in rolls_in(record))
 
 
 def _recharge(play: Play, counts: Recount, id: str, element: Element, roll: int) -> Events:

@@ -11,8 +11,9 @@ from ..core.refusals import Refusal, check_limit
 from ..core.values import Amount, Name, Signed, doc
 from ..core.words import aside, listed, moved
 from .elements import Source
+from .harm.track import LimitPassed, harm_changed
 from .state import Character
-from .table import Play
+from .table import Play, Rules
 
 MOST_COUNTERS = 50
 
@@ -75,6 +76,16 @@ def damage(character: Character, amount: int, source: str | None) -> DamageTaken
     return DamageTaken(character.id, amount, aura, health, source)
 
 
+def by_house_rules(rules: Rules, taken: DamageTaken) -> DamageTaken:
+    is_capped = rules.one_health_a_hit and taken.from_health > 1
+    return replace(taken, from_health=1) if is_capped else taken
+
+
+def hurt(play: Play, character: Character, amount: int, source: str | None) -> Events:
+    yield by_house_rules(play.table.rules, damage(character, amount, source))
+    yield from harm_changed(play, character, by_damage=True)
+
+
 class Damage(Effect, tag="damage"):
     """Deal damage. It comes off Aura, then Health."""
 
@@ -85,7 +96,7 @@ class Damage(Effect, tag="damage"):
     source: Source = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield damage(character, self.amount, self.source)
+        yield from hurt(play, character, self.amount, self.source)
 
 
 class ChangeCounter(Effect, tag="change_counter"):
@@ -106,3 +117,7 @@ class ChangeCounter(Effect, tag="change_counter"):
         if held + self.amount < 0:
             raise Refusal("not_enough", f"{character.name} has only {held} {counter.title()}.")
         yield CounterChanged(character.id, counter, self.amount, held + self.amount, self.source)
+        yield from harm_changed(play, character)
+        if counter in ("aura", "health") and self.amount > 0:
+            limit = character.limit(counter)
+            yield from [LimitPassed(character.id, counter, limit)] * (held + self.amount > limit)

@@ -59,7 +59,7 @@ def _stored(
 def _condition_factors(character: Character, element: Element) -> Iterator[Factor]:
     def bearing(character: Character) -> frozenset[str]:
         conditions = character.conditions.items()
-        return frozenset(n for n, c in conditions if element in c.ki_locks or element in c.breaks)
+        return frozenset(n for n, c in conditions if element in (*c.ki_locks, *c.breaks, c.binds))
 
     factor = partial(Factor, character.id, paths=("conditions",))
     for name in sorted(bearing(character)):
@@ -74,7 +74,7 @@ def _bonus_factors(
         return frozenset(bonus.source for bonus in character.bonuses(element) if bonus.value)
 
     own = (f"elements.{element}.{field}" for field in ("attribute", "chakra", "chakra_locks"))
-    factor = partial(Factor, character.id, paths=(*own, "boons"))
+    factor = partial(Factor, character.id, paths=(*own, "boons", "conditions"))
     for bonus in character.bonuses(element):
         if bonus.source in sources and bonus.value:
             yield factor(f"{bonus.value:+} from {bonus.source}", partial(_has, element, bonus))
@@ -107,7 +107,9 @@ def _on_foe(foe: Foe, read: Callable[[Foe], object]) -> Callable[[Table], object
 
 
 def _condition(name: str, character: Character) -> object:
-    return character.conditions.get(name)
+    """What it does to a roll, which its Severity and its duration do not change."""
+    held = character.conditions.get(name)
+    return held and (held.ki_locks, held.breaks, held.halves, held.binds)
 
 
 def _has(element: Element, bonus: Modifier, character: Character) -> bool:

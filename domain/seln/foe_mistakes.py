@@ -5,6 +5,7 @@ from ..core.events import Events
 from ..core.refusals import Refusal
 from .counters import DamageRecounted
 from .foe_rolls import FoeAttackCorrected, FoeAttacked, damage_of
+from .harm.track import harm_changed
 from .recounts import recount
 from .remedies import SHIFTS, Mistake
 from .table import Play
@@ -50,9 +51,11 @@ def follow_damage(play: Play, record: Record, character: str) -> Events:
     if not damage_of(record.entry):
         return
     was, now = (c.campaign.characters[character] for c in recount(play, [record.entry.number]))
-    held = play.character(character, even_retired=True).counters
+    before = play.character(character, even_retired=True)
+    held = before.counters
     aura, health = (
         max(-held[counter], now.counters[counter] - was.counters[counter])
         for counter in ("aura", "health")
     )
     yield DamageRecounted(character, record.entry.number, aura, health)
+    yield from harm_changed(play, before, by_damage=True)

@@ -1,9 +1,8 @@
 """Foes, and their Defenses."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from ..common.things import Introduced, new_thing
@@ -11,16 +10,17 @@ from ..core.commands import Access, Command
 from ..core.events import Events, TableEvent
 from ..core.names import Names
 from ..core.refusals import Malformed, Refusal
-from ..core.values import Amount, Count, Name, Signed, doc
+from ..core.values import Signed
 from ..core.words import counted, listed, moved
 from .notation import parse
-from .state import Circle, Element
-from .table import Defenses, Foe, FoeRef, Play, Table
+from .preparation.state import FoePlan
+from .state import Defenses, Element
+from .table import Foe, FoeRef, Play, Table
 
 MOST_FOES = 100
 
 
-def _told(defenses: Defenses | None) -> str:
+def defenses_in_words(defenses: Defenses | None) -> str:
     return listed(f"{element.title()} {value}" for element, value in (defenses or {}).items())
 
 
@@ -31,7 +31,9 @@ class FoeCreated(Introduced[Foe], tag="foe_created"):
         told += f", who takes {counted(foe.hits, 'hit')}."
         if foe.defenses is None:
             return f"{told} Its Defenses are hidden."
-        return f"{told} {'Hidden ' * foe.hidden_defenses}Defenses: {_told(foe.defenses)}."
+        return (
+            f"{told} {'Hidden ' * foe.hidden_defenses}Defenses: {defenses_in_words(foe.defenses)}."
+        )
 
 
 class FoeEvent(TableEvent[Table]):
@@ -134,10 +136,29 @@ class FoeAssessed(FoeEvent, tag="foe_assessed"):
 
     def narrate(self, names: Names) -> str:
         needs = f" It must be hit with {self.needs.title()} next." if self.needs else ""
-        return f"{names[self.foe]}'s Defenses are known: {_told(self.defenses)}.{needs}"
+        return f"{names[self.foe]}'s Defenses are known: {defenses_in_words(self.defenses)}.{needs}"
 
 
-class CreateFoe(Command, tag="create_foe"):
+def _foe(plan: FoePlan, id: str) -> Foe:
+    return Foe(id=id, **{name: getattr(plan, name) for name in FoePlan.__struct_fields__})
+
+
+def check_plan(plan: FoePlan) -> None:
+    if plan.attack:
+        parse(plan.attack, plan.circle, plan.circle)
+    for taken in range(plan.hits):
+        stage = replace(_foe(plan, ""), taken=taken)
+        if not stage.stance() or ((needs := stage.needs()) and not stage.defense(needs)):
+            raise Malformed(f"No element could land hit {taken + 1}: check order and swaps.")
+
+
+def bring_in(play: Play, plan: FoePlan, id: str | None = None) -> FoeCreated:
+    own_id, name = new_thing(play, plan.name, hidden=plan.hidden, most=MOST_FOES)
+    check_plan(plan)
+    return FoeCreated(replace(_foe(plan, id or own_id), name=name))
+
+
+class CreateFoe(FoePlan, Command, tag="create_foe"):
     """Bring in a foe. An element with no Defense, and no `any` to cover it, cannot hurt it."""
 
     access = Access.STORYTELLER
@@ -145,43 +166,8 @@ class CreateFoe(Command, tag="create_foe"):
     aliases = ("foe",)
     example = "foe Warden earth 12 air 15 hits 3 attack 2d8+3 hidden defenses"
 
-    name: Name
-    defenses: Annotated[Defenses, Meta(min_length=1), doc("By element, or `any`")]
-    hits: Annotated[Count, doc("How many it takes to fall")] = 1
-    circle: Circle = 2
-    order: Annotated[
-        tuple[Element, ...], Meta(max_length=20), doc("The elements that its hits must come in")
-    ] = ()
-    swaps: Annotated[
-        tuple[Defenses, ...], Meta(max_length=20), doc("The Defenses that it takes after each hit")
-    ] = ()
-    enrage: Annotated[Amount, doc("What each blow in a wrong element adds to its attacks")] = 0
-    attack: Annotated[Name | None, doc("Its usual attack: dice or a number")] = None
-    hidden: Annotated[bool, doc("The table does not know that it is there")] = False
-    hidden_defenses: Annotated[bool, doc("Until an Assess succeeds")] = False
-
     def decide(self, play: Play) -> Events:
-        id, name = new_thing(play, self.name, hidden=self.hidden, most=MOST_FOES)
-        if self.attack:
-            parse(self.attack, self.circle, self.circle)
-        foe = Foe(
-            id=id,
-            name=name,
-            circle=self.circle,
-            hits=self.hits,
-            defenses=self.defenses,
-            swaps=self.swaps,
-            order=self.order,
-            attack=self.attack,
-            enrage=self.enrage,
-            hidden=self.hidden,
-            hidden_defenses=self.hidden_defenses,
-        )
-        for taken in range(self.hits):
-            stage = replace(foe, taken=taken)
-            if not stage.stance() or ((needs := stage.needs()) and not stage.defense(needs)):
-                raise Malformed(f"No element could land hit {taken + 1}: check order and swaps.")
-        yield FoeCreated(foe)
+        yield bring_in(play, self)
 
 
 class OnFoe(Command):

@@ -20,6 +20,7 @@ from .complications import complications_left
 from .consequences import follow
 from .foe_rolls import FoeAttackCorrected, FoeAttacked, attack_in
 from .group_rolls import Group, follow_again, group_in, regrade
+from .harm.aftermath import RestraintEvent, follow_restraints
 from .measured import difficulty_against, measured_against
 from .outcomes import Outcome, announce, between, seen
 from .remedies import SHIFTS, Mistake, alike, mistake_in_words
@@ -157,6 +158,8 @@ class CorrectRoll(Command, tag="correct_roll"):
                 yield event
                 if (was := attack_in(record)) and was.outcome != event.outcome:
                     yield from foe_mistakes.follow_damage(play, record, event.character)
+            elif isinstance(event, RestraintEvent):
+                yield event
             else:
                 yield from follow_again(play, [event])
 
@@ -174,6 +177,7 @@ class CorrectRoll(Command, tag="correct_roll"):
             yield from _regrade(play, group, results={**group.results, roll.character: roll.result})
         yield from follow(play, roll, was.outcome, in_time=play.in_this_scene(self.entry))
         yield from complications_left(play, was, roll)
+        yield from follow_restraints(play, record, was, roll)
         if roll.result != was.result:
             yield from _rolls_left(play, record, roll)
 
@@ -193,6 +197,7 @@ class CorrectRoll(Command, tag="correct_roll"):
         yield FoeAttackCorrected(now.character, self.entry, self.mistake, *figures, self.reason)
         if now.outcome != was.outcome:
             yield from foe_mistakes.follow_damage(play, record, now.character)
+        yield from follow_restraints(play, record, was, now)
 
     def mend(self, play: Play, was: ChallengeRolled) -> Generator[Event, None, ChallengeRolled]:
         faces: Faces = ()

@@ -21,10 +21,12 @@ from ..core.state import Campaign
 from ..core.window import Window
 from .charge import ChargeGranted, ChargeSpent, FlourishChargeGained, GrantCharge
 from .clock import rested
-from .counters import CounterChanged, DamageTaken, damage
+from .counters import CounterChanged, DamageTaken, by_house_rules, damage
 from .foe_rolls import FoeAttacked, damage_of
 from .foes import FoeCreated, FoeHit
 from .groups import GroupFigures
+from .growth.advancing import ChargeLimitRaised, LimitRaised
+from .harm.healing import Healed
 from .outcomes import succeeds
 from .rolls import ChallengeRolled, Figures, RollRevealed
 from .state import Character, Element
@@ -42,6 +44,7 @@ class Count:
         self._final = outcomes
         self._so_far: dict[int, Graded] = {}
         self._unrevealed = set[int]()
+        self._standard = set[tuple[int, str]]()  # Standard Results that can earn no Charge
         self._scene_ended = (start.clock.memo.scene_ended,)
         self._places: dict[int, tuple[int, ...]] = {}
 
@@ -56,9 +59,13 @@ class Count:
                     self.campaign = counted.apply(self.campaign)
 
     def _as_if(self, entry: Entry, event: Event) -> Iterator[Event]:
-        characters = self.campaign.characters
+        characters, rules = self.campaign.characters, self.campaign.table.rules
+        if isinstance(event, ChallengeRolled) and rules.no_charge_from_standard:
+            self._standard.update([(event.roll, event.character)] * (event.dice_from == "standard"))
         match event:
             case Created() | FoeCreated() | CounterChanged():
+                yield event
+            case Healed() | LimitRaised() | ChargeLimitRaised():
                 yield event
             case SceneEnded():
                 self._scene_ended = entry.place
@@ -72,15 +79,19 @@ class Count:
             case ChargeGranted() if isinstance(entry.played, GrantCharge):
                 yield replace(event, amount=entry.played.amount)  # not only what fitted then
             case FoeAttacked() if self._final[entry.number] == "hit":
-                yield damage(characters[event.character], damage_of(entry), None)
+                yield self._damage(event.character, damage_of(entry))
             case DamageTaken() if not entry.first(FoeAttacked):
-                yield damage(characters[event.character], event.amount, None)
+                yield self._damage(event.character, event.amount)
             case Figures() | GroupFigures() if event.outcome:
                 yield from self._graded(event)
             case RollRevealed():
                 yield from self._revealed(entry, event.roll)
             case _:
                 pass
+
+    def _damage(self, id: str, amount: int) -> DamageTaken:
+        taken = damage(self.campaign.characters[id], amount, None)
+        return by_house_rules(self.campaign.table.rules, taken)
 
     def _graded(self, event: Graded) -> Iterator[Event]:
         """A roll has its effects where it first gets an outcome, but they are the last one's."""
@@ -91,7 +102,7 @@ class Count:
         if event.secrecy == "hidden_outcome":
             self._unrevealed.add(roll)
         elif self._final[roll] == "flourish" and self._in_scene(roll):
-            yield from _gains(event)
+            yield from self._gains(event)
         if isinstance(event, ChallengeRolled) and event.foe and succeeds(self._final[roll]):
             yield FoeHit(event.foe, 1, defeated=False, secret=False)
 
@@ -101,16 +112,18 @@ class Count:
             # Once its Scene is over, a correction after the reveal leaves Charge alone.
             graded = self._so_far[roll]
             outcome = self._final[roll] if self._in_scene(roll) else graded.outcome
-            yield from _gains(graded) if outcome == "flourish" else ()
+            yield from self._gains(graded) if outcome == "flourish" else ()
         elif roll not in self._so_far and roll not in self._places:
             yield from (event for event in entry.events if isinstance(event, FlourishChargeGained))
 
     def _in_scene(self, roll: int) -> bool:
         return self._places.get(roll, (roll,)) > self._scene_ended
 
-
-def _gains(event: Graded) -> Iterator[Event]:
-    return (FlourishChargeGained(id, event.element, event.roll) for id in event.rollers())
+    def _gains(self, event: Graded) -> Iterator[Event]:
+        parts = event.parts if isinstance(event, GroupFigures) else {event.character: event.roll}
+        for id, roll in parts.items():
+            if (roll, id) not in self._standard:
+                yield FlourishChargeGained(id, event.element, event.roll)
 
 
 class Recount(NamedTuple):

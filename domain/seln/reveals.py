@@ -42,8 +42,9 @@ class FoeRevealed(FoeEvent, tag="foe_revealed"):
 def reveal(play: Play, record: Record) -> Events:
     """A call, its answer and a late grade share one secret, so any of them opens it."""
     entry = record.entry
-    if foe := hidden_by(play.table, record):
-        yield FoeRevealed(foe.id)
+    if hidden_by(play.table, record):
+        while foe := hidden_by(play.table, record):
+            yield FoeRevealed(foe.id)
     elif group := group_in(play, record):
         yield from _reveal_group(play, group)
     elif graded := entry.first(RollGraded):

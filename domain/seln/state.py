@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self, get_args
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ..core import state
 from ..core.odds import Modifier
 from ..core.refusals import Refusal
-from ..core.values import Amount, Name, Natural, Signed, Value
+from ..core.values import Amount, Count, Name, Natural, Signed, Text, Value
 
 Element = Literal["air", "water", "earth", "fire"]
 ELEMENTS: tuple[Element, ...] = get_args(Element)
@@ -18,15 +18,21 @@ Category = Literal["attribute", "art", "equipment", "boon", "circumstantial"]
 GEAR: dict[str, str] = dict.fromkeys(("weapon", "armor", "armour", "gear", "item"), "equipment")
 Aspect = Literal["light", "dark"]
 Base = Literal[6, 8, 10]
+Until = Literal["next_turn", "scene_end"]
+Harm = Literal["healthy", "bruised", "wounded", "downed"]
+Vital = Literal["health", "aura"]
 
 STEP = 2  # sides gained by a Boost, or lost by a Break
 STRONGEST = 12
 HIGHEST_CIRCLE = 4
 MOST_KI = 20  # in one element, however it is adjusted
 MOST_CHAKRA = 20
+MOST_ALIKE = 1_000_000  # of one item
 STARTING_COUNTERS = {"aura": 5, "health": 2, "armor": 0, "essence": 0}
 
 Circle = Annotated[int, Meta(ge=1, le=HIGHEST_CIRCLE)]
+Difficulty = Annotated[int, Meta(ge=1, le=10_000)]
+Defenses = dict[Literal["air", "water", "earth", "fire", "any"], Difficulty]
 
 
 class Synced(Value):
@@ -71,19 +77,60 @@ class Ki(Value):
         return sum(lock.chakra is None for lock in self.chakra_locks)
 
 
-class Boon(Value):
+class Timed(Value, kw_only=True, omit_defaults=True):
+    """It lasts for so many more `rounds`, or `until` then. With neither, it lasts until removed."""
+
+    rounds: Count | None = None
+    until: Until | None = None
+
+
+class Boon(Timed):
     """A lasting bonus, in one element or in all."""
 
     bonus: Signed
     element: Element | None
 
 
-class Condition(Value):
-    """Its locks and Breaks last until it ends, whatever Challenges and Scenes pass."""
+class Condition(Timed):
+    """Its locks and Breaks last until it ends, whatever Challenges and Scenes pass.
+
+    A Wound `halves` an element's Attribute. A Restraint `binds` an element's Chakra, and has a
+    `difficulty`.
+    """
 
     severity: Amount
     ki_locks: dict[Element, Amount]
     breaks: dict[Element, Amount]
+    halves: Element | None = None
+    binds: Element | None = None
+    difficulty: Difficulty | None = None
+
+
+class Item(Value):
+    """Its `bonus` counts only while it is synced."""
+
+    count: Annotated[int, Meta(ge=1, le=MOST_ALIKE)]
+    bonus: Signed
+    text: Text | None
+
+
+class Art(Value):
+    """Using it spends its `cost` in the Charge of its element."""
+
+    element: Element
+    cost: Amount
+    bonus: Signed
+    text: Text | None
+
+
+class Background(Value, kw_only=True):
+    """Words on a sheet, which change no dice."""
+
+    path: Name | None = None
+    grace: Name | None = None
+    lineage: Name | None = None
+    clan: Name | None = None
+    description: Text | None = None
 
 
 class Memo(Value):
@@ -103,6 +150,10 @@ class Character(state.Character):
     boons: dict[str, Boon] = {}
     conditions: dict[str, Condition] = {}
     memo: Memo = Memo()
+    health_limit: Amount = STARTING_COUNTERS["health"]
+    items: dict[str, Item] = {}
+    arts: dict[str, Art] = {}
+    background: Background = Background()
 
     def change(self, element: Element, **changes: Any) -> Self:
         ki = replace(self.elements[element], **changes)
@@ -131,22 +182,56 @@ class Character(state.Character):
         """Boosts play no part in a Standard Result."""
         return self.strength(element, -self.elements[element].boosts)
 
+    def attribute(self, element: Element) -> int:
+        """Each Wound halves it, rounding down. None makes a negative one better."""
+        whole = self.elements[element].attribute
+        wounds = sum(condition.halves == element for condition in self.conditions.values())
+        return min(whole, whole // 2**wounds)
+
+    def is_locked(self, element: Element, chakra: int) -> bool:
+        """Whether a lock or a Restraint has switched a Chakra off."""
+        bound = any(condition.binds == element for condition in self.conditions.values())
+        return bound or self.elements[element].is_locked(chakra)
+
+    def belongings(self) -> dict[str, Synced]:
+        """Each item and Art, as it would be in a Chakra."""
+        items = {name: Synced(name, "equipment", item.bonus) for name, item in self.items.items()}
+        return items | {name: Synced(name, "art", art.bonus) for name, art in self.arts.items()}
+
+    def limit(self, vital: Vital) -> int:
+        return self.aura_limit if vital == "aura" else self.health_limit
+
+    def healed(self, vital: Vital, amount: int) -> Self:
+        """Up to the limit. What is over it already stays."""
+        held = self.counters[vital]
+        value = max(held, min(self.limit(vital), held + amount))
+        return replace(self, counters={**self.counters, vital: value})
+
+    def harm(self) -> Harm:
+        health = self.counters["health"]
+        if health < 2:
+            return "wounded" if health else "downed"
+        return "bruised" if health < self.health_limit else "healthy"
+
     def bonuses(self, element: Element) -> Iterator[Modifier]:
         """The bonuses that enter every Challenge in an element by themselves."""
-        ki = self.elements[element]
-        yield Modifier(ATTRIBUTES[element], ki.attribute, category="attribute")
-        for chakra, synced in enumerate(ki.chakra, 1):
+        yield Modifier(ATTRIBUTES[element], self.attribute(element), category="attribute")
+        for chakra, synced in enumerate(self.elements[element].chakra, 1):
             if synced:
-                yield Modifier(synced.name, synced.bonus, not ki.is_locked(chakra), synced.category)
+                counts = not self.is_locked(element, chakra)
+                yield Modifier(synced.name, synced.bonus, counts, synced.category)
         for name, boon in self.boons.items():
             if boon.element in (None, element):
                 yield Modifier(name, boon.bonus, category="boon")
 
+    def bonus(self, element: Element) -> int:
+        """What those come to."""
+        return sum(b.value for b in highest(list(self.bonuses(element))) if b.counts)
+
     def defense(self, element: Element) -> int:
         """The Standard Result, with the standing bonuses and no Aid."""
         standard = self.unlocked(element) * self.standard_strength(element) // 2
-        bonus = sum(b.value for b in highest(list(self.bonuses(element))) if b.counts)
-        return max(0, standard + bonus) if standard else 0
+        return max(0, standard + self.bonus(element)) if standard else 0
 
     def conceal(self) -> Self:
         return replace(self, memo=Memo())
@@ -169,6 +254,11 @@ class Character(state.Character):
             aura_limit=self.aura_limit,
             boons=self.boons,
             conditions=self.conditions,
+            health_limit=self.health_limit,
+            harm=self.harm(),
+            items=self.items,
+            arts=self.arts,
+            **asdict(self.background),
         )
 
     def _ki_sheet(self, element: Element) -> "KiSheet":
@@ -182,13 +272,17 @@ class Character(state.Character):
             breaks=self.breaks(element),
             bonus_ki=ki.bonus_ki,
             aid=ki.aid,
-            attribute=ki.attribute,
+            attribute=self.attribute(element),
             charge=ki.charge,
             charge_limit=ki.charge_limit,
             defense=self.defense(element),
             aspect=ki.aspect,
-            chakra=tuple(ChakraSheet(s, ki.is_locked(n)) for n, s in enumerate(ki.chakra, 1)),
+            chakra=tuple(
+                ChakraSheet(synced, self.is_locked(element, n))
+                for n, synced in enumerate(ki.chakra, 1)
+            ),
             chakra_to_choose=ki.locks_to_choose(),
+            bonus=self.bonus(element),
         )
 
 
@@ -209,7 +303,10 @@ class ChakraSheet(Value):
 
 
 class KiSheet(Value):
-    """`ki` counts locked Ki too. `locked` and `breaks` include those that Conditions hold."""
+    """`ki` counts locked Ki too. `locked`, `breaks` and `attribute` allow for Conditions.
+
+    `bonus` is all that enters a Challenge by itself: the Attribute, Boons and what is synced.
+    """
 
     ki: int
     locked: int
@@ -226,6 +323,7 @@ class KiSheet(Value):
     aspect: Aspect | None
     chakra: tuple[ChakraSheet, ...]
     chakra_to_choose: int
+    bonus: int = 0
 
 
 class Sheet(state.Identity):
@@ -236,3 +334,12 @@ class Sheet(state.Identity):
     aura_limit: int
     boons: dict[str, Boon]
     conditions: dict[str, Condition]
+    health_limit: int = STARTING_COUNTERS["health"]
+    harm: Harm = "healthy"
+    items: dict[str, Item] = {}
+    arts: dict[str, Art] = {}
+    path: str | None = None
+    grace: str | None = None
+    lineage: str | None = None
+    clan: str | None = None
+    description: str | None = None

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import takewhile
 
 from ...domain.core.entries import Entry
-from ...domain.core.events import Factor
+from ...domain.core.events import Factor, evolve
 from ...domain.core.refusals import Refusal
 from ...domain.core.rerun import Dependent, Rerun
 from ...domain.core.values import Value
@@ -62,10 +62,16 @@ def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
     before = seat.past.campaign_at(entry.place[0] - (len(entry.place) == 1))
     if not before.characters.keys() >= entry.names.keys() & seat.campaign.characters.keys():
         before = seat.past.campaign_at(entry.number - 1)  # an amendment made them, later on
-    pasts = cache(partial(_FactorPast, seat, before))
-    for factor in (factor for event in entry.events for factor in event.factors(before)):
+    pasts, at_the_roll = cache(partial(_FactorPast, seat, before)), _once_expired(before, entry)
+    for factor in (factor for event in entry.events for factor in event.factors(at_the_roll)):
         moves = pasts(factor.character).moves(factor)
         yield from ((n, factor.text) for n in causes(factor, moves, entry.number, seat.past.recall))
+
+
+def _once_expired(before: State, entry: Entry) -> State:
+    """The campaign without whatever ran out in an entry ahead of its roll."""
+    ahead = takewhile(lambda event: not event.verdict(), entry.events)
+    return evolve(before, before.entry, (event for event in ahead if event.expires))
 
 
 class _FactorPast:

@@ -179,12 +179,15 @@ def lookup(
     loaded, campaign = seat.loaded, campaign or seat.loaded.campaign
     if kind == "member":
         return find_member(loaded, text).id
-    noun = loaded.game.thing if kind == "thing" else "character"
+    noun = names.noun_for(kind, loaded.game.thing)
     known = _in_play(campaign, kind, sees_all=sees_all)
     return names.match(text, known, noun, bearers_in(loaded, sees_all=sees_all))
 
 
 def _in_play(campaign: Campaign[Any, Any], kind: Kind, *, sees_all: bool) -> Mapping[str, str]:
+    if kind == "actor":
+        characters = _in_play(campaign, "character", sees_all=sees_all)
+        return {**characters, **_in_play(campaign, "thing", sees_all=sees_all)}
     if kind == "thing":
         return (campaign.table if sees_all else campaign.table.conceal()).things()
     return {id: c.name for id, c in campaign.characters.items() if sees_all or not c.hidden}

@@ -41,7 +41,8 @@ class Claims:
         return slot.field.required and not (slot.name == "character" and self.line.known.own)
 
     def keywords(self) -> Iterable[str]:
-        return (word for slot in self.open() for word in slot.spellings())
+        slots = (slot for slot in self.open() if not (slot.gives_way and self.line.in_text))
+        return (word for slot in slots for word in slot.spellings())
 
     def begins(self) -> bool:
         return bool(self.on_sight() or self.free() or self.by_spelling())
@@ -66,10 +67,38 @@ class Claims:
             elif slot.repeats or slot.name not in self.values:
                 claims |= dict.fromkeys(slot.keywords, Claim(slot))
         if (found := self.line.phrase(claims)) is None:
-            return None
+            return self._by_unit()
         claim, length = found
+        if self._is_part_of_a_name(claim.slot, length):
+            return None
         value = self._value_alone()  # `hidden difficulty` is more than the flag `hidden`
         return value if value and value.skip > length else claim._replace(skip=length)
+
+    def _by_unit(self) -> Claim | None:
+        """`2 rounds`, or `for 1 round`."""
+        line = self.line
+        for slot in self.slots:
+            if "as_a_unit" in slot.field.shape.read and slot.name not in self.values:
+                lead = int(line.word.key == "for")
+                number, unit, following = (line.ahead(lead + n) for n in range(3))
+                counts = number.figures.isdecimal() and len(number.figures) < 12
+                is_keyword = following.figures.isdecimal() and not lead  # Dazed 3 rounds 2
+                if counts and slot.keyword in (unit.key, f"{unit.key}s") and not is_keyword:
+                    return Claim(slot, lead + 2, int(number.figures))
+        return None
+
+    def _is_part_of_a_name(self, slot: Slot, keyword: int = 0) -> bool:
+        """Whether a field gives way to a new name. `keyword` is its length in words, if it is next.
+
+        Once text has begun, only a word in lower case with a value known on sight ends it.
+        """
+        line = self.line
+        if not (slot.gives_way and line.in_text):
+            return slot.gives_way and (due := self.free()) is not None and self.needs(due)
+        if slot.is_flag or slot.term.free or not line.word.is_lower:
+            return True
+        with line.peeking(keyword):
+            return not slot.term.fits(line)
 
     def by_position(self, *, whole: bool) -> Claim | None:
         """The first bare field that the next word fits. With `whole`, not by part of a name."""
@@ -81,7 +110,8 @@ class Claims:
             term = slot.term
             fits = term.begins(self.line) if isinstance(term, Pairs) else term.fits(self.line)
             partly = isinstance(term, Reference) and not term.whole(self.line)
-            if fits and not (term.free or slot.is_flag or (whole and partly)):
+            yields = term.free or slot.is_flag or (whole and partly)
+            if fits and not (yields or self._is_part_of_a_name(slot)):
                 return Claim(slot)
         return None
 
@@ -159,12 +189,13 @@ class Claims:
     def standing_alone(self) -> Claim | None:
         """A value, or a key and its value, that only one field could take."""
         tables = [s for s in self.open() if isinstance(s.term, Pairs) and s.term.begins(self.line)]
-        tables = [slot for slot in tables if slot.field.required] or tables
+        tables = [slot for slot in tables if slot.is_main] or tables
         return self._value_alone() or (Claim(tables[0]) if len(tables) == 1 else None)
 
     def _value_alone(self) -> Claim | None:
         hits = ((slot, self.line.phrase(slot.alone)) for slot in self.open())
         claims = [Claim(slot, hit[1], hit[0]) for slot, hit in hits if hit]
+        claims = [claim for claim in claims if not self._is_part_of_a_name(claim.slot)]
         longest = [claim for claim in claims if claim.skip == max(c.skip for c in claims)]
         return longest[0] if len(longest) == 1 else None
 

@@ -46,7 +46,7 @@ class Columns:
         for key in {column.key for column in self.all if column.key}:
             # A key alone means the one field that has it, or else the one that is needed.
             rivals = [column for column in self.all if column.key == key]
-            rivals = [column for column in rivals if column.slot.field.required] or rivals
+            rivals = [column for column in rivals if column.slot.is_main] or rivals
             if len(rivals) == 1:
                 self._by_key.setdefault(_key(key), rivals[0])
         for column in self.all:  # and by the rulebook's word for a key, such as Insight

@@ -119,7 +119,8 @@ class Unquoted:
                 yield word, "seems to lead to the name: give only that"
             if word.text == "for" and any(slot.names == "member" for slot in self._slots):
                 yield word, "could say who plays them, and no member is called that"
-        if any(slot.is_flag and slot.keyword == rest[-1].text for slot in self._slots):
+        flags = (slot for slot in self._slots if slot.is_flag and not slot.gives_way)
+        if any(slot.keyword == rest[-1].text for slot in flags):
             yield rest[-1], "could be a keyword: put it straight after the name"
 
     def _another_name(self) -> Doubts:

@@ -18,7 +18,7 @@ from .party import claim_for_party
 from .several import Many
 from .slots import Slot
 from .terms import Choice, Reference, spaced
-from .text import Nested, Prose, check_spelling, in_doubt
+from .text import Nested, Phrase, Prose, check_spelling, in_doubt
 
 # Holds the reason for a command that has no field for one.
 SPARE_REASON = Slot(Field("a reason", Shape(inspect.StrType()), False, None), Prose())
@@ -60,6 +60,7 @@ class Filling(Endings):
         takes_one = any(slot.name == "character" for slot in self.slots)
         if takes_one and not (values.get("character") or values.get("characters")):
             values["character"] = own
+        values |= {slot.name: own for slot in self.missing() if slot.names == "actor"}
 
     def _further_characters(self) -> Slot | None:
         needed = (slot for slot in self.open_positional() if self.needs(slot))
@@ -255,7 +256,9 @@ class Filling(Endings):
         if self._bare and slot.names:
             self.bare_names.append(slot)
         line.scopes.append(self)
+        line.in_text = isinstance(getattr(slot.term, "item", slot.term), Phrase)
         value = self._value(slot)
+        line.in_text = False
         line.scopes.pop()
         self.values[slot.name] = earlier + value if earlier else value
         self.count(slot, line.counts)

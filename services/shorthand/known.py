@@ -41,6 +41,8 @@ class Known:
         )
 
     def of(self, kind: Kind) -> Mapping[str, str]:
+        if kind == "actor":
+            return {**self.of("character"), **self.of("thing")}
         return self.names.get(kind, {})
 
     def all_of(self, kind: Kind) -> list[tuple[str, str]]:

@@ -120,6 +120,8 @@ class Line:
         self.scopes: list[Scope] = []
         self.counts: set[int] = set()
         self.lists = 0  # how many are open
+        self.named_items = 0  # of those, the lists of structs that each begin with a new name
+        self.in_text = False  # whether unquoted text is being read
         self.naming = False  # whether the text being read came without a keyword
         self.guesses = 0  # how many values were taken as part of a name, or as bare text
         self._index = cache(self._index_of)

@@ -30,6 +30,7 @@ class Reading(NamedTuple):
     keywords: int  # how many of the line's words are keywords of this command
     sure: bool
     swapped: bool
+    defers: bool
 
 
 def reading(line: Line, kind: type[Command], record: Record) -> Reading:
@@ -54,16 +55,18 @@ def reading(line: Line, kind: type[Command], record: Record) -> Reading:
         sum(word.key in own for word in line.words),
         sure,
         _is_swapped(filling),
+        kind.defers,
     )
 
 
 def best(readings: Sequence[Reading]) -> list[Reading]:
     """The one to go by; or those that are equally good, and have each had to guess."""
 
-    def rank(each: Reading) -> tuple[bool, bool, int]:
+    def rank(each: Reading) -> tuple[bool, bool, int, bool]:
         if isinstance(each.result, Refusal):
-            return not each.sure, True, -each.keywords - (each.result.code == "ambiguous_name")
-        return not each.sure, False, each.guesses
+            nearness = each.keywords + (each.result.code == "ambiguous_name")
+            return not each.sure, True, -nearness, each.defers
+        return not each.sure, False, each.guesses, each.defers
 
     first = min(readings, key=rank)
     if isinstance(first.result, Refusal) or not first.guesses:
@@ -83,6 +86,7 @@ def _fields(line: Line, kind: type[Command], record: Record, filling: Filling) -
         swallowed = "reason" in filling.values or (line.guesses and line.ahead(1).text.isalpha())
         if swallowed and line.word.text.istitle():
             raise Reference("character", "character").misfit(line, "character")
+        line.guesses += 1  # so that a command which finds a foe there fits better
     return record.finish(filling)
 
 

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import inspect
 
 from ...domain.core.fields import Shape, fields_of, shape_of
+from ...domain.core.names import noun_for
 from ...domain.core.refusals import Malformed, Refusal
 from ...domain.core.values import LONGEST_NAME
 from ...domain.core.words import listed
@@ -38,7 +39,7 @@ def term_of(shape: Shape, thing: str) -> Term:
                 else Number(spellings=shape.spellings)
             )
         case inspect.StrType() if shape.names:
-            return Reference(shape.names, thing if shape.names == "thing" else shape.names)
+            return Reference(shape.names, noun_for(shape.names, thing))
         case inspect.StrType(max_length=most):
             return Prose() if (most or 0) > LONGEST_NAME else Phrase()
         case inspect.LiteralType():
@@ -54,7 +55,8 @@ def term_of(shape: Shape, thing: str) -> Term:
         case inspect.UnionType(types=types):
             return Either([term_of(shape_of(type), thing) for type in types])
         case inspect.CollectionType(item_type=item):
-            return Many(term_of(shape_of(item), thing))
+            term = term_of(shape_of(item), thing)
+            return Many(term, of_structs=isinstance(term, Record))
         case inspect.DictType(key_type=key, value_type=value):
             return Pairs(term_of(shape_of(key), thing), term_of(shape_of(value), thing))
         case inspect.StructType(cls=struct):

@@ -37,8 +37,9 @@ class Either(Term):
 class Many(Term):
     """A list. Commas part its items; where they are known on sight, spaces or `and` will do."""
 
-    def __init__(self, item: Term) -> None:
+    def __init__(self, item: Term, *, of_structs: bool = False) -> None:
         self.item, self.free, self.wanted = item, item.free, item.wanted
+        self.of_named = of_structs and item.free
         self.of_numbers = isinstance(item, Number | Sides)
         self._apart = " " if self.of_numbers else ", "
 
@@ -52,10 +53,12 @@ class Many(Term):
 
     def read(self, line: Line) -> Any:
         line.lists += 1
+        line.named_items += self.of_named
         items = self._read_item(line)
         while not self._before_a_bonus(line, items) and self._goes_on(line):
             items += self._read_item(line)
         line.lists -= 1
+        line.named_items -= self.of_named
         return items
 
     def _read_item(self, line: Line) -> list[Any]:
@@ -84,7 +87,10 @@ class Many(Term):
         if not self.free:
             is_name = isinstance(self.item, Reference) and self.item.whole(line)
             return bool(is_name) or not line.pull() or self._follows(line)
-        # In a list within a list, a name in play begins the outer one's next item.
+        # In a list within a list, a name in play begins the outer one's next item. Where those
+        # begin with new names, so does any word.
+        if line.named_items > self.of_named and line.ahead(-1).is_comma:
+            return False
         if line.pull() or (line.lists > 1 and Reference("character", "").whole(line)):
             return False
         if line.word.is_bare:

@@ -38,6 +38,15 @@ class Slot:
         return isinstance(self.term, Flag)
 
     @property
+    def is_main(self) -> bool:
+        """Whether a key with no keyword is meant for this field, and not for its rivals."""
+        return self.field.required or "like_a_needed_one" in self.field.shape.read
+
+    @property
+    def gives_way(self) -> bool:
+        return "after_a_name" in self.field.shape.read
+
+    @property
     def repeats(self) -> bool:
         """Whether its keyword may come again, as in `bonus +2 bonus +1`."""
         return isinstance(self.term, Many) and not self.term.of_numbers
@@ -104,7 +113,8 @@ class Slot:
     def write(self, value: Any, known: Known, *, bare: bool) -> str:
         if self.is_flag:
             return self.keyword if value else f"no {self.keyword}"
-        written = self.term.write(value, known)
+        is_a_bonus = bare and self.keyword == "bonus" and self.is_number
+        written = f"{value:+}" if is_a_bonus else self.term.write(value, known)
         return written if bare else f"{self.keyword} {written}"
 
     def usage(self, *, bare: bool) -> str:

@@ -20,6 +20,11 @@ class OwnGame(Contract):
 class TestSeln(OwnGame, system="seln"):
     pins_shared, seeds = True, 2 * OwnGame.seeds
 
+    def declares(self, event):
+        """A hidden link that opens is no secret any more."""
+        links = getattr(event, "opened", ()) or getattr(event, "seen", ())
+        return [link.name for link in links if link.hidden and link.state == "open"]
+
 
 class TestBlows(OwnGame, system="blows"): ...
 

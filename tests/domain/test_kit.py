@@ -19,10 +19,12 @@ REFUSED = WREN.when("void 99")
 
 @pytest.mark.parametrize("folder", [module.lstrip(".") for module in SYSTEMS.values()])
 def test_whatever_one_of_the_five_imports_from_the_core_an_author_can_import_too(folder):
-    files = Path(domain.__file__).with_name(folder).glob("*.py")
+    files = Path(domain.__file__).with_name(folder).rglob("*.py")
     nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
     imports = [
-        n for n in nodes if isinstance(n, ast.ImportFrom) and n.level == 2 and "." in n.module
+        n
+        for n in nodes
+        if isinstance(n, ast.ImportFrom) and (n.module or "").startswith(("core.", "common."))
     ]
 
     assert set() < {alias.name for each in imports for alias in each.names} <= set(game.__all__)

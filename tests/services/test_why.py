@@ -205,11 +205,15 @@ def test_a_map_that_is_damaged_outdated_or_unwritable_changes_no_answer(seln, mo
     assert why(seln, "Mei aura") == right
 
 
+OF_THE_TABLE = {"dissonance", "rules", "combat", "encounter", "chains"}
+
+
 def shown(state):
     """The values of everyone and everything in a campaign's state, by whose they are."""
-    things = [x for v in state.values() if isinstance(v, list) for x in v if "id" in x]
-    dissonance = {key: state[key] for key in ("dissonance", "rules", "combat") if key in state}
-    return {None: tree(dissonance)} | {each["id"]: tree(each) for each in things}
+    own = {key: state[key] for key in state.keys() & OF_THE_TABLE}
+    lists = (value for key, value in state.items() if isinstance(value, list) and key not in own)
+    things = [each for value in lists for each in value if "id" in each]
+    return {None: tree(own)} | {each["id"]: tree(each) for each in things}
 
 
 def every_page(place, **query):
@@ -237,6 +241,9 @@ def test_each_history_chains_and_agrees_with_the_sheets(gateway, system):
                     before, after = at(old.get(of), path), at(new.get(of), path)
                     if before != after:
                         expected[of, path].insert(0, (number, before, after))
+        # The id of one who has left means whoever has that name now.
+        taken = {each["name"].lower() for each in place.state()["characters"]} - states[-1].keys()
+        expected = {key: changes for key, changes in expected.items() if key[0] not in taken}
         singles = [
             (of, path)
             for (of, path), changes in sorted(expected.items(), key=str)

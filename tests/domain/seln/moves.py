@@ -1,6 +1,7 @@
 """Random moves for Seln Alora. Many are refused, as at any table."""
 
-RULES = [{}, {"compensation_ki_sessions": 2, "trust_players": True}]
+HOUSE = ("trust_players", "one_health_a_hit", "no_charge_from_standard", "storyteller_advances")
+RULES = [{}, {"compensation_ki_sessions": 2, **dict.fromkeys(HOUSE, True)}]
 ELEMENTS = ("air", "water", "earth", "fire")
 ROLLS = ("challenge_rolled",)
 
@@ -12,6 +13,7 @@ def character(m, hidden):
         "attributes": {element: choose(0, 1, 3) for element in ELEMENTS},
         "circle": m.number(2, 3),
         "chakra": {"fire": 2},
+        "health": m.number(2, 4),
     }
 
 
@@ -75,6 +77,7 @@ def create_foe(m):
         "hits": m.number(1, 2),
         "enrage": choose(1, 2),
         "attack": "2d6+1",
+        **m.maybe(0.2, boss=m.chance(0.5)),
     }
 
 
@@ -91,7 +94,11 @@ def correct_roll(m):
 
 def condition(m, named_by="name"):
     holds = m.pick("ki_locks", "breaks", "chakra_locks")
-    return {named_by: m.pick("Wounded", "Dazed"), "severity": 2, holds: {element(m): 1}}
+    return {named_by: m.pick("Wounded", "Dazed"), "severity": 2, holds: {element(m): 1}} | timed(m)
+
+
+def timed(m):
+    return m.pick({}, {}, {"rounds": m.number(1, 2)}, {"until": m.pick("next_turn", "scene_end")})
 
 
 def group_challenge(m):
@@ -117,10 +124,99 @@ def sync(m):
     return on(m, category=category, name=name, bonus=m.number(1, 3))
 
 
+def held(m, key, field, test=lambda terms: True, whose="character"):
+    """A character who has something under `key`, with its name; or else a try that is refused."""
+    having = [(s["id"], n) for s in m.seen["characters"] for n, t in s[key].items() if test(t)]
+    return dict(zip((whose, field), m.pick(*having or [(m.who(), "Staff")]), strict=True))
+
+
+def actor(m):
+    return m.pick(m.who(), foe(m)["foe"])
+
+
+def link(m, name, after=()):
+    kind = m.pick("challenge", "challenge", "challenge", "time", "participation")
+    hidden = bool(after) and m.chance(0.4)
+    terms = {"penalty": 2} if kind == "participation" else {}
+    if kind == "challenge":
+        terms = m.pick(stakes(m), stakes(m), {}) | m.maybe(0.8, element=element(m))
+    name = m.secretly(f"Old {name}", f"New {name}") if hidden else name
+    return {"name": name, "kind": kind, "after": list(after), "hidden": hidden, **terms}
+
+
+def chain(m):
+    door = link(m, "Door", ["Wall", "Gate"])
+    links = [link(m, "Wall"), link(m, "Gate"), door, link(m, "Stair", [door["name"]])]
+    return {"name": m.pick("Vault", "Tower"), "links": links}
+
+
+def on_chain(m):
+    return {"chain": m.pick(*[chain["id"] for chain in m.seen["chains"]] or ["Vault"])}
+
+
+def take_link(m):
+    links = [(c["id"], n) for c in m.seen["chains"] for n in c["links"] if n["state"] == "open"]
+    id, link = m.pick(*links or [("Vault", {"name": "Wall", "kind": "time"})])
+    fields = {"character": m.who()}
+    if link["kind"] == "challenge":
+        fields = attempt(m) | {"element": link["element"] or element(m)}
+    return {"chain": id, "link": link["name"], **fields}
+
+
+def restrain(m):
+    cause = m.pick({"entry": m.entry(*ROLLS, "foe_attacked")}, {"result": m.pick(14, 20)})
+    return {"who": actor(m), "element": element(m), "severity": m.pick(0, 8), **cause}
+
+
+def free_ally(m):
+    restrained = held(m, "conditions", "condition", lambda terms: "binds" in terms, "target")
+    return restrained | attempt(m)
+
+
+NIGHT = {
+    "start_encounter": (3, lambda m: m.maybe(0.3, characters=[m.who()])),
+    "start_turn": (2, lambda m: {"who": actor(m)}),
+    "next_round": (3, lambda m: {}),
+    "leave_encounter": (0.4, lambda m: {"character": m.who()}),
+    "end_encounter": (0.5, lambda m: {}),
+    "create_chain": (2.5, chain),
+    "take_link": (9, take_link),
+    "leave_link": (1.5, lambda m: {"character": m.who()}),
+    "add_links": (0.7, lambda m: on_chain(m) | {"links": [link(m, "Roof", ["Gate"])]}),
+    "worsen_chain": (1, lambda m: on_chain(m) | {"penalty": 1}),
+    "end_chain": (0.4, on_chain),
+    "give_item": (1.5, lambda m: {"character": m.who(), "name": "Spear", "count": 2, "bonus": 2}),
+    "pass_item": (1, lambda m: held(m, "items", "item") | {"target": m.who()}),
+    "remove_item": (0.7, lambda m: held(m, "items", "item") | {"count": m.number(1, 2)}),
+    "learn_art": (1.5, lambda m: on(m, name="Gale Step", bonus=1, free=True)),
+    "sync_owned": (3, lambda m: held(m, m.pick("arts", "items"), "name") | {"element": "fire"}),
+    "use_art": (2, lambda m: held(m, "arts", "art")),
+    "describe": (0.3, lambda m: {"character": m.who(), "clan": "Heron", "clear": ["path"]}),
+    "add_chakra": (0.3, on),
+    "raise_attribute": (0.3, on),
+    "raise_charge_limit": (0.3, on),
+    "raise_limit": (0.3, lambda m: {"character": m.who(), "counter": m.pick("health", "aura")}),
+    "heal": (1, lambda m: {"character": m.who(), "amount": 2, **m.maybe(0.5, counter="aura")}),
+    "wound": (0.8, lambda m: on(m, **m.maybe(0.5, severity=3))),
+    "treat": (0.7, lambda m: held(m, "conditions", "condition") | {"amount": m.pick(1, 30)}),
+    "downtime": (0.5, lambda m: {"seasons": 1, "convalescing": [m.who()]}),
+    "restrain": (3, restrain),
+    "free_ally": (4, free_ally),
+    "inflict_on_foe": (1.5, lambda m: foe(m) | {"condition": "Blinded"} | timed(m)),
+    "cure_foe": (1, lambda m: foe(m) | {"condition": "Blinded"}),
+    "prepare_foe": (1, lambda m: create_foe(m) | {"name": "Bandit"}),
+    "summon_foe": (1.5, lambda m: {"foe": "Bandit"} | m.pick({"count": 2}, {"hidden": True}, {})),
+    "prepare_chain": (0.7, chain),
+    "start_chain": (1, lambda m: {"chain": m.pick("Vault", "Tower")}),
+    "prepare_call": (0.7, lambda m: call_challenge(m) | {"label": "shift the boulder"}),
+    "post_call": (1, lambda m: {"call": "boulder"}),
+    "discard": (0.4, lambda m: {"name": m.pick("Bandit", "Vault", "boulder")}),
+}
 MOVES = {
+    **NIGHT,
     "advance": (0.4, lambda m: {"character": m.who()}),
     "mark_element": (0.4, lambda m: on(m, aspect=m.pick("light", "dark", None))),
-    "grant_boon": (0.6, lambda m: on(m, boon="Ember Heart", bonus=1)),
+    "grant_boon": (0.6, lambda m: on(m, boon="Ember Heart", bonus=1, **timed(m))),
     "remove_boon": (0.6, lambda m: {"character": m.who(), "boon": "Ember Heart"}),
     "boost": (5, lambda m: on(m, steps=m.number(1, 3), **m.maybe(0.2, characters=[m.who()]))),
     "break": (4, lambda m: on(m, steps=m.pick(1, 1, 2, 5))),
@@ -148,8 +244,11 @@ MOVES = {
             **m.maybe(0.3, condition=condition(m)),
         },
     ),
-    "damage": (1, lambda m: {"character": m.who(), "amount": m.number(1, 6)}),
-    "change_counter": (0.5, lambda m: {"character": m.who(), "counter": "Pressure", "amount": 1}),
+    "damage": (1, lambda m: {"character": m.who(), "amount": m.number(1, 9)}),
+    "change_counter": (
+        0.5,
+        lambda m: {"character": m.who(), "counter": m.pick("Pressure", "aura"), "amount": 1},
+    ),
     "challenge": (14, challenge),
     "grade": (3, lambda m: {"entry": m.entry(*ROLLS), **stakes(m)}),
     "call_challenge": (4, call_challenge),

@@ -114,7 +114,10 @@ def test_damage_is_counted_again_through_later_blows_and_the_scenes_end(table):
     entry = table.say("correct 6 missed break")
 
     assert counters(table) == [5, 1]
-    assert entry["text"].endswith("With the damage counted again, Mei's Health goes down by 1.")
+    assert entry["text"].endswith(
+        "With the damage counted again, Mei's Health goes down by 1. "
+        "Mei is now Wounded, which calls for a Wound."
+    )
 
 
 def test_a_what_if_offers_the_correction_of_an_attack_that_would_have_missed(table):

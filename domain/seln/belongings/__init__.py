@@ -1,0 +1,1 @@
+"""What a character owns and has learned, whether or not it is synced."""

@@ -1,0 +1,1 @@
+"""Chains: networks of links that the party works through within a Scene."""

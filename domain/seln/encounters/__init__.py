@@ -1,0 +1,1 @@
+"""Encounters: Rounds, Turns, and what lasts only for some of them."""

@@ -1,0 +1,63 @@
+"""How long a Condition or a Boon lasts."""
+
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from ...core.events import CharacterEvent, Events, Open
+from ...core.names import Names
+from ...core.refusals import Malformed
+from ...core.values import Count, doc, read, spelt
+from ...core.words import counted
+from ..state import Character, Timed, Until
+
+Held = Literal["boons", "conditions"]
+
+_WAYS = {
+    **{f"{whose} next turn": "next_turn" for whose in ("his", "her", "their", "its", "my", "the")},
+    **dict.fromkeys(
+        ("the scene ends", "scene ends", "end of scene", "the end of the scene"), "scene_end"
+    ),
+}
+Rounds = Annotated[
+    Count | None, doc("How many Rounds it lasts, counting this"), read("after_a_name", "as_a_unit")
+]
+Lasts = Annotated[Until | None, doc("When it ends by itself"), spelt(_WAYS), read("after_a_name")]
+
+
+_ENDS = {"next_turn": "until their next Turn", "scene_end": "until the Scene ends", None: ""}
+
+
+def lasting(timed: Timed) -> str:
+    """`for 2 Rounds`; nothing for what lasts until it is removed."""
+    return f"for {counted(timed.rounds, 'Round')}" if timed.rounds else _ENDS[timed.until]
+
+
+class DurationSet(CharacterEvent[Character], Open, tag="duration_set"):
+    """At first, and again as each Round is counted off."""
+
+    among: Held
+    name: str
+    duration: Timed
+
+    def evolve(self, character: Character) -> Character:
+        held = getattr(character, self.among)
+        if self.name not in held:
+            return character
+        timed = replace(held[self.name], rounds=self.duration.rounds, until=self.duration.until)
+        return replace(character, **{self.among: {**held, self.name: timed}})
+
+    def narrate(self, names: Names) -> str:
+        counting = ", counting this one" * bool(self.duration.rounds)
+        return f"{names[self.character]}'s {self.name} lasts {lasting(self.duration)}{counting}."
+
+
+def duration(rounds: int | None, until: Until | None) -> Timed:
+    if rounds and until:
+        raise Malformed("Give rounds or until, not both.")
+    return Timed(rounds=rounds, until=until)
+
+
+def set_duration(character: str, among: Held, name: str, timed: Timed) -> Events:
+    if timed != Timed():
+        yield DurationSet(character, among, name, timed)

@@ -1,0 +1,1 @@
+"""Harm and its mending: healing, Wounds, Restraints and Downtime."""

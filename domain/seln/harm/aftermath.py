@@ -1,0 +1,144 @@
+"""What a roll does to a Restraint, at first and again when the roll is corrected."""
+
+from collections.abc import Generator, Iterable
+from typing import Self
+
+from msgspec.structs import replace
+
+from ...common.void import Void
+from ...core.commands import Command
+from ...core.dice import Faces
+from ...core.entries import LeftStanding, Record
+from ...core.events import CharacterEvent, Event, Events, Open
+from ...core.names import Names
+from ...core.values import without
+from ...core.words import moved
+from ..consequences import TooLate
+from ..foe_rolls import FoeAttacked
+from ..rolls import ChallengeRolled
+from ..state import Character, Condition
+from ..table import Play
+from .wounds import SeverityRolled, roll_severity
+
+
+class RestraintEarned(Event, tag="restraint_earned"):
+    """Notice that the Restraint in this entry was worked out from the roll in entry `roll`."""
+
+    roll: int
+    secret: bool
+
+    def concerns(self) -> Iterable[int]:
+        return (self.roll,)
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def narrate(self, names: Names) -> str:
+        return f"That is from the roll in entry {self.roll}."
+
+
+class RestraintLeft(LeftStanding, tag="restraint_left"):
+    """The Restraint in entry `left` stands, though its roll has been corrected."""
+
+    left: int
+    secret: bool
+
+    def left_entry(self) -> int:
+        return self.left
+
+    def remedy(self) -> Command:
+        return Void(self.left)
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def narrate(self, names: Names) -> str:
+        told = f"The Restraint in entry {self.left} stands as the old figures made it"
+        return f"{told}: void {self.left}, and restrain again if it still holds."
+
+
+class RestraintTested(CharacterEvent[Character], Open, tag="restraint_tested"):
+    """An ally's roll moves a Restraint's Severity by `amount`. `met` is the Restraint as it was."""
+
+    condition: str
+    roll: int
+    amount: int
+    met: Condition
+    destroyed: bool
+    restored: bool = False
+
+    def evolve(self, character: Character) -> Character:
+        conditions = character.conditions
+        if self.destroyed:
+            return replace(character, conditions=without(conditions, self.condition))
+        held = replace(self.met, severity=0) if self.restored else conditions.get(self.condition)
+        if held is None:
+            return character
+        tested = replace(held, severity=max(0, min(10_000, held.severity + self.amount)))
+        return replace(character, conditions={**conditions, self.condition: tested})
+
+    def concerns(self) -> Iterable[int]:
+        return (self.roll,)
+
+    def narrate(self, names: Names) -> str:
+        who = names[self.character]
+        if self.destroyed:
+            return f"{who} is free of {self.condition}."
+        if self.restored:
+            return f"{who}'s {self.condition} holds after all, at Severity {self.amount}."
+        change = f"goes {moved(self.amount)} in Severity" if self.amount else "holds"
+        return f"{who}'s {self.condition} {change}."
+
+
+RestraintEvent = RestraintTested | SeverityRolled
+
+
+def strain(
+    play: Play,
+    roll: ChallengeRolled,
+    met: Condition,
+    typed: Faces | None = None,
+    rolled: SeverityRolled | None = None,
+) -> Generator[Event, None, int]:
+    """What an outcome does to a Restraint's Severity. The Cd6 are thrown only if they count."""
+    if roll.outcome == "flourish":
+        return -met.severity
+    if roll.outcome == "failure":
+        return 0
+    if rolled is None:
+        pool = (6,) * play.character(roll.character, even_retired=True).circle
+        yield (rolled := roll_severity(play, roll.character, pool, typed))
+    return rolled.severity if roll.outcome == "disaster" else -min(rolled.severity, met.severity)
+
+
+def follow_restraints(
+    play: Play,
+    record: Record,
+    was: ChallengeRolled | FoeAttacked,
+    now: ChallengeRolled | FoeAttacked,
+) -> Events:
+    """After a correction, name the Restraints that the roll put on, and redo what it did to one."""
+    if (was.result, was.verdict().basis[-1]) != (now.result, now.verdict().basis[-1]):
+        for entry in record.sequels:
+            if earned := entry.first(RestraintEarned):
+                yield RestraintLeft(entry.number, earned.secret)
+    tests = list(record.events(RestraintTested))
+    if tests and isinstance(now, ChallengeRolled) and now.outcome != was.outcome:
+        yield from _test_again(play, record, now, tests)
+
+
+def _test_again(
+    play: Play, record: Record, roll: ChallengeRolled, tests: list[RestraintTested]
+) -> Events:
+    last = tests[-1]
+    held = play.character(last.character, even_retired=True).conditions.get(last.condition)
+    if last.destroyed != (held is None) or (held and held.difficulty != last.met.difficulty):
+        yield TooLate("That Restraint has ended since, so it stays as it is.", secret=False)
+        return
+    thrown = (entry.first(SeverityRolled) for entry in (record.entry, *record.corrections()))
+    due = yield from strain(play, roll, last.met, rolled=next(filter(None, thrown), None))
+    left = held.severity if held else 0
+    amount = due - sum(test.amount for test in tests)
+    destroyed = roll.outcome == "flourish" or (roll.outcome == "success" and left + amount <= 0)
+    amount = -left if destroyed else max(-left, amount)
+    yield replace(last, amount=amount, destroyed=destroyed, restored=not (held or destroyed))

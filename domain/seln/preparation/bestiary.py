@@ -1,0 +1,72 @@
+"""The bestiary: foes that are stated once, and summoned as often as needed."""
+
+from itertools import count, islice
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from ...core.commands import Access, Command
+from ...core.events import Events
+from ...core.names import Names, key, singular, slug, tidy
+from ...core.values import Count, Name, doc
+from ...core.words import counted
+from ..foes import bring_in, check_plan, defenses_in_words
+from ..table import Play
+from .plans import PlanKept, plan_called
+from .state import FoePlan
+
+
+class FoePrepared(PlanKept, tag="foe_prepared"):
+    kind = "foe"
+
+    plan: FoePlan
+
+    def narrate(self, names: Names) -> str:
+        plan = self.plan
+        told = f"The bestiary has {plan.name}, who takes {counted(plan.hits, 'hit')}."
+        return f"{told} Defenses: {defenses_in_words(plan.defenses)}."
+
+
+class PrepareFoe(FoePlan, Command, tag="prepare_foe"):
+    """Keep a foe in the bestiary, in the place of any of that name. Only you see it."""
+
+    access = Access.STORYTELLER
+    positional = "name defenses"
+    example = "prepare foe Bandit any 9 attack 2d6"
+
+    def decide(self, play: Play) -> Events:
+        plan = FoePlan(**{name: getattr(self, name) for name in FoePlan.__struct_fields__})
+        check_plan(plan)
+        yield FoePrepared(replace(plan, name=tidy(plan.name))).checked(play)
+
+
+class SummonFoe(Command, tag="summon_foe"):
+    """Bring in a foe from the bestiary. Copies are numbered."""
+
+    access = Access.STORYTELLER
+    positional = "foe count"
+    aliases = ("summon",)
+    example = "summon Bandit 3"
+
+    foe: Annotated[Name, doc("Its name in the bestiary")]
+    count: Count = 1
+    hidden: Annotated[bool, doc("The table does not know that they are there")] = False
+
+    def decide(self, play: Play) -> Events:
+        bestiary = play.table.prepared.foe
+        plan = bestiary[plan_called(play, "foe", singular(self.foe, bestiary))]
+        plan = replace(plan, hidden=plan.hidden or self.hidden)
+        for copy, name in enumerate(self._names(play, plan), 1):
+            # An id does not hang on the number in the name, which a void may change.
+            stem = "unseen" if plan.hidden else slug(plan.name)[:30]
+            id = play.new_id(f"{stem} {copy}" if self.count > 1 else stem)
+            yield bring_in(play, replace(plan, name=name), id)
+
+    def _names(self, play: Play, plan: FoePlan) -> list[str]:
+        """Foes in view pass over no number for a hidden one, which would give it away."""
+        table = play.table if plan.hidden else play.table.conceal()
+        taken = {key(name) for name in table.things().values()}
+        first = 2 if key(plan.name) in taken else 1
+        numbered = (f"{plan.name} {number}" for number in count(first))
+        names = list(islice((name for name in numbered if key(name) not in taken), self.count))
+        return [plan.name] if names == [f"{plan.name} 1"] else names
