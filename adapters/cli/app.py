@@ -16,7 +16,7 @@ COMMANDS = {
         "campaigns": "new campaigns",
         "members": "members invite reissue revoke",
     },
-    "Play": {"sending": "do commands odds", "sheets": "sheet", "typed": "play roster"},
+    "Play": {"sending": "do commands odds", "sheets": "sheet", "typed": "play roster bestiary"},
     "Read the record": {
         "record": "log show",
         "why": "why",

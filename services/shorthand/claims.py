@@ -98,7 +98,7 @@ class Claims:
         if slot.is_flag or slot.term.free or not line.word.is_lower:
             return True
         with line.peeking(keyword):
-            return not slot.term.fits(line)
+            return line.word.is_signed or not slot.term.fits(line)
 
     def by_position(self, *, whole: bool) -> Claim | None:
         """The first bare field that the next word fits. With `whole`, not by part of a name."""

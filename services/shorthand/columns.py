@@ -54,14 +54,16 @@ class Columns:
             spelt = keys.spelt if isinstance(keys, Choice) else {}
             for spelling in (other for other, key in spelt.items() if key == column.key):
                 self._by_key.setdefault(spelling, column)
-        for header in ("character", "character name"):
+        for header in ("character", "character name", "foe", "foe name"):
             self._by_key.setdefault(_key(header), self._by_key["name"])
 
     def find(self, header: str) -> Column | None:
         return self._by_key.get(_key(header))
 
     def nearest(self, header: str) -> str | None:
-        found = get_close_matches(_key(header)[:80], self._by_key, 1, 0.72)
+        # A column that a release has added must not make a slip of one that was passed over.
+        keys = [key for key, column in self._by_key.items() if not column.slot.gives_way]
+        found = get_close_matches(_key(header)[:80], keys, 1, 0.72)
         return self._by_key[found[0]].title if found else None
 
     def fields(self, cells: Iterable[tuple[Column, str]]) -> dict[str, Any]:

@@ -36,7 +36,8 @@ class Endings(Claims):
                 claim = claim or self.by_sign() or self.by_synonym()
             elif not claim and (synonym := self.by_synonym()) and synonym.slot.is_label:
                 claim = synonym
-            return Pull.CLEAR if claim and self._is_complete(claim) else Pull.NONE
+            ends = claim and not claim.slot.gives_way and self._is_complete(claim)
+            return Pull.CLEAR if ends else Pull.NONE
         if (pull := self._pull()) or not (self.line.naming and self.line.word.is_lower):
             return pull
         if not self._ends_a_name():

@@ -266,7 +266,11 @@ class Filling(Endings):
 
     def _value(self, slot: Slot) -> Any:
         line, term = self.line, slot.term
-        if isinstance(term, Prose) and not (self._outer or any(map(self.needs, self.open()))):
+        due = (
+            self.needs(s) or (s.is_main and not s.field.required and slot is SPARE_REASON)
+            for s in self.open()
+        )
+        if isinstance(term, Prose) and not (self._outer or any(due)):
             return self._prose(slot, term)
         if slot.is_label and not line.word.quoted:
             return self._label(slot)

@@ -93,7 +93,7 @@ class Record(Term):
 
     def _derived(self) -> list[Slot]:
         """Those it needs, those that name something, and its number if it has only one."""
-        numbers = [slot for slot in self.slots if isinstance(slot.term, Number)]
+        numbers = [slot for slot in self.slots if slot.is_number and not slot.gives_way]
         return [
             slot
             for slot in self.slots

@@ -1,4 +1,4 @@
-"""A party kept in a spreadsheet, as the commands that create it."""
+"""A party or a bestiary kept in a spreadsheet, as the commands that create it."""
 
 import csv
 import io
@@ -7,7 +7,10 @@ from collections.abc import Collection, Iterator
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from ...domain.core.commands import Command
+from ...domain.core.names import key
 from ...domain.core.refusals import Malformed, Refusal
 from . import Grammar
 from .columns import Column, Columns
@@ -37,17 +40,33 @@ def on_line(line: int, refusal: Refusal) -> Refusal:
 
 def read_party(text: str, grammar: Grammar, ignore: Collection[str] = ()) -> Party:
     """One `create_character` for each row. `ignore` names columns to pass over."""
-    columns = grammar.columns("create_character")
+    return _read(text, grammar, ignore, "create_character", "characters")
+
+
+def read_bestiary(text: str, grammar: Grammar, ignore: Collection[str] = ()) -> Party:
+    """One `prepare_foe` for each row. Two rows of one name are refused, or one would be lost."""
+    if "prepare_foe" not in grammar.codec.commands:
+        raise Refusal("no_bestiary", f"{grammar.codec.game.title} has no bestiary.")
+    bestiary, lines = _read(text, grammar, ignore, "prepare_foe", "foes"), dict[str, int]()
+    for line, command in bestiary.commands.items():
+        name: str = asdict(command)["name"]
+        if (first := lines.setdefault(key(name), line)) != line:
+            raise on_line(line, Malformed(f"{name} is on line {first} already."))
+    return bestiary
+
+
+def _read(text: str, grammar: Grammar, ignore: Collection[str], type: str, nouns: str) -> Party:
+    columns = grammar.columns(type)
     header, *rows = _table(text, columns)
     rows = [row for row in rows if row.cells != header.cells]  # two lists, pasted together
     if not rows:
-        raise Malformed(f"There are no characters under the header on line {header.line}.")
+        raise Malformed(f"There are no {nouns} under the header on line {header.line}.")
     _refuse_totals(rows)
     party = Party({}, _remarks(header, rows, columns))
     found = _columns(header, columns, [*ignore, *party.remarks])
     for row in rows:
         try:
-            fields = {**columns.fields(_cells(row, header, found)), "type": "create_character"}
+            fields = {**columns.fields(_cells(row, header, found)), "type": type}
             party.commands[row.line] = grammar.codec.command(fields)
         except Refusal as refusal:
             raise on_line(row.line, refusal) from None
@@ -61,7 +80,7 @@ def _refuse_totals(rows: list[Row]) -> None:
         if _TOTAL.fullmatch(first):
             detail = (
                 f'"{first[:80]}" looks like a row of totals: take it out. '
-                "If it is a character, put it first."
+                "If it is a name, put it first."
             )
             raise on_line(row.line, Malformed(detail))
 

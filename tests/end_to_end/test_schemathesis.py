@@ -48,6 +48,7 @@ def real_values(table):
         "member": ["Dee"],  # whose token is not in use
         "by": ["Ana", "Storyteller"],
         "thing": [*table.loaded.campaign.table.things(), "nothing"],
+        "actor": ["Mei", *table.loaded.campaign.table.things(), "nothing"],
         "entry": [*range(1, table.last + 2)],
         "session": [1, 2],
     }

@@ -133,3 +133,16 @@ def test_a_void_that_names_no_dependent_does_what_the_old_rules_would(gateway, m
     unnamed = [number for number, supposed in by_new_rules.items() if not supposed["affected"]]
     assert any(by_old_rules[number]["changes"] for number in unnamed)
     assert [by_new_rules[n] for n in unnamed] == [by_old_rules[n] for n in unnamed]
+
+
+def test_an_entry_from_before_a_remark_was_added_follows_todays_rules(seln, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(counters, "harm_changed", lambda *_, **__: ())
+        first = seln.say("damage Mei 1")["number"]
+        assert types(seln.say("damage Mei 5")) == ["damage_taken"]
+
+    audited = seln.call("verify_campaign", rules=True)
+    seln.do("void", entry=first)
+
+    assert (audited["failure"], audited["rules"]["earlier"]) == (None, [])
+    assert seln.sheet("Mei")["harm"] == "healthy"

@@ -9,7 +9,7 @@ from ..declaring import AsJson, command
 from ..points import FORMS, At, point
 from ..terminal import out, print_json
 from ..views.entries import show_changes
-from ..views.sheets import names_in, show_sheet, show_table
+from ..views.sheets import names_in, show_briefly, show_sheet, show_table
 from ..views.text import Json, table, text
 from ..where import CampaignBackend
 
@@ -20,6 +20,7 @@ def sheet(
     name: Annotated[list[str] | None, typer.Argument(help="A character; else everyone.")] = None,
     at: At = None,
     as_json: AsJson = False,
+    brief: Annotated[bool, typer.Option("--brief", help="A line for each character.")] = False,
 ) -> None:
     """Show a character's sheet or the whole table, now or at any point."""
     at = at and point(backend, at)
@@ -31,6 +32,10 @@ def sheet(
     )
     if as_json:
         print_json(found)
+    elif brief:
+        system = backend.call(get_campaign)["system"] if character else found["system"]
+        cast = [found] if character else [s for s in found["characters"] if not s["retired"]]
+        show_briefly(cast, system)
     elif character:
         show_sheet(found, backend.call(get_campaign)["system"])
     else:

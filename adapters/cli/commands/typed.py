@@ -1,6 +1,6 @@
-"""Commands that take in what people have typed elsewhere: session notes, and a party."""
+"""Commands that take in what people have typed elsewhere: session notes, a party, a bestiary."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -10,9 +10,9 @@ import typer
 
 from ....domain.core.refusals import Refusal
 from ....domain.core.words import counted
-from ....services.shorthand import grammar_of
+from ....services.shorthand import Grammar, grammar_of
 from ....services.shorthand.notes import read_notes
-from ....services.shorthand.roster_csv import on_line, read_party
+from ....services.shorthand.roster_csv import Party, on_line, read_bestiary, read_party
 from ...api.campaigns import get_campaign
 from ...api.play import LARGEST_BATCH_BODY, send_batch
 from ...api.problems import Problem
@@ -26,6 +26,9 @@ from ..views.text import Json
 from ..where import CampaignBackend
 
 OPENING = 3  # lines, by which notes are known again after more has been added to them
+
+Spreadsheet = Annotated[Path, typer.Argument(help="CSV with a header; - for standard input.")]
+Ignored = Annotated[list[str] | None, typer.Option(help="A column to pass over. Repeatable.")]
 
 
 @command()
@@ -70,20 +73,40 @@ def _played_before() -> Refusal:
 @command()
 def roster(
     backend: CampaignBackend,
-    file: Annotated[Path, typer.Argument(help="CSV with a header; - for standard input.")],
-    ignore: Annotated[
-        list[str] | None, typer.Option(help="A column to pass over. Repeatable.")
-    ] = None,
+    file: Spreadsheet,
+    ignore: Ignored = None,
     as_json: AsJson = False,
     encoding: Encoding = None,
 ) -> None:
     """Create a party from a spreadsheet, one character a row: all of them, or none."""
-    grammar = grammar_of(backend.call(get_campaign)["system"])
-    party = read_party(read_text(file, LARGEST_BATCH_BODY, encoding), grammar, ignore or ())
-    for title in party.remarks:
-        if title not in (ignore or ()):
+    typed = read_text(file, LARGEST_BATCH_BODY, encoding)
+    _show(_record_rows(backend, read_party, typed, ignore or ()), as_json=as_json)
+
+
+@command()
+def bestiary(
+    backend: CampaignBackend,
+    file: Spreadsheet,
+    ignore: Ignored = None,
+    as_json: AsJson = False,
+    encoding: Encoding = None,
+) -> None:
+    """Prepare foes from a spreadsheet, one a row. Reading it again updates them."""
+    typed = read_text(file, LARGEST_BATCH_BODY, encoding)
+    _show(_record_rows(backend, read_bestiary, typed, ignore or ()), as_json=as_json)
+
+
+def _record_rows(
+    backend: Backend,
+    read: Callable[[str, Grammar, Collection[str]], Party],
+    typed: str,
+    ignore: Collection[str],
+) -> Json:
+    rows = read(typed, grammar_of(backend.call(get_campaign)["system"]), ignore)
+    for title in rows.remarks:
+        if title not in ignore:
             warn(f"Passed over the column {title}.")
-    _show(_record(backend, party.commands), as_json=as_json)
+    return _record(backend, rows.commands)
 
 
 def _record(

@@ -18,6 +18,14 @@ def rows(values: Json, names: Mapping[str, str]) -> Iterator[tuple[str, object]]
             yield heading(key), _drawn(_named(value, names))
 
 
+def briefly(sheet: Json) -> Iterator[str]:
+    """Its single values, and the names in each of its lists."""
+    for key, value in sheet.items():
+        if not is_blank(value):
+            titles = [title for title, _ in _by_title(value)]
+            yield heading(key) if value is True else f"{heading(key)} {inline(titles or value)}"
+
+
 def _named(value: Any, names: Mapping[str, str]) -> Any:
     """The JSON with names in place of ids. A thing's own id is left out."""
     if isinstance(value, dict):

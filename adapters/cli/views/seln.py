@@ -1,20 +1,28 @@
-"""A Seln Alora sheet and table, as a player would lay them out."""
+"""A Seln Alora sheet, as a player would lay it out. A server of release 1.0 sends fewer fields."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from rich.console import Group
 from rich.text import Text
 
-from ....domain.core.words import aside, counted, listed
-from .text import Json, aligned, beside, facts, heading, inline, text
+from ....domain.core.words import aside, counted, terms
+from .seln_table import conditions, lasts, table_rows
+from .text import Json, aligned, beside, facts, heading, text
+
+__all__ = ["briefly", "sheet", "table_rows"]
 
 COLOURS = {"air": "bright_cyan", "water": "bright_blue", "earth": "green", "fire": "bright_red"}
+# Not the game's own table of them, which would load the whole game to draw a server's sheet.
+ATTRIBUTES = {"air": "Insight", "water": "Charm", "earth": "Prowess", "fire": "Drive"}
+BACKGROUND = ("path", "grace", "lineage", "clan", "description")
 MOST_PIPS = 6
 NARROWEST_NOTE = 10  # with less room beside the figures, the notes go below them
 
 
 def sheet(sheet: Json, width: int) -> Group:
     elements: Json = sheet["elements"]
+    if not _has_ki(sheet):
+        return Group(facts(row for row in _rest(sheet) if row[1]))
     titles = [Text(title, "dim") for title in ("", "Ki", "Bonus", "Defense", "Charge")]
     figures = [*aligned([titles, *(_figures(element, ki) for element, ki in elements.items())])]
     notes = {element: ", ".join(filter(None, _passing(ki))) for element, ki in elements.items()}
@@ -27,13 +35,35 @@ def sheet(sheet: Json, width: int) -> Group:
     return Group(*figures, Text(), facts(row for row in rest if row[1]))
 
 
+def briefly(sheet: Json) -> Iterator[str]:
+    if _has_ki(sheet):
+        for element, ki in sheet["elements"].items():
+            charge = _pips(ki["charge"], ki["charge_limit"])
+            yield f"{element.title()} {_pool(ki)}{_bonus(ki)} {charge}"
+    yield from (counter for counter in _counters(sheet) if counter.startswith(("Aura", "Health")))
+    yield from sheet["conditions"]
+
+
+def _has_ki(sheet: Json) -> bool:
+    return any(ki["ki"] for ki in sheet["elements"].values())
+
+
+def _pool(ki: Json) -> str:
+    return f"{ki['ki'] - ki['locked']}d{ki['strength']}"
+
+
+def _bonus(ki: Json) -> str:
+    bonus = ki.get("bonus", ki["attribute"])
+    return f"{bonus:+}" if bonus else ""
+
+
 def _figures(element: str, ki: Json) -> list[Text]:
     drift = ki["strength"] - ki["base"]
     style = "green" if drift > 0 else "red" if drift < 0 else ""
     return [
         text(element.title() + aside(ki["aspect"]), f"bold {COLOURS[element]}"),
-        Text(f"{ki['ki'] - ki['locked']}d{ki['strength']}", f"bold {style}"),
-        Text(f"{ki['attribute']:+}" if ki["attribute"] else ""),
+        Text(_pool(ki), f"bold {style}"),
+        Text(_bonus(ki)),
         text(ki["defense"]),
         Text(_pips(ki["charge"], ki["charge_limit"]), "yellow"),
     ]
@@ -54,15 +84,42 @@ def _passing(ki: Json) -> Iterator[str]:
 
 
 def _rest(sheet: Json) -> Iterator[tuple[str, object]]:
-    limits = {"aura": f" of {sheet['aura_limit']}"}
-    counters = (f"{heading(k)} {n}{limits.get(k, '')}" for k, n in sheet["counters"].items())
-    boons = (f"{n} {b['bonus']:+}{aside(b['element'])}" for n, b in sheet["boons"].items())
+    boons = sheet["boons"].items()
+    yield from ((heading(key), sheet.get(key)) for key in BACKGROUND)
     yield "Circle", sheet["circle"]
-    yield "Counters", " · ".join(counters)
+    yield "Counters", " · ".join(_counters(sheet))
+    yield "Attributes", " · ".join(_attributes(sheet))
     yield "Compensation Ki", sheet["compensation_ki"]
     yield "Chakra", "\n".join(_chakra(sheet))
-    yield "Boons", ", ".join(boons)
-    yield "Conditions", "\n".join(f"{n}: {inline(c)}" for n, c in sheet["conditions"].items())
+    yield "Items", "\n".join(_item(*each) for each in sheet.get("items", {}).items())
+    yield "Arts", "\n".join(_art(*each) for each in sheet.get("arts", {}).items())
+    yield (
+        "Boons",
+        ", ".join(f"{n} {b['bonus']:+}{terms(b['element'], lasts(b))}" for n, b in boons),
+    )
+    yield "Conditions", "\n".join(conditions(sheet))
+
+
+def _counters(sheet: Json) -> Iterator[str]:
+    for name, held in sheet["counters"].items():
+        limit = f" of {sheet[f'{name}_limit']}" if f"{name}_limit" in sheet else ""
+        harm = sheet.get("harm", "") if name == "health" else ""
+        yield f"{heading(name)} {held}{limit}{aside(harm.title())}"
+
+
+def _attributes(sheet: Json) -> Iterator[str]:
+    held = ((ATTRIBUTES[element], ki["attribute"]) for element, ki in sheet["elements"].items())
+    return (f"{name} {value:+}" for name, value in held if value)
+
+
+def _item(name: str, item: Json) -> str:
+    count = f" x{item['count']}" * (item["count"] > 1)
+    return name + count + terms(item["bonus"] and f"{item['bonus']:+}", item["text"])
+
+
+def _art(name: str, art: Json) -> str:
+    cost = f"{art['cost']} {art['element'].title()} Charge"
+    return name + terms(cost, art["bonus"] and f"{art['bonus']:+}", art["text"])
 
 
 def _chakra(sheet: Json) -> Iterator[str]:
@@ -72,35 +129,3 @@ def _chakra(sheet: Json) -> Iterator[str]:
             if held or chakra["locked"]:
                 what = f"{held['name']} {held['bonus']:+} ({held['category']})" if held else "empty"
                 yield f"{element.title()}: {what}{', locked' * chakra['locked']}"
-
-
-def table_rows(table: Json, names: Mapping[str, str]) -> Iterator[tuple[str, object]]:
-    for foe in table["foes"]:
-        yield foe["name"], " · ".join(filter(None, _foe(foe)))
-    for call in table["calls"]:
-        yield f"Call {call['call']}", _call(call, names)
-    if table["dissonance"]:
-        yield "Dissonance", table["dissonance"]
-
-
-def _foe(foe: Json) -> Iterator[str]:
-    yield (
-        "defeated" if foe["defeated"] else f"{foe['taken']} of {counted(foe['hits'], 'hit')} taken"
-    )
-    yield inline(foe["defenses"]).title() if foe["defenses"] else ""
-    yield "Defenses hidden" * foe["hidden_defenses"]
-    yield foe["needs"] and f"needs {foe['needs'].title()}"
-    yield foe["attack"] and f"attacks with {foe['attack']}"
-    yield foe["fury"] and f"fury {foe['fury']}"
-    yield "hidden" * foe["hidden"]
-
-
-def _call(call: Json, names: Mapping[str, str]) -> str:
-    done = (*call["declined"], *call["answers"])
-    who = listed(names.get(id, id) for id in call["characters"] if id not in done) or "anyone"
-    secret = " (hidden)" * (call["secrecy"] != "open")
-    against = f" against {call['difficulty']}{secret}" if call["difficulty"] else ""
-    elements = " or ".join(element.title() for element in call["elements"])
-    marks = "".join(f", {mark}" for mark in ("group", "mandatory") if call[mark])
-    purpose = f" to {call['label']}" if call["label"] else ""
-    return f"{elements}{against}{purpose}{aside(call['hint'])}, for {who}{marks}"

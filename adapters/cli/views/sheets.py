@@ -1,6 +1,6 @@
 """Sheets and the table, each in its frame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 from rich import box
@@ -14,7 +14,7 @@ from ....projections.sheets import Overview
 from ..terminal import out
 from . import any_game, seln
 from .entries import when
-from .text import Json, facts, inline, text
+from .text import Json, aligned, facts, hang, inline, text
 
 FRAME = 4  # columns that a panel's border and padding take
 
@@ -26,6 +26,16 @@ def show_sheet(sheet: Json, system: str) -> None:
     own = without(sheet, *Identity.__struct_fields__)
     body = seln.sheet(own, _width() - FRAME) if system == "seln" else facts(any_game.rows(own, {}))
     out.print(_framed(title, body))
+
+
+def show_briefly(sheets: Sequence[Json], system: str) -> None:
+    told = seln.briefly if system == "seln" else any_game.briefly
+    names = aligned([[text(s["name"] + " (hidden)" * s["hidden"], "bold")] for s in sheets])
+    for name, sheet in zip(names, sheets, strict=True):
+        parts = told(without(sheet, *Identity.__struct_fields__))
+        hang(name, text(" · ".join(filter(None, parts))))
+    if not sheets:
+        out.print("There are no characters yet.")
 
 
 def show_table(state: Json) -> None:

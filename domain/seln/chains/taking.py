@@ -68,7 +68,7 @@ class TakeLink(SoloChallenge, tag="take_link", kw_only=True):
     """Roll an open Challenge link, with one try; or fill a link of another kind."""
 
     positional = "character link element"
-    aliases = ("fill_link", "fill", "take")
+    aliases = ("fill_link", "fill")
     example = "take link Mei Wall dice 6 5"
 
     link: Name

@@ -37,6 +37,7 @@ def test_a_demo_leaves_a_scene_running_and_a_record_that_can_be_read(system, tmp
         re.findall(r"\w+", kiledger("sheet").lower())
     )
     assert entries[-1]["text"] in kiledger("replay --from 1")
+    assert kiledger("sheet --brief").startswith(state["characters"][0]["name"])
 
 
 def test_the_demo_finds_and_mends_a_mistake_and_keeps_nothing(tmp_path, monkeypatch):
@@ -57,6 +58,8 @@ def test_the_example_gives_each_member_a_token_for_their_own_view(gateway, capsy
     assert views["Ana"].call("who_am_i")["characters"] == ["mei"]
     assert views["Storyteller"].state()["calls"][0]["difficulty"] == 12
     assert views["Ben"].state()["calls"][0]["difficulty"] is None
+    assert views["Ben"].state()["encounter"]["waiting"] == ["tao"]
+    assert len(views["Ben"].state(at="scene:2.1")["chains"][0]["links"]) == 5
     assert capsys.readouterr().out == ""
 
 

@@ -185,3 +185,15 @@ def test_a_narrow_sheet_keeps_each_element_on_its_line(local, settings):
 
     assert "For now" not in shown
     assert re.search(r"Fire +1 Boost, d6 at rest", shown)
+
+
+def test_a_sheets_bonus_adds_up_to_its_defense_and_brief_gives_a_line_each(kiledger, seln):
+    seln.call("send_batch", ["give Mei Fan +1", "sync Mei fire Fan", "wound Tao air 10"])
+
+    assert ["Fire", "2d6", "+3", "9"] in [
+        row.split()[1:5] for row in kiledger("sheet Mei").split("\n")
+    ]
+    mei, tao = kiledger("sheet --brief").splitlines()
+    assert mei.endswith("Fire 2d6+3 ● · Aura 5 of 5 · Health 2 of 2 (Healthy)")
+    assert tao.startswith("Tao   Air 3d6+5 ●")
+    assert tao.endswith("Air Wound")

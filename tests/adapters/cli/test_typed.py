@@ -135,3 +135,28 @@ def test_notes_are_played_twice_only_on_purpose(kiledger, seln, tmp_path, notes)
     assert seln.last == 7
     kiledger(["play", "--again", saved(tmp_path, notes.replace("Zoë", "Lin").encode())])
     assert seln.last == 10
+
+
+BESTIARY = """\
+Foe,Any,Earth,Hits,Attack,Boss,Notes
+Bandit,9,,,2d6,,From the hills
+Salt Warden,,13,3,2d8+2,no,
+"""
+
+
+def test_a_bestiary_is_read_in_secret_and_reading_it_again_updates(kiledger, seln, ana, tmp_path):
+    kiledger("bestiary -", input=BESTIARY)
+    kiledger("bestiary -", input=BESTIARY.replace("Bandit,9", "Bandit,11"))
+
+    foes = [(f["name"], f["defenses"], f["hits"], f["boss"]) for f in seln.state()["bestiary"]]
+    assert foes == [("Bandit", {"any": 11}, 1, None), ("Salt Warden", {"earth": 13}, 3, False)]
+    assert ana.state()["bestiary"] == []
+    assert "Bandit: Any 11 · 1 hit · 2d6" in kiledger("sheet")
+    twice = kiledger.fails(["bestiary", saved(tmp_path, f"{BESTIARY}bandit,5\n".encode())])
+    assert "Line 4: bandit is on line 2 already." in twice
+
+
+def test_a_column_that_is_only_like_a_later_one_is_still_passed_over(local, seln):
+    local("roster -", input="Name,Race,Clan,Air,Water,Earth,Fire\nLin,Elf,Heron,8,8,8,8\n")
+
+    assert (seln.sheet("Lin")["grace"], seln.sheet("Lin")["clan"]) == (None, "Heron")

@@ -1,0 +1,138 @@
+import pytest
+
+from tests.support.table import event
+
+
+def test_damage_moves_a_character_along_the_track_and_says_what_it_calls_for(seln):
+    seln.say("raise Mei health 2")
+
+    def after(line):
+        told = seln.say(line)["text"]
+        return seln.sheet("Mei")["harm"], told.rpartition(". ")[2]
+
+    assert after("damage Mei 6") == ("bruised", "Mei is now Bruised.")
+    assert after("damage Mei 2") == ("wounded", "Mei is now Wounded, which calls for a Wound.")
+    assert after("damage Mei 9")[0] == "downed"
+    assert after("challenge Mei air vs 9 dice 5 5") == ("downed", "Mei is Downed.")
+    assert after("heal Mei 9") == ("healthy", "Mei is now Healthy.")
+    assert seln.sheet("Mei")["counters"]["health"] == 4
+
+
+def test_healing_stops_at_the_limit_and_a_counter_that_passes_it_says_so(seln):
+    seln.say("damage Mei 2")
+
+    assert seln.say("heal Mei 5 aura")["text"] == "Mei regains 2 of 5 Aura."
+    assert seln.say("counter Mei aura +5")["text"].endswith(
+        "10. That is over their full Aura of 5."
+    )
+    assert seln.say("heal Mei 1 aura")["text"] == "Mei's Aura is full already."
+    assert seln.sheet("Mei")["counters"]["aura"] == 10
+
+
+def test_a_correction_counts_healing_and_the_house_rule_of_one_health_again(seln):
+    seln.call("send_batch", ["adjust one_health_a_hit yes", "raise Mei health 2", "foe Imp any 9"])
+    miss = seln.say("foe attack Imp Mei air 7 damage 9")["number"]
+    seln.say("damage Mei 9")
+    assert seln.sheet("Mei")["counters"]["health"] == 3
+    seln.say("heal Mei 1")
+
+    seln.say(f"correct {miss} wrong bonus 8")
+
+    assert seln.sheet("Mei")["counters"]["health"] == 3
+
+
+def test_wounds_add_up_and_each_gives_back_what_it_held(seln, ki):
+    seln.say("sync Mei water art Tide +1")
+    first = seln.say("wound Mei water dice 2 3")
+    water = ki("Mei", "water")
+    assert event(first, "wound_inflicted")["severity"] == 50
+    assert (water["strength"], water["bonus"], water["chakra"][0]["locked"]) == (8, 1, True)
+
+    seln.say("wound Mei water 20")
+    assert list(seln.sheet("Mei")["conditions"]) == ["Water Wound", "2nd Water Wound"]
+    assert (ki("Mei", "water")["strength"], ki("Mei", "water")["attribute"]) == (6, 0)
+    roll = seln.say("challenge Mei water")["number"]
+    assert first["number"] in [cause["entry"] for cause in seln.trace(roll)["causes"]]
+
+    seln.call("send_batch", ["cure Mei 2nd", "cure Mei Wound"])
+    assert (ki("Mei", "water")["strength"], ki("Mei", "water")["bonus"]) == (10, 4)
+
+
+def test_downtime_and_treatment_wear_severity_down_between_sessions(seln):
+    lines = ["wound Mei fire 10", "wound Tao fire 10", "inflict Tao Cut 3", "inflict Tao Cursed"]
+    seln.call("send_batch", [*lines, "end session", "downtime 3 seasons convalescing Mei"])
+
+    def severities(name):
+        return {name: held["severity"] for name, held in seln.sheet(name)["conditions"].items()}
+
+    assert (severities("Mei"), severities("Tao")) == (
+        {"Fire Wound": 4},
+        {"Fire Wound": 7, "Cursed": 0},
+    )
+    assert seln.say("treat Mei Fire Wound 4")["text"] == "Mei is free of Fire Wound."
+
+
+@pytest.fixture
+def restraint(seln):
+    """Tao's Earth is bound, at Difficulty 16 and Severity 10. It gives what is left of that."""
+    seln.call("send_batch", ["sync Tao earth equipment Spear +2", "foe Spider any 9 attack 2d8"])
+    hit = seln.say("foe attack Spider Tao earth dice 8 8")["number"]
+    seln.say(f"restrain entry {hit} severity 8")
+    return lambda: seln.sheet("Tao")["conditions"].get("Earth Restraint", {}).get("severity")
+
+
+def test_a_restraint_binds_every_chakra_with_the_result_as_its_difficulty(seln, ki, restraint):
+    assert (restraint(), ki("Tao", "earth")["bonus"]) == (10, 0)
+    assert seln.preview("free_ally", character="Mei", target="Tao")["difficulty"] == 16
+    assert seln.refused("unsync", character="Tao", name="Spear")["code"] == "chakra_locked"
+    assert seln.refused("free_ally", character="Tao", target="Tao")["code"] == "own_restraint"
+    assert seln.refused("restrain", who="Mei", element="air", result=7)["code"] == "not_a_success"
+
+
+@pytest.mark.parametrize(
+    ("roll", "left"),
+    [("dice 1 1", 17), ("dice 5 5", 10), ("dice 8 8", 3), ("+8 dice 8 8", None)],
+    ids=["disaster", "failure", "success", "flourish"],
+)
+def test_an_allys_challenge_moves_its_severity_by_cd6(seln, ana, restraint, roll, left):
+    ana.say(f"free Tao {roll} severity dice 3 4")
+
+    assert restraint() == left
+
+
+def test_correcting_that_challenge_does_to_the_restraint_what_it_would_have(seln, ki, restraint):
+    roll = seln.say("free Mei Tao dice 8 8 severity dice 6 6")["number"]
+    assert (restraint(), ki("Tao", "earth")["bonus"]) == (None, 2)
+
+    def after(line):
+        seln.say(line)
+        return restraint()
+
+    assert after(f"correct {roll} wrong dice 5 5") == 10
+    assert after(f"correct {roll} wrong dice 1 1") == 22
+    assert after(f"correct {roll} wrong bonus 30") is None
+    assert after("undo") == 22
+    seln.say("cure Tao Restraint")
+    assert after(f"correct {roll} wrong dice 5 5") is None
+    assert "has ended since" in seln.entry(seln.last)["text"]
+
+
+def test_correcting_the_roll_that_put_it_on_offers_its_void(seln, restraint):
+    restrained = seln.last
+
+    (remedy,) = seln.say(f"correct {restrained - 1} wrong dice 1 1")["remedies"]
+    seln.call("send_command", remedy)
+
+    assert (remedy["entry"], restraint()) == (restrained, None)
+
+
+def test_a_boss_can_be_restrained_and_its_severity_keeps_its_defense_hidden(seln, ana):
+    seln.say("foe Warden earth 12 hits 3 hidden defenses")
+    net = ana.say("challenge earth dice 8 7 to net the Warden")["number"]
+    seln.say(f"restrain Warden entry {net} severity 5 called Net")
+
+    whole, seen = (place.state()["foes"][0]["conditions"]["Net"] for place in (seln, ana))
+    assert whole == {"severity": 8, "binds": "earth", "difficulty": 15}
+    assert seen == whole | {"severity": None}
+    assert "Severity" not in ana.entry(seln.last)["text"]
+    assert seln.say("cure warden net")["text"] == "Warden is free of Net."
