@@ -37,7 +37,8 @@ export function completions(seat, line) {
 }
 
 function vocabulary(seat, { schema }) {
-  const named = { character: seat.cast, thing: seat.things, member: seat.members };
+  const { cast, things, members } = seat;
+  const named = { character: cast, thing: things, actor: [...cast, ...things], member: members };
   const fields = Object.entries(schema.properties)
     .filter(([name]) => name !== "type")
     .map(([name, declared]) => ({ name, ...resolved(declared) }));

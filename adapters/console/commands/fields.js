@@ -16,6 +16,10 @@ import { choice, several } from "./choices.js";
 import { help, resolved } from "./schema.js";
 
 const LONG_TEXT = 200;
+const YES_OR_NO = [
+  [true, "Yes"],
+  [false, "No"],
+];
 
 /**
  * `context` gives the `choices` for each kind of name, the `nameOf` any other, what is `known` to fit
@@ -39,7 +43,8 @@ function kindOf(schema, offer, context) {
   if (schema.type === "array") return listKind(resolved(schema.items ?? {}), offer, context);
   const source = sourceOf(schema, offer, context);
   if (source) return choice(source);
-  if (schema.type === "boolean") return tick;
+  // A box cannot tell "no" from "not said".
+  if (schema.type === "boolean") return schema.default === null ? choice(() => YES_OR_NO) : tick;
   if (schema.properties) return group;
   if (schema.type === "object") return keysOf(schema) ? fixedKeys : freeKeys;
   return scalar;

@@ -5,11 +5,11 @@ import { openDialog } from "../components/dialog.js";
 import { dice } from "../components/die.js";
 import { following, outlook, whileShown } from "../components/live.js";
 import { forecast, gist } from "../components/odds.js";
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { isEmpty, words } from "../core/words.js";
-import { canSucceed, fieldOffer } from "../games/offers/index.js";
+import { canSucceed, fieldOffer, formOffer } from "../games/offers/index.js";
 import { followAll, grid, members, readAll } from "./fields.js";
-import { prose, refersTo } from "./schema.js";
+import { isNearlyNeeded, prose, refersTo } from "./schema.js";
 import { sendCommand } from "./sending.js";
 import { hands, typedDice } from "./typed-dice.js";
 
@@ -29,10 +29,13 @@ const TOO_LATE = ["late", () => h("p.notice", "This cannot be done as things now
  * `values` fill in more fields, and `fixed` ones are not asked for. `schemas` are laid over those of
  * some, and it `needs` some that are optional. `then` is the seat of the time at which it is decided.
  * `send` replaces recording it, `foresee` shows what it would do, and `extra` draws another button.
+ * `leads` are the fields to show first, and `caution` gives any warning about the command as it stands.
  */
-export function openCommand(seat, { type, ...given }, options = {}) {
+export function openCommand(seat, { type, ...given }, own = {}) {
+  const usual = formOffer(own.then ?? seat, { type, ...given });
+  const options = { ...usual, ...own, schemas: { ...usual.schemas, ...own.schemas } };
   const spec = seat.spec(type);
-  const { about, note, values = {}, then = seat, extra } = options;
+  const { about, note, values = {}, then = seat, extra, leads = [], caution } = options;
   const { title = words(type), verb = words(type), summary = prose(spec.summary) } = options;
   const send = options.send ?? ((command, expect) => sendCommand(seat, command, expect));
   const hasOdds = spec.rolls && !options.send && !options.foresee;
@@ -58,17 +61,21 @@ export function openCommand(seat, { type, ...given }, options = {}) {
       [...node.elements].every(isReady) && { ...read(), ...(hasOdds && { dice: undefined }) };
     const shown = foresee && outlook(seat, question, (command) => foresee(seat, command));
     const record = (expect) => Promise.resolve(send(read(), expect));
+    const warning = h("p.notice", { "aria-live": "polite" });
     const node = form(
       () => (shown ? shown.guard(record) : record()).then(close),
       about && h("blockquote", about.text),
       summary && h("p.quiet", summary),
       arranged(fields, [
+        ...leads,
         ...spec.positional,
         ...asked.required,
+        ...Object.keys(asked.properties).filter((name) => isNearlyNeeded(asked.properties[name])),
         ...Object.keys(filled),
         ...OFTEN_USED,
       ]),
       note && h("p.outlook", note),
+      warning,
       then === seat && following(seat, () => [!canSucceed(seat, { type, ...fixed }) && TOO_LATE]),
       shown?.node,
       problemSlot(),
@@ -76,6 +83,7 @@ export function openCommand(seat, { type, ...given }, options = {}) {
     );
     node.oninput = () => {
       follow(true);
+      fill(warning, caution?.(read()));
       shown?.update();
     };
     whileShown(seat, node, () => follow(false));
@@ -139,6 +147,7 @@ function contextOf(seat, type, then, names = {}) {
       own: () => cast().filter(({ id }) => seat.me.characters.includes(id)),
       member: () => seat.members.filter((member) => member.role === "player"),
       thing: things,
+      actor: () => [...cast(), ...things()],
     },
     known: (field) => onSheets([...cast(), ...things()], `${field}s`),
     nameOf: (id) => (Object.hasOwn(names, id) ? names[id] : then.nameOf(id)),

@@ -60,8 +60,9 @@ export function openPalette(seat, options = {}) {
 
 /** The commands that take a character or a thing, with that one filled in. */
 export function openActions(seat, kind, { id, name }) {
+  const fits = (declared) => [kind, "actor"].includes(refersTo(declared));
   const takes = ({ schema }) =>
-    Object.keys(schema.properties).find((name) => refersTo(schema.properties[name]) === kind);
+    Object.keys(schema.properties).find((name) => fits(schema.properties[name]));
   openPalette(seat, { title: name, fit: takes, given: (spec) => ({ [takes(spec)]: id }) });
 }
 

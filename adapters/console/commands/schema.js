@@ -17,8 +17,11 @@ function merged(schema) {
   return { options, ...own };
 }
 
-/** What a field refers to, if anything: "character", "thing", "member" or "entry". */
+/** What a field refers to, if anything: "character", "thing", "actor" (either), "member" or "entry". */
 export const refersTo = (declared) => resolved(declared)["x-names"];
+
+/** Whether a field is optional only for a few, as Ki is for an NPC. */
+export const isNearlyNeeded = (declared) => declared["x-read"]?.includes("like_a_needed_one");
 
 /** Whether a kind of command holds another, as `amend` and `insert` do. */
 export const isNesting = ({ schema }) =>

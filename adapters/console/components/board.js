@@ -14,6 +14,7 @@ export function sheets(seat, characters, { live, changes }) {
 }
 
 export function board(seat) {
+  const above = h("section.above", { "aria-label": "Under way" });
   const things = h("section.things", { "aria-label": "On the table" });
   const cast = h("section", { "aria-label": "Characters" });
 
@@ -23,9 +24,11 @@ export function board(seat) {
     // A card of the past may name others, so it is drawn again when any name differs.
     const names = options.live || [...state.characters, ...place.things].map(({ name }) => name);
     const named = (parts) => parts.map(([data, make]) => [[data, names, seat.rights], make]);
-    patch(things, named(gameOf(seat).things(place, state, options)));
+    const game = gameOf(seat);
+    patch(above, named([...game.turns(place, options), ...game.maps(place, options)]));
+    patch(things, named(game.things(place, state, options)));
     patch(cast, place.cast.length ? named(sheets(place, place.cast, options)) : [nobody]);
   }
 
-  return { node: h("div.cards.board", cast, things), draw };
+  return { node: h("div.cards.board", above, cast, things), draw };
 }

@@ -2,13 +2,14 @@
 
 import { h } from "../core/dom.js";
 import { counted, spoken, words } from "../core/words.js";
+import { gameOf } from "../games/index.js";
 
 const MOST = 40;
 
 /** `names` are those of the time, for what has since left the table. */
 export function changeList(seat, whole, names = {}) {
-  const changes = whole.flatMap(itemised);
   const nameOf = (id) => (Object.hasOwn(names, id) ? names[id] : seat.nameOf(id));
+  const changes = gameOf(seat).retold(whole.flatMap(itemised), nameOf);
   if (!changes.length) return h("p.quiet", "No sheet changes.");
   const rest = changes.length - MOST;
   return h(
@@ -66,8 +67,10 @@ function subject({ character, steps, before, after }, nameOf) {
 }
 
 function values({ steps, before, after }, nameOf) {
-  if (before === null && isRecord(after)) return h("ins", "added");
-  if (after === null && isRecord(before)) return h("del", "gone");
+  // What a Chakra holds is named by no step of its path.
+  const which = ({ name }) => steps.at(-1) === "synced" && `${name} `;
+  if (before === null && isRecord(after)) return h("ins", which(after), "added");
+  if (after === null && isRecord(before)) return h("del", which(before), "gone");
   const say = (value) => (value && steps.at(-1) === "roll" ? `#${value}` : spoken(value, nameOf));
   return h("span", h("del", say(before)), " → ", h("ins", say(after)));
 }

@@ -85,7 +85,10 @@ export const select = (options, attributes = {}) =>
 
 /** Give a `select` other options. Its choice stays, if that is among them. */
 export function setOptions(input, options, value = input.value) {
-  const option = ([value, text]) => [[value, text], () => h("option", { value }, text)];
+  const option = ([value, text]) => [
+    [value, text],
+    () => h("option", { value: String(value) }, text),
+  ];
   patch(input, options.map(option));
   input.value = value;
   if (input.selectedIndex < 0) input.selectedIndex = 0;

@@ -8,6 +8,7 @@ import { presence } from "./presence.js";
 import { dotted, spoken, words } from "./words.js";
 
 const LOG_LENGTH = 40;
+const NOT_THINGS = ["characters", "chains"]; // though they have ids and names
 
 /** Fires "change" when the campaign has moved on, and "connection" when that has. */
 export class Seat extends EventTarget {
@@ -131,7 +132,8 @@ export class Seat extends EventTarget {
 
   /** What decides which buttons a card has, besides the card's own subject. */
   get rights() {
-    return [this.me.commands, this.me.characters, this.state.archived, this.state.rules];
+    const { archived, rules, running } = this.state;
+    return [this.me.commands, this.me.characters, archived, rules, running, this.cast.length > 1];
   }
 
   get cast() {
@@ -146,16 +148,17 @@ export class Seat extends EventTarget {
     return this.state.characters.find((character) => character.id === id);
   }
 
-  /** Foes and their like: whatever on the table has an id and a name, and is no character. */
+  /** Foes and their like: whatever on the table has an id and a name, and can be a target. */
   get things() {
     return Object.entries(this.state)
-      .filter(([key, value]) => key !== "characters" && typeof value === "object")
+      .filter(([key, value]) => !NOT_THINGS.includes(key) && typeof value === "object")
       .flatMap(([, value]) => Object.values(value ?? {}))
       .filter((thing) => thing?.id && thing.name);
   }
 
   nameOf(id) {
-    return (this.character(id) ?? this.things.find((thing) => thing.id === id))?.name ?? id;
+    const among = (all = []) => all.find((one) => one.id === id);
+    return (this.character(id) ?? among(this.things) ?? among(this.state.chains))?.name ?? id;
   }
 
   href(view, place) {

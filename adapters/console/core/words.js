@@ -1,6 +1,7 @@
 // Turning the API's names and numbers into words.
 
-const TERMS = /\b(ki|boost|break|charge|chakra|challenge|scene|session|dissonance)\b/g;
+const TERMS =
+  /\b(ki|boost|break|charge|chakra|challenge|scene|session|dissonance|chains?|encounter|art)\b/g;
 const ACRONYMS = /\b(npc|dc|gm)\b/g;
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

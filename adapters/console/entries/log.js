@@ -22,10 +22,16 @@ export function runningLog(seat) {
     seat.runsTable && undoing,
     list,
   );
-  const part = (entry) => [
-    [entry, seat.state.flags, seat.state.archived, canReveal(seat, entry, seat.log)],
-    () => entryItem(seat, entry, { actions: tools(seat, entry), footer: dueButtons(seat, entry) }),
-  ];
+
+  function part(entry) {
+    const next = gameOf(seat).followUps(seat, entry).filter(Boolean);
+    const footer = () => [dueButtons(seat, entry), h("div.row.small.due", next)];
+    const { flags, archived } = seat.state;
+    return [
+      [entry, flags, archived, canReveal(seat, entry, seat.log), next.map((b) => b.textContent)],
+      () => entryItem(seat, entry, { actions: tools(seat, entry), footer: footer() }),
+    ];
+  }
 
   function draw() {
     fill(undoing, undoButtons(seat));

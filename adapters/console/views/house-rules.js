@@ -35,5 +35,6 @@ function ruleRow(seat, name, value) {
     },
   );
   const told = new Map(offer.from?.()).get(value) ?? spoken(value);
-  return h("li.small", h("p", h("b", words(name)), " ", h("small", told)), change);
+  const meaning = schema.type === "boolean" && h("small.meaning", prose(description));
+  return h("li.small", h("p", h("b", words(name)), " ", h("small", told), meaning), change);
 }

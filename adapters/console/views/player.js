@@ -17,11 +17,13 @@ export function playerView(seat) {
     seat.state.running && [game.buttons(seat), freeRollButton(seat)],
     moreButton(seat),
   ]);
+  const turns = h("section.stack", { "aria-label": "Turns" });
   const waiting = h("section.stack", { "aria-label": "Waiting for me", "aria-live": "polite" });
   const around = h("section.stack", { "aria-label": "On the table" });
   const latest = h("div.stack");
   const mine = h("section.stack", { "aria-label": "My characters" });
   const log = runningLog(seat);
+  const withRights = (parts) => parts.map(([data, make]) => [[data, seat.rights], make]);
 
   function draw() {
     const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);
@@ -29,10 +31,8 @@ export function playerView(seat) {
     head.draw();
     const waited = waiting.childElementCount;
     patch(waiting, game.waiting(seat));
-    patch(
-      around,
-      game.around(seat).map(([data, make]) => [[data, seat.rights], make]),
-    );
+    patch(turns, withRights(game.turns(seat, { live: true })));
+    patch(around, withRights([...game.maps(seat, { live: true }), ...game.around(seat)]));
     patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
     patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
     log.draw();
@@ -41,7 +41,7 @@ export function playerView(seat) {
       window.scrollTo(0, 0);
   }
 
-  const column = h("div.stack.roomy", head.node, waiting, latest, around, mine);
+  const column = h("div.stack.roomy", head.node, turns, waiting, latest, around, mine);
   return { node: h("div.with-log.narrow", column, log.node), draw };
 }
 
@@ -61,7 +61,8 @@ function isMyRoll(seat, entry) {
 function lastRoll(seat, entry) {
   const game = gameOf(seat);
   const stands = (later) => entry.followed_by.includes(later.number) && !later.voided_by;
-  const sequels = seat.log.filter(stands).reverse();
+  // A link follows the roll that opened it, but tells nothing more of that roll.
+  const sequels = seat.log.filter((later) => stands(later) && later.type !== "take_link").reverse();
   const correction = sequels.findLast(({ number }) => entry.corrected_by.includes(number));
   // Another's outcome is theirs: an opponent's Success must not be shown as mine.
   const rolls = entry.rolls.filter(

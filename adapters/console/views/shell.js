@@ -13,6 +13,7 @@ import { auditView } from "./audit.js";
 import { diceView } from "./dice.js";
 import { partyView } from "./party.js";
 import { playerView } from "./player.js";
+import { prepareView } from "./prepare.js";
 import { replayView } from "./replay.js";
 import { tableView } from "./table.js";
 
@@ -20,6 +21,11 @@ import { tableView } from "./table.js";
 const VIEWS = {
   seat: { title: "My seat", make: playerView, open: (s) => s.me.role === "player" && !s.shared },
   table: { title: "Table", make: tableView },
+  prepare: {
+    title: "Prepare",
+    make: prepareView,
+    open: (seat) => seat.runsTable && gameOf(seat).shelves.length > 0,
+  },
   audit: { title: "Audit", make: auditView },
   replay: { title: "Replay", make: replayView },
   dice: { title: "Dice", make: diceView },
@@ -52,7 +58,8 @@ export function shell(seat, reseat) {
       document.title = `${VIEWS[name].title} · ${seat.state.name}`;
       window.scrollTo(0, 0);
     }
-    const calls = names.includes("seat") ? gameOf(seat).waiting(seat).length : 0;
+    const game = gameOf(seat);
+    const calls = names.includes("seat") ? game.waiting(seat).length + game.turnsDue(seat) : 0;
     patch(
       tabs,
       names.map((to) => [[to, name, calls], () => tab(to, to === "seat" && calls)]),

@@ -35,6 +35,7 @@ function buttons(seat) {
     return [
       formButton(seat, "Start a Session", { type: "start_session" }, { look: "primary" }),
       formButton(seat, "New character", { type: "create_character" }),
+      gameOf(seat).interlude(seat),
       all,
     ];
   }

@@ -16,6 +16,10 @@ export function canSucceed(seat, command) {
   return !test || Boolean(test(command, seat));
 }
 
+/** The options that a command's form has wherever it is opened. `openCommand` lists them. */
+export const formOffer = (seat, command) =>
+  OFFERS[seat.state.system]?.forms?.[command.type]?.(command, seat) ?? {};
+
 /**
  * What a command's field offers, each as a function of the form's values and a seat: the options to
  * choose `from`, which options `only`, and `when` it is asked at all.

@@ -28,6 +28,16 @@ export const plain = {
   sheet,
   /** What else lies on the table, as parts for `patch`. */
   things,
+  /** Whose turn it is, at the top of every view of the table, likewise. */
+  turns: () => [],
+  /** How many of a player's characters may take a turn just now. */
+  turnsDue: () => 0,
+  /** What needs the table's whole width, above the sheets, as parts for `patch`. */
+  maps: () => [],
+  /** What the Storyteller makes ready beforehand. Without any, there is no Prepare view. */
+  shelves: [],
+  /** The buttons for what is done between Sessions. */
+  interlude: () => null,
   /** The buttons for what is done most during a Scene. */
   buttons: (seat) => usualButtons(seat, "scene"),
   /** The figures of the campaign as a whole, shown at every point. `live` ones have controls. */
@@ -44,8 +54,12 @@ export const plain = {
   hides: (entry) => entry.events.some((event) => event.hidden || event.secret),
   /** More buttons beside an entry in the log. */
   entryTools: (seat, entry) => sequelButton(seat, entry, { look: "quiet" }),
+  /** Buttons under it in the log, for what it calls for next. */
+  followUps: () => [],
   /** More under it in the audit. A third argument says whether it is of an earlier Session. */
   remedies: (seat, entry) => sequelButton(seat, entry),
+  /** Changes as they are listed, each `{ character, steps, before, after }`. It is also given `nameOf`. */
+  retold: (changes) => changes,
   /** What is most often forgotten before an entry, as `[text, command]` pairs. */
   slips: () => [],
   /** A button that makes amends for something that was never recorded. */

@@ -10,7 +10,7 @@ const FROM = { server: "server dice", table: "typed in", standard: "Standard Res
 const ATTACKS = ["foe_attacked", "foe_attack_corrected"];
 const FIGURES = ["challenge_rolled", "roll_corrected", "roll_graded", ...ATTACKS];
 
-const term = (figure, caption, look) =>
+export const term = (figure, caption, look) =>
   h("span.term", { class: look }, h("b", figure), " ", h("small", caption), " ");
 
 /** A bonus that is beaten by another of its category is shown, and struck out. */

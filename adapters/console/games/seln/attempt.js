@@ -1,14 +1,14 @@
 // One character's roll: their options, the odds with each, and then the server's dice or their own.
 
-import { button, form, problemSlot, submit } from "../../components/controls.js";
+import { button, chips, form, problemSlot, submit } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
 import { dice } from "../../components/die.js";
 import { outlook, whileShown } from "../../components/live.js";
 import { forecast, gist } from "../../components/odds.js";
 import { tell } from "../../components/toast.js";
-import { h } from "../../core/dom.js";
-import { notation } from "../../core/words.js";
-import { bonusTerms } from "./arithmetic.js";
+import { fill, h } from "../../core/dom.js";
+import { byName, notation } from "../../core/words.js";
+import { bonusTerms, term } from "./arithmetic.js";
 import { elementChips, elementOptions } from "./elements.js";
 import { faceInputs } from "./faces.js";
 import { options } from "./options.js";
@@ -19,11 +19,29 @@ export function openAttempt(seat, title, command, elements) {
   );
 }
 
+/** The same, by one of several `characters`. `commandFor` gives the roll of the one chosen. */
+export function openAttemptAmong(seat, title, characters, commandFor, { elements, more } = {}) {
+  const who = chips("Who", byName(characters), characters[0].id);
+  const holder = h("div.contents");
+  who.node.hidden = characters.length < 2;
+  openDialog(who.node.hidden ? `${title}: ${characters[0].name}` : title, (done) => {
+    function draw() {
+      const command = commandFor(seat.character(who.read()));
+      const choice = () => elements ?? [command.element];
+      fill(holder, attempt(seat, command, { elements: choice, done, more, versus: true }));
+    }
+    who.node.onchange = draw;
+    draw();
+    return [who.node, holder];
+  });
+}
+
 /**
  * `command` lacks only the player's choices, and `elements` gives those to choose from just now.
- * `extra` is another button, such as Decline.
+ * `extra` is another button, such as Decline. `more` is `{ node, read }`, for other dice to type.
+ * `versus` adds the Difficulty, where nothing else in view gives it with its Penalties.
  */
-export function attempt(seat, command, { elements, done, extra }) {
+export function attempt(seat, command, { elements, done, extra, more, versus }) {
   const which = elementChips(command.element, elements());
   const choices = options(seat, command.character, which.read, () => odds.update());
   const chosen = () => ({ ...command, element: which.read(), ...choices.read() });
@@ -34,7 +52,8 @@ export function attempt(seat, command, { elements, done, extra }) {
     "details",
     h("summary", "Type my dice"),
     form(
-      () => send({ dice: faces.read() }),
+      () => send({ dice: faces.read(), ...more?.read() }),
+      more?.node,
       h("div.row", faces.node, submit("Record")),
       problemSlot(),
     ),
@@ -50,7 +69,13 @@ export function attempt(seat, command, { elements, done, extra }) {
       h("small", notation(preview.pool)),
     );
     return [
-      h("div.sum", { "data-gist": gist(preview) }, pool, bonusTerms(preview.bonuses)),
+      h(
+        "div.sum",
+        { "data-gist": gist(preview) },
+        pool,
+        bonusTerms(preview.bonuses),
+        versus && preview.difficulty && term(`vs ${preview.difficulty}`, "Difficulty"),
+      ),
       forecast(preview),
     ];
   });

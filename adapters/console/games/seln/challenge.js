@@ -21,7 +21,7 @@ import { Problem } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { byName } from "../../core/words.js";
 import { openAttempt } from "./attempt.js";
-import { elementChips } from "./elements.js";
+import { elementChips, SECRECY } from "./elements.js";
 
 const ANYONE = "*anyone";
 const TOGETHER = "*together";
@@ -31,11 +31,6 @@ const SEVERAL = [
 ];
 const MOST_FORECASTS = 6;
 const TOO_FEW = "A group takes two or more.";
-const SECRECY = [
-  ["open", "Everything"],
-  ["hidden_difficulty", "All but the Difficulty"],
-  ["hidden_outcome", "Only the dice"],
-];
 
 export function openChallenge(seat, character, element = "air") {
   const party = () => seat.cast.filter(({ npc, hidden }) => !npc && !hidden);

@@ -6,6 +6,13 @@ import { capital, signed } from "../../core/words.js";
 export const ATTRIBUTES = { air: "Insight", water: "Charm", earth: "Prowess", fire: "Drive" };
 export const ELEMENTS = Object.keys(ATTRIBUTES);
 
+/** What the table sees of a roll. */
+export const SECRECY = [
+  ["open", "Everything"],
+  ["hidden_difficulty", "All but the Difficulty"],
+  ["hidden_outcome", "Only the dice"],
+];
+
 /** An element by its sign and its name, as well as its colour. */
 export const elementName = (element) =>
   h(

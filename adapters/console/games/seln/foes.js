@@ -4,10 +4,12 @@ import { changedOn } from "../../components/changes.js";
 import { button } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
-import { byName, capital, dotted, signed } from "../../core/words.js";
+import { byName, capital, signed } from "../../core/words.js";
 import { figuresOf } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
+import { conditionTiles } from "./conditions.js";
 import { ELEMENTS, elementName } from "./elements.js";
+import { strongest } from "./standing.js";
 
 export function foes(seat, state, { live, changes }) {
   const changed = changedOn(null, changes);
@@ -22,12 +24,12 @@ export function foes(seat, state, { live, changes }) {
 }
 
 function foeCard(seat, foe, { live, isChanged, attackers }) {
-  const about = dotted("Foe", foe.attack && `attacks ${foe.attack}`);
+  const about = foe.boss ? h("span.boss", icon("boss"), "Boss") : "Foe";
   const figure = figuresOf(seat, foe.id);
   const defense = ([element, value]) =>
     figure(`defenses.${element}`, h("span.stat", elementName(element), " ", h("b", value)));
   const left = foe.hits - foe.taken;
-  return card(
+  const node = card(
     seat,
     "thing",
     foe,
@@ -44,17 +46,21 @@ function foeCard(seat, foe, { live, isChanged, attackers }) {
     h(
       "div.stats",
       Object.entries(foe.defenses ?? {}).map(defense),
+      foe.attack && figure("attack", stat("Attack", foe.attack)),
       foe.needs && figure("needs", h("span.stat", "Needs ", elementName(foe.needs))),
       foe.fury > 0 && figure("fury", stat("Fury", signed(foe.fury))),
       foe.hidden_defenses && h("span.mark", icon("hidden"), "Defenses hidden"),
+      conditionTiles(seat, foe, { live, command: { type: "cure_foe", foe: foe.id } }),
     ),
     foe.tactics && tactics(foe),
     live && h("div.row.small", foeTools(seat, foe, attackers)),
   );
+  node.classList.toggle("fallen", foe.defeated);
+  return node;
 }
 
 /** What a boss will do, which only the Storyteller is told. */
-function tactics({ tactics: { stances, order, enrage }, taken }) {
+export function tactics({ tactics: { stances, order, enrage }, taken }) {
   const told = (stance) =>
     Object.entries(stance)
       .map(([element, value]) => `${capital(element)} ${value}`)
@@ -79,16 +85,21 @@ function foeTools(seat, foe, attackers) {
   const about = (type) => ({ type, foe: foe.id });
   if (foe.defeated) return sendButton(seat, "Dismiss", about("dismiss_foe"));
   const attack = ({ id, name }) => {
-    const element = foe.needs ?? ELEMENTS.find((one) => foe.defenses?.[one]) ?? ELEMENTS[0];
-    const command = { ...about("attack"), character: id, element };
+    const element = () =>
+      foe.needs ?? ELEMENTS.find((one) => foe.defenses?.[one]) ?? strongest(seat.character(id));
+    const command = () => ({ ...about("attack"), character: id, element: element() });
     return button(`${name} attacks`, () =>
-      openAttempt(seat, `Attack ${foe.name}`, command, ELEMENTS),
+      openAttempt(seat, `Attack ${foe.name}`, command(), ELEMENTS),
     );
   };
   const quiet = { look: "quiet" };
   return [
     attackers.map(attack),
     formButton(seat, "It attacks", about("foe_attack"), quiet),
+    formButton(seat, "Inflict", about("inflict_on_foe"), {
+      ...quiet,
+      label: `Inflict a Condition on ${foe.name}`,
+    }),
     foe.hidden_defenses && formButton(seat, "Assess", about("assess"), quiet),
     (foe.hidden || foe.hidden_defenses) &&
       revealButton(

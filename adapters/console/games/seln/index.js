@@ -8,12 +8,17 @@ import { icon } from "../../components/icon.js";
 import { figuresOf, tool, withTool } from "../../history/figure.js";
 import { arithmetic } from "./arithmetic.js";
 import { calls, othersCalls, waiting } from "./calls.js";
+import { chains } from "./chains.js";
 import { openChallenge } from "./challenge.js";
+import { retold } from "./changes.js";
 import { foes } from "./foes.js";
 import { grade, ungraded } from "./grades.js";
+import { followUps, restrainButton, restraints, woundButtons } from "./harm.js";
 import { correctButtons, rollsIn, slips } from "./mistakes.js";
+import { preparedButton, SHELVES } from "./preparation.js";
 import { settleButton, settleUnrecorded } from "./settling.js";
 import { sheet } from "./sheet.js";
+import { turns, turnsDue } from "./turns.js";
 
 const isVeiled = (roll) => roll.secrecy !== "open";
 
@@ -23,6 +28,8 @@ function buttons(seat) {
       seat.cast.length > 0 &&
       button("Call a Challenge", () => openChallenge(seat), { look: "primary" }),
     formButton(seat, "Add a foe", { type: "create_foe" }),
+    preparedButton(seat),
+    formButton(seat, "Start an Encounter", { type: "start_encounter" }),
   ];
 }
 
@@ -45,6 +52,8 @@ function remedies(seat, entry, earlier) {
     grade(seat, entry),
     !earlier && correctButtons(seat, entry),
     isDisaster && entryButton(seat, "Complicate", "complicate", entry, { foresee: effects }),
+    woundButtons(seat, entry),
+    restrainButton(seat, entry),
     settleButton(seat, entry, earlier),
   ];
 }
@@ -55,17 +64,29 @@ export const seln = {
     ...calls(seat, state, options),
     ...ungraded(seat),
     ...foes(seat, state, options),
+    ...(options.live ? restraints(seat) : []),
   ],
+  turns,
+  turnsDue,
+  maps: chains,
+  shelves: SHELVES,
+  interlude: (seat) => formButton(seat, "Downtime", { type: "downtime" }),
   buttons,
   tallies,
   waiting,
-  around: (seat) => [...othersCalls(seat), ...foes(seat, seat.state, { live: true })],
+  around: (seat) => [
+    ...othersCalls(seat),
+    ...restraints(seat),
+    ...foes(seat, seat.state, { live: true }),
+  ],
   arithmetic,
   rollers: ({ rolls, events }) =>
     events.some(({ type }) => type === "foe_attacked") ? [] : rolls.map((roll) => roll.character),
   hides: (entry) => rollsIn(entry).some(isVeiled),
   entryTools: (seat, entry) => seat.runsTable && grade(seat, entry),
+  followUps,
   remedies,
+  retold,
   slips,
   unrecorded: settleUnrecorded,
 };

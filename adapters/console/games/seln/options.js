@@ -12,6 +12,7 @@ import { tell } from "../../components/toast.js";
 import { h, patch } from "../../core/dom.js";
 import { inWords, signed } from "../../core/words.js";
 import { chakraName } from "./elements.js";
+import { mayTakeStandard } from "./standing.js";
 
 const CATEGORIES = ["circumstantial", "art", "equipment", "boon", "attribute"];
 
@@ -25,6 +26,7 @@ export function options(seat, id, element, changed) {
   const bonus = numberInput({ placeholder: 0 });
   const category = select(inWords(CATEGORIES));
   const [offers, effort] = [h("div.row"), h("div.fields")];
+  const takeStandard = labelled("Take the Standard Result", standard);
   const without = new Set();
   const ki = () => seat.character(id).elements[element()];
 
@@ -59,6 +61,7 @@ export function options(seat, id, element, changed) {
       (ki().bonus_ki || bonusKi.checked) && ["add", () => labelled("Add my Bonus Ki", bonusKi)],
       converts && ["convert", () => button("Turn a Compensation Ki into a Bonus Ki", convert)],
     ]);
+    takeStandard.hidden = !mayTakeStandard(seat) && !standard.checked;
     setOptions(count, efforts(ki(), Number(count.value)));
     patch(effort, [
       ["effort", () => labelled("Effort", count)],
@@ -80,7 +83,7 @@ export function options(seat, id, element, changed) {
       "div.stack",
       effort,
       h("div.fields", labelled("Another bonus", bonus), labelled("Its category", category)),
-      labelled("Take the Standard Result", standard),
+      takeStandard,
     ),
   );
   draw();

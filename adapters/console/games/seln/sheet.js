@@ -1,18 +1,22 @@
 // A character's sheet: Ki as dice, and one click for each thing that happens to them.
 
 import { formButton, sendButton } from "../../commands/buttons.js";
-import { card, stat } from "../../components/card.js";
+import { card } from "../../components/card.js";
 import { button } from "../../components/controls.js";
 import { die } from "../../components/die.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
-import { capital, dotted, signed, words } from "../../core/words.js";
-import { figuresOf, tool, withTool } from "../../history/figure.js";
+import { capital, signed } from "../../core/words.js";
+import { figuresOf, withTool } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
+import { belongings } from "./belongings.js";
 import { openChallenge } from "./challenge.js";
+import { counters, sheetButtons } from "./counters.js";
 import { ATTRIBUTES, chakraName, ELEMENTS, elementName } from "./elements.js";
+import { hasKi } from "./standing.js";
 
 const MOST_PIPS = 6;
+const HEADINGS = ["path", "grace", "lineage", "clan"];
 const TOOLS = [
   { type: "boost", sign: "boost", heading: "Boost", verb: "Boost" },
   { type: "break", sign: "break", heading: "Break", verb: "Break" },
@@ -21,6 +25,16 @@ const TOOLS = [
 ];
 
 export function sheet(seat, character, { live, changed }) {
+  const words = background(seat, character, changed);
+  const rest = [
+    counters(seat, character, live, changed),
+    belongings(seat, character, live, changed),
+  ];
+  if (!hasKi(character)) {
+    const node = card(seat, "character", character, { live }, words, rest);
+    node.classList.add("minor");
+    return node;
+  }
   const tools = live && seat.can("boost", character.id) ? TOOLS : [];
   const headings = h(
     "div.ki.headings",
@@ -36,9 +50,23 @@ export function sheet(seat, character, { live, changed }) {
     "character",
     character,
     { live, about: figuresOf(seat, character.id)("circle", `Circle ${character.circle}`) },
+    words,
     headings,
     ELEMENTS.map((element) => kiRow({ seat, character, element, live, changed, tools })),
-    counters(seat, character, live, changed),
+    rest,
+    live && sheetButtons(seat, character),
+  );
+}
+
+function background(seat, character, changed) {
+  const figure = figuresOf(seat, character.id);
+  const told = (heading) =>
+    character[heading] && figure(heading, [h("small", capital(heading)), " ", character[heading]]);
+  return h(
+    "div.row.background",
+    { class: [...HEADINGS, "description"].some(changed) && "changed" },
+    HEADINGS.map((heading) => character[heading] && h("span", told(heading))),
+    character.description && h("p.quiet", character.description),
   );
 }
 
@@ -67,7 +95,7 @@ function kiRow(row) {
     pool(ki, act, figure),
     charge(ki, act, figure),
     h("span.tools", row.tools.map(toolButton)),
-    states(ki, act, figure),
+    states(ki, element, act, figure),
   );
 }
 
@@ -77,7 +105,8 @@ function heading({ seat, character, element, live }, ki, whose, figure) {
       ? openChallenge(seat, character.id, element)
       : openAttempt(seat, "Challenge", { type: "challenge", character: character.id, element });
   const name = elementName(element);
-  const attribute = h("span", { title: ATTRIBUTES[element] }, signed(ki.attribute));
+  const title = ki.bonus === ki.attribute ? ATTRIBUTES[element] : "All that is added to a roll";
+  const bonus = h("span", { title }, signed(ki.bonus));
   return h(
     "span.name",
     live && seat.can("challenge", character.id)
@@ -86,7 +115,7 @@ function heading({ seat, character, element, live }, ki, whose, figure) {
     h(
       "small",
       figure("defense", `Def ${ki.defense}`),
-      ki.attribute !== 0 && [" · ", figure("attribute", attribute)],
+      ki.bonus !== 0 && [" · ", figure("bonus", bonus)],
     ),
   );
 }
@@ -104,7 +133,7 @@ function pool(ki, act, figure) {
   );
 }
 
-function states(ki, act, figure) {
+function states(ki, element, act, figure) {
   const tag = (kind, ...content) => h("span.tag", { class: kind }, content);
   const times = (count) => (count > 1 ? ` ×${count}` : "");
   const chakra = ({ synced, locked }, index) => {
@@ -126,6 +155,9 @@ function states(ki, act, figure) {
       ),
     ki.aid > 0 && figure("aid", tag("good", `Aid ${signed(ki.aid)}`)),
     ki.aspect && figure("aspect", tag(null, capital(ki.aspect))),
+    // Where it is the whole bonus, it lies under the element's name already.
+    ![0, ki.bonus].includes(ki.attribute) &&
+      figure("attribute", tag(null, `${ATTRIBUTES[element]} ${signed(ki.attribute)}`)),
     ki.chakra.map(chakra),
   );
 }
@@ -142,50 +174,5 @@ function charge(ki, act, figure) {
     { role: "group", "aria-label": label, title: label },
     ki.charge_limit > MOST_PIPS ? spend(h("span.pip", { class: ki.charge > 0 && "full" })) : pips,
     h("small", figure("charge", `${ki.charge}/${ki.charge_limit}`)),
-  );
-}
-
-function counters(seat, character, live, changed) {
-  const figure = figuresOf(seat, character.id);
-  /** A value, and beside it the button for the form that changes it. */
-  const tile = (name, value, path, verb, command) => {
-    const given = { ...command, character: character.id };
-    const look = tool(`${verb} ${character.name}’s ${name}`);
-    return withTool(
-      figure(path, stat(name, value, changed(path), path === "counters.health" && !value)),
-      live && command && formButton(seat, icon("edit"), given, look),
-    );
-  };
-  const counter = ([name, value]) => {
-    const shown = name === "aura" ? `${value}/${character.aura_limit}` : value;
-    const isVital = name === "aura" || name === "health";
-    const command = { type: "change_counter", counter: name };
-    const path = `counters.${name}`;
-    const isShown = isVital || value > 0 || changed(path);
-    return isShown && tile(words(name), shown, path, "Change", command);
-  };
-  const boon = ([name, { bonus, element }]) =>
-    tile(name, dotted(signed(bonus), element && capital(element)), `boons.${name}`, "Remove", {
-      type: "remove_boon",
-      boon: name,
-    });
-  const condition = ([name, { severity }]) =>
-    h(
-      "span.condition",
-      tile(name, `Severity ${severity}`, `conditions.${name}`, "End", {
-        type: "end_condition",
-        condition: name,
-      }),
-    );
-  const { compensation_ki: owed } = character;
-  const convert = owed > 0 && { type: "convert_compensation_ki" };
-  return h(
-    "footer.stats",
-    Object.entries(character.counters).map(counter),
-    // Shown at 0 too, since that is when a player asks where it went.
-    (owed > 0 || !character.npc) &&
-      tile("Compensation Ki", owed, "compensation_ki", "Convert", convert),
-    Object.entries(character.boons).map(boon),
-    Object.entries(character.conditions).map(condition),
   );
 }
