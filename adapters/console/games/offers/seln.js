@@ -30,7 +30,8 @@ const standingFoe = { only: (id, _values, seat) => !thing(seat, id)?.defeated };
 const chainsWith = (links) => ({
   from: (_values, { state }) => byName(state.chains.filter((c) => links(c).length)),
 });
-const chainsMeant = ({ chain }, { state }) => state.chains.filter(({ id }) => (chain ?? id) === id);
+const chainsMeant = ({ chain }, { state }) =>
+  state.chains.filter(({ id, name }) => [id, name].includes(chain ?? id));
 const linksMeant = (links) => ({
   from: (values, seat) => named(chainsMeant(values, seat).flatMap(links)),
 });

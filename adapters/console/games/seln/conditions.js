@@ -26,16 +26,16 @@ export function conditionTiles(seat, bearer, { live, changed = () => false, comm
       difficulty && `Difficulty ${difficulty}`,
       lasting(held),
     );
-    const control = (sign, verb, given) =>
+    const control = (content, verb, given) =>
       formButton(
         seat,
-        icon(sign),
+        content,
         { ...given, condition },
         tool(`${verb} ${bearer.name}’s ${condition}`),
       );
     const treat = command.character && severity > 0 && { ...command, type: "treat" };
     const controls = live
-      ? [treat && control("plus", "Treat", treat), control("close", "End", command)]
+      ? [treat && control("Treat", "Treat", treat), control(icon("close"), "End", command)]
       : [];
     return h(
       "span.condition",

@@ -48,11 +48,12 @@ export function counters(seat, character, live, changed) {
       tile("Compensation Ki", owed, "compensation_ki", "Convert", convert),
     Object.entries(character.boons).map(boon),
     conditionTiles(seat, character, { live, changed, command: end }),
+    live && hasKi(character) && sheetButtons(seat, character),
   );
 }
 
 /** What is most often done to a sheet, besides its Ki. */
-export function sheetButtons(seat, character) {
+function sheetButtons(seat, character) {
   const { id, name, counters, health_limit, harm } = character;
   const offer = (text, label, type, fields) =>
     formButton(seat, text, { type, character: id, ...fields }, { look: "quiet", label });

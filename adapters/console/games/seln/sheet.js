@@ -11,7 +11,7 @@ import { figuresOf, withTool } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
 import { belongings } from "./belongings.js";
 import { openChallenge } from "./challenge.js";
-import { counters, sheetButtons } from "./counters.js";
+import { counters } from "./counters.js";
 import { ATTRIBUTES, chakraName, ELEMENTS, elementName } from "./elements.js";
 import { hasKi } from "./standing.js";
 
@@ -54,7 +54,6 @@ export function sheet(seat, character, { live, changed }) {
     headings,
     ELEMENTS.map((element) => kiRow({ seat, character, element, live, changed, tools })),
     rest,
-    live && sheetButtons(seat, character),
   );
 }
 
