@@ -69,6 +69,7 @@ from .domain.core.refusals import (
 from .domain.core.rulings import Ruling
 from .domain.core.state import Campaign, Character, Identity, Rules, Table, oldest_first
 from .domain.core.values import (
+    MOST,
     Amount,
     CharacterRef,
     Count,
@@ -102,6 +103,7 @@ from .domain.core.words import (
 
 __all__ = [
     "COMMON",
+    "MOST",
     "MOST_DICE",
     "Access",
     "Adjust",

@@ -63,6 +63,7 @@ def read(*ways: Reading) -> Meta:
 # Control and text-direction characters would let a name rewrite a terminal or a log.
 _UNPRINTABLE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
 LONGEST_NAME = 80
+MOST = 10_000  # of any amount
 END = r"$(?!\n)"  # Python's $ alone lets a last line break through
 
 Name = Annotated[
@@ -70,8 +71,8 @@ Name = Annotated[
 ]
 Text = Annotated[str, Meta(min_length=1, max_length=2000, pattern=rf"^[^{_UNPRINTABLE}]*$")]
 Count = Annotated[int, Meta(ge=1, le=100)]
-Amount = Annotated[int, Meta(ge=0, le=10_000)]
-Signed = Annotated[int, Meta(ge=-10_000, le=10_000)]
+Amount = Annotated[int, Meta(ge=0, le=MOST)]
+Signed = Annotated[int, Meta(ge=-MOST, le=MOST)]
 Natural = Annotated[int, Meta(ge=0)]
 
 CharacterRef = Annotated[Name, doc("A character, by name or id", names="character")]

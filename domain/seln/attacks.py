@@ -123,7 +123,8 @@ class FoeAttack(Command, tag="foe_attack"):
     def decide(self, play: Play) -> Events:
         foe, target, attack = self._attack(play)
         check_chosen(target, self.element)
-        yield from act(play, foe)
+        if not target.hidden:  # or its Turn would show that someone is there
+            yield from act(play, foe)
         dice = play.roll(attack.pool(), self.dice, secret=target.hidden)
         result, defense = attack.result(dice) + foe.fury, target.defense(self.element)
         yield FoeAttacked(

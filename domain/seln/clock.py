@@ -11,7 +11,7 @@ from .chains.building import ChainEnded
 from .encounters.expiry import bearers, expire
 from .encounters.rounds import EncounterEnded
 from .foes import FoeDismissed
-from .state import Character, Element, Ki
+from .state import Character, Element
 from .table import Play
 
 
@@ -26,7 +26,7 @@ class CharacterRested(CharacterEvent[Character], Open, tag="character_rested"):
     aura_refilled: bool
 
     def evolve(self, character: Character) -> Character:
-        return rested(character)
+        return character.rested()
 
     def narrate(self, names: Names) -> str:
         changes = {
@@ -39,18 +39,6 @@ class CharacterRested(CharacterEvent[Character], Open, tag="character_rested"):
         told = [f"{what} in {listed(map(str.title, at))}" for what, at in changes.items() if at]
         told += ["Aura refills"] * self.aura_refilled
         return f"{names[self.character]}: {'; '.join(told)}."
-
-
-def rested(character: Character) -> Character:
-    """The character once a Scene has ended."""
-    elements = {element: _rested(ki) for element, ki in character.elements.items()}
-    aura = max(character.counters["aura"], character.aura_limit)
-    return replace(character, elements=elements, counters={**character.counters, "aura": aura})
-
-
-def _rested(ki: Ki) -> Ki:
-    breaks = max(0, ki.breaks - 1)
-    return replace(ki, boosts=0, bonus_ki=False, aid=0, breaks=breaks, charge=ki.charge_limit)
 
 
 class CompensationKiExpired(CharacterEvent[Character], Open, tag="compensation_ki_expired"):
@@ -72,7 +60,7 @@ def end_scene(play: Play) -> Events:
         yield EncounterEnded()
     yield from [ChainEnded(chain.id, chain.name) for chain in oldest_first(play.table.chains)]
     for bearer in bearers(play):
-        yield from expire(bearer, lambda timed: timed.rounds or timed.until)
+        yield from expire(bearer, lambda timed: timed.expires)
     for character in play.characters():
         elements = character.elements.items()
         event = CharacterRested(
@@ -84,7 +72,7 @@ def end_scene(play: Play) -> Events:
             charge_refilled=tuple(e for e, ki in elements if ki.charge < ki.charge_limit),
             aura_refilled=character.counters["aura"] < character.aura_limit,
         )
-        if rested(character) != character:
+        if character.rested() != character:
             yield event
     for call in play.table.open_calls():
         if not call.mandatory:

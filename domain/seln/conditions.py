@@ -1,6 +1,7 @@
 """Conditions, and the locks and Breaks that they hold."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from itertools import chain, count
 from typing import Annotated
 
@@ -9,16 +10,17 @@ from msgspec.structs import replace
 from ..core.commands import Effect
 from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names, fresh, pick, same, tidy
-from ..core.refusals import check_limit
-from ..core.values import Amount, Count, Name, Value, doc, without
+from ..core.refusals import Misnamed, check_limit
+from ..core.values import Amount, Count, Name, Value, doc
 from ..core.words import aside, ordinal
 from .chakra import lock_chakra
-from .encounters.durations import Lasts, Rounds, duration, set_duration
+from .encounters.durations import Lasts, Rounds, duration, set_duration, untimed
 from .locks import check_lockable
 from .state import Character, Condition, Element
 from .table import Play
 
 MOST_CONDITIONS = 50
+_NUMBER = re.compile("^[0-9]+(st|nd|rd|th) ")
 
 ConditionName = Annotated[Name, doc("The Condition's name")]
 KiLocks = Annotated[dict[Element, Count], doc("Ki that it locks, by element", word="locks")]
@@ -42,6 +44,9 @@ class ConditionInflicted(CharacterEvent[Character], Open, tag="condition_inflict
         terms += [f"{element.title()} Broken by {n}" for element, n in self.breaks.items()]
         return f"{names[self.character]} suffers {self.condition}{aside(', '.join(terms))}."
 
+    def notice(self) -> str | None:
+        return untimed(self.condition)
+
 
 class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
     expires = True
@@ -49,10 +54,7 @@ class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
     condition: str
 
     def evolve(self, character: Character) -> Character:
-        for element, ki in character.elements.items():
-            locks = tuple(lock for lock in ki.chakra_locks if lock.condition != self.condition)
-            character = character.change(element, chakra_locks=locks)
-        return replace(character, conditions=without(character.conditions, self.condition))
+        return character.without_condition(self.condition)
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} is free of {self.condition}."
@@ -66,6 +68,33 @@ def another(name: str, conditions: Collection[str]) -> str:
     """`Fire Wound`, then `2nd Fire Wound`. A number after the name would be read as an amount."""
     names = chain([name], (f"{ordinal(number)} {name}" for number in count(2)))
     return tidy(next(each for each in names if not same(each, conditions)))
+
+
+def with_numbered(character: Character, name: str, condition: Condition) -> Character:
+    """With a Wound or a Restraint. One that a mending has put in before it takes the next name."""
+    conditions = character.conditions
+    if name in conditions:
+        moved = another(_NUMBER.sub("", name), conditions)
+        conditions = {moved if each == name else each: held for each, held in conditions.items()}
+        for element, ki in character.elements.items():
+            locks = [
+                replace(x, condition=moved) if x.condition == name else x for x in ki.chakra_locks
+            ]
+            character = character.change(element, chakra_locks=tuple(locks))
+    return replace(character, conditions={**conditions, name: condition})
+
+
+def condition_called(
+    text: str, conditions: Mapping[str, Condition], noun: str = "Condition"
+) -> str:
+    """`Fire Wound` never means the 2nd, or a void of the first would move its cure to that one."""
+    name = pick(text, conditions, noun)
+    numbered = (conditions[name].halves or conditions[name].binds) and _NUMBER.match(name)
+    if numbered and not text[0].isdecimal():
+        raise Misnamed(
+            "unknown_condition", f"There is no {noun} called {text}. Did you mean {name}?"
+        )
+    return name
 
 
 class Affliction(Value):
@@ -121,4 +150,4 @@ class EndCondition(Effect, tag="end_condition"):
     condition: ConditionName
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield ConditionEnded(character.id, pick(self.condition, character.conditions, "Condition"))
+        yield ConditionEnded(character.id, condition_called(self.condition, character.conditions))

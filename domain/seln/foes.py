@@ -35,6 +35,10 @@ class FoeCreated(Introduced[Foe], tag="foe_created"):
             f"{told} {'Hidden ' * foe.hidden_defenses}Defenses: {defenses_in_words(foe.defenses)}."
         )
 
+    def notice(self) -> str | None:
+        named = "“boss” is part of its name. To make a boss, put that word after its Defenses."
+        return named if self.sheet.name.endswith(" boss") and not self.sheet.is_boss else None
+
 
 class FoeEvent(TableEvent[Table]):
     foe: str

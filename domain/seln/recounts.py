@@ -20,7 +20,6 @@ from ..core.refusals import Gone, Refusal
 from ..core.state import Campaign
 from ..core.window import Window
 from .charge import ChargeGranted, ChargeSpent, FlourishChargeGained, GrantCharge
-from .clock import rested
 from .counters import CounterChanged, DamageTaken, by_house_rules, damage
 from .foe_rolls import FoeAttacked, damage_of
 from .foes import FoeCreated, FoeHit
@@ -70,7 +69,7 @@ class Count:
             case SceneEnded():
                 self._scene_ended = entry.place
                 self.campaign = replace(
-                    self.campaign, characters={id: rested(c) for id, c in characters.items()}
+                    self.campaign, characters={id: c.rested() for id, c in characters.items()}
                 )
             case ChargeSpent(character=id, element=element):
                 if event.amount > characters[id].elements[element].charge:

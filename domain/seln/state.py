@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from ..core import state
 from ..core.odds import Modifier
 from ..core.refusals import Refusal
-from ..core.values import Amount, Count, Name, Natural, Signed, Text, Value
+from ..core.values import Amount, Count, Name, Natural, Signed, Text, Value, without
 
 Element = Literal["air", "water", "earth", "fire"]
 ELEMENTS: tuple[Element, ...] = get_args(Element)
@@ -76,12 +76,20 @@ class Ki(Value):
     def locks_to_choose(self) -> int:
         return sum(lock.chakra is None for lock in self.chakra_locks)
 
+    def rested(self) -> Self:
+        breaks, charge = max(0, self.breaks - 1), self.charge_limit
+        return replace(self, boosts=0, bonus_ki=False, aid=0, breaks=breaks, charge=charge)
+
 
 class Timed(Value, kw_only=True, omit_defaults=True):
     """It lasts for so many more `rounds`, or `until` then. With neither, it lasts until removed."""
 
     rounds: Count | None = None
     until: Until | None = None
+
+    @property
+    def expires(self) -> bool:
+        return bool(self.rounds or self.until)
 
 
 class Boon(Timed):
@@ -236,7 +244,32 @@ class Character(state.Character):
     def conceal(self) -> Self:
         return replace(self, memo=Memo())
 
+    def without_condition(self, name: str) -> Self:
+        """Free of a Condition, and of the Chakra locks that it held."""
+        freed = self
+        for element, ki in self.elements.items():
+            locks = tuple(lock for lock in ki.chakra_locks if lock.condition != name)
+            freed = freed.change(element, chakra_locks=locks)
+        return replace(freed, conditions=without(self.conditions, name))
+
+    def rested(self) -> Self:
+        """Once a Scene has ended."""
+        elements = {element: ki.rested() for element, ki in self.elements.items()}
+        aura = max(self.counters["aura"], self.aura_limit)
+        return replace(self, elements=elements, counters={**self.counters, "aura": aura})
+
+    def carried(self) -> Self:
+        """As if the Scene had ended. Compensation Ki was the old table's to give."""
+        boons = {name: boon for name, boon in self.boons.items() if not boon.expires}
+        character = replace(self, boons=boons, compensation_ki=0, compensation_ki_carried=0)
+        for name, condition in self.conditions.items():
+            character = character.without_condition(name) if condition.expires else character
+        return character.rested()
+
     def check(self) -> None:
+        missing = [name for name in ELEMENTS if name not in self.elements]
+        if missing := missing + [name for name in STARTING_COUNTERS if name not in self.counters]:
+            raise Refusal("bad_value", f"{self.name} has no {missing[0].title()}.")
         for element, ki in self.elements.items():
             if ki.locked > ki.ki:
                 raise Refusal("bad_value", f"{self.name} has only {ki.ki} {element.title()} Ki.")

@@ -50,7 +50,7 @@ def candidates(seat: Seat, filter: Filter) -> Found:
     sets = seat.past.find(*terms) if terms else []
     if filter.rolled:
         rolling = (type for type, kind in seat.loaded.codec.commands.items() if kind.rolls)
-        sets.append(index.union(seat.past.find(*(f"type:{type}" for type in rolling))))
+        sets.append(index.union(seat.past.find(index.THREW, *(f"type:{type}" for type in rolling))))
     if filter.character:
         sets.append(searching.by_name(seat, filter.character))
     if filter.q and not filter.q.isspace():

@@ -1,5 +1,6 @@
 """Whatever has values with a history: a character, a thing such as a foe, or the table."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, takewhile
 from typing import Any
@@ -8,7 +9,7 @@ from ...domain.core import names as naming
 from ...domain.core.events import Event
 from ...domain.core.names import Names
 from ...projections import index, sheets, value_names
-from ...projections.sheet_values import Path, changed_paths, leaves, tree
+from ...projections.sheet_values import Path, at, changed_paths, leaves, tree
 from ..engine.seats import Seat
 from .change_maps import AggregatePast, Reading, State, stretch_of
 from .searching import last_called
@@ -27,6 +28,10 @@ class Subject:
     def paths(self) -> Iterable[Path]:
         """Those of the values that can be asked about."""
         raise NotImplementedError
+
+    def former_paths(self, asked: str) -> Iterable[Path]:
+        """Any more that a dotted path may mean, which it would take too long to list unasked."""
+        return ()
 
     def stretches(self, path: Path, upto: int) -> Iterator[int]:
         """The stretches, up to an entry's, in which a value may have changed. Latest first."""
@@ -71,16 +76,31 @@ class TableSubject(Subject):
     def paths(self) -> Iterable[Path]:
         return {*self.past.paths(self._reading), *leaves(self.values(self.seat.campaign))}
 
+    def former_paths(self, asked: str) -> Iterator[Path]:
+        """Those of a call, a Chain or the like, even if it has left the table."""
+        start = tuple(asked.split(".")[:2])
+        if _unnumbered(start) == start:
+            return
+
+        def read(state: State) -> Any:
+            return at(self.values(state), start)
+
+        for stretch in self.stretches(start, self.seat.loaded.number):
+            for _, before, after in self.past.changes(read, self.past.steps(stretch)):
+                yield from ((*start, *path) for path in changed_paths(before, after))
+
     def stretches(self, path: Path, upto: int) -> Iterator[int]:
         cut = _unnumbered(path)
         found = self.past.stretches(self._reading, lambda each: each[: len(cut)] == cut, upto)
         # What is kept under an entry's number, such as a call, is no older than that entry.
-        began = int(path[1]) if path[1:] and path[1].isdecimal() else 1
+        number = path[1].rpartition("_")[2] if path[1:] else ""
+        began = int(number[:12]) if number.isdecimal() else 1
         return takewhile(lambda stretch: stretch >= stretch_of(began), found)
 
     def label(self, path: Path, names: Mapping[str, str]) -> str:
-        named = path[1:] and path[1] in names
-        return value_names.label((names[path[1]], *path[2:]) if named else path)
+        if path[1:] and path[1] in names:
+            return value_names.label((names[path[1]], *path[2:]))
+        return value_names.label(tuple(re.sub("_[0-9]+$", "", key) for key in path[:2]) + path[2:])
 
 
 def _unnumbered(path: Path) -> Path:

@@ -122,7 +122,8 @@ def _value(subject: Subject, words: str) -> tuple[Subject, Path]:
         return subject, ()
     synonyms, whose = subject.seat.loaded.game.synonyms, subject.name or "The table"
     called = partial(subject.label, names=present(subject.seat))
-    return subject, value_names.find(words, subject.paths(), synonyms, whose, called)
+    paths = {*subject.paths(), *subject.former_paths(words)}
+    return subject, value_names.find(words, paths, synonyms, whose, called)
 
 
 def _steps(subject: Subject, path: Path, upto: int) -> Iterator[tuple[Step, Any, Any]]:

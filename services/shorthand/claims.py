@@ -195,6 +195,8 @@ class Claims:
     def _value_alone(self) -> Claim | None:
         hits = ((slot, self.line.phrase(slot.alone)) for slot in self.open())
         claims = [Claim(slot, hit[1], hit[0]) for slot, hit in hits if hit]
+        in_a_name = self.line.in_text  # where only its keyword tells it from more of the name
+        claims = [c for c in claims if not (c.slot.gives_way and in_a_name)]
         claims = [claim for claim in claims if not self._is_part_of_a_name(claim.slot)]
         longest = [claim for claim in claims if claim.skip == max(c.skip for c in claims)]
         return longest[0] if len(longest) == 1 else None

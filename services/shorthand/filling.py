@@ -10,7 +10,7 @@ from ...domain.core.fields import Field, Shape
 from ...domain.core.refusals import Malformed, Refusal
 from . import english
 from .claims import Claim
-from .dice import Notation, TrailingLabel
+from .dice import Notation, TrailingLabel, opens_with_dice
 from .doubts import Unquoted, check_quoted
 from .endings import Endings, TextKind
 from .line import Line
@@ -256,7 +256,9 @@ class Filling(Endings):
         if self._bare and slot.names:
             self.bare_names.append(slot)
         line.scopes.append(self)
-        line.in_text = isinstance(getattr(slot.term, "item", slot.term), Phrase)
+        # Fields give way to a name, but not to dice or to each other.
+        is_text = isinstance(getattr(slot.term, "item", slot.term), Phrase)
+        line.in_text = is_text and not (slot.gives_way or opens_with_dice(line))
         value = self._value(slot)
         line.in_text = False
         line.scopes.pop()

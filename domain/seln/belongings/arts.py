@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ...core.commands import Access, Command
 from ...core.events import CharacterEvent, Events, Open
-from ...core.names import Names, pick
+from ...core.names import Names, pick, same
 from ...core.refusals import Refusal
 from ...core.values import Amount, CharacterRef, Name, doc, read
 from ...core.words import sentence
@@ -62,7 +62,10 @@ class LearnArt(Command, tag="learn_art"):
         new = new_belonging(character, self.name, "art", self.bonus)
         left = character.counters.get("essence", 0) - ESSENCE
         if left < 0 and not self.free:
-            detail = f"{character.name} has no Essence. The Storyteller can give some, or add free."
+            grant = f"counter {character.name} essence +1"
+            detail = (
+                f"{character.name} has no Essence. The Storyteller can say {grant}, or add free."
+            )
             raise Refusal("no_essence", detail)
         yield ArtLearned(character.id, new.name, Art(self.element, self.cost, new.bonus, self.text))
         if not self.free:
@@ -82,6 +85,8 @@ class UseArt(Command, tag="use_art"):
 
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
+        if not same(self.art, character.arts) and (item := same(self.art, character.items)):
+            raise Refusal("not_an_art", f"{item} is an item. To use one up, write: use item {item}")
         name = pick(self.art, character.arts, "Art")
         if (home := homes(character).get(name)) is None:
             raise Refusal("not_synced", f"{name} does nothing until it is synced to a Chakra.")

@@ -10,18 +10,24 @@ from ...core.commands import Access, Command, Effect
 from ...core.events import CharacterEvent, Events, Open
 from ...core.names import Names, fresh, pick, same, singular
 from ...core.refusals import Refusal, check_limit
-from ...core.values import CharacterRef, Name, Signed, Text, doc, read, without
+from ...core.values import CharacterRef, Name, Signed, Text, doc, without
 from ...core.words import aside, sentence
 from ..chakra import ChakraSynced, homes, unsync
-from ..state import MOST_ALIKE, Character, Item, Synced
+from ..state import ELEMENTS, MOST_ALIKE, Character, Item, Synced
 from ..table import Play
 
 MOST_BELONGINGS = 200
+_NO_ITEMS = {
+    "essence": "counter {who} essence +{count}",
+    "aura": "heal {who} {count} aura",
+    "health": "heal {who} {count}",
+    "charge": "grant charge {who} ELEMENT {count}",
+}
 
 Several = Annotated[int, Meta(ge=1, le=MOST_ALIKE), doc("How many")]
 ItemName = Annotated[Name, doc("The item's name")]
 Worth = Annotated[Signed | None, doc("What it adds while it is synced")]
-Words = Annotated[Text | None, doc("What it is or does"), read("after_a_name")]
+Words = Annotated[Text | None, doc("What it is or does")]
 
 
 def _some(name: str, count: int) -> str:
@@ -89,7 +95,8 @@ def new_belonging(
 def _gain(
     character: Character, name: str, count: int, bonus: int | None, text: str | None
 ) -> ItemGained:
-    if (known := same(singular(name, character.items), character.items)) is None:
+    items = character.items
+    if (known := same(singular(name, items), items) or same(f"{name}s", items)) is None:
         new = new_belonging(character, name, "equipment", bonus)
         return ItemGained(character.id, new.name, Item(count, new.bonus, text))
     held = character.items[known]
@@ -135,6 +142,13 @@ class GiveItem(Effect, tag="give_item", kw_only=True):
     text: Words = None
 
     def affect(self, play: Play, character: Character) -> Events:
+        if (
+            self.name.islower()
+            and (words := {*self.name.split()} - {*ELEMENTS}) <= _NO_ITEMS.keys()
+        ):
+            for word in words:
+                line = _NO_ITEMS[word].format(who=character.name, count=self.count)
+                raise Refusal("not_an_item", f"Write {line}. An item of that name takes a capital.")
         yield _gain(character, self.name, self.count, self.bonus, self.text)
 
 

@@ -108,9 +108,11 @@ def checked(plans: Iterable[LinkPlan], earlier: Collection[str] = ()) -> tuple[L
 
 def _meant(typed: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:
     """`Wall or Gate` is two links, unless one is called that."""
-    parts = (
+    parts = [
         part for text in typed for part in ([text] if same(text, names) else text.split(" or "))
-    )
+    ]
+    if both := next((part for part in parts if " and " in part and not same(part, names)), None):
+        raise Malformed(f"Write {both.replace(' and ', ' or ')}: any one link opens the next.")
     return tuple(dict.fromkeys(pick(part, names, "link") for part in parts))
 
 
@@ -120,6 +122,9 @@ def _check_terms(plan: LinkPlan) -> None:
         raise Malformed(f"{plan.name} is a {plan.kind} link, so it has no element or Difficulty.")
     if plan.kind == "time" and plan.penalty:
         raise Malformed(f"{plan.name} is a time link, so it has no Penalty.")
+    if plan.hidden and not plan.after:
+        ways = "Put it after another link, or say hidden difficulty"
+        raise Malformed(f"{plan.name} would be open at once, so it cannot be hidden. {ways}.")
     if secret and not plan.difficulty:
         raise Malformed(f"{plan.name} needs a difficulty for its secret.")
 
@@ -165,7 +170,7 @@ class WorsenChain(Command, tag="worsen_chain"):
     aliases = ("worsen",)
     example = "worsen Vault 2 links Lock"
 
-    penalty: Count
+    penalty: Annotated[Count, doc("What it adds", reserved=True)]
     chain: ChainName = None
     links: Annotated[
         tuple[Name, ...], Meta(max_length=MOST_LINKS), doc("All that are ahead, if left out")

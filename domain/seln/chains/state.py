@@ -48,7 +48,7 @@ class Link(Value, kw_only=True):
     name: str
     kind: LinkKind
     element: Element | None
-    difficulty: int | None
+    difficulty: Difficulty | None
     after: tuple[str, ...]
     penalty: Natural | None
     hidden: bool

@@ -52,6 +52,14 @@ class DurationSet(CharacterEvent[Character], Open, tag="duration_set"):
         return f"{names[self.character]}'s {self.name} lasts {lasting(self.duration)}{counting}."
 
 
+def untimed(name: str) -> str | None:
+    """What to tell someone whose words for how long have become part of a name."""
+    if " until " not in name:
+        return None
+    ways = "for 2 rounds, until next turn or until scene end"
+    return f"All of “{name}” is its name, and it will not end by itself. For that, say {ways}."
+
+
 def duration(rounds: int | None, until: Until | None) -> Timed:
     if rounds and until:
         raise Malformed("Give rounds or until, not both.")

@@ -94,7 +94,7 @@ class RaiseAttribute(Advancing, tag="raise_attribute"):
     borrows = ("raise",)
     example = "raise attribute Mei fire"
 
-    element: Annotated[Element, spelt({name: element for element, name in ATTRIBUTES.items()})]
+    element: Annotated[Element, spelt({name: each for each, name in ATTRIBUTES.items()})]
     amount: Count = 1
 
     def decide(self, play: Play) -> Events:

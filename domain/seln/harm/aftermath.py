@@ -11,7 +11,7 @@ from ...core.dice import Faces
 from ...core.entries import LeftStanding, Record
 from ...core.events import CharacterEvent, Event, Events, Open
 from ...core.names import Names
-from ...core.values import without
+from ...core.values import MOST, without
 from ...core.words import moved
 from ..consequences import TooLate
 from ..foe_rolls import FoeAttacked
@@ -74,7 +74,7 @@ class RestraintTested(CharacterEvent[Character], Open, tag="restraint_tested"):
         held = replace(self.met, severity=0) if self.restored else conditions.get(self.condition)
         if held is None:
             return character
-        tested = replace(held, severity=max(0, min(10_000, held.severity + self.amount)))
+        tested = replace(held, severity=max(0, min(MOST, held.severity + self.amount)))
         return replace(character, conditions={**conditions, self.condition: tested})
 
     def concerns(self) -> Iterable[int]:
@@ -139,6 +139,7 @@ def _test_again(
     due = yield from strain(play, roll, last.met, rolled=next(filter(None, thrown), None))
     left = held.severity if held else 0
     amount = due - sum(test.amount for test in tests)
-    destroyed = roll.outcome == "flourish" or (roll.outcome == "success" and left + amount <= 0)
+    loosened = roll.outcome == "success" or amount < 0  # other rolls may have done the rest
+    destroyed = roll.outcome == "flourish" or (loosened and left + amount <= 0)
     amount = -left if destroyed else max(-left, amount)
     yield replace(last, amount=amount, destroyed=destroyed, restored=not (held or destroyed))

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from ...core.commands import Access, Command, Effect
 from ...core.events import CharacterEvent, Events, Open
-from ...core.names import Names, pick
+from ...core.names import Names
 from ...core.values import CharacterRef, Count, doc, read
 from ...core.words import aside, counted, listed, part_of
-from ..conditions import ConditionEnded, ConditionName
+from ..conditions import ConditionEnded, ConditionName, condition_called
 from ..elements import Source
 from ..state import Character, Vital
 from ..table import Play
@@ -100,7 +100,7 @@ class Treat(Effect, tag="treat"):
     source: Source = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        name = pick(self.condition, character.conditions, "Condition")
+        name = condition_called(self.condition, character.conditions)
         yield from _ease(character, name, self.amount, self.source)
 
 
@@ -119,6 +119,6 @@ class Downtime(Command, tag="downtime"):
         yield DowntimePassed(self.seasons, tuple(c.id for c in resting if not c.hidden))
         for character in play.characters():
             amount = self.seasons * (2 if character in resting else 1)
-            for name in sorted(character.conditions):
-                if character.conditions[name].severity:
+            for name, held in sorted(character.conditions.items()):
+                if held.severity or held.binds:
                     yield from _ease(character, name, amount)

@@ -2,17 +2,18 @@
 
 from typing import Annotated, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from ...core.commands import Access, Command
 from ...core.dice import TypedDice, fit
 from ...core.events import Events
-from ...core.names import Names, pick
+from ...core.names import Names
 from ...core.refusals import Malformed, Refusal
-from ...core.values import Amount, CharacterRef, EntryRef, Name, doc
+from ...core.values import MOST, Amount, CharacterRef, EntryRef, Name, doc
 from ..attempts import Penalty, SoloChallenge, Terms
-from ..conditions import ConditionName, another, check_room
+from ..conditions import ConditionName, another, check_room, condition_called, with_numbered
 from ..elements import ElementEvent
+from ..encounters.durations import Lasts, Rounds, duration, set_duration
 from ..foe_rolls import attack_in
 from ..outcomes import succeeds
 from ..rolls import ChallengeRolled, roll_in
@@ -29,7 +30,10 @@ class Restrained(ElementEvent, tag="restrained"):
 
     def evolve(self, character: Character) -> Character:
         restraint = Condition(self.severity, {}, {}, binds=self.element, difficulty=self.difficulty)
-        return replace(character, conditions={**character.conditions, self.condition: restraint})
+        return with_numbered(character, self.condition, restraint)
+
+    def upshot(self, names: Names) -> str:
+        return f"{names[self.character]}'s {self.condition}"  # later lines go by that name
 
     def narrate(self, names: Names) -> str:
         terms = f"Difficulty {self.difficulty}, Severity {self.severity}"
@@ -58,6 +62,8 @@ class Restrain(Command, tag="restrain"):
     result: Annotated[Difficulty | None, doc("A Result that nobody rolled, as a trap's")] = None
     severity: Annotated[Amount, doc("Its base. The excess over the Defense is added")] = 0
     name: Annotated[Name | None, doc("Such as Earth Restraint, if left out", word="called")] = None
+    rounds: Rounds = None
+    until: Lasts = None
 
     def decide(self, play: Play) -> Events:
         blow = self._blow(play)
@@ -66,14 +72,21 @@ class Restrain(Command, tag="restrain"):
             raise Malformed("Say who is restrained, and in which element.")
         target = play.table.standing(who) if who in play.table.foes else play.character(who)
         aimed = (who, element) == (blow.target, blow.element)
-        excess = _excess(target, element, blow.result, blow.defense if aimed else None)
+        defense = blow.defense if aimed else target.defense(element)
+        excess, timed = (
+            _excess(target, element, blow.result, defense),
+            duration(self.rounds, self.until),
+        )
         check_room(target.conditions, target.name)
         name = another(self.name or f"{element.title()} Restraint", target.conditions)
-        severity, difficulty = min(10_000, self.severity + excess), min(10_000, max(1, blow.result))
+        severity, difficulty = min(MOST, self.severity + excess), min(MOST, max(1, blow.result))
         if isinstance(target, Foe):
-            yield FoeConditionSet.on(target, name, FoeCondition(severity, element, difficulty))
+            yield FoeConditionSet.on(
+                target, name, FoeCondition(severity, element, difficulty, **asdict(timed))
+            )
         else:
             yield Restrained(who, element, name, severity, difficulty)
+            yield from set_duration(who, "conditions", name, timed)
         if self.entry:
             yield RestraintEarned(self.entry, secret=target.hidden)
 
@@ -92,8 +105,7 @@ class Restrain(Command, tag="restrain"):
         return _Blow(roll.result, roll.element, roll.foe, roll.difficulty)
 
 
-def _excess(target: Character | Foe, element: Element, result: int, met: int | None) -> int:
-    defense = target.defense(element) if met is None else met
+def _excess(target: Character | Foe, element: Element, result: int, defense: int | None) -> int:
     if defense is None:
         raise Refusal("not_a_success", f"{element.title()} is ineffective on {target.name}.")
     if result < defense:
@@ -126,7 +138,7 @@ class FreeAlly(SoloChallenge, tag="free_ally", kw_only=True):
             raise Malformed(f"Say which Restraint: {' or '.join(sorted(held))}.")
         if self.severity_dice is not None:
             fit((6,) * ally.circle, self.severity_dice)
-        name = pick(self.condition or next(iter(held)), held, "Restraint")
+        name = condition_called(self.condition or next(iter(held)), held, "Restraint")
         return name, held[name]
 
     def terms(self, play: Play) -> tuple[Element, Terms]:

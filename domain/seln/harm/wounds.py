@@ -2,15 +2,13 @@
 
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from ...core.dice import DiceFrom, Faces, Pool, TypedDice, shown
 from ...core.events import CharacterEvent, Events, Open
 from ...core.names import Names
 from ...core.refusals import Malformed
 from ...core.values import Amount, Name, doc
 from ..chakra import lock_chakra
-from ..conditions import another, check_room
+from ..conditions import another, check_room, with_numbered
 from ..elements import ElementEffect, ElementEvent
 from ..state import ATTRIBUTES, Character, Condition
 from ..table import Play
@@ -39,7 +37,10 @@ class WoundInflicted(ElementEvent, tag="wound_inflicted"):
 
     def evolve(self, character: Character) -> Character:
         wound = Condition(self.severity, {}, {self.element: 1}, halves=self.element)
-        return replace(character, conditions={**character.conditions, self.condition: wound})
+        return with_numbered(character, self.condition, wound)
+
+    def upshot(self, names: Names) -> str:
+        return f"{names[self.character]}'s {self.condition}"  # later lines go by that name
 
     def narrate(self, names: Names) -> str:
         effects = f"{self.element.title()} Broken, {ATTRIBUTES[self.element]} halved"

@@ -1,6 +1,7 @@
 """The bestiary: foes that are stated once, and summoned as often as needed."""
 
-from itertools import count, islice
+from itertools import count, islice, product
+from string import ascii_uppercase
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from ...core.commands import Access, Command
 from ...core.events import Events
 from ...core.names import Names, key, singular, slug, tidy
+from ...core.refusals import Malformed
 from ...core.values import Count, Name, doc
 from ...core.words import counted
 from ..foes import bring_in, check_plan, defenses_in_words
@@ -41,7 +43,7 @@ class PrepareFoe(FoePlan, Command, tag="prepare_foe"):
 
 
 class SummonFoe(Command, tag="summon_foe"):
-    """Bring in a foe from the bestiary. Copies are numbered."""
+    """Bring in a foe from the bestiary. Copies are numbered, and hidden ones lettered."""
 
     access = Access.STORYTELLER
     positional = "foe count"
@@ -55,8 +57,13 @@ class SummonFoe(Command, tag="summon_foe"):
     def decide(self, play: Play) -> Events:
         bestiary = play.table.prepared.foe
         plan = bestiary[plan_called(play, "foe", singular(self.foe, bestiary))]
-        plan = replace(plan, hidden=plan.hidden or self.hidden)
-        for copy, name in enumerate(self._names(play, plan), 1):
+        if key(plan.name) == key(f"{self.foe} {self.count}") != key(self.foe) and self.count > 1:
+            raise Malformed(
+                f'{self.count} could be a count, or part of the name: write "{plan.name}".'
+            )
+        names = self._hidden_names if plan.hidden or self.hidden else self._names
+        copies, plan = names(play, plan), replace(plan, hidden=plan.hidden or self.hidden)
+        for copy, name in enumerate(copies, 1):
             # An id does not hang on the number in the name, which a void may change.
             stem = "unseen" if plan.hidden else slug(plan.name)[:30]
             id = play.new_id(f"{stem} {copy}" if self.count > 1 else stem)
@@ -64,9 +71,21 @@ class SummonFoe(Command, tag="summon_foe"):
 
     def _names(self, play: Play, plan: FoePlan) -> list[str]:
         """Foes in view pass over no number for a hidden one, which would give it away."""
-        table = play.table if plan.hidden else play.table.conceal()
-        taken = {key(name) for name in table.things().values()}
+        taken = {key(name) for name in play.table.conceal().things().values()}
         first = 2 if key(plan.name) in taken else 1
         numbered = (f"{plan.name} {number}" for number in count(first))
         names = list(islice((name for name in numbered if key(name) not in taken), self.count))
         return [plan.name] if names == [f"{plan.name} 1"] else names
+
+    def _hidden_names(self, play: Play, plan: FoePlan) -> list[str]:
+        """So that no copy which comes into view meanwhile can take one. A boss is one of a kind."""
+        taken = {key(name) for name in play.table.things().values()}
+        if (
+            self.count == 1
+            and (plan.hidden or plan.boss or plan.hits > 1)
+            and key(plan.name) not in taken
+        ):
+            return [plan.name]
+        letters = (each for size in count(1) for each in product(ascii_uppercase, repeat=size))
+        names = (f"{plan.name} {''.join(each)}" for each in letters)
+        return list(islice((name for name in names if key(name) not in taken), self.count))

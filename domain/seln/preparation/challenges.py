@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from ...core.commands import Access, Command
 from ...core.events import Events
-from ...core.names import Names, match, tidy
+from ...core.names import Names, match, same, tidy
 from ...core.refusals import Malformed, Misnamed
 from ...core.values import Name, doc, without
 from ...core.words import listed
@@ -78,7 +78,8 @@ class AddLinks(Command, tag="add_links"):
 
     def decide(self, play: Play) -> Events:
         chains, plans = play.table.chains, play.table.prepared.chain
-        names = {name: name for name in plans} | {id: chain.name for id, chain in chains.items()}
+        names = {id: chain.name for id, chain in chains.items()}
+        names |= {name: name for name in plans if not same(name, names.values())}
         if not self.chain and len(names) != 1:
             options = " or ".join(names.values()) or "there is none yet"
             raise Misnamed("which_chain", f"Say which Chain: {options}.")

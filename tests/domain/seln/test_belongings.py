@@ -127,3 +127,15 @@ def test_a_house_rule_keeps_standard_results_to_the_storyteller(seln, ana):
 
     assert ana.refused("challenge", **standard)["code"] == "forbidden"
     assert "standard (8)" in seln.do("challenge", **standard)["text"]
+
+
+def test_giving_essence_is_not_taken_for_an_item(seln):
+    refused = seln.refused("give_item", character="Mei", name="essence")
+
+    assert "counter Mei essence +1" in refused["detail"]
+
+
+def test_one_heading_ends_at_the_next(seln):
+    seln.say("describe Mei path Ember Monk clan Heron")
+
+    assert (seln.sheet("Mei")["path"], seln.sheet("Mei")["clan"]) == ("Ember Monk", "Heron")

@@ -125,3 +125,19 @@ def test_more_of_it_can_show_and_the_scenes_end_ends_it(seln, ana, links):
     assert seln.call("get_history", value="Roof state")["changes"][0]["entry"] == seln.last
     seln.say("end scene")
     assert seln.state()["chains"] == []
+
+
+def test_a_link_that_would_be_open_at_once_cannot_be_hidden(seln):
+    links = [{"name": "Trap", "difficulty": 12, "hidden": True}]
+
+    assert "hidden difficulty" in seln.refused("create_chain", name="P", links=links)["detail"]
+
+
+def test_a_links_history_can_be_asked_for_after_its_chain_has_ended(seln):
+    began = seln.say("chain Vault links Wall earth vs 8")["number"]
+    seln.call("send_batch", ["take link Mei Wall dice 5 5", "end chain"])
+
+    history = seln.call("get_history", value=f"chains.vault_{began}.links.Wall.state")
+
+    assert [change["after"] for change in history["changes"]] == [None, "passed", "open"]
+    assert history["label"] == "Chains Vault Links Wall State"

@@ -143,3 +143,10 @@ def test_rounds_are_counted_off_and_each_duration_has_its_end(seln, fight):
     assert after("next round") == ["Cursed", "Shaken", "Soaked"]
     assert after("end encounter") == ["Cursed", "Soaked"]
     assert after("end scene") == ["Cursed"]
+
+
+def test_an_attack_on_a_hidden_character_stays_sealed_in_an_encounter(seln, ana):
+    seln.say("create Ghost hidden ki air 8 water 8 earth 8 fire 8")
+    seln.call("send_batch", ["foe Boss any 10 hits 3 attack 2d6", "start encounter"])
+
+    assert ana.entry(seln.say("foe attack Boss Ghost earth")["number"])["type"] == "sealed"

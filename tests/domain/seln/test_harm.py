@@ -136,3 +136,48 @@ def test_a_boss_can_be_restrained_and_its_severity_keeps_its_defense_hidden(seln
     assert seen == whole | {"severity": None}
     assert "Severity" not in ana.entry(seln.last)["text"]
     assert seln.say("cure warden net")["text"] == "Warden is free of Net."
+
+
+def severities(table, character="Mei"):
+    return {name: each["severity"] for name, each in table.sheet(character)["conditions"].items()}
+
+
+def test_a_void_of_one_wound_does_not_move_its_cure_to_another(seln):
+    first = seln.say("wound Mei fire 30")["number"]
+    seln.call("send_batch", ["wound Mei fire 80", "cure Mei Fire Wound"])
+
+    assert len(seln.refused("void", entry=first)["dependents"]) == 2
+    seln.do("void", entry=first, dependents="keep")
+
+    assert severities(seln) == {"2nd Fire Wound": 80}
+
+
+def test_a_wound_that_is_put_in_earlier_does_not_take_anothers_treatment(seln):
+    before = seln.last
+    seln.call("send_batch", ["wound Mei fire 30", "treat Mei Fire Wound 20"])
+
+    seln.say(f"insert {before} wound Mei fire 80 dependents keep")
+
+    assert severities(seln) == {"Fire Wound": 10, "2nd Fire Wound": 80}
+
+
+def test_an_attack_in_an_ineffective_element_restrains_nobody(seln):
+    seln.say("foe Boss any 10 hits 3 order earth fire")
+    miss, _ = seln.call(
+        "send_batch", ["attack Mei Boss fire dice 6 6", "attack Tao Boss earth dice 6 6 6"]
+    )["entries"]
+
+    assert seln.refused("restrain", entry=miss["number"])["code"] == "not_a_success"
+
+
+def test_a_restraint_ends_once_nothing_is_left_of_it(seln):
+    seln.say("restrain Mei earth result 10 severity 4")
+    disaster = seln.say("free Tao Mei dice 1 1 1 severity dice 6 6 6")["number"]
+    seln.say("free Tao Mei dice 4 4 3 severity dice 3 3 3")
+
+    seln.say(f"correct {disaster} wrong dice 3 3 3")
+    assert severities(seln) == {}
+
+    seln.say("restrain Mei earth result 8")
+    seln.say("downtime 1")
+    assert severities(seln) == {}

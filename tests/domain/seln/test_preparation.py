@@ -48,11 +48,19 @@ def test_hidden_copies_come_into_view_one_by_one_or_together(seln, ana):
     ambush = seln.say("summon Bandit 3 hidden")["number"]
     assert (ana.entry(ambush)["sealed"], names(ana)) == (True, [])
 
-    seln.say("reveal Bandit 2")
-    seln.say("dismiss Bandit 1")
-    assert names(ana) == ["Bandit 2"]
+    seln.say("reveal Bandit B")
+    seln.say("dismiss Bandit A")
+    seln.say("summon Bandit 2")  # which take no name that a hidden one has
+    assert names(ana) == ["Bandit B", "Bandit 1", "Bandit 2"]
     seln.say(f"reveal {ambush}")
-    assert names(ana) == ["Bandit 2", "Bandit 3"]
+    assert names(ana) == ["Bandit B", "Bandit C", "Bandit 1", "Bandit 2"]
+
+
+def test_a_number_that_ends_a_foes_name_is_not_taken_for_a_count(seln):
+    seln.say('prepare foe "Unit 7" any 9')
+
+    assert '"Unit 7"' in seln.refused("summon_foe", foe="Unit", count=7)["detail"]
+    assert seln.say('summon "Unit 7"')["text"].count("appears") == 1
 
 
 def test_a_void_that_renumbers_copies_leaves_what_happened_to_them(seln):
