@@ -44,6 +44,7 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
     ledger, dispatcher, metrics = gateway.ledger, Dispatcher(gateway), Metrics()
     watch, feeds = Watch(ledger), Feeds(dispatcher)
     watch.listeners.append(feeds.notify)
+    watch.erasure_listeners.append(feeds.end)
     metrics.streams.set_function(lambda: feeds.open)
     bridge = _bridge(settings, dispatcher, metrics) if settings.nats else None
 

@@ -1,4 +1,7 @@
-"""Noticing new entries: this process's as they commit, and other processes' by polling the log."""
+"""Noticing new entries: this process's as they commit, and other processes' by polling the log.
+
+Erasures are noticed by polling too.
+"""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping, Sequence
@@ -7,7 +10,7 @@ from typing import Any
 
 from ..services.engine.errors import Unavailable
 from ..services.engine.ledger import Ledger
-from ..services.engine.ports import Write
+from ..services.engine.ports import Erased, Write
 
 POLL = 0.2  # seconds
 PAGE = 500
@@ -41,6 +44,7 @@ class Watch:
 
     def __init__(self, ledger: Ledger) -> None:
         self.listeners: list[Callable[[LatestEntries], None]] = []
+        self.erasure_listeners: list[Callable[[Erased], None]] = [ledger.drop]
         self._ledger = ledger
         self._position = self._end = 0
 
@@ -70,17 +74,21 @@ class Watch:
         while True:
             await asyncio.sleep(POLL)
             with suppress(Unavailable):
-                if latest := await asyncio.to_thread(self._read):
+                latest, erased = await asyncio.to_thread(self._read)
+                if latest:
                     self._notify(latest)
+                for listener in self.erasure_listeners if erased else ():
+                    listener(erased)
 
-    def _read(self) -> LatestEntries:
+    def _read(self) -> tuple[LatestEntries, Erased]:
         store, latest = self._ledger.store, dict[str, int]()
         if (end := store.log_end()) == self._end:
-            return latest
+            return latest, Erased()
         # Discarding a failed import moves the log's end back, so resume from the last entry read.
         position = min(self._position, end)
         while position < end and (page := store.log(position, PAGE)):
             latest |= {logged.campaign: logged.entry.number for logged in page}
             position = page[-1].position
+        erased = store.erased(self._end)
         self._position, self._end = position, end
-        return latest
+        return latest, erased

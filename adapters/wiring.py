@@ -1,7 +1,9 @@
 """The one place where the parts are put together."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from ..services.engine.errors import Unavailable
 from ..services.engine.ledger import Ledger
 from ..services.engine.ports import World
 from ..services.playing.members import Admin
@@ -31,4 +33,6 @@ class Settings:
 def open_gateway(settings: Settings, *, create: bool = True, world: World | None = None) -> Gateway:
     """The API on a store, with no server. Close `gateway.ledger.store` when done."""
     ledger = Ledger(open_store(settings.store, create=create), world)
+    with suppress(Unavailable):  # the store is of use meanwhile, and a server tries again
+        ledger.store.scrub()  # in case an erasure was cut short
     return Gateway(ledger, Admin(ledger, settings.admin_token), RateLimit(settings.rate_limit))

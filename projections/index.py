@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import chain
 
+from ..domain.common.whispers import Whispered
 from ..domain.core.entries import Entry
 
 EVERY = "every"
 CONCERNED = "concerned"  # the entries that some later one is about
+THREW = "threw"  # those with dice. Release 1.0 did not post it, but only rolling commands threw
 Posting = tuple[str, int]
 
 
@@ -47,6 +49,10 @@ def _postings(entry: Entry) -> list[Posting]:
     terms += [f"character:{id}" for id in entry.names]
     terms += [f"event:{event.type()}" for event in entry.events]
     terms += [f"about:{earlier}" for earlier in concerns]
+    if entry.throws:
+        terms.append(THREW)
+    if whisper := entry.first(Whispered):
+        terms += [f"whisper:{member}" for member in (whisper.sender, *whisper.to)]
     outcomes = [(f"outcome:{v.outcome}", v.of or number) for v in entry.verdicts() if v.outcome]
     return [(t, number) for t in terms] + [(CONCERNED, n) for n in concerns] + outcomes
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..domain.core.entries import Entry, Sealed
 from ..domain.core.events import Event
-from ..domain.core.state import Campaign
+from ..domain.core.state import Campaign, Member
 
 
 def split(
@@ -22,7 +22,8 @@ def split(
     if entry.events and not events:
         # Whatever is sealed, the table must see the very same thing.
         header = entry.number, "sealed", entry.time, entry.by, entry.session, entry.scene
-        sealed = Entry(*header, (Sealed(),), sealed=True)
+        by_a_player = Member(entry.by, "player") in after.facts.members.values()
+        sealed = Entry(*header, (Sealed(entry.by) if by_a_player else Sealed(),), sealed=True)
         whole = replace(entry, names=names, unseen=tuple(names), sealed=True)
         return replace(whole, commitments=(), secrets=()), sealed
     mentioned = set(_mentions(events))

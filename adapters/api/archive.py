@@ -1,4 +1,4 @@
-"""Routes that take a campaign out of the store, check it, and bring one in."""
+"""Routes that take a campaign out of the store, check it, bring one in, and erase one."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +10,7 @@ from ...domain.core.values import Name, Value, doc
 from ...projections.spreadsheet import spreadsheet
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
-from ...services.archiving import copying, export, verify
+from ...services.archiving import copying, erasing, export, verify
 from ...services.archiving.copy_keys import CopyKey
 from ...services.auditing import audit, recap, statistics
 from ...services.engine import hashing
@@ -32,6 +32,10 @@ class Noted(Value):
 
 class Renamed(Value):
     name: Annotated[Name | None, doc("Another name for the campaign")] = None
+
+
+class Confirmed(Value):
+    confirm: Annotated[str | None, doc("The campaign's id, once more")] = None
 
 
 class WhichSession(Value):
@@ -138,6 +142,21 @@ def fork_campaign(call: Call[Nothing, copying.NewFork]) -> object:
     Other members have no token for it until theirs is reissued.
     """
     return copying.fork(call.ledger, call.seat, call.body, _copy_key(call, lambda: call.body))
+
+
+@route(
+    "DELETE",
+    C,
+    Who.KEEPER,
+    query=Confirmed,
+    reply=erasing.Erasure,
+    lengthy=True,
+    counts_as="command",
+)
+def erase_campaign(call: Call[Confirmed, Nothing]) -> object:
+    """Remove a campaign from the store and from the NATS streams, for good. Export it first."""
+    campaign, token = call.request.path["campaign"], call.request.caller.token
+    return erasing.erase(call.ledger, campaign, call.query.confirm, token)
 
 
 def _copy_key(call: Call[Any, Any], asked: Callable[[], object]) -> CopyKey | None:

@@ -7,6 +7,7 @@ from typing import IO, Any, TypedDict, cast
 
 import msgspec
 
+from ...domain.common.travelling import CharacterDocument
 from ...domain.core.commands import Command
 from ...domain.core.refusals import Malformed
 from ...services.engine.seats import Caller
@@ -14,6 +15,7 @@ from .replies import UnknownCommand
 from .routes import Request, Route
 
 Order = Command | Mapping[str, Any] | str  # a struct, its JSON, or a line of shorthand
+Document = CharacterDocument | Mapping[str, Any]  # an exported character, or its JSON
 Point = int | str | datetime  # an entry, `session:2`, `scene:2.3`, `bookmark:TITLE` or a time
 
 
@@ -65,6 +67,11 @@ def batch_of(commands: Iterable[Order]) -> list[object]:
     if isinstance(cast("object", commands), str | Mapping | Command):
         raise TypeError("A batch is a list of commands. For one command, use send.")
     return [body_of(command) for command in commands]
+
+
+def importing(document: Document, name: str | None, player: str | None) -> list[Order]:
+    """As a batch, whose body may be as long as the fullest sheet."""
+    return [{"type": "import_character", "document": document, "name": name, "player": player}]
 
 
 def include(changes: bool) -> str | None:

@@ -1,5 +1,6 @@
 """Routes for campaigns as a whole, and for their sheets at any point."""
 
+from ...domain.common.travelling import CharacterDocument
 from ...domain.core.state import Identity
 from ...domain.core.values import Value
 from ...projections.sheets import Overview
@@ -63,6 +64,12 @@ def get_campaign(call: Call[At, Nothing]) -> object:
 def get_sheet(call: Call[At, Nothing]) -> object:
     """One character's sheet, by name or id."""
     return replay.sheet(call.seat, call.request.path["character"], call.query.at)
+
+
+@route("GET", C + "/characters/{character}/export", Who.MEMBER, query=At, reply=CharacterDocument)
+def export_character(call: Call[At, Nothing]) -> object:
+    """One character as a document, for the command `import_character` in another campaign."""
+    return replay.document(call.seat, call.request.path["character"], call.query.at)
 
 
 @route(

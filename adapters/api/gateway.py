@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...domain.core.refusals import Forbidden, Malformed
+from ...services.archiving.erasing import has_erased
 from ...services.engine.decoding import parse_json, read
 from ...services.engine.errors import TooLarge, Unauthenticated, Unfinished
 from ...services.engine.ledger import Draft, Ledger
@@ -81,16 +82,25 @@ class Gateway:
             if not (caller.operator or self.admin.accepts(caller.token or "")):
                 raise Unauthenticated("That takes the admin token.")
             return None
+        if route.who is Who.KEEPER and self._keeps_without_a_seat(request):
+            return None
         if request.query.get("view") == "table":
             caller = replace(caller, table_view=True)
         seated = seat(load(request.path["campaign"]), caller)
-        if route.who is Who.STORYTELLER:
+        if route.who in (Who.STORYTELLER, Who.KEEPER):
             seated.require_storyteller()
         if route.who is Who.ACTOR and seated.member.role == "spectator":
             raise Forbidden("A spectator only reads.")
         if route.who is Who.ACTOR and seated.member.role == "bot":
             raise Forbidden("A bot acts only for a player: send On-Behalf-Of.")
         return seated
+
+    def _keeps_without_a_seat(self, request: Request) -> bool:
+        caller, campaign = request.caller, request.path["campaign"]
+        if caller.operator:
+            return caller.member is None and caller.on_behalf_of is None
+        token = caller.token or ""
+        return self.admin.accepts(token) or has_erased(self.ledger.store, campaign, token)
 
     def recognizes(self, request: Request) -> bool:
         """Whether its token was a member's when last seen. It reads nothing, and so is quick."""

@@ -1,9 +1,10 @@
-"""Routes for a campaign's members and their tokens."""
+"""Routes for a campaign's members, their tokens and their whispers."""
 
 from ...domain.core.access import may_send
 from ...domain.core.values import Value
-from ...services.playing import members
-from ...services.playing.members import Invitation, MemberSheet, NewMember
+from ...services.auditing import whispers
+from ...services.playing import forgetting, members
+from ...services.playing.members import Invitation, MemberChange, MemberSheet, NewMember
 from .routes import C, Call, Nothing, Who, route
 
 
@@ -29,6 +30,15 @@ def who_am_i(call: Call[Nothing, Nothing]) -> object:
     commands = [name for name, kind in kinds if may_send(seat.member, kind, rules)]
     view = "storyteller" if seat.sees_all else "table"
     return Me(me.id, me.name, me.role, me.external_id, me.active, view, own, commands)
+
+
+@route("GET", C + "/whispers", Who.MEMBER, query=whispers.WhichWhispers, reply=whispers.Whispers)
+def list_whispers(call: Call[whispers.WhichWhispers, Nothing]) -> object:
+    """The whispers that the caller sent or was sent. A Storyteller gets all, and `view=table` none.
+
+    To get them live, ask with `after` whenever the stream brings a sealed entry or an amendment.
+    """
+    return whispers.whispers(call.seat, call.query)
 
 
 @route("GET", C + "/members", Who.MEMBER, reply=Members)
@@ -68,3 +78,31 @@ def reissue_token(call: Call[Nothing, Nothing]) -> object:
 def revoke_token(call: Call[Nothing, Nothing]) -> object:
     """Shut a member out. Their entries stay, and so does their name."""
     return members.revoke(call.draft, call.seat, call.request.path["member"])
+
+
+@route(
+    "PATCH", C + "/members/{member}", Who.MEMBER, body=MemberChange, reply=MemberSheet, writes=True
+)
+def change_member(call: Call[Nothing, MemberChange]) -> object:
+    """Change a member's name or external id. Old entries then show the new name.
+
+    It is for a Storyteller, except that a player can change their own name.
+    """
+    return members.change(call.draft, call.seat, call.request.path["member"], call.body)
+
+
+@route(
+    "POST",
+    C + "/members/{member}/forget",
+    Who.MEMBER,
+    reply=forgetting.Forgotten,
+    lengthy=True,
+    counts_as="command",
+)
+def forget_member(call: Call[Nothing, Nothing]) -> object:
+    """End a member's token, and remove their name and external id. Their entries stay.
+
+    It is for a Storyteller, or for that member. The name is given whole.
+    """
+    caller, who = call.request.caller, call.request.path["member"]
+    return forgetting.forget(call.ledger, call.seat.loaded.id, caller, who)

@@ -18,6 +18,7 @@ B = TypeVar("B")
 
 C = "/campaigns/{campaign}"
 LARGEST_BODY = 64 * 1024
+WITH_A_BODY = "POST", "PATCH"
 
 
 class Who(StrEnum):
@@ -26,6 +27,7 @@ class Who(StrEnum):
     MEMBER = "member"
     ACTOR = "actor"  # a Storyteller or a player, or a bot for a player; each command says which
     STORYTELLER = "storyteller"
+    KEEPER = "keeper"  # a Storyteller or the admin
 
 
 class Nothing(Value):

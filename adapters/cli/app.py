@@ -14,9 +14,14 @@ COMMANDS = {
     "Get started": {
         "demo": "demo",
         "campaigns": "new campaigns",
-        "members": "members invite reissue revoke",
+        "members": "members invite reissue revoke change-member",
     },
-    "Play": {"sending": "do commands odds", "sheets": "sheet", "typed": "play roster bestiary"},
+    "Play": {
+        "sending": "do commands odds",
+        "sheets": "sheet",
+        "whispers": "whispers",
+        "typed": "play roster bestiary",
+    },
     "Read the record": {
         "record": "log show",
         "why": "why",
@@ -24,7 +29,12 @@ COMMANDS = {
         "replay": "replay",
     },
     "Find a mistake": {"mend": "flags trace what-if"},
-    "Check and share": {"reports": "stats verify recap", "copies": "export import fork"},
+    "Check and share": {
+        "reports": "stats verify recap",
+        "copies": "export import fork",
+        "travelling": "export-character import-character",
+    },
+    "Remove for good": {"removing": "forget erase"},
     "Operate": {"serve": "serve relay", "operate": "backup restore rebuild"},
 }
 _HOMES = {

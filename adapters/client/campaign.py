@@ -4,6 +4,9 @@ from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from typing import Any, TypeVar, Unpack
 
+from msgspec import UNSET, UnsetType
+
+from ...domain.common.travelling import CharacterDocument
 from ...domain.common.void import Choice
 from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
@@ -12,18 +15,32 @@ from ...projections.audit import AuditEntry
 from ...projections.fold import Projection
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
+from ...services.archiving.erasing import Erasure
 from ...services.auditing.audit import LARGEST_PAGE, Page
 from ...services.auditing.points import Mark
 from ...services.auditing.replay import Difference
 from ...services.auditing.tracing import Trace
 from ...services.auditing.what_if import WhatIf
+from ...services.auditing.whispers import Whispers, WhisperSheet
 from ...services.auditing.why import ValueHistory
-from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
+from ...services.playing.forgetting import Forgotten
+from ...services.playing.members import Invitation, MemberChange, MemberSheet, OpenedCampaign
 from ..api.audit import KnownNames
-from ..api.calling import Filters, Order, Point, batch_of, body_of, include, written
+from ..api.calling import (
+    Document,
+    Filters,
+    Order,
+    Point,
+    batch_of,
+    body_of,
+    importing,
+    include,
+    written,
+)
 from ..api.campaigns import Timeline
 from ..api.members import Me, Members
 from ..api.play import Entries, Parsed
+from ..api.replies import Reader
 from .following import follow
 from .requester import Requester
 
@@ -192,6 +209,51 @@ class Campaign(Requester):
     async def revoke(self, member: str) -> MemberSheet:
         return await self._change("revoke_token", MemberSheet, member=member)
 
+    async def change_member(
+        self,
+        member: str,
+        *,
+        name: str | UnsetType = UNSET,
+        external_id: str | UnsetType | None = UNSET,
+    ) -> MemberSheet:
+        """What is left out stays as it is. An `external_id` of None removes it."""
+        body = MemberChange(name, external_id)
+        return await self._change("change_member", MemberSheet, body, member=member)
+
+    async def forget(self, member: str) -> Forgotten:
+        """End a member's token, and remove their name and external id. Their entries stay."""
+        return await self._change("forget_member", Forgotten, member=member)
+
+    async def whispers(
+        self, *, after: int = 0, at: Point | None = None
+    ) -> AsyncGenerator[WhisperSheet]:
+        """Those that this member sent or was sent, oldest first. A Storyteller gets all."""
+        query: dict[str, Any] = {"after": after, "at": written(at)}
+        while query["after"] is not None:
+            page = await self._read("list_whispers", Whispers, **query)
+            for whisper in page.whispers:
+                yield whisper
+            query["after"] = page.next
+
+    # Moving a character
+
+    async def export_character(
+        self, character: str, *, at: Point | None = None
+    ) -> CharacterDocument:
+        asked = {"character": character, "at": written(at)}
+        return await self._read("export_character", CharacterDocument, None, **asked)
+
+    async def import_character(
+        self,
+        document: Document,
+        *,
+        name: str | None = None,
+        player: str | None = None,
+        key: str | None = None,
+    ) -> AuditEntry:
+        """Bring in a character that was exported from another campaign of this game."""
+        return (await self.batch(importing(document, name, player), key=key))[0]
+
     # The record as a whole
 
     async def statistics(
@@ -226,6 +288,12 @@ class Campaign(Requester):
         return await self._record(
             "fork_campaign", OpenedCampaign, {"at": written(at), "name": name}, key, None
         )
+
+    async def erase(self, *, confirm: str) -> Erasure:
+        """Remove the campaign for good, if `confirm` is its id. `export` it first."""
+        # With no reading of the state first, which the admin may not, and a damaged one cannot.
+        reply = await self._wire.call(self._ask("erase_campaign", confirm=confirm))
+        return Reader().read(reply, Erasure)
 
     async def _spelt(self, command: Order) -> object:
         return body_of(await self.parse(command) if isinstance(command, str) else command)

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import httpx
 
+from ...services.archiving.erasing import Erasure
 from ...services.engine.codec import encode
 from ...services.playing.members import OpenedCampaign
 from ..api.campaigns import Campaigns, Listed
@@ -28,8 +29,8 @@ _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=20, keepa
 class Client:
     """Use it in `async with`, or call `aclose`. Its campaigns share its connections.
 
-    `admin_token` is needed only to create, list and import campaigns. Give an `http` client of
-    your own for a proxy or a private certificate authority; it stays yours to close.
+    `admin_token` is needed only to create, list, import and erase campaigns. Give an `http` client
+    of your own for a proxy or a private certificate authority; it stays yours to close.
     """
 
     def __init__(
@@ -98,6 +99,10 @@ class Client:
         return await self._call(
             replace(ask, key=key or uuid4().hex, repeatable=True), OpenedCampaign
         )
+
+    async def erase_campaign(self, id: str) -> Erasure:
+        """Remove a campaign for good, as the admin. It takes the whole id."""
+        return await self.campaign(id, self._admin_token).erase(confirm=id)
 
     async def _call(self, ask: Ask, reply: type[T]) -> T:
         return Reader().read(await self._wire.call(ask), reply)

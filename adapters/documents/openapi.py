@@ -8,7 +8,7 @@ from http import HTTPStatus
 from ...domain.core.values import without
 from ..api.problems import MEDIA_TYPE
 from ..api.registry import ROUTES
-from ..api.routes import C, Nothing, Route, Who
+from ..api.routes import WITH_A_BODY, C, Nothing, Route, Who
 from .catalogue import Catalogue
 from .outlines import Json, definition
 from .shared import JSON, STREAM, Problem, body_of, headers_of, info
@@ -19,7 +19,9 @@ _WHO = {
     Who.MEMBER: "For any member.",
     Who.ACTOR: "For a Storyteller, a player, or a bot on behalf of a player.",
     Who.STORYTELLER: "For a Storyteller.",
+    Who.KEEPER: "For a Storyteller, or the admin.",
 }
+_TOKENS = {Who.ANYONE: [], Who.ADMIN: ["admin"], Who.KEEPER: ["member", "admin"]}
 _PARTS = {
     "campaign": "The campaign's id",
     "character": "A character's name or id",
@@ -70,14 +72,13 @@ def openapi() -> Json:
 
 def _operation(route: Route, catalogue: Catalogue) -> Json:
     summary, _, more = (inspect.getdoc(route.run) or "").partition("\n\n")
-    token = "admin" if route.who is Who.ADMIN else "member"
     problems = {str(s): {"$ref": f"#/components/responses/{_PROBLEMS[s][0]}"} for s in _fail(route)}
     operation: Json = {
         "operationId": route.name,
         "tags": [route.run.__module__.rpartition(".")[2]],
         "summary": " ".join(summary.split()),
         "description": f"{_WHO[route.who]}\n\n{more}".strip(),
-        "security": [] if route.who is Who.ANYONE else [{token: []}],
+        "security": [{token: []} for token in _TOKENS.get(route.who, ["member"])],
         "parameters": [*_path(route), *_query(route), *_headers(route)],
         "responses": {str(route.status): _reply(route, catalogue), **problems},
     }
@@ -148,7 +149,7 @@ def _fail(route: Route) -> list[int]:
         statuses |= {404}
     if route.path.startswith(C):
         statuses |= {403, 409, 422}
-    if route.method == "POST":
+    if route.method in WITH_A_BODY:
         statuses |= {409, 413, 422}
     return sorted(statuses)
 

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from ...domain.core.refusals import Refusal
 from ...services.engine.errors import Fault, TooFast
 from ...services.engine.loaded_campaign import LoadedCampaign
+from ...services.engine.ports import Erased
 from ..api.dispatcher import Dispatcher
 from ..api.live import Following, Frames, follow_entries, frames
 from ..api.routes import Request
@@ -34,6 +35,7 @@ class _Feed:
 
     tokens: Counter[str | None] = field(default_factory=Counter[str | None])
     latest: int = 0
+    erased: bool = False
     moved: asyncio.Event = field(default_factory=asyncio.Event)
 
     def wake(self) -> None:
@@ -54,6 +56,13 @@ class Feeds:
         for campaign, number in latest.items():
             if (feed := self._feeds.get(campaign)) and number > feed.latest:
                 feed.latest = number
+                feed.wake()
+
+    def end(self, erased: Erased) -> None:
+        """End the streams of campaigns that have been erased."""
+        for campaign, feed in self._feeds.items():
+            if campaign in erased:
+                feed.erased = True
                 feed.wake()
 
     def close(self) -> None:
@@ -101,7 +110,7 @@ class Feeds:
         yield page.data or COMMENT
         # An error only ends the stream. The client gets it as a problem when it reconnects.
         with suppress(Refusal, Fault):
-            while not self._closed:
+            while not (self._closed or feed.erased):
                 if page.last >= max(loaded.number, feed.latest):
                     if not await within(HEARTBEAT, feed.moved):
                         yield COMMENT

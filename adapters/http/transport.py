@@ -21,7 +21,7 @@ from ...services.engine.codec import encode
 from ..api import problems
 from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
-from ..api.routes import Download, Request, Route
+from ..api.routes import WITH_A_BODY, Download, Request, Route
 from ..api.wire import caller_of, key_of, query_of
 
 HttpRequest = litestar.Request[Any, Any, Any]
@@ -91,7 +91,7 @@ def request_of(scope: Scope, headers: Mapping[str, str]) -> Request:
 
 
 async def _body(route: Route, headers: Mapping[str, str], receive: Receive) -> AsyncIterator[bytes]:
-    if route.method != "POST":
+    if route.method not in WITH_A_BODY:
         return
     declared, size, more = headers.get("content-length", ""), 0, True
     check_size(route, int(declared) if declared.isdecimal() else 0)

@@ -4,9 +4,10 @@ from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, Unpack, cast
 
-from msgspec import structs
+from msgspec import UNSET, UnsetType, structs
 from typing_extensions import TypeVar
 
+from ...domain.common.travelling import CharacterDocument
 from ...domain.common.void import Choice
 from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
@@ -15,16 +16,29 @@ from ...projections.audit import AuditEntry
 from ...projections.fold import Projection
 from ...projections.statistics import Statistics
 from ...projections.verification import Verification
+from ...services.archiving.erasing import Erasure
 from ...services.auditing.audit import LARGEST_PAGE, Page
 from ...services.auditing.points import Mark
 from ...services.auditing.replay import Difference
 from ...services.auditing.tracing import Trace
 from ...services.auditing.what_if import WhatIf
+from ...services.auditing.whispers import Whispers, WhisperSheet
 from ...services.auditing.why import ValueHistory
 from ...services.engine.seats import Caller, seat
-from ...services.playing.members import Invitation, MemberSheet, OpenedCampaign
+from ...services.playing.forgetting import Forgotten
+from ...services.playing.members import Invitation, MemberChange, MemberSheet, OpenedCampaign
 from ..api.audit import KnownNames
-from ..api.calling import Filters, Order, Point, batch_of, body_of, include, written
+from ..api.calling import (
+    Document,
+    Filters,
+    Order,
+    Point,
+    batch_of,
+    body_of,
+    importing,
+    include,
+    written,
+)
 from ..api.campaigns import Timeline
 from ..api.live import require_reached
 from ..api.members import Me, Members
@@ -218,6 +232,48 @@ class Campaign(Generic[SheetT]):
     def revoke(self, member: str) -> MemberSheet:
         return self._call("revoke_token", MemberSheet, member=member)
 
+    def change_member(
+        self,
+        member: str,
+        *,
+        name: str | UnsetType = UNSET,
+        external_id: str | UnsetType | None = UNSET,
+    ) -> MemberSheet:
+        """What is left out stays as it is. An `external_id` of None removes it."""
+        return self._call(
+            "change_member", MemberSheet, MemberChange(name, external_id), member=member
+        )
+
+    def forget(self, member: str) -> Forgotten:
+        """End a member's token, and remove their name and external id. Their entries stay."""
+        return self._call("forget_member", Forgotten, member=member)
+
+    def whispers(self, *, after: int = 0, at: Point | None = None) -> Generator[WhisperSheet]:
+        """Those that this member sent or was sent, oldest first. A Storyteller gets all."""
+        query: dict[str, Any] = {"after": after, "at": written(at)}
+        while query["after"] is not None:
+            page = self._call("list_whispers", Whispers, **query)
+            yield from page.whispers
+            query["after"] = page.next
+
+    # Moving a character
+
+    def export_character(self, character: str, *, at: Point | None = None) -> CharacterDocument:
+        return self._call(
+            "export_character", CharacterDocument, character=character, at=written(at)
+        )
+
+    def import_character(
+        self,
+        document: Document,
+        *,
+        name: str | None = None,
+        player: str | None = None,
+        key: str | None = None,
+    ) -> AuditEntry:
+        """Bring in a character that was exported from another campaign of this game."""
+        return self.batch(importing(document, name, player), key=key)[0]
+
     # The record as a whole
 
     def statistics(self, *, session: int | None = None, character: str | None = None) -> Statistics:
@@ -251,6 +307,10 @@ class Campaign(Generic[SheetT]):
         opened = self._call("fork_campaign", OpenedCampaign, new, key=key)
         fork = join(self._connection, opened.id, token=opened.token)
         return fork.table_view() if self._caller.table_view else fork
+
+    def erase(self, *, confirm: str) -> Erasure:
+        """Remove the campaign for good, if `confirm` is its id. `export` it first."""
+        return self._call("erase_campaign", Erasure, confirm=confirm)
 
     def _spelt(self, command: Order) -> object:
         return body_of(self.parse(command) if isinstance(command, str) else command)

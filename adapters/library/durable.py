@@ -35,6 +35,9 @@ class DurableProjection:
 
     `evolve` changes them for one entry, as it was when recorded. Raise `version` when it comes
     to do otherwise: tables that an earlier one filled are then refused until they are rebuilt.
+
+    `erase` removes the rows of a campaign that has been erased, given its id. Without it, the
+    tables are then emptied and filled again from the campaigns that remain.
     """
 
     name: str
@@ -43,6 +46,7 @@ class DurableProjection:
     evolve: Callable[[Sql, Moment, AuditEntry], object]
     view: Literal["table", "storyteller"] = "table"
     version: int = 1
+    erase: Callable[[Sql, str], object] | None = None
 
     def __post_init__(self) -> None:
         if self.view not in ("table", "storyteller"):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import IO, Any, Literal, Self, TypeVar, overload
 
 from ...domain.seln.state import Sheet
+from ...services.archiving.erasing import Erasure
 from ...services.archiving.temporary import temporary_file
 from ...services.playing.members import OpenedCampaign
 from ..api.campaigns import Campaigns, Listed
@@ -123,6 +124,10 @@ class Ledger:
                 "import_campaign", OpenedCampaign, upload=upload, key=key, name=name
             )
         return join(self._connection, opened.id, token=opened.token)
+
+    def erase_campaign(self, id: str) -> Erasure:
+        """Remove a campaign for good, even one that cannot be opened. It takes the whole id."""
+        return self._call("erase_campaign", Erasure, campaign=id, confirm=id)
 
     # Durable projections. `into` is where their tables are: not the store, but of either kind.
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from eventsourcing.persistence import PersistenceError
 
 from ...domain.core.entries import Record
-from ...domain.core.refusals import Conflict
+from ...domain.core.refusals import Conflict, Refusal
 from ...domain.core.values import plain
 from ...projections.audit import AuditEntry, audit_entry
 from ...services.engine.history import Past
+from ...services.engine.ports import Erased
 from ..api.problems import Problem, problem
 from ..api.replies import Reader
 from ..store.database import Sql, cause
@@ -30,10 +31,13 @@ _BOOKKEEPING = (
     " PRIMARY KEY (name, campaign))",
 )
 _PROGRESS = "SELECT entry, hash FROM kiledger_progress WHERE name = ? AND campaign = ?"
+_ALL_PROGRESS = "SELECT campaign, entry, hash FROM kiledger_progress WHERE name = ?"
+_DROP_PROGRESS = "DELETE FROM kiledger_progress WHERE name = ? AND campaign = ?"
 _KEEP_PROGRESS = (
     "INSERT INTO kiledger_progress VALUES (?, ?, ?, ?)"
     " ON CONFLICT (name, campaign) DO UPDATE SET entry = excluded.entry, hash = excluded.hash"
 )
+_OTHER_LOG = "was built from another store, or from this one before it was restored"
 
 
 class _Step(NamedTuple):
@@ -60,7 +64,7 @@ def projecting(
 
 
 class Projector:
-    """It keeps nothing between transactions, so any number can run, and any can be killed."""
+    """It relies on nothing between transactions, so any number can run, and any can be killed."""
 
     def __init__(
         self, connection: Connection, projection: DurableProjection, database: TrackedDatabase
@@ -69,6 +73,7 @@ class Projector:
         self._ledger, self._name = connection.gateway.ledger, projection.name
         tables, view, version = dict(projection.tables), projection.view, projection.version
         self._definition = {"tables": tables, "view": view, "version": version}
+        self._erased_to = 0  # the position of the last erasure that it knows to be dealt with
 
     def prepare(self, *, anew: bool = False) -> None:
         """Make its tables if it has none or, `anew`, in place of those that it has."""
@@ -82,9 +87,8 @@ class Projector:
                 sql.rows(f"DROP TABLE IF EXISTS {table}")
             for table, columns in self._projection.tables.items():
                 sql.rows(f"CREATE TABLE {table} ({columns})")
-            transaction.forget(self._name)
-            for table in ("kiledger_progress", "kiledger_projections"):
-                sql.rows(f"DELETE FROM {table} WHERE name = ?", self._name)
+            self._start_over(transaction)
+            sql.rows("DELETE FROM kiledger_projections WHERE name = ?", self._name)
             definition = json.dumps(self._definition)
             sql.rows("INSERT INTO kiledger_projections VALUES (?, ?)", self._name, definition)
 
@@ -92,14 +96,64 @@ class Projector:
         """Project the entries that it has not had yet, and say how many there were."""
         total = 0
         while True:
-            with self._connection.using(), self._database.transaction() as transaction:
-                total += (count := self._advance(transaction))
-            if count < BATCH:
+            with self._connection.using():
+                count = self._batch()
+            total += count or 0
+            if count is not None and count < BATCH:
                 return total
+
+    def _batch(self) -> int | None:
+        """How many entries one transaction projected. None if an erasure came into it."""
+        store, erased = self._ledger.store, Erased(position=self._erased_to)
+        try:
+            with self._database.transaction() as transaction:
+                self._check_definition(transaction.sql)
+                erased = store.erased(self._erased_to)
+                count = None if self._erase(transaction, erased) else self._advance(transaction)
+        except (Refusal, Problem):
+            if not store.erased(erased.position):
+                raise
+            return None  # what it was reading may have gone meanwhile
+        self._erased_to = erased.position
+        return count
+
+    def _erase(self, transaction: Transaction, erased: Erased) -> bool:
+        """Remove what it has of these campaigns, and say whether it had anything."""
+        sql, position = transaction.sql, transaction.position(self._name)
+        progress = sql.rows(_ALL_PROGRESS, self._name) if erased else []
+        if not (gone := [id for id, _, _ in progress if id in erased]):
+            return False
+        if (erase := self._projection.erase) is None:
+            for table in reversed([*self._projection.tables]):
+                sql.rows(f"DELETE FROM {table}")
+            self._start_over(transaction)
+            return True
+        for id in gone:
+            erase(sql, id)
+            sql.rows(_DROP_PROGRESS, self._name, id)
+        # The entry that it had got to may be gone, so it steps back to the last that is not.
+        places = [self._position_of(*row) for row in progress if row[0] not in erased]
+        passed = sorted((place for place in places if place <= position), reverse=True)
+        transaction.forget(self._name)
+        if last := next((place for place in passed if self._is_same_log(sql, place)), None):
+            transaction.track(self._name, last)
+        return True
+
+    def _position_of(self, campaign: str, number: int, hash: str) -> int:
+        store = self._ledger.store
+        same = [entry.hash for entry in store.entries(campaign, number - 1, 1)] == [hash]
+        if not (position := same and store.position(campaign, number)):
+            raise self._needs_rebuild(_OTHER_LOG)
+        return position
+
+    def _start_over(self, transaction: Transaction) -> None:
+        transaction.forget(self._name)
+        transaction.sql.rows("DELETE FROM kiledger_progress WHERE name = ?", self._name)
 
     def _advance(self, transaction: Transaction) -> int:
         sql, position = transaction.sql, transaction.position(self._name)
-        self._check(sql, position)
+        if position and not self._is_same_log(sql, position):
+            raise self._needs_rebuild(_OTHER_LOG)
         steps = list(islice(self._steps(sql, position), BATCH))
         for campaign, entry, _ in steps:
             try:
@@ -135,14 +189,12 @@ class Projector:
                 yield _Step(campaigns[id], reader.read(plain(audited), AuditEntry), position)
             done[id] = last
 
-    def _check(self, sql: Sql, position: int) -> None:
+    def _check_definition(self, sql: Sql) -> None:
         if self._built(sql) != self._definition:
-            why = "was built with other tables, or in another view or version"
-        elif position and not self._is_same_log(sql, position):
-            why = "was built from another store, or from this one before it was restored"
-        else:
-            return
-        raise Conflict("needs_rebuild", f"The projection {self._name} {why}. Rebuild it.")
+            raise self._needs_rebuild("was built with other tables, or in another view or version")
+
+    def _needs_rebuild(self, why: str) -> Conflict:
+        return Conflict("needs_rebuild", f"The projection {self._name} {why}. Rebuild it.")
 
     def _is_same_log(self, sql: Sql, position: int) -> bool:
         """Whether the store has, at a position, the very entry that was projected from there."""

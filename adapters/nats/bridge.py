@@ -30,6 +30,7 @@ class NatsBridge:
     @asynccontextmanager
     async def running(self, watch: Watch) -> AsyncGenerator[None]:
         watch.listeners += [relay.wake for relay in self.relays]
+        watch.erasure_listeners += [relay.look_now for relay in self.relays]
         async with in_background(self._broker.stay_connected(self._working)):
             yield
             await self._answering.aclose()

@@ -154,7 +154,8 @@ class Outbox:
         except Unavailable:
             raise
         except Exception:
-            if logged.position not in self.damaged:
+            erased = self._store.erased_by(campaign) is not None  # since the page was read
+            if not erased and logged.position not in self.damaged:
                 self.damaged.add(logged.position)
                 where = {"campaign": campaign, "entry": stored.number, "view": self._view}
                 log.exception("the relay passed over a damaged entry", extra=where)

@@ -57,6 +57,15 @@ class _Written(msgspec.Struct):
     behind: dict[str, _Mark]
 
 
+def campaigns_in(header: str) -> list[str]:
+    """Those by whose entries a header marks its places."""
+    try:
+        written = msgspec.json.decode(header, type=_Written)
+    except msgspec.DecodeError:
+        return []
+    return [campaign for campaign, _, _ in (written.reached, *written.behind.values())]
+
+
 class Headers:
     """Positions as header values, and back."""
 

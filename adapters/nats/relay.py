@@ -9,7 +9,7 @@ import asyncio
 import logging
 import random
 import time
-from typing import Literal
+from typing import Literal, NoReturn
 
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
@@ -22,7 +22,8 @@ from ...services.engine.ports import Store
 from ..watch import within
 from .messages import Message, MessageId
 from .outbox import Halted, Outbox
-from .progress import HEADER, Position
+from .progress import HEADER, Position, campaigns_in
+from .purging import purge
 from .streams import open_stream, reset_stream
 from .subjects import STREAMS, View, all_events
 
@@ -55,6 +56,8 @@ class Relay:
         self._place: Position | None = None
         self._next_look = 0.0
         self._extent = 0, 0  # the stream's last sequence and its length, as this relay left it
+        self._purged_to = 0  # the position in the log of the last erasure that it has dealt with
+        self._store = store
 
     @property
     def lag(self) -> float:
@@ -67,9 +70,13 @@ class Relay:
             self._behind_since = self._behind_since or self._woken_at
             self._woken.set()
 
+    def look_now(self, _: object = None) -> None:
+        self._next_look = 0.0
+        self.wake()
+
     async def run(self, client: Client) -> None:
         """Relay for as long as this connection lasts."""
-        self.state, self._place = "catching_up", None
+        self.state, self._place, self._purged_to = "catching_up", None, 0
         try:
             while True:
                 try:
@@ -108,12 +115,15 @@ class Relay:
         """Find where the stream ends, and publish the rest of the log."""
         place, self._place = self._place, None  # after any failure, ask the stream again
         if place is None or time.monotonic() >= self._next_look:
-            js = _jetstream(client)
+            js, self._next_look = _jetstream(client), time.monotonic() + IDLE
             info = await open_stream(js, self.view, self._replicas, seen=any(self._extent))
+            if erased := await asyncio.to_thread(self._store.erased, self._purged_to):
+                await purge(client, self.view, erased)
+                self._purged_to = erased.position
+                raise Overtaken
             if place is None or (info.state.last_seq, info.state.messages) != self._extent:
                 place = await self._locate(js, info)
                 self._extent = info.state.last_seq, info.state.messages
-            self._next_look = time.monotonic() + IDLE
         batch = await asyncio.to_thread(self.outbox.read, place)
         while batch.more:
             self.state = "catching_up"
@@ -136,16 +146,26 @@ class Relay:
             last = await js.get_last_msg(self.stream, all_events(self.view))
         id, progress = _source_of(last)
         place = await asyncio.to_thread(self.outbox.place_after, id, progress) if id else None
+        if place is None and id:
+            erased = await asyncio.to_thread(self._store.erased)
+            if id.campaign in erased:  # only just, or another relay was still publishing it
+                self._purged_to = 0
+                raise Overtaken
+            if progress and any(campaign in erased for campaign in campaigns_in(progress)):
+                await self._refill(js, info)  # the place that it marked went with the campaign
         if place is None:
             raise Halted(
                 f"Message {last.seq}, the last in {self.stream}, is not from this store."
                 " kiledger relay --reset makes the streams anew."
             )
         if await self._lacks_its_start(js, info):
-            # Only as far as was seen, in case another relay has begun the refill.
-            await js.purge_stream(self.stream, seq=state.last_seq + 1)
-            raise Overtaken
+            await self._refill(js, info)
         return place
+
+    async def _refill(self, js: JetStreamContext, info: StreamInfo) -> NoReturn:
+        # Only as far as was seen, in case another relay has begun the refill.
+        await js.purge_stream(self.stream, seq=info.state.last_seq + 1)
+        raise Overtaken
 
     async def _lacks_its_start(self, js: JetStreamContext, info: StreamInfo) -> bool:
         """A purge keeps the last sequence, so what was being published lands in the emptiness."""

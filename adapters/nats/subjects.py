@@ -23,3 +23,11 @@ REQUESTS = {
 
 def all_events(view: View) -> str:
     return f"kiledger.{view}.>"
+
+
+def events_of(view: View, campaign: str) -> str:
+    return f"kiledger.{view}.{campaign}.>"
+
+
+def campaign_of(subject: str) -> str:
+    return subject.split(".")[2]

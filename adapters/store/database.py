@@ -24,6 +24,7 @@ TABLES = {
     " PRIMARY KEY (campaign, term, block)",
 }
 RECORD = "originator_id, originator_version, topic, state"  # the columns of an event
+STREAMS = "originator_id = ? OR (originator_id > ? AND originator_id < ?)"  # see `streams_of`
 
 Row = tuple[Any, ...]
 
@@ -78,11 +79,19 @@ class Database(Protocol):
     def continue_log(self, sql: Sql) -> None:
         """Give the next event a position after any that were copied in."""
 
+    def scrub(self) -> None:
+        """Leave nothing of deleted rows in its files, where that is in this program's power."""
+
     def close(self) -> None: ...
 
 
 class WrongStore(Exception):
     """What is there is not a store that this release can open. It has been left untouched."""
+
+
+def streams_of(campaign: str) -> tuple[str, str, str]:
+    """The parameters of `STREAMS` that choose a campaign's journal and its characters' streams."""
+    return campaign, f"{campaign}/", f"{campaign}0"  # "0" sorts next after "/"
 
 
 def check_format(location: str, settings: Mapping[str, str], *, served: bool) -> None:

@@ -3,16 +3,19 @@
 A campaign's journal is the stream with its id, and a character's is `campaign/character`.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+import threading
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial, wraps
 from itertools import starmap
 from typing import Any, ParamSpec, TypeVar
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
-from ...services.engine.errors import Unavailable
+from ...services.engine.errors import NoCampaign, Unavailable
 from ...services.engine.ports import (
     Clash,
+    Erased,
     Listing,
     Logged,
     Person,
@@ -24,14 +27,13 @@ from ...services.engine.ports import (
     Write,
 )
 from ...services.engine.snapshots import checkpoint_before
-from . import audit_index
-from .database import RECORD, Database, Sql, cause
+from . import audit_index, removal
+from .database import RECORD, STREAMS, Database, Sql, cause, streams_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 PLAYED, COPIED = "entry", "copied_entry"  # a journal record's topic
-_STREAMS = "originator_id = ? OR (originator_id > ? AND originator_id < ?)"
 _LAST = "SELECT MAX(originator_version) FROM events WHERE originator_id = ?"
 _JOURNAL = (
     "SELECT originator_version, state FROM events"
@@ -55,10 +57,6 @@ def translated(method: Callable[P, T]) -> Callable[P, T]:
 
 def _stream(campaign: str, character: str | None) -> str:
     return f"{campaign}/{character}" if character else campaign
-
-
-def _streams(campaign: str) -> tuple[str, str, str]:
-    return campaign, f"{campaign}/", f"{campaign}0"  # "0" sorts next after "/"
 
 
 def _bytes(state: object) -> bytes:
@@ -112,9 +110,12 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
         if write.people:
             sql.many(
                 "INSERT INTO members VALUES (?, ?, ?, ?, ?)"
-                " ON CONFLICT (campaign, id) DO UPDATE SET token_hash = excluded.token_hash",
+                " ON CONFLICT (campaign, id) DO UPDATE SET name = excluded.name,"
+                " external_id = excluded.external_id, token_hash = excluded.token_hash",
                 [(id, p.id, p.name, p.external_id, p.token_hash) for p in write.people],
             )
+        if write.forgets:
+            removal.owe_scrub(sql, write.entry.hash)
         if write.seed:
             upsert = "INSERT INTO seeds VALUES (?, ?) ON CONFLICT (campaign) DO UPDATE SET seed = ?"
             sql.rows(upsert, id, write.seed, write.seed)
@@ -123,6 +124,13 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
             audit_index.add(sql, id, write.postings)
     if receipts := [(write.campaign, *write.receipt) for write in writes if write.receipt]:
         sql.many("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)", receipts)
+    if not _exist(sql, {write.campaign for write in writes}):
+        raise Clash  # an erased campaign has no entries left to clash with
+
+
+def _exist(sql: Sql, campaigns: Collection[str]) -> bool:
+    count = f"SELECT COUNT(*) FROM campaigns WHERE id IN ({', '.join('?' * len(campaigns))})"
+    return sql.rows(count, *campaigns) == [(len(campaigns),)]
 
 
 def _keep_snapshots(sql: Sql, campaign: str, snapshots: Sequence[Snapshot]) -> None:
@@ -138,6 +146,15 @@ class RecordedStore:
         self.database = database
         columns = f"originator_version, {database.row_contents}"
         self._select_stream = f"SELECT {columns} FROM events WHERE originator_id = ?"
+        self._scrubbing = threading.Lock()
+
+    @contextmanager
+    def _deriving(self, campaign: str) -> Generator[Sql]:
+        """A transaction for derived rows, which must not outlive their campaign."""
+        with self.database.writing() as sql:
+            if not _exist(sql, [campaign]):
+                raise NoCampaign(campaign)
+            yield sql
 
     @translated
     def _rows(self, statement: str, *parameters: object) -> list[Any]:
@@ -174,7 +191,7 @@ class RecordedStore:
 
     def rows_beyond(self, campaign: str, lengths: Mapping[str, int]) -> list[StreamEvent]:
         ids = self._rows(
-            f"SELECT DISTINCT originator_id FROM events WHERE {_STREAMS}", *_streams(campaign)
+            f"SELECT DISTINCT originator_id FROM events WHERE {STREAMS}", *streams_of(campaign)
         )
         beyond = f"{self._select_stream} AND originator_version NOT BETWEEN 1 AND ? ORDER BY 1"
         return [
@@ -188,7 +205,7 @@ class RecordedStore:
     def repair_streams(
         self, campaign: str, right: Sequence[StreamEvent], surplus: Sequence[StreamEvent]
     ) -> None:
-        with self.database.writing() as sql:
+        with self._deriving(campaign) as sql:
             sql.many(
                 f"INSERT INTO events ({RECORD}) VALUES (?, ?, ?, ?)"
                 " ON CONFLICT (originator_id, originator_version)"
@@ -196,7 +213,7 @@ class RecordedStore:
                 [_row(campaign, event) for event in right],
             )
             if surplus:
-                self._hold_log_end(sql)
+                removal.hold_log_end(sql, self.database.position_column)
             for event in surplus:
                 # Another process may have removed it, and play have put a true one in its place.
                 key = _stream(campaign, event.character), event.version
@@ -224,7 +241,7 @@ class RecordedStore:
 
     @translated
     def keep_search_rows(self, campaign: str, rows: Mapping[str, bytes]) -> None:
-        with self.database.writing() as sql:
+        with self._deriving(campaign) as sql:
             audit_index.keep_search_rows(sql, campaign, rows)
 
     @translated
@@ -269,21 +286,21 @@ class RecordedStore:
     @translated
     def forget_snapshots(self, campaign: str, but: Collection[SnapshotKey] = ()) -> None:
         kept = {(_stream(campaign, character), version) for character, version in but}
-        select = f"SELECT originator_id, originator_version FROM snapshots WHERE {_STREAMS}"
+        select = f"SELECT originator_id, originator_version FROM snapshots WHERE {STREAMS}"
         with self.database.writing() as sql:
             sql.many(
                 f"DELETE FROM snapshots WHERE {_ROW}",
-                [key for key in sql.rows(select, *_streams(campaign)) if key not in kept],
+                [key for key in sql.rows(select, *streams_of(campaign)) if key not in kept],
             )
 
     @translated
     def keep_snapshots(self, campaign: str, snapshots: Sequence[Snapshot]) -> None:
-        with self.database.writing() as sql:
+        with self._deriving(campaign) as sql:
             _keep_snapshots(sql, campaign, snapshots)
 
     @translated
     def replace_postings(self, campaign: str, bitmaps: dict[str, int], checkpoint: int) -> None:
-        with self.database.writing() as sql:
+        with self._deriving(campaign) as sql:
             if checkpoint_before(sql.rows(_LAST, campaign)[0][0] or 0) > checkpoint:
                 raise Clash
             audit_index.clear(sql, campaign)
@@ -292,17 +309,31 @@ class RecordedStore:
     @translated
     def discard(self, campaign: str) -> None:
         with self.database.writing() as sql:
-            if sql.rows("DELETE FROM campaigns WHERE id = ? AND listed = 0 RETURNING id", campaign):
-                self._hold_log_end(sql)
-                for table in ("events", "snapshots"):
-                    sql.rows(f"DELETE FROM {table} WHERE {_STREAMS}", *_streams(campaign))
-                for table in ("members", "postings", "receipts", "seeds"):
-                    sql.rows(f"DELETE FROM {table} WHERE campaign = ?", campaign)
+            removal.discard(sql, campaign, self.database.position_column)
 
-    def _hold_log_end(self, sql: Sql) -> None:
-        """Add a marker before rows are deleted, or SQLite would use their positions again."""
-        end = f"SELECT '', MAX({self.database.position_column}), 'discarded', ? FROM events"
-        sql.rows(f"INSERT INTO events ({RECORD}) {end}", b"")
+    @translated
+    def erase(self, campaign: str, by: str) -> None:
+        with self.database.writing() as sql:
+            removal.erase(sql, campaign, by)
+
+    @translated
+    def erased_by(self, campaign: str) -> str | None:
+        with self.database.reading() as sql:
+            return removal.erased_by(sql, campaign)
+
+    @translated
+    def erased(self, after: int = 0) -> Erased:
+        with self.database.reading() as sql:
+            return removal.erased(sql, after, self.database.position_column)
+
+    @translated
+    def scrub(self) -> None:
+        with self._scrubbing:  # one scrub does for all who waited
+            if cause := self.setting(removal.SCRUB):
+                self.database.scrub()
+                with self.database.writing() as sql:
+                    done = "DELETE FROM settings WHERE name = ? AND value = ?"
+                    sql.rows(done, removal.SCRUB, cause)
 
     def setting(self, name: str) -> str | None:
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)

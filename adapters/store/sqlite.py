@@ -93,6 +93,30 @@ class Datastore(SQLiteDatastore):
                     lock.execute(WRITE)
                     copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
+    def scrub(self) -> None:
+        """Write the file anew, and empty its log.
+
+        `secure_delete` would not do: it misses the copies left behind when rows move between pages.
+        VACUUM keeps the rowids of `events`, which are the log's positions, because it has an index.
+        """
+        try:
+            self._empty_log()  # first, or each try that a reader holds up would lengthen the log
+            with self._writer, closing(self.connect()) as connection:
+                connection.execute("VACUUM")
+            self._empty_log()
+        except sqlite3.Error as error:
+            raise PersistenceError(error) from error
+
+    def _empty_log(self) -> None:
+        """Commits wait while this waits for readers, so it gives way to them between tries."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            with self._writer, closing(self.connect(1)) as connection:
+                if not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()["busy"]:
+                    return
+            time.sleep(0.1)
+        raise busy()
+
     def write_ahead(self) -> None:
         """SQLite does not wait for the lock that this takes, so two first starts would collide."""
         deadline = time.monotonic() + PATIENCE
@@ -159,6 +183,9 @@ class SqliteDatabase:
 
     def continue_log(self, sql: Sql) -> None:
         """SQLite goes on from the highest rowid by itself."""
+
+    def scrub(self) -> None:
+        self.datastore.scrub()
 
     def close(self) -> None:
         self.datastore.close()

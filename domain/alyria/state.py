@@ -107,6 +107,9 @@ class Character(state.Character):
     def conceal(self) -> Self:
         return replace(self, call=self.call and self.call.conceal(), memo=Memo())
 
+    def carried(self) -> Self:
+        return replace(self, trump_spent=False)
+
     def check(self) -> None:
         for name, characteristic in self.characteristics.items():
             characteristic.check(name)

@@ -1,8 +1,9 @@
 """A Blows character."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ..core import state
 from ..core.refusals import Refusal
@@ -29,6 +30,9 @@ class Character(state.Character):
         if self.hold > self.full_hold:
             detail = f"{self.name}'s Hold is {self.full_hold} at most: raise full_hold first."
             raise Refusal("bad_value", detail)
+
+    def carried(self) -> Self:
+        return replace(self, vulnerable=False, opening=False, spill=None)
 
     def sheet(self) -> "Sheet":
         return Sheet(

@@ -12,7 +12,9 @@ from . import (
     reasons,
     restate,
     reveal,
+    travelling,
     void,
+    whispers,
 )
 
 COMMON = (
@@ -28,4 +30,6 @@ COMMON = (
     members,
     ledger,
     free_rolls,
+    whispers,
+    travelling,
 )

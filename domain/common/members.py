@@ -1,6 +1,6 @@
-"""Admitting members, and changing their tokens. Names and tokens are kept outside the entries."""
+"""Admitting, changing and forgetting members. Names and tokens are kept outside the entries."""
 
-from typing import Any
+from typing import Any, Literal
 
 from ..core.events import Events
 from ..core.names import Names
@@ -8,10 +8,17 @@ from ..core.play import Play
 from ..core.state import Campaign, Member, Role
 from .facts import Fact, InternalCommand
 
+Detail = Literal["name", "external_id"]
+
 
 def member_id(entry: int) -> str:
     """The id of whoever this entry admits."""
     return f"member_{entry}"
+
+
+def neutral_name(member: str) -> str:
+    """What a member is called once they are forgotten."""
+    return f"Former member {member.rpartition('_')[2]}"
 
 
 class MemberEvent(Fact):
@@ -38,6 +45,21 @@ class TokenRevoked(MemberEvent, tag="token_revoked"):
         return f"{names[self.member]}'s token is revoked."
 
 
+class MemberChanged(MemberEvent, tag="member_changed"):
+    """It says what was changed, but not from or to what, so that a name can be forgotten."""
+
+    changed: tuple[Detail, ...]
+
+    def narrate(self, names: Names) -> str:
+        what = " and ".join(self.changed).replace("_", " ")
+        return f"{names[self.member]} has a new {what}."
+
+
+class MemberForgotten(MemberEvent, tag="member_forgotten"):
+    def narrate(self, names: Names) -> str:
+        return f"{names[self.member]} leaves, and their name is forgotten."
+
+
 class AdmitMember(InternalCommand, tag="admit_member"):
     role: Role
 
@@ -57,3 +79,18 @@ class RevokeToken(InternalCommand, tag="revoke_token"):
 
     def decide(self, play: Play[Any, Any]) -> Events:
         yield TokenRevoked(self.member)
+
+
+class ChangeMember(InternalCommand, tag="change_member"):
+    member: str
+    changed: tuple[Detail, ...]
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        yield MemberChanged(self.member, self.changed)
+
+
+class ForgetMember(InternalCommand, tag="forget_member"):
+    member: str
+
+    def decide(self, play: Play[Any, Any]) -> Events:
+        yield MemberForgotten(self.member)

@@ -12,6 +12,7 @@ from ..core.refusals import Malformed, Refusal
 from ..core.values import CharacterRef, EntryRef
 from .characters import reveal_character
 from .facts import Fact
+from .whispers import Whispered, told
 
 
 class SecretRevealed(Fact, tag="secret_revealed"):
@@ -45,12 +46,27 @@ class EntryRevealed(Fact, tag="entry_revealed"):
         return f"Entry {self.of} is revealed. {self.account}"
 
 
+class WhisperRevealed(EntryRevealed, tag="whisper_revealed"):
+    """Its members are ids and not part of the `account`, so that their names can be forgotten."""
+
+    sender: str
+    to: tuple[str, ...]
+
+    def narrate(self, names: Names) -> str:
+        return f"Entry {self.of} is revealed. {told(self.sender, self.to, self.account, names)}"
+
+
 def _disclose(play: Play[Any, Any], record: Record) -> Events:
     entry = record.entry
     withheld = [event for event in entry.events if entry.sealed or event.for_table() is None]
-    told = [event.narrate(Names(entry.names)) for event in withheld if not event.introduces]
-    if any(told) and not record.last(EntryRevealed):
-        yield EntryRevealed(entry.number, " ".join(filter(None, told)))
+    retold = [event for event in withheld if not (event.introduces or isinstance(event, Whispered))]
+    account = " ".join(filter(None, (event.narrate(Names(entry.names)) for event in retold)))
+    if not record.last(EntryRevealed):
+        if whisper := entry.first(Whispered):
+            account = f"{whisper.whisper} {account}".strip()
+            yield WhisperRevealed(entry.number, account, whisper.sender, whisper.to)
+        elif account:
+            yield EntryRevealed(entry.number, account)
     for id in (event.subject() for event in withheld if event.introduces):
         if id and play.is_hidden(id):
             yield from reveal_character(play, id)

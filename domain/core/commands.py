@@ -99,6 +99,10 @@ class Command(Message):
         """Its type as a person would write it, for a message."""
         return cls.type().replace("_", " ")
 
+    def as_recorded(self) -> Self:
+        """The command without what must be kept out of entries, such as a member's name."""
+        return self
+
     def preview(self, play: Play[Any, Any]) -> Preview:
         """The pool and odds of the roll that it would make.
 

@@ -5,6 +5,8 @@ from itertools import takewhile
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
+from msgspec import UNSET, UnsetType
+
 from .commands import Command, Nesting
 from .dice import Throw
 from .events import Event, Open, Verdict
@@ -27,10 +29,13 @@ class Secret(Value):
 
 
 class Sealed(Open, tag="sealed"):
-    """All that the table sees of an entry that is wholly secret."""
+    """All that the table sees of an entry that is wholly secret. `player` sent it, if one did."""
+
+    player: str | UnsetType = UNSET
 
     def narrate(self, names: Names) -> str:
-        return "The Storyteller records something in secret."
+        who = names[self.player] if self.player else "The Storyteller"
+        return f"{who} records something in secret."
 
 
 class Entry(Value):

@@ -40,8 +40,16 @@ class Character(Identity):
         """The character with its secrets blanked."""
         return self
 
+    def is_concealed(self) -> bool:
+        """Whether `conceal` blanks values that the character would need in another campaign."""
+        return False
+
     def check(self) -> None:
         """Refuse values set by hand that break a rule which their types cannot state."""
+
+    def carried(self) -> Self:
+        """The character as it arrives in another campaign: without what belonged to a Scene."""
+        return self
 
 
 class Rules(Value, kw_only=True):

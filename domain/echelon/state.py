@@ -34,6 +34,9 @@ class Character(state.Character):
     def conceal(self) -> Self:
         return replace(self, skills={}) if self.secretive else self
 
+    def is_concealed(self) -> bool:
+        return self.hidden_tiers and not self.skills
+
     def sheet(self) -> "Sheet":
         skills = {name: SkillSheet(s.tier, DIE[s.tier], s.bonus) for name, s in self.skills.items()}
         return Sheet(**self.identity(), skills=skills, hidden_tiers=self.secretive)

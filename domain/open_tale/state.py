@@ -67,7 +67,12 @@ class Character(state.Character):
         changed = replace(self, **changes)
         return replace(changed, health=max(0, min(changed.health, changed.max_health)))
 
+    def carried(self) -> Self:
+        return replace(self, heroic=False, ambush=None, may_recover=False)
+
     def check(self) -> None:
+        if missing := [name for name in ATTRIBUTES if name not in self.attributes]:
+            raise Refusal("bad_value", f"{self.name} has no {missing[0].title()}.")
         if self.health > self.max_health:
             detail = f"{self.name}'s Health would be over its maximum of {self.max_health}."
             raise Refusal("bad_value", detail)

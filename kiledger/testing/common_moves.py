@@ -19,6 +19,11 @@ def _free_roll(m: Moment) -> Json:
     )
 
 
+def _whisper(m: Moment) -> Json:
+    """Never to Ana, whose view of twin campaigns must be the same."""
+    return {"text": m.secretly("Run", "Hide"), "to": m.secretly(["Ben"], ["Ben", "Storyteller"])}
+
+
 MOVES: dict[str, Move] = {
     "start_session": (1, lambda m: m.maybe(0.5, title="The Salt Road")),
     "end_scene": (4, lambda m: m.maybe(0.5, title="The ferry")),
@@ -31,6 +36,7 @@ MOVES: dict[str, Move] = {
         1,
         lambda m: m.pick({"text": "A debt"}, {"text": m.secretly("Red", "Blue"), "private": True}),
     ),
+    "whisper": (1, _whisper),
     "free_roll": (1, _free_roll),
     "bookmark": (0.5, lambda m: {"title": "Before the duel"}),
     "flag": (0.7, lambda m: {"entry": m.entry(), "reason": "Is that right?"}),

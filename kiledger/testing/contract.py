@@ -200,7 +200,7 @@ class Contract:
         places += [(character.id, path) for path in leaves(plain(character))]
 
         for id, path in rng.sample(places, min(40, len(places))):
-            for value in (1, *rng.sample(ODD_VALUES, 3)):
+            for value in (1, True, *rng.sample(ODD_VALUES, 3)):
                 adjust = {"type": "adjust", "character": id, "path": path, "value": value}
                 if not isinstance(troupe.send(troupe.table, adjust), Refusal):
                     accepted += 1

@@ -32,7 +32,7 @@ class Moves(Protocol):
 
 
 class Troupe:
-    """A Storyteller and the player Ana, at a new campaign with a Session running."""
+    """A Storyteller and the player Ana, at a new campaign in Session. Ben only listens."""
 
     def __init__(
         self,
@@ -48,8 +48,10 @@ class Troupe:
         self.rng, self.secrets = random.Random(seed), random.Random(f"{seed}/{secrets}")
         self.table = Table.create(gateway, system, **self.game.RULES[seed % len(self.game.RULES)])
         self.ana = self.table.admit("Ana")
+        self.table.admit("Ben")
         self.moves = {**common.MOVES, "create_character": (0.7, self._character), **self.game.MOVES}
         self.moves |= {"amend": (3, self._amend), "insert": (1.5, self._insert)}
+        self.moves["import_character"] = 0.4, self._import
         self.weights = {type: w for type, (w, _) in self.moves.items() if type not in without}
         self.unseen, self.unseen_things, self._entries = list[str](), list[str](), list[Json]()
         for name, who in zip(NAMES, ({"player": "Ana"}, {}, {"npc": True}), strict=False):
@@ -62,6 +64,11 @@ class Troupe:
         hidden = m.chance(0.3) if hidden is None else hidden
         name = m.secretly("Shade", "Mei", "Whisper") if hidden else m.name()
         return self.game.character(m, hidden) | {"name": name, "hidden": hidden}
+
+    def _import(self, m: Moment) -> Json:
+        who = m.sheet().get("id")
+        document = who and self.ana.call("export_character", path={"character": who})
+        return {"document": document, "name": m.name(), **m.maybe(0.5, player="Ana")}
 
     def _amend(self, m: Moment) -> Json:
         entry = m.pick(*m.entries)

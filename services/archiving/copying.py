@@ -9,6 +9,7 @@ from typing import IO, Annotated
 from msgspec.structs import replace
 
 from ...domain.common.ledger import Fork, Import
+from ...domain.common.members import neutral_name
 from ...domain.core import names
 from ...domain.core.entries import Entry, Record
 from ...domain.core.refusals import Refusal
@@ -186,7 +187,9 @@ def _copy(
         loaded, salt = LoadedCampaign.load(journal), ledger.world.salt() if key else ""
         token = key.token(salt) if key else ledger.world.token()
         members = loaded.campaign.facts.members
-        first = next(member for member in members.values() if member.role == "storyteller")
+        left = {person.id for person in people if person.name == neutral_name(person.id)}
+        storytellers = (member for member in members.values() if member.role == "storyteller")
+        first = min(storytellers, key=lambda member: member.id in left)
         seat = Seat(loaded, members.get(opener or first.id, first), sees_all=True)
         admitted = [
             replace(person, token_hash=hash_token(token) if person.id == seat.member.id else None)

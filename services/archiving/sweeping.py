@@ -1,4 +1,4 @@
-"""Removing what a fork or an import left behind, when it was killed or the disk was full."""
+"""Removing what a fork, an import or an erasure left, if it was killed or the disk was full."""
 
 from ..engine.ports import Store
 
@@ -20,4 +20,5 @@ class Sweeper:
         dead = [id for id, length in self.unfinished.items() if before.get(id) == length]
         for id in dead:
             store.discard(id)
+        store.scrub()
         return dead

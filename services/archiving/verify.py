@@ -47,7 +47,7 @@ def verify_store(
     rules: bool = False,
 ) -> Verification:
     """The table's view leaves out the characters' streams, which hold secrets."""
-    last, streams = journal.store.last(journal.campaign), StreamCheck(journal)
+    last, streams = journal.last(), StreamCheck(journal)
 
     def links() -> Iterator[ChainEntry]:
         for stored in journal.stored(0, last):

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from ...domain.common import travelling
+from ...domain.common.travelling import CharacterDocument
 from ...domain.core import names
 from ...domain.core.events import evolve
-from ...domain.core.state import Campaign, Identity
-from ...domain.core.values import Value
+from ...domain.core.state import Campaign, Character, Identity
+from ...domain.core.values import Value, plain, without
 from ...projections import sheets
 from ...projections.sheets import SheetChange
 from ..engine.history import Past
@@ -28,12 +30,28 @@ def overview(seat: Seat, at: str | None = None) -> dict[str, Any]:
 
 def sheet(seat: Seat, character: str, at: str | None = None) -> Identity:
     """A character's sheet, by what they are called now or were called then."""
-    then = seat.past.campaign_at(point(seat, at))
+    return sheets.sheet(_called(seat, character, point(seat, at)), seat.members)
+
+
+def document(seat: Seat, name: str, at: str | None = None) -> CharacterDocument:
+    """A character as this seat may see them, to take to another campaign."""
+    entry = seat.past.entry(point(seat, at))
+    character, loaded = _called(seat, name, entry.number), seat.loaded
+    source = loaded.game.system, loaded.id, entry.number, entry.hash
+    view = "storyteller" if seat.sees_all else "table"
+    shown, values = plain(sheets.sheet(character, seat.members)), plain(character)
+    values = without(values, *travelling.LEFT_OUT)
+    kind = travelling.FORMAT, travelling.VERSION
+    return CharacterDocument(*kind, *source, view, shown, values, None).summed()
+
+
+def _called(seat: Seat, character: str, entry: int) -> Character:
+    then = seat.past.campaign_at(entry)
     called = then.names()
     if not names.same(character, called.values()):
         now = {id: name for id, name in seat.campaign.names().items() if id in called}
         called |= {id: name for id, name in now.items() if names.same(character, [name])}
-    return sheets.sheet(then.characters[names.match(character, called, "character")], seat.members)
+    return then.characters[names.match(character, called, "character")]
 
 
 def difference(seat: Seat, start: str, end: str | None) -> Difference:

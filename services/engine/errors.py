@@ -1,6 +1,13 @@
 """Refusals that come from the ledger itself, not from a game's rules."""
 
-from ...domain.core.refusals import Refusal
+from ...domain.core.refusals import Missing, Refusal
+
+
+class NoCampaign(Missing):
+    """It never was, or it has been erased, perhaps in the middle of this request."""
+
+    def __init__(self, campaign: str) -> None:
+        super().__init__("unknown_campaign", f"There is no campaign {campaign[:80]}.")
 
 
 class Unauthenticated(Refusal):

@@ -9,7 +9,7 @@ from ...domain.core.values import Value
 from ...projections import index
 from . import hashing
 from .codec import Codec, Unreadable
-from .errors import Damaged
+from .errors import Damaged, NoCampaign
 from .ports import Store, StoredEntry
 
 PAGE = 500
@@ -44,8 +44,20 @@ class Journal(Value):
                 yield stored
             if len(page) < size:
                 if upto is not None:
+                    self.require_campaign()
                     raise Damaged(self.campaign, after + 1, "it is missing")
                 return
+
+    def last(self) -> int:
+        """The number of its last entry."""
+        if not (last := self.store.last(self.campaign)):
+            self.require_campaign()
+        return last
+
+    def require_campaign(self) -> None:
+        """For where entries are missing: an erasure is no damage."""
+        if self.store.listing(self.campaign) is None:
+            raise NoCampaign(self.campaign)
 
     def entry(self, stored: StoredEntry, *, sees_all: bool) -> Entry:
         try:

@@ -12,12 +12,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from ...domain.core.refusals import Missing, Refusal
+from ...domain.core.refusals import Refusal
 from .codec import codec_of
-from .errors import GameUnavailable, Unavailable
+from .errors import GameUnavailable, NoCampaign, Unavailable
 from .journal import Journal
 from .loaded_campaign import LoadedCampaign
-from .ports import Clash, Store, World, Write
+from .ports import Clash, Erased, Store, World, Write
 from .rebuild import with_repair
 
 T = TypeVar("T")
@@ -79,7 +79,18 @@ class Ledger:
 
     def load(self, campaign: str) -> LoadedCampaign:
         """The campaign with every acknowledged entry in it."""
-        return self._remember(self.cached(campaign).caught_up())
+        try:
+            return self._remember(self.cached(campaign).caught_up())
+        except NoCampaign:
+            with self._lock:
+                self._campaigns.pop(campaign, None)
+            raise
+
+    def drop(self, erased: Erased) -> None:
+        """Let go of erased campaigns now, and not when they are next asked for."""
+        with self._lock:
+            for campaign in [id for id in self._campaigns if id in erased]:
+                del self._campaigns[campaign]
 
     def cached(self, campaign: str) -> LoadedCampaign:
         return self.in_memory(campaign) or self._remember(self._load(campaign))
@@ -91,7 +102,7 @@ class Ledger:
     def journal(self, campaign: str) -> Journal:
         listing = self.store.listing(campaign) if campaign.isprintable() else None
         if listing is None or not listing.listed:
-            raise Missing("unknown_campaign", f"There is no campaign {campaign[:80]}.")
+            raise NoCampaign(campaign)
         try:
             return Journal(self.store, codec_of(listing.system), campaign)
         except Refusal as why:

@@ -96,7 +96,7 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
     @classmethod
     def load(cls, journal: Journal) -> Self:
         """Open it from its snapshots. Raises `BadSnapshot` if anything derived is damaged."""
-        loaded, last = cls.blank(journal), journal.store.last(journal.campaign)
+        loaded, last = cls.blank(journal), journal.last()
         checkpoint = checkpoint_before(last)
         if checkpoint:
             covered = index.below(checkpoint + 1)
@@ -114,6 +114,8 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
 
     def caught_up(self) -> Self:
         """With whatever has been written since, here or by another process."""
+        if self.journal.last() <= self.number:
+            return self
         loaded, reread = self, False
         for line in self.journal.lines(self.number, self.hash):
             loaded = loaded.after(line).settled()
@@ -126,9 +128,9 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
         They may be newer than the entries, and a write then clashes.
         """
         store = self.journal.store
-        return replace(
-            self, directory=Directory(store.people(self.id)), seed=store.seed(self.id) or ""
-        )
+        if not (people := store.people(self.id)):
+            self.journal.require_campaign()
+        return replace(self, directory=Directory(people), seed=store.seed(self.id) or "")
 
     def after(self, line: Line, campaign: Campaign[Any, Any] | None = None) -> Self:
         entry = line.whole

@@ -1,5 +1,6 @@
 """What the services need from the outside: a store, a clock and chance."""
 
+import hashlib
 import secrets
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
@@ -80,6 +81,7 @@ class Write(Value):
     snapshots: Sequence[Snapshot] = ()
     postings: dict[str, int] = {}
     setting: tuple[str, str] | None = None  # a new one: the write clashes if its name is taken
+    forgets: bool = False  # what it overwrites is left for `Store.scrub`
 
 
 class Logged(NamedTuple):
@@ -90,12 +92,38 @@ class Logged(NamedTuple):
     entry: StoredEntry
 
 
+class Erased(Value):
+    """Campaigns that have been erased, and the position in the log of the latest erasure.
+
+    An id spells out its campaign's name, so the store keeps only its digest.
+    """
+
+    digests: frozenset[str] = frozenset()
+    position: int = 0
+
+    @staticmethod
+    def digest(campaign: str) -> str:
+        return hashlib.sha256(campaign.encode(errors="replace")).hexdigest()
+
+    def __contains__(self, campaign: str) -> bool:
+        return self.digest(campaign) in self.digests
+
+    def __bool__(self) -> bool:
+        return bool(self.digests)
+
+
 class Clash(Exception):
-    """Another writer took that entry number or key first. Nothing of this write was kept."""
+    """Another writer took that entry number or key first, or erased the campaign.
+
+    Nothing of this write was kept.
+    """
 
 
 class Store(Protocol):
-    """Any method may raise `Unavailable`. A set of entries is the bits of an int."""
+    """Any method may raise `Unavailable`. A set of entries is the bits of an int.
+
+    One that keeps derived rows raises `NoCampaign` once their campaign has been erased.
+    """
 
     def append(self, writes: Sequence[Write]) -> None:
         """Keep all of these, on disk, or raise `Clash` and keep none."""
@@ -174,6 +202,19 @@ class Store(Protocol):
 
     def discard(self, campaign: str) -> None:
         """Remove a campaign, unless it is listed."""
+
+    def erase(self, campaign: str, by: str) -> None:
+        """Remove a listed campaign at one stroke, and note that a token's hash had it done."""
+
+    def erased_by(self, campaign: str) -> str | None:
+        """That hash, or None if the campaign has not been erased."""
+
+    def erased(self, after: int = 0) -> Erased:
+        """The erasures above a position in the log."""
+        ...
+
+    def scrub(self) -> None:
+        """Clear the disk of what was erased or forgotten, if that is still to be done."""
 
     def setting(self, name: str) -> str | None: ...
 

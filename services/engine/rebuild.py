@@ -50,7 +50,7 @@ def rebuild(
     store, loaded, streams = journal.store, LoadedCampaign.blank(journal), StreamCheck(journal)
     postings, made = defaultdict[str, int](int), set[SnapshotKey]()
     while True:  # again from where it got to, if play has gone past another checkpoint
-        last, taken, flaws = store.last(loaded.id), list[Snapshot](), list[Flaw]()
+        last, taken, flaws = journal.last(), list[Snapshot](), list[Flaw]()
         for line in journal.lines(loaded.number, loaded.hash, last):
             loaded = loaded.after(line)
             flaws += streams.entry(loaded.number, line.whole.events)
@@ -92,6 +92,7 @@ def with_repair(journal: Journal, read: Callable[[], T]) -> T:
     with _repairing.setdefault(journal.campaign, threading.Semaphore()):
         with suppress(BadSnapshot):  # another thread may have just done it
             return read()
+        journal.require_campaign()
         log.warning("rebuilding from the journal", extra={"campaign": journal.campaign})
         rebuild(journal)
     return read()

@@ -35,13 +35,15 @@ class Caller(Value):
 class Seat(Struct, frozen=True, dict=True):
     """A member at one campaign, with the view that they get.
 
-    `via` is the bot that speaks for them, if any.
+    `via` is the bot that speaks for them, if any. A `shared` seat has asked for replies that are
+    fit to show to the whole table.
     """
 
     loaded: LoadedCampaign
     member: Member
     sees_all: bool
     via: Member | None = None
+    shared: bool = False
 
     @cached_property
     def past(self) -> Past:
@@ -61,7 +63,7 @@ class Seat(Struct, frozen=True, dict=True):
         return self.via or self.member
 
     def at(self, loaded: LoadedCampaign) -> "Seat":
-        return Seat(loaded, self.member, self.sees_all, self.via)
+        return Seat(loaded, self.member, self.sees_all, self.via, self.shared)
 
     def require_storyteller(self) -> None:
         if self.member.role != "storyteller":
@@ -85,18 +87,25 @@ def find_member(loaded: LoadedCampaign, text: str, *, whole: bool = False) -> Me
 
 
 def seat(loaded: LoadedCampaign, caller: Caller) -> Seat:
+    member, via = _acting(loaded, caller)
+    shared = caller.table_view
+    return Seat(loaded, member, member.role == "storyteller" and not shared, via, shared)
+
+
+def _acting(loaded: LoadedCampaign, caller: Caller) -> tuple[Member, Member | None]:
+    """Who acts, and through which bot."""
     holder = _holder(loaded, caller)
     if caller.on_behalf_of is None:
-        return Seat(loaded, holder, holder.role == "storyteller" and not caller.table_view)
+        return holder, None
     as_anyone = caller.operator and caller.member is None
     if not as_anyone and holder.role != "bot":
         raise Forbidden("Only a bot acts on behalf of others.")
     member = find_member(loaded, caller.on_behalf_of, whole=not as_anyone)
     if as_anyone:
-        return Seat(loaded, member, member.role == "storyteller" and not caller.table_view)
+        return member, None
     if member.role != "player" or loaded.directory.people[member.id].token_hash is None:
         raise Forbidden("A bot acts only for a player whose token has not been revoked.")
-    return Seat(loaded, member, sees_all=False, via=holder)
+    return member, holder
 
 
 def _holder(loaded: LoadedCampaign, caller: Caller) -> Member:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ...domain.common.ledger import Archive
 from ...domain.common.reasons import Explained, ReasonGiven
+from ...domain.common.whispers import Whispered
 from ...domain.core import access, names
 from ...domain.core.commands import Access, Command, Nesting
 from ...domain.core.dice import Dice, TableDice
@@ -25,6 +26,7 @@ from ...projections.table_view import split
 from ..engine import hashing, recording
 from ..engine.bearers import bearers_in
 from ..engine.codec import encode
+from ..engine.history import Past
 from ..engine.ledger import Draft
 from ..engine.ports import Receipt, World
 from ..engine.seats import Seat, find_member
@@ -116,7 +118,14 @@ def _once(
     replies = [audit_entry(Record(entry), (), seat.members, seat.past) for entry in entries]
     if draft.warning:
         replies[0] = replace(replies[0], notice=draft.warning)
+    elif replies[0].sealed and not (seat.sees_all or seat.shared) and _whispered(seat, receipt):
+        told = "Your whisper is sent. The table sees only that this entry is sealed."
+        replies[0] = replace(replies[0], notice=told)
     return replies
+
+
+def _whispered(seat: Seat, receipt: Receipt) -> bool:
+    return bool(Past(seat.loaded, sees_all=True).entry(receipt.first).first(Whispered))
 
 
 def _play(draft: Draft, seat: Seat, sent: Command | Explained, dice: Dice | None = None) -> Seat:
@@ -151,9 +160,9 @@ def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool)
         meant = resolve_at(
             seat, resolved.command, resolved.follows(play.history), sees_all=sees_all
         )
-        resolved = replace(resolved, command=meant)
+        resolved = replace(resolved, command=meant.as_recorded())
     access.check_actors(play, resolved)
-    return resolved
+    return resolved.as_recorded()
 
 
 def resolve_at(seat: Seat, command: Command, after: int, *, sees_all: bool) -> Command:

@@ -1,14 +1,22 @@
-"""Starting a campaign, and admitting people to it."""
+"""Starting a campaign, admitting people to it, and changing what is kept of them."""
 
 import hmac
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
-from msgspec.structs import replace
+from msgspec import UNSET, UnsetType
+from msgspec.structs import asdict, replace
 
 from ...domain.common.ledger import CreateCampaign
-from ...domain.common.members import AdmitMember, ReissueToken, RevokeToken, member_id
+from ...domain.common.members import (
+    AdmitMember,
+    ChangeMember,
+    Detail,
+    ReissueToken,
+    RevokeToken,
+    member_id,
+)
 from ...domain.core import names
-from ...domain.core.refusals import Conflict, Refusal
+from ...domain.core.refusals import Conflict, Forbidden, Malformed, Refusal
 from ...domain.core.state import Member, Role
 from ...domain.core.values import Name, Value, doc, plain
 from ..engine.codec import codec_of
@@ -43,6 +51,13 @@ class NewMember(Value):
     name: Name
     role: Role = "player"
     external_id: Annotated[Name | None, doc("Such as a chat account, for On-Behalf-Of")] = None
+
+
+class MemberChange(Value):
+    """What is left out stays as it is."""
+
+    name: Name | UnsetType = UNSET
+    external_id: Annotated[Name | UnsetType | None, doc("Null removes it")] = UNSET
 
 
 class MemberSheet(Value):
@@ -92,19 +107,40 @@ def members(seat: Seat) -> list[MemberSheet]:
 
 def admit(draft: Draft, seat: Seat, new: NewMember) -> Invitation:
     seat.require_storyteller()
-    people = seat.loaded.directory.people.values()
-    if len(people) >= MOST_MEMBERS:
+    if len(seat.loaded.directory.people) >= MOST_MEMBERS:
         raise Refusal("too_many_members", f"A campaign has {MOST_MEMBERS} members at most.")
-    # Either can follow On-Behalf-Of, so neither may be anyone else's name or external id.
-    taken = [text for person in people for text in (person.name, person.external_id) if text]
-    for text in filter(None, (new.name, new.external_id)):
-        if clash := names.same(text, taken):
-            raise Conflict("name_taken", f"{clash} is a member already.")
     token = draft.ledger.world.token()
     id = member_id(seat.loaded.number + 1)
     person = Person(id, names.tidy(new.name), new.external_id, hash_token(token))
+    _check_unique(seat, person)
     record_internal(draft, seat, AdmitMember(new.role), people=[person])
     return Invitation(id, person.name, new.role, new.external_id, True, token)
+
+
+def _check_unique(seat: Seat, person: Person) -> None:
+    """A name or an external id can follow On-Behalf-Of, so neither may be anyone else's."""
+    others = [other for other in seat.loaded.directory.people.values() if other.id != person.id]
+    taken = [text for other in others for text in (other.name, other.external_id) if text]
+    for text in filter(None, (person.name, person.external_id)):
+        if clash := names.same(text, taken):
+            raise Conflict("name_taken", f"{clash} is a member already.")
+
+
+def change(draft: Draft, seat: Seat, who: str, asked: MemberChange) -> MemberSheet:
+    """The Storyteller changes anyone. A player changes their own name."""
+    member = find_member(seat.loaded, who, whole=True)
+    own = member == seat.holder and member.role == "player" and asked.external_id is UNSET
+    if not own and seat.member.role != "storyteller":
+        raise Forbidden("That is for the Storyteller. A player can change only their own name.")
+    if not (given := {field: new for field, new in asdict(asked).items() if new is not UNSET}):
+        raise Malformed("Give a new name, or a new external_id.")
+    old = seat.loaded.directory.people[member.id]
+    new = replace(old, **given)
+    new = replace(new, name=names.tidy(new.name))
+    _check_unique(seat, new)
+    if changed := tuple(d for d in get_args(Detail) if getattr(old, d) != getattr(new, d)):
+        seat = record_internal(draft, seat, ChangeMember(member.id, changed), people=[new])
+    return describe(seat, member)
 
 
 def reissue(draft: Draft, seat: Seat, who: str) -> Invitation:
@@ -119,13 +155,17 @@ def reissue(draft: Draft, seat: Seat, who: str) -> Invitation:
 def revoke(draft: Draft, seat: Seat, who: str) -> MemberSheet:
     seat.require_storyteller()
     member = find_member(seat.loaded, who)
-    others = (other for other in members(seat) if other.id != member.id and other.active)
-    if not any(other.role == "storyteller" for other in others):
+    if is_last_storyteller(seat, member):
         raise Refusal(
             "last_storyteller", "That is the last Storyteller: reissue their token instead."
         )
     person = replace(seat.loaded.directory.people[member.id], token_hash=None)
     return describe(record_internal(draft, seat, RevokeToken(member.id), people=[person]), member)
+
+
+def is_last_storyteller(seat: Seat, member: Member) -> bool:
+    others = (other for other in members(seat) if other.id != member.id and other.active)
+    return not any(other.role == "storyteller" for other in others)
 
 
 class Admin:

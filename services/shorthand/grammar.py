@@ -10,7 +10,9 @@ from msgspec import structs
 
 from ...domain.common.amend import check_placeable
 from ...domain.common.free_rolls import FreeRoll
+from ...domain.common.notes import Note
 from ...domain.common.reasons import Explained
+from ...domain.common.whispers import Whisper
 from ...domain.core.commands import Command, Nesting
 from ...domain.core.refusals import Malformed, Refusal
 from ...domain.core.values import Value, plain
@@ -26,6 +28,7 @@ from .record import Record, nested
 from .several import Pairs
 from .terms import Reference, quoted, spaced
 from .verbs import Kinds, Verbs
+from .whispers import read_note_to, read_whisper
 
 LONGEST_LINE = 4000
 
@@ -125,6 +128,10 @@ class Grammar:
     def _command_first(self, text: str, known: Known) -> Explained:
         line = Line(text, known)
         kinds, length = self._kinds(line)
+        if Whisper in kinds:
+            return Explained(read_whisper(line.from_word(length)))
+        if Note in kinds and (whisper := read_note_to(line.from_word(length))):
+            return Explained(whisper)
         kinds = self._by_dice(kinds, line.from_word(length))
         first, *rivals = best([reading(line.from_word(length), k, self._records[k]) for k in kinds])
         if isinstance(first.result, Refusal):

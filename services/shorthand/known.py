@@ -24,6 +24,8 @@ class Known:
     bearers: Bearers = nobody
     party: tuple[str, ...] = ()  # the player characters who are still in play
     today: "Known | None" = None  # where these names are of the past, those to try next
+    players: Mapping[str, str] = field(default_factory=dict[str, str])  # members, by character
+    is_player: bool = False  # whether the line is a player's
 
     @classmethod
     def at(cls, seat: Seat, entry: int | None = None) -> Self:
@@ -38,6 +40,8 @@ class Known:
             lambda command: cls.at(seat, command.follows(seat.past)),
             bearers_in(seat.loaded, sees_all=seat.sees_all),
             tuple(c.id for c in cast if not (c.npc or c.retired)),
+            players={c.id: c.player for c in cast if c.player},
+            is_player=me.role == "player",
         )
 
     def of(self, kind: Kind) -> Mapping[str, str]:

@@ -37,6 +37,8 @@ def entry(number):
 
 
 def write(number, campaign="a", streams=(), **beside):
+    if number == 1:
+        beside.setdefault("listing", Listing(campaign, campaign, "seln"))
     return Write(campaign, entry(number), streams, **beside)
 
 
@@ -142,6 +144,7 @@ def test_only_an_unlisted_campaign_is_discarded_and_no_position_is_used_again(st
 
 def test_the_latest_snapshot_up_to_a_version_is_found_until_it_is_forgotten(store):
     early, late, own = Snapshot("mei", 2, b"a"), Snapshot("mei", 5, b"b"), Snapshot(None, 5, b"c")
+    store.append([write(1)])
     store.keep_snapshots("a", [early, late._replace(data=b"stale"), own])
     store.keep_snapshots("a", [late])
     assert [store.snapshot("a", "mei", upto) for upto in (1, 4, 5)] == [None, early, late]

@@ -21,29 +21,36 @@ ROUTE_RULES = {
     frozenset({"admin"}): "create_campaign list_campaigns import_campaign",
     frozenset(MEMBERS): """get_campaign get_sheet get_timeline get_difference list_entries get_entry
         trace_entry who_am_i list_members follow_entries get_statistics verify_campaign
-        export_campaign export_csv get_recap list_names get_history get_character_history""",
+        export_campaign export_csv get_recap list_names get_history get_character_history
+        export_character list_whispers""",
+    frozenset({"storyteller", "admin"}): "erase_campaign",
     frozenset({"storyteller", "player", "bot for a player"}): """send_command say parse_shorthand
         preview_roll""",
     frozenset({"storyteller"}): """admit_member reissue_token revoke_token send_batch ask_what_if
-        fork_campaign""",
+        fork_campaign change_member forget_member""",  # or those two for oneself
 }
 # What a player of Seln Alora may send. Every other command is the Storyteller's.
-ANY_PLAYERS = "create_character note flag"
+ANY_PLAYERS = "create_character note flag whisper"
 FOR_THEIR_OWN = """rename_character advance mark_element convert_compensation_ki spend_charge aid
     sync unsync choose_chakra challenge answer_challenge decline_challenge attack assess roll
-    free_roll correct_roll"""
+    free_roll correct_roll sync_owned leave_encounter start_turn take_link leave_link pass_item
+    remove_item learn_art use_art add_chakra raise_attribute raise_charge_limit raise_limit describe
+    free_ally"""
 IF_TRUSTED = """boost break heal_break grant_bonus_ki lock_ki unlock_ki grant_compensation_ki
     grant_charge grant_boon remove_boon lock_chakra unlock_chakra inflict_condition end_condition
-    damage change_counter"""
+    damage change_counter give_item heal treat wound"""
 STORYTELLERS = """grade call_challenge withdraw_challenge allow_element close_group group_challenge
     complicate create_foe change_defense reveal_foe dismiss_foe foe_attack settle_mistake
     spend_dissonance hand_over retire_character start_session end_scene title_scene end_session
-    bookmark close_flag reveal void undo redo amend insert adjust archive"""
+    bookmark close_flag reveal void undo redo amend insert adjust archive import_character
+    start_encounter next_round end_encounter create_chain worsen_chain end_chain downtime restrain
+    inflict_on_foe cure_foe prepare_foe summon_foe prepare_chain start_chain add_links prepare_call
+    post_call discard"""
 
 
 def test_every_route_lets_in_exactly_whom_it_should(seln, ana, http):
     bot = seln.admit("Dicebot", "bot").token
-    seln.admit("Guest")
+    guest = seln.admit("Guest").call("who_am_i")["id"]
     tokens = {
         "storyteller": seln.token,
         "player": ana.token,
@@ -58,7 +65,7 @@ def test_every_route_lets_in_exactly_whom_it_should(seln, ana, http):
         "campaign": seln.id,
         "character": "Mei",
         "entry": 2,
-        "member": "Guest",
+        "member": guest,
         "system": "seln",
     }
     rules = {name: allowed for allowed, names in ROUTE_RULES.items() for name in names.split()}
@@ -68,7 +75,8 @@ def test_every_route_lets_in_exactly_whom_it_should(seln, ana, http):
         for who, token in tokens.items():
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             headers |= {"On-Behalf-Of": "Ana"} if who == "bot for a player" else {}
-            with http.stream(route.method, route.url(parts), headers=headers) as reply:
+            body = {"name": "Guest"} if route.method == "PATCH" else None
+            with http.stream(route.method, route.url(parts), headers=headers, json=body) as reply:
                 status = reply.status_code
             if who in rules[name]:
                 assert status in (200, 201, 400, 422), (name, who, status)

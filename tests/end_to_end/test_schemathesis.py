@@ -1,5 +1,6 @@
 """Generated requests, sound and unsound, get no 5xx and no reply outside /openapi.json."""
 
+import random
 from collections import Counter, defaultdict
 from functools import partial
 
@@ -32,6 +33,7 @@ THOROUGH = SYSTEMS if SOAK else ["seln"]
 OF_THE_GAME = ("send_command", "say", "preview_roll", "ask_what_if")
 OF_THE_GAME += ("get_campaign", "get_sheet", "get_entry", "get_system")
 LEFT_OUT = ("campaign", "On-Behalf-Of", "expect")  # a wrong one would hide all behind it
+MOST_KINDS = 60  # of command in one body. Schemathesis gives up on all of Seln Alora's at once
 HOME = "#/components/schemas/"
 
 
@@ -45,7 +47,7 @@ def real_values(table):
     return dict.fromkeys(("at", "from", "to"), points) | {
         "system": [table.loaded.game.system],
         "character": [c[key] for c in table.state()["characters"] for key in ("id", "name")],
-        "member": ["Dee"],  # whose token is not in use
+        "member": ["Dee", table.call("list_members")["members"][-1]["id"]],  # whose token is idle
         "by": ["Ana", "Storyteller"],
         "thing": [*table.loaded.campaign.table.things(), "nothing"],
         "actor": ["Mei", *table.loaded.campaign.table.things(), "nothing"],
@@ -57,7 +59,7 @@ def real_values(table):
 def fitted(document, table):
     """The document, with its requests narrowed to one campaign. Its replies stay as they are."""
     real, schemas = real_values(table), document["components"]["schemas"]
-    game = table.loaded.game.system.title().replace("-", "")
+    game, rng = table.loaded.game.system.title().replace("-", ""), random.Random(SEED)
 
     def narrowed(node):
         if isinstance(node, list):
@@ -71,6 +73,8 @@ def fitted(document, table):
             return {"enum": real[node["x-names"]]}
         # A tag makes the choices exclusive, and oneOf would have that proved for every pair.
         plain = {"anyOf" if k == "oneOf" else k: v for k, v in node.items() if k != "discriminator"}
+        if len(plain.get("anyOf", ())) > MOST_KINDS:
+            plain["anyOf"] = rng.sample(plain["anyOf"], MOST_KINDS)
         return {key: narrowed(value) for key, value in plain.items()}
 
     def operation(declared):
@@ -105,7 +109,10 @@ def real_bodies(troupe):
         "send_command": commands,
         "send_batch": [[command] for command in commands],
         "preview_roll": [command for command in commands if kinds[command["type"]].rolls],
-        "ask_what_if": [{"without": [number]} for number in range(1, table.last)],
+        "ask_what_if": [
+            *({"without": [number]} for number in range(1, table.last)),
+            *({"insert": command, "after": table.last - 1} for command in commands),
+        ],
         "say": lines,
         "parse_shorthand": lines,
         "import_campaign": [table.call("export_campaign").decode()],

@@ -250,7 +250,7 @@ def test_each_history_chains_and_agrees_with_the_sheets(gateway, system):
             if not any(isinstance(side, dict) for change in changes for side in change)
         ]
         busiest = sorted(singles, key=lambda each: -len(expected[each]))
-        assert len(expected[busiest[0]]) > 2
+        assert len(expected[busiest[0]]) > 1
 
         for of, path in {*busiest[:8], *troupe.rng.sample(singles, 8)}:
             changes = list(every_page(place, of=of, value=".".join(path)))

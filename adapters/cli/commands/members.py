@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
+from ....domain.core.refusals import Malformed
 from ...api.campaigns import get_campaign
 from ...api.members import admit_member, list_members, reissue_token, revoke_token
+from ...api.members import change_member as change
 from ..backend import Backend
 from ..declaring import AsJson, command
 from ..terminal import out, print_json, say
@@ -70,3 +72,26 @@ def revoke(backend: CampaignBackend, name: Member, as_json: AsJson = False) -> N
         print_json(member)
     else:
         say(f"{member['name']}'s token no longer works.")
+
+
+@command()
+def change_member(
+    backend: CampaignBackend,
+    who: Member,
+    name: Annotated[str | None, typer.Option(help="Their new name.")] = None,
+    external_id: Annotated[
+        str | None, typer.Option(help='Such as a chat account. "" removes it.')
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Change a member's name or external id. Old entries then show the new name."""
+    body: Json = {} if name is None else {"name": name}
+    body |= {} if external_id is None else {"external_id": external_id or None}
+    if not body:
+        raise Malformed("Give --name or --external-id.")
+    changed = backend.call(change, body, member=who)
+    if as_json:
+        print_json(changed)
+    else:
+        linked = f"the external id {id}" if (id := changed["external_id"]) else "no external id"
+        say(f"They are now {changed['name']}, with {linked}.")

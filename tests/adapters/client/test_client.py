@@ -75,6 +75,12 @@ async def tour_the_members(campaign):
     assert not (await campaign.revoke("chat:7")).active
     assert [member.name for member in await campaign.members()] == ["Storyteller", "Bo"]
     assert (await campaign.me()).role == "storyteller"
+    assert (await campaign.change_member("Bo", name="Bob")).external_id == "chat:7"
+    assert (await campaign.change_member("Bob", external_id=None)).name == "Bob"
+    assert (await campaign.forget("Bob")).name.startswith("Former member")
+    await campaign.admit("Cy")
+    await campaign.send("whisper Cy: Run")
+    assert [(w.to, w.text) async for w in campaign.whispers()] == [(["Cy"], "Run")]
 
 
 async def tour_the_record(client, campaign):
@@ -90,6 +96,12 @@ async def tour_the_record(client, campaign):
         await campaign.fork(at=3, name="Fork"),
     ]
     assert {(c.id, c.name) for c in made} <= {(c.id, c.name) for c in await client.campaigns()}
+    new = client.campaign(made[0].id, made[0].token)
+    await new.import_character(await campaign.export_character("Mei"), name="Mei Lin")
+    assert await new.names() == ["Mei Lin"]
+    assert (await new.erase(confirm=new.id)).id == new.id
+    await client.erase_campaign(made[1].id)
+    assert {c.id for c in await client.campaigns()} == {campaign.id, made[2].id}
 
 
 @pytest.mark.parametrize("command", [ROLL, plain(ROLL), "challenge Mei fire vs 10 dice 6 6"])

@@ -272,3 +272,37 @@ def test_the_example_runs_as_a_program(campaign, settings, into):
             program.terminate()
 
     assert rows() == [(15,)]
+
+
+def unsee(sql, campaign):
+    sql.rows("DELETE FROM seen WHERE campaign = ?", campaign)
+
+
+@pytest.mark.parametrize("kind", postgres.KINDS)
+@pytest.mark.parametrize(("erase", "again"), [(unsee, 1), (None, 6)])
+def test_an_erased_campaign_leaves_a_projection(ledger, campaign, tmp_path, kind, erase, again):
+    projection, into = replace(SEEN, erase=erase), postgres.new_location(kind, tmp_path, "r.db")
+    doomed = campaign.fork()  # the last that it had got to
+    ledger.catch_up(projection, into=into)
+
+    doomed.erase(confirm=doomed.id)
+    campaign.send("note It goes on")
+
+    assert ledger.catch_up(projection, into=into) == again
+    assert seen(into) == every_entry(ledger)
+    assert query(into, "SELECT campaign FROM kiledger_progress") == [(campaign.id,)]
+    assert ledger.catch_up(projection, into=into) == 0
+
+
+def test_an_erasure_in_the_middle_of_a_batch_stops_no_projection(ledger, campaign, into):
+    doomed = campaign.fork()
+
+    def evolve(sql, moment, entry):
+        if moment.id == doomed.id and entry.number == 2:
+            ledger.erase_campaign(doomed.id)
+            moment.state()
+        note_down(sql, moment, entry)
+
+    ledger.catch_up(replace(SEEN, evolve=evolve, erase=unsee), into=into)
+
+    assert seen(into) == every_entry(ledger)

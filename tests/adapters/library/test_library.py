@@ -169,15 +169,15 @@ for n in range(10): campaign.send(f"note there {n}")"""
 def test_following_outlasts_an_outage_and_refuses_to_start_beyond_the_end(gateway, monkeypatch):
     campaign = kiledger.Ledger(gateway).create_campaign("Outage")
     store, outages = gateway.ledger.store, [Unavailable("It is away.")]
-    news, entries = campaign.follow(), store.entries
+    news, last = campaign.follow(), store.last
     campaign.send(MEI)
 
     def flaky(*arguments):
         if outages:
             raise outages.pop()
-        return entries(*arguments)
+        return last(*arguments)
 
-    monkeypatch.setattr(store, "entries", flaky)
+    monkeypatch.setattr(store, "last", flaky)
 
     assert (next(news).number, outages) == (2, [])
     assert refusal(next, campaign.follow(after=3)).body["entry"] == 2

@@ -1,0 +1,63 @@
+"""Removing a campaign's rows, and keeping track of what has been erased.
+
+An erasure leaves one row in `events`, so it has a position in the log that others can notice.
+"""
+
+from ...services.engine.ports import Erased
+from . import audit_index
+from .database import RECORD, STREAMS, Sql, streams_of
+
+SCRUB = "scrub"  # the setting that is there while the disk may hold what was removed
+_TOMBSTONE = "erased:"  # and the digest of the id. No campaign's id has a colon
+
+
+def discard(sql: Sql, campaign: str, position: str) -> None:
+    if sql.rows("DELETE FROM campaigns WHERE id = ? AND listed = 0 RETURNING id", campaign):
+        hold_log_end(sql, position)
+        _remove_rows(sql, campaign)
+
+
+def erase(sql: Sql, campaign: str, by: str) -> None:
+    if sql.rows("DELETE FROM campaigns WHERE id = ? AND listed = 1 RETURNING id", campaign):
+        digest = Erased.digest(campaign)
+        tombstone = f"INSERT INTO events ({RECORD}) VALUES (?, 1, 'erased', ?)"
+        sql.rows(tombstone, _TOMBSTONE + digest, by.encode())
+        _remove_rows(sql, campaign)
+        # The example's setting is its id, and that of a copy's key has the id in its JSON.
+        naming = "DELETE FROM settings WHERE value = ? OR value LIKE ?"
+        sql.rows(naming, campaign, f'%"{campaign}"%')
+        owe_scrub(sql, digest)
+
+
+def erased_by(sql: Sql, campaign: str) -> str | None:
+    select = "SELECT state FROM events WHERE originator_id = ?"
+    rows = sql.rows(select, _TOMBSTONE + Erased.digest(campaign))
+    return rows[0][0].decode() if rows else None
+
+
+def erased(sql: Sql, after: int, position: str) -> Erased:
+    where = f"originator_id BETWEEN ? AND ? AND {position} > ?"
+    select = f"SELECT originator_id, {position} FROM events WHERE {where}"
+    rows = dict[str, int](sql.rows(select, _TOMBSTONE, f"{_TOMBSTONE}~", after))
+    digests = frozenset(id.removeprefix(_TOMBSTONE) for id in rows)
+    return Erased(digests, max(rows.values(), default=after))
+
+
+def owe_scrub(sql: Sql, cause: str) -> None:
+    """Each `cause` is new, so that a scrub which began earlier does not pass for this one."""
+    upsert = "INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?"
+    sql.rows(upsert, SCRUB, cause, cause)
+
+
+def hold_log_end(sql: Sql, position: str) -> None:
+    """Add a marker before rows are deleted, or SQLite would use their positions again."""
+    end = f"SELECT '', MAX({position}), 'discarded', ? FROM events"
+    sql.rows(f"INSERT INTO events ({RECORD}) {end}", b"")
+
+
+def _remove_rows(sql: Sql, campaign: str) -> None:
+    for table in ("events", "snapshots"):
+        sql.rows(f"DELETE FROM {table} WHERE {STREAMS}", *streams_of(campaign))
+    for table in ("members", "postings", "receipts", "seeds"):
+        sql.rows(f"DELETE FROM {table} WHERE campaign = ?", campaign)
+    audit_index.forget_search_rows(sql, campaign)
