@@ -6,8 +6,8 @@ import pytest
 from tests.support.shell import Shell
 
 ROOT = Path(__file__).parents[3]
-MANUAL = ("storyteller", "command-line", "shorthand", "why", "archive", "operating", "format")
-PAGES = ("README.md", *(f"docs/{name}.md" for name in MANUAL))
+MANUAL = "storyteller command-line shorthand why people archive operating format"
+PAGES = ("README.md", *(f"docs/{name}.md" for name in MANUAL.split()))
 REFUSED = ("do boost Mei fier", "do attack Mei Orc 1 fire", "do void 9")
 
 
