@@ -2,10 +2,11 @@
 
 import { applyTheme, notice } from "./components/masthead.js";
 import { unanswered } from "./components/unanswered.js";
-import { here } from "./core/address.js";
+import { here, href } from "./core/address.js";
 import { fill } from "./core/dom.js";
-import { remember, sharedScreen, tokenFor } from "./core/memory.js";
+import { remember, rename, sharedScreen, tokenFor } from "./core/memory.js";
 import { Seat } from "./core/seat.js";
+import { farewellView, goneView } from "./views/farewell.js";
 import { shell } from "./views/shell.js";
 import { startView } from "./views/start.js";
 
@@ -17,7 +18,7 @@ async function show() {
   const place = here();
   const token = place.campaign && tokenFor(place.campaign);
   const shared = sharedScreen.get();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   const held = current?.seat;
   if (held && held.campaign === place.campaign && held.token === token && held.shared === shared) {
     current.frame?.show();
@@ -31,6 +32,10 @@ async function show() {
   else fill(root, notice("No seat here yet", "Open your invite link first, then this one again."));
 }
 
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 async function take(seat) {
   const taking = { seat };
   current = taking;
@@ -41,16 +46,40 @@ async function take(seat) {
   else if (problem) turnAway(seat, problem);
   else {
     const { campaign, token, state, me } = seat;
-    remember({ campaign, token, name: state.name, member: me.name, role: me.role });
+    remember({ campaign, token, name: state.name, id: me.id, member: me.name, role: me.role });
+    watch(seat);
     taking.frame = shell(seat, show);
     fill(root, taking.frame.node);
     taking.frame.show();
   }
 }
 
+function watch(seat) {
+  const keepNames = () => rename(seat.campaign, seat.members);
+  keepNames();
+  seat.addEventListener("change", keepNames);
+  seat.addEventListener("connection", () => seat.connection === "gone" && end(goneView(seat)));
+  seat.addEventListener("end", ({ detail }) => {
+    history.replaceState(null, "", href({ view: "farewell" })); // a reload then shows the Start
+    end(farewellView(detail));
+  });
+}
+
+/** Take all of the campaign off the screen, and show a last page. */
+function end(page) {
+  current?.seat.leave();
+  current = null;
+  closeDialogs();
+  document.getElementById("toasts").replaceChildren();
+  document.title = "kiledger";
+  fill(root, page);
+  root.querySelector("h1").focus();
+}
+
 function turnAway(seat, problem) {
   current = null;
-  if (problem.uncertain) {
+  if (problem.gone) end(goneView(seat));
+  else if (problem.uncertain) {
     fill(root, notice("No connection", `${problem.message} Trying again…`), unanswered(seat));
     setTimeout(() => here().campaign && !current && show(), RETRY);
   } else {

@@ -1,6 +1,6 @@
 // What could come next in a line of shorthand, from the commands' own declarations.
 
-import { prose, resolved } from "./schema.js";
+import { prose, refersTo, resolved } from "./schema.js";
 
 const spaced = (name) => String(name).replaceAll("_", " ");
 const verbsOf = (spec) => [spaced(spec.type), ...spec.aliases.map(spaced)];
@@ -43,7 +43,7 @@ function vocabulary(seat, { schema }) {
     .filter(([name]) => name !== "type")
     .map(([name, declared]) => ({ name, ...resolved(declared) }));
   const values = fields.flatMap((field) => [
-    ...(named[field["x-names"]] ?? []).map(({ id, name }) => ({
+    ...(named[refersTo(field.items ?? field)] ?? []).map(({ id, name }) => ({
       word: name,
       text: quoted(name, id),
     })),

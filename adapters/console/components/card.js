@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { dotted } from "../core/words.js";
 import { openHistory } from "../history/dialog.js";
 import { iconButton } from "./controls.js";
+import { exportButton } from "./download.js";
 import { icon } from "./icon.js";
 
 /** A character's or a thing's card. A `live` one has a menu, of `more` or else of its commands. */
@@ -21,6 +22,7 @@ export function card(seat, kind, subject, { live, about, more }, ...body) {
       h("h2", name),
       h("span.quiet", about, about && who && " · ", who),
       hidden && h("span.mark", icon("hidden"), "hidden"),
+      live && kind === "character" && !seat.shared && exportButton(seat, subject),
       !seat.shared &&
         id &&
         iconButton("history", `History of ${name}`, () => openHistory(seat, id)),

@@ -44,10 +44,10 @@ export function button(content, work, { look, label, ...attributes } = {}) {
 
 export const iconButton = (name, label, work) => button(icon(name), work, { look: "tool", label });
 
-export const submit = (content, attributes) =>
+export const submit = (content, { look = "primary", ...attributes } = {}) =>
   h(
-    "button.primary",
-    { type: "submit", onclick: (click) => !isRepeat(click), ...attributes },
+    "button",
+    { type: "submit", class: look, onclick: (click) => !isRepeat(click), ...attributes },
     content,
   );
 

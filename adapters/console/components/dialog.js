@@ -18,15 +18,15 @@ export function openDialog(title, draw) {
   return dialog;
 }
 
-/** Say what will happen, and do the `work` only if that is wanted. */
-export function confirmThen(title, warning, verb, work) {
+/** Say what will happen, and do the `work` only if that is wanted. `attributes` are its button's. */
+export function confirmThen(title, warning, verb, work, attributes) {
   const agree = (close) => Promise.resolve(work()).then(close);
   openDialog(title, (close) =>
     form(
       () => agree(close),
       h("div.stack", warning),
       problemSlot(),
-      h("div.actions", submit(verb)),
+      h("div.actions", submit(verb, attributes)),
     ),
   );
 }

@@ -18,6 +18,8 @@ const PATHS = {
   close: "m6 6 12 12M18 6 6 18",
   check: "m5 13 4.5 4.5L19 7",
   plus: "M12 5v14M5 12h14",
+  download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
+  whisper: "M4 5h16v11h-9l-4 4v-4H4zM8.5 10.5h.01M12 10.5h.01M15.5 10.5h.01",
   theme: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16v16M12 8l6 1M12 12l8 1M12 16l5 1",
   screen: "M3 5h18v11H3zM8 20h8M12 16v4",
   first: "M6 5v14M18 6l-7 6 7 6",

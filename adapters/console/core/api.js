@@ -20,6 +20,11 @@ export class Problem extends Error {
   get uncertain() {
     return this.status === 0 || this.status > 500;
   }
+
+  /** Whether the server has no such campaign, as after it is erased. */
+  get gone() {
+    return this.code === "unknown_campaign";
+  }
 }
 
 const silence = () => new Problem({ status: 0, detail: "The server cannot be reached." });
@@ -175,9 +180,11 @@ export class Outbox extends EventTarget {
     clearTimeout(this.#timer);
   }
 
-  #post({ path, query, body, key }, expect = query?.expect) {
+  /** The entry that it made. A batch answers with a list, of which this is the last. */
+  async #post({ path, query, body, key }, expect = query?.expect) {
     const sent = { method: "POST", query: { ...query, expect }, body, key, signal: patience() };
-    return json(path, { ...this.#options, ...sent });
+    const reply = await json(path, { ...this.#options, ...sent });
+    return reply.entries?.at(-1) ?? reply;
   }
 
   #keep(item) {

@@ -36,13 +36,25 @@ export function sit(campaign, token) {
 export const tokenFor = (campaign) =>
   tokens.get()[campaign] ?? seats.get().find((seat) => seat.campaign === campaign)?.token;
 
+const isSame = (a, b) => a.campaign === b.campaign && (a.id === b.id || a.token === b.token);
+
+/** `id` is the member's, and `member` is their name. What is left out stays as it was. */
 export function remember(seat) {
   const known = seats.get();
-  const index = known.findIndex((s) => s.campaign === seat.campaign && s.member === seat.member);
-  seats.set(index < 0 ? [...known, seat] : known.with(index, seat));
+  const index = known.findIndex((other) => isSame(other, seat));
+  seats.set(index < 0 ? [...known, seat] : known.with(index, { ...known[index], ...seat }));
 }
 
-export const memberFor = (token) => seats.get().find((seat) => seat.token === token)?.member;
+/** Give each seat that is remembered at a campaign its member's present name. */
+export function rename(campaign, members) {
+  const nameOf = (seat) =>
+    (seat.campaign === campaign && members.find(({ id }) => id === seat.id)?.name) || seat.member;
+  if (seats.get().some((seat) => nameOf(seat) !== seat.member)) {
+    seats.set(seats.get().map((seat) => ({ ...seat, member: nameOf(seat) })));
+  }
+}
+
+export const remembered = (token) => seats.get().find((seat) => seat.token === token);
 
 /**
  * A member's unanswered commands, as the store of an `Outbox`. Each is an item of its own, so that
@@ -77,9 +89,16 @@ export function unansweredOf(campaign, member) {
   };
 }
 
-export function forget({ campaign, token, member }) {
-  const unanswered = unansweredOf(campaign, () => member);
+export function forget({ campaign, token, id }) {
+  const unanswered = unansweredOf(campaign, () => id);
   for (const { key } of unanswered.values()) unanswered.delete(key);
   seats.set(seats.get().filter((seat) => seat.token !== token));
   if (tokens.get()[campaign] === token) sit(campaign, undefined);
+}
+
+/** Forget every seat at a campaign, or only that of the member with this `id`. */
+export function forgetAt(campaign, id) {
+  const held = seats.get().filter((seat) => seat.campaign === campaign);
+  for (const seat of held) if (!id || seat.id === id) forget(seat);
+  if (!id) sit(campaign, undefined);
 }

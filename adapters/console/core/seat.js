@@ -2,24 +2,31 @@
 
 import { href } from "./address.js";
 import { follow, json, Outbox, patience, request } from "./api.js";
-import { memberFor, unansweredOf } from "./memory.js";
+import { remembered, unansweredOf } from "./memory.js";
 import { coalesced } from "./pace.js";
 import { presence } from "./presence.js";
 import { dotted, spoken, words } from "./words.js";
 
 const LOG_LENGTH = 40;
 const NOT_THINGS = ["characters", "chains"]; // though they have ids and names
+const NO_WHISPERS = { whispers: [], next: null };
+// Besides a sealed entry, these can change a whisper, or a name in one.
+const BEAR_ON_WHISPERS = /^(amend|insert|void|undo|redo|reveal|(change|forget)_member)$/;
 
-/** Fires "change" when the campaign has moved on, and "connection" when that has. */
+/**
+ * Fires "change" when the campaign has moved on, "connection" when that has, and "end" when this
+ * member has ended their own seat.
+ */
 export class Seat extends EventTarget {
   connection = "connecting";
   #leaving = new AbortController();
+  #isEnding = false;
 
   /** A `shared` seat has the table's view and no controls, whoever's token it is. */
   constructor(campaign, token, shared) {
     super();
     Object.assign(this, { campaign, token, shared });
-    const store = unansweredOf(campaign, () => this.me?.name ?? memberFor(token));
+    const store = unansweredOf(campaign, () => (this.me ?? remembered(token))?.id);
     this.outbox = new Outbox({ store, token });
   }
 
@@ -55,6 +62,18 @@ export class Seat extends EventTarget {
     this.outbox.close();
   }
 
+  /** Do `work` that ends this seat for good. What it gives is the `detail` of the "end". */
+  async end(work) {
+    this.#isEnding = true; // the stream is cut before the answer comes, and that is no news
+    try {
+      const detail = await work();
+      this.leave();
+      this.dispatchEvent(new CustomEvent("end", { detail }));
+    } finally {
+      this.#isEnding = false;
+    }
+  }
+
   // The log is read again rather than added to, since a void or a correction marks older entries.
   refresh = coalesced(async () => {
     const get = (path, query) => json(...this.#call(path, { query, signal: patience() }));
@@ -65,13 +84,26 @@ export class Seat extends EventTarget {
       get("/members"),
       get("/entries", { order: "desc", before: state.entry + 1, limit: LOG_LENGTH }),
     ]);
-    Object.assign(this, { state, me, members, log: entries });
+    const whispered = this.#lacksWhispers(me, entries)
+      ? await get("/whispers", { order: "desc" })
+      : (this.whispered ?? NO_WHISPERS);
+    Object.assign(this, { state, me, members, log: entries, whispered });
     this.dispatchEvent(new Event("change"));
   });
 
+  /** Whether `whispered`, the latest page of them, is out of date beside a new log. */
+  #lacksWhispers(me, entries) {
+    if (this.shared || !me.commands.includes("whisper")) return false;
+    const news = entries.filter(({ number }) => number > this.state?.entry);
+    const isCaughtUp = news.at(-1)?.number === this.state?.entry + 1;
+    return !isCaughtUp || news.some(({ sealed, type }) => sealed || BEAR_ON_WHISPERS.test(type));
+  }
+
   #report(connection, problem) {
-    this.connection = problem?.status === 401 ? "revoked" : connection;
-    if (this.connection === "revoked") this.leave();
+    if (this.#isEnding) return;
+    const final = (problem?.gone && "gone") || (problem?.status === 401 && "revoked");
+    this.connection = final || connection;
+    if (final) this.leave();
     if (this.connection === "live" && !this.shared) this.outbox.settle();
     this.dispatchEvent(new Event("connection"));
   }
@@ -88,8 +120,8 @@ export class Seat extends EventTarget {
   }
 
   /** Not retried: for questions, and for the few routes whose answer is a new token. */
-  ask(path, body, method = "POST") {
-    return json(...this.#call(path, { method, body }));
+  ask(path, body, method = "POST", query = {}) {
+    return json(...this.#call(path, { method, body, query }));
   }
 
   download(path, query) {
@@ -97,9 +129,11 @@ export class Seat extends EventTarget {
   }
 
   send(command, query) {
-    const { type, as_of: _guard, ...fields } = command;
+    const { type, as_of: _guard, document, ...fields } = command;
     const told = Object.keys(fields).length > 0 && spoken(fields, (id) => this.nameOf(id));
-    return this.#record("/commands", dotted(words(type), told), command, query);
+    // Only a batch's body has room for a whole character's document.
+    const [route, body] = document ? ["/batch", [command]] : ["/commands", command];
+    return this.#record(route, dotted(words(type), told), body, query);
   }
 
   say(text) {
@@ -158,7 +192,8 @@ export class Seat extends EventTarget {
 
   nameOf(id) {
     const among = (all = []) => all.find((one) => one.id === id);
-    return (this.character(id) ?? among(this.things) ?? among(this.state.chains))?.name ?? id;
+    const found = this.character(id) ?? among(this.things) ?? among(this.state.chains);
+    return (found ?? among(this.members))?.name ?? id;
   }
 
   href(view, place) {

@@ -2,7 +2,7 @@
 
 import { answer } from "../components/answer.js";
 import { fill, h } from "../core/dom.js";
-import { counted, dotted, moment } from "../core/words.js";
+import { byName, counted, dotted, moment } from "../core/words.js";
 import { entryItem } from "../entries/entry.js";
 import { filterBar, filtersOf, queryOf } from "../entries/filters.js";
 import { inspection } from "../entries/inspection.js";
@@ -48,7 +48,7 @@ export function auditView(seat) {
   function isStale() {
     const latest = seat.log.find(({ concerns }) => concerns.includes(Number(place.entry)));
     const was = inspected;
-    inspected = JSON.stringify([place, latest?.number]);
+    inspected = JSON.stringify([place, latest?.number, byName(seat.members)]);
     return inspected !== was;
   }
 

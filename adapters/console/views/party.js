@@ -5,18 +5,22 @@ import { answer } from "../components/answer.js";
 import { button, form, labelled, problemSlot, select, submit } from "../components/controls.js";
 import { openLink } from "../components/copy.js";
 import { confirmThen } from "../components/dialog.js";
-import { downloadButton } from "../components/download.js";
+import { downloadButton, exportButton } from "../components/download.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { dotted, inWords } from "../core/words.js";
 import { forkButton } from "../entries/fork.js";
 import { recapButton } from "../entries/recap.js";
+import { editButton } from "../members/editing.js";
+import { eraseButton } from "./erasing.js";
 import { ruleRows } from "./house-rules.js";
 
 const ROLES = ["player", "spectator", "storyteller", "bot"];
 const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet" };
 const NO_LINKS_YET =
   "This campaign is a copy, and links to the original do not open it. Send each member a new link.";
+const AWAITS_LINK = "needs a new link";
+const AFTER = { reissue_token: AWAITS_LINK, revoke_token: "shut out", forget_member: "forgotten" };
 
 export function partyView(seat) {
   const people = answer(() => memberList(seat));
@@ -54,7 +58,11 @@ export function partyView(seat) {
         "ul.rows",
         seat.state.characters.map((one) => characterRow(seat, one)),
       ),
-      h("div.actions", create),
+      h(
+        "div.actions",
+        formButton(seat, "Import a character", { type: "import_character" }),
+        create,
+      ),
     );
     fill(rules, ruleRows(seat));
   }
@@ -85,31 +93,31 @@ function invitation(seat) {
 }
 
 async function memberList(seat) {
-  const waiting = await awaitingLinks(seat);
-  const item = (member) => memberRow(seat, member, waiting.includes(member));
+  const lacking = await whyLinkless(seat);
+  const item = (member) => memberRow(seat, member, lacking.get(member.id));
   return [
-    waiting.length > 0 && h("p.outlook", { role: "note" }, NO_LINKS_YET),
+    [...lacking.values()].includes(AWAITS_LINK) && h("p.outlook", { role: "note" }, NO_LINKS_YET),
     h("ul.rows", { "aria-label": "Members" }, seat.members.map(item)),
   ];
 }
 
-/** The members who have no link because the campaign is a copy, and not because it was revoked. */
-async function awaitingLinks(seat) {
+/** Why each member who has no link has none. If nothing ended it, the campaign is a copy. */
+async function whyLinkless(seat) {
   const linkless = seat.members.filter(({ active }) => !active);
-  if (!linkless.length) return [];
+  if (!linkless.length) return new Map();
   const pages = await Promise.all(
-    ["revoke_token", "reissue_token"].map((type) =>
-      seat.get("/entries", { type, order: "desc", limit: 1000 }),
-    ),
+    Object.keys(AFTER).map((type) => seat.get("/entries", { type, order: "desc", limit: 1000 })),
   );
-  const latest = ({ entries }, id) =>
-    entries.find(({ command }) => command.member === id)?.number ?? 0;
-  return linkless.filter(({ id }) => latest(pages[0], id) <= latest(pages[1], id));
+  const entries = pages.flatMap((page) => page.entries).sort((a, b) => b.number - a.number);
+  const latest = (id) => entries.find(({ command }) => command.member === id);
+  return new Map(linkless.map(({ id }) => [id, AFTER[latest(id)?.type] ?? AWAITS_LINK]));
 }
 
-function memberRow(seat, { id, name, role, active }, awaitsLink) {
+function memberRow(seat, member, lack) {
+  const { id, name, role, active } = member;
   const path = `/members/${id}/token`;
-  const about = dotted(role, !active && (awaitsLink ? "needs a new link" : "shut out"));
+  const about = dotted(role, lack);
+  const edit = editButton(seat, member);
   if (id === seat.me.id) {
     const mine = () =>
       openLink(
@@ -117,7 +125,7 @@ function memberRow(seat, { id, name, role, active }, awaitsLink) {
         link({ campaign: seat.campaign, token: seat.token }),
         "Keep it safe: it is your way back in from another browser.",
       );
-    return row(name, dotted(role, "you"), button("My link", mine));
+    return row(name, dotted(role, "you"), button("My link", mine), edit);
   }
   const reissue = async () => showLink(seat, await seat.ask(path));
   const revoke = () => seat.ask(path, undefined, "DELETE").then(seat.refresh);
@@ -127,10 +135,11 @@ function memberRow(seat, { id, name, role, active }, awaitsLink) {
     name,
     about,
     button("New link", active ? sure("Make a new link", reissue) : reissue, {
-      look: awaitsLink && "primary",
+      look: lack === AWAITS_LINK && "primary",
       label: `New link for ${name}`,
     }),
     active && button("Revoke", sure("Revoke", revoke), { look: "quiet", label: `Revoke ${name}` }),
+    edit,
   );
 }
 
@@ -146,6 +155,7 @@ function characterRow(seat, { id, name, player, npc, hidden, retired }) {
     name,
     about,
     !retired && formButton(seat, "Hand over", command, { label: `Hand over ${name}` }),
+    exportButton(seat, { id, name }),
   );
 }
 
@@ -161,5 +171,6 @@ function record(seat) {
       forkButton(seat, "Fork", () => seat.state.entry),
     ),
     h("p.quiet", "To fork from an earlier point, find it in the Replay or the Audit."),
+    h("div.actions", eraseButton(seat)),
   );
 }

@@ -10,13 +10,18 @@ import { entryLink, marks } from "../entries/entry.js";
 import { runningLog } from "../entries/log.js";
 import { latestPlayed, placeOf } from "../entries/played.js";
 import { gameOf } from "../games/index.js";
+import { ownPlace } from "../members/own-place.js";
+import { whispersButton } from "../whispers/dialog.js";
+import { unreadCards } from "../whispers/unread.js";
 
 export function playerView(seat) {
   const game = gameOf(seat);
   const head = sceneBar(seat, () => [
     seat.state.running && [game.buttons(seat), freeRollButton(seat)],
+    whispersButton(seat),
     moreButton(seat),
   ]);
+  const whispers = h("section.stack", { "aria-label": "New whispers", "aria-live": "polite" });
   const turns = h("section.stack", { "aria-label": "Turns" });
   const waiting = h("section.stack", { "aria-label": "Waiting for me", "aria-live": "polite" });
   const around = h("section.stack", { "aria-label": "On the table" });
@@ -29,19 +34,30 @@ export function playerView(seat) {
     const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);
     const roll = latestPlayed(seat).find((entry) => isMyRoll(seat, entry));
     head.draw();
-    const waited = waiting.childElementCount;
+    const arrivals = () => waiting.childElementCount + whispers.childElementCount;
+    const waited = arrivals();
+    patch(whispers, unreadCards(seat));
     patch(waiting, game.waiting(seat));
     patch(turns, withRights(game.turns(seat, { live: true })));
     patch(around, withRights([...game.maps(seat, { live: true }), ...game.around(seat)]));
     patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
     patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
     log.draw();
-    // A new call must not arrive out of sight, nor pull the page from under one who is typing.
-    if (waiting.childElementCount > waited && !document.activeElement.matches("input"))
-      window.scrollTo(0, 0);
+    // A call or a whisper must not arrive out of sight, nor pull the page from under a typist.
+    if (arrivals() > waited && !document.activeElement.matches("input")) window.scrollTo(0, 0);
   }
 
-  const column = h("div.stack.roomy", head.node, turns, waiting, latest, around, mine);
+  const column = h(
+    "div.stack.roomy",
+    head.node,
+    whispers,
+    turns,
+    waiting,
+    latest,
+    around,
+    mine,
+    ownPlace(seat),
+  );
   return { node: h("div.with-log.narrow", column, log.node), draw };
 }
 

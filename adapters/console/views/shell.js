@@ -9,6 +9,7 @@ import { here } from "../core/address.js";
 import { fill, h, patch } from "../core/dom.js";
 import { sharedScreen } from "../core/memory.js";
 import { gameOf } from "../games/index.js";
+import { announceWhispers, unread } from "../whispers/inbox.js";
 import { auditView } from "./audit.js";
 import { diceView } from "./dice.js";
 import { partyView } from "./party.js";
@@ -44,6 +45,7 @@ export function shell(seat, reseat) {
   const tabs = h("nav.tabs", { "aria-label": "Views" });
   const status = h("span.connection");
   const warning = h("p.banner", { role: "alert" });
+  const who = h("span.who");
   const main = h("main");
   let name;
   let view;
@@ -60,10 +62,12 @@ export function shell(seat, reseat) {
     }
     const game = gameOf(seat);
     const calls = names.includes("seat") ? game.waiting(seat).length + game.turnsDue(seat) : 0;
+    const due = calls + unread(seat).length;
     patch(
       tabs,
-      names.map((to) => [[to, name, calls], () => tab(to, to === "seat" && calls)]),
+      names.map((to) => [[to, name, due], () => tab(to, to === names[0] && due)]),
     );
+    fill(who, seat.me.name);
     view.draw(place);
   }
 
@@ -89,8 +93,8 @@ export function shell(seat, reseat) {
     showConnection();
   });
   seat.outbox.addEventListener("settled", ({ detail }) => toast(`Recorded: ${detail.text}`));
+  announceWhispers(seat, () => main.isConnected && VIEWS[names[0]].title);
   showConnection();
-  const who = h("span.who", seat.me.name);
   const head = masthead(seat.state.name, tabs, [status, who, shareSwitch(seat, reseat)]);
   const alerts = h("div.alerts", warning, unanswered(seat));
   return { node: h("div", { class: seat.shared && "shared" }, head, alerts, main), show };

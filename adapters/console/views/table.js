@@ -8,29 +8,33 @@ import { h, patch } from "../core/dom.js";
 import { flagRows } from "../entries/flags.js";
 import { runningLog } from "../entries/log.js";
 import { gameOf } from "../games/index.js";
+import { whispersButton } from "../whispers/dialog.js";
+import { unreadCards } from "../whispers/unread.js";
 
 export function tableView(seat) {
   const head = sceneBar(seat, () => [buttons(seat), gameOf(seat).tallies(seat, true)]);
   const flags = h("section.stack", { "aria-label": "Flags" });
+  const whispers = h("section.stack", { "aria-label": "New whispers", "aria-live": "polite" });
   const table = board(seat);
   const log = runningLog(seat);
 
   function draw() {
     head.draw();
     if (seat.runsTable) patch(flags, flagRows(seat));
+    if (seat.runsTable) patch(whispers, unreadCards(seat));
     table.draw(seat.state, { live: true });
     log.draw();
   }
 
   return {
-    node: h("div.with-log", h("div.stack.roomy", head.node, flags, table.node), log.node),
+    node: h("div.with-log", h("div.stack.roomy", head.node, whispers, flags, table.node), log.node),
     draw,
   };
 }
 
 function buttons(seat) {
   if (seat.shared || !seat.me.commands.length) return null;
-  const all = moreButton(seat);
+  const all = [seat.runsTable && whispersButton(seat), moreButton(seat)];
   if (!seat.state.running) {
     return [
       formButton(seat, "Start a Session", { type: "start_session" }, { look: "primary" }),

@@ -3,6 +3,7 @@
 
 import { alyria } from "./alyria.js";
 import { blows } from "./blows.js";
+import { commonForms } from "./common.js";
 import { echelon } from "./echelon.js";
 import { openTale } from "./open-tale.js";
 import { seln } from "./seln.js";
@@ -18,7 +19,10 @@ export function canSucceed(seat, command) {
 
 /** The options that a command's form has wherever it is opened. `openCommand` lists them. */
 export const formOffer = (seat, command) =>
-  OFFERS[seat.state.system]?.forms?.[command.type]?.(command, seat) ?? {};
+  (OFFERS[seat.state.system]?.forms?.[command.type] ?? commonForms[command.type])?.(
+    command,
+    seat,
+  ) ?? {};
 
 /**
  * What a command's field offers, each as a function of the form's values and a seat: the options to

@@ -28,7 +28,9 @@ export const forms = {
   learn_art: () => ({ leads: ["character", "name", "element", "cost", "bonus", "text", "free"] }),
   // The server rolls only in a Session.
   wound: (_command, { state }) => ({ needs: state.running ? [] : ["severity"] }),
-  restrain: () => ({ leads: ["who", "element", "entry", "result", "severity", "name"] }),
+  restrain: () => ({
+    leads: ["who", "element", "entry", "result", "severity", "name", "rounds", "until"],
+  }),
 
   create_foe: foe,
   prepare_foe: foe,

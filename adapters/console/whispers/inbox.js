@@ -1,0 +1,41 @@
+// Which whispers are new to this member, and whom they can whisper to.
+
+import { toast } from "../components/toast.js";
+import { remember, remembered } from "../core/memory.js";
+
+/** Those that a Storyteller can choose from. */
+export const recipients = ({ members, me }) =>
+  members.filter(
+    ({ id, role, active }) => active && id !== me.id && ["player", "storyteller"].includes(role),
+  );
+
+export const isForMe = ({ me }, { by, to }) =>
+  by !== me.name && (to.length === 0 || to.includes(me.name));
+
+/** Newest first. How far a member has read is kept with their seat, in this browser. */
+export function unread(seat) {
+  const read = remembered(seat.token)?.read ?? seat.read ?? 0;
+  return seat.whispered.whispers.filter(
+    (whisper) => whisper.entry > read && !whisper.voided && isForMe(seat, whisper),
+  );
+}
+
+export function markRead(seat) {
+  const [latest] = unread(seat);
+  if (!latest) return;
+  const held = remembered(seat.token);
+  if (held) remember({ ...held, read: latest.entry });
+  else seat.read = latest.entry; // another tab has forgotten the seat, which must not come back
+  seat.dispatchEvent(new Event("change"));
+}
+
+/** Say that one has come, and `where` it is. Its words wait there, for others may see this view. */
+export function announceWhispers(seat, where) {
+  let announced = seat.state.entry;
+  seat.addEventListener("change", () => {
+    const [latest] = unread(seat);
+    if (!(latest?.entry > announced && where())) return;
+    announced = latest.entry;
+    toast(`${latest.by} whispers to you. Read it under ${where()}.`);
+  });
+}
