@@ -27,8 +27,14 @@ export const isPlaceable = (spec) => spec.voidable && !isVoid(spec) && !isNestin
 const isOfTheClock = ({ events }) =>
   events.some(({ type }) => /^(session|scene)_(started|titled|ended)$/.test(type));
 
+// Its amendment would be the Storyteller's own whisper, and not the player's.
+const isPlayersWhisper = ({ events }) =>
+  events.some(({ type, to }) => type === "whispered" && !to?.length);
+
 const canAmend = (seat, entry) =>
-  seat.can("amend") && canVoid(seat, entry) && !isVoid(entry) && !isOfTheClock(entry);
+  seat.can("amend") &&
+  canVoid(seat, entry) &&
+  ![isVoid, isOfTheClock, isPlayersWhisper].some((test) => test(entry));
 
 export const amendButton = (seat, content, entry, options) =>
   canAmend(seat, entry) && button(content, () => openAmend(seat, entry), options);

@@ -11,8 +11,8 @@ import { canReveal, revealEntryButton } from "./reveal.js";
 import { undoButtons } from "./undo.js";
 import { canVoid, openVoid } from "./void.js";
 
-/** The running log, newest first, under the shorthand box. */
-export function runningLog(seat) {
+/** The running log, newest first, under the shorthand box. `extra` draws a button beside Undo. */
+export function runningLog(seat, extra) {
   const list = h("ol.entries", { "aria-label": "Log" });
   const undoing = h("div.row.small");
   const node = h(
@@ -34,7 +34,7 @@ export function runningLog(seat) {
   }
 
   function draw() {
-    fill(undoing, undoButtons(seat));
+    fill(undoing, extra?.(), undoButtons(seat));
     patch(list, seat.log.map(part));
   }
 

@@ -16,7 +16,7 @@ export function tableView(seat) {
   const flags = h("section.stack", { "aria-label": "Flags" });
   const whispers = h("section.stack", { "aria-label": "New whispers", "aria-live": "polite" });
   const table = board(seat);
-  const log = runningLog(seat);
+  const log = runningLog(seat, () => whispersButton(seat, { look: "wide-only" }));
 
   function draw() {
     head.draw();
@@ -34,7 +34,9 @@ export function tableView(seat) {
 
 function buttons(seat) {
   if (seat.shared || !seat.me.commands.length) return null;
-  const all = [seat.runsTable && whispersButton(seat), moreButton(seat)];
+  // On a wide screen it is above the log instead, where it costs the sheets no room.
+  const whispers = seat.runsTable && whispersButton(seat, { look: "narrow-only" });
+  const all = [whispers, moreButton(seat)];
   if (!seat.state.running) {
     return [
       formButton(seat, "Start a Session", { type: "start_session" }, { look: "primary" }),

@@ -14,8 +14,8 @@ import { markRead, recipients, unread } from "./inbox.js";
 
 const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
-export const whispersButton = (seat) =>
-  seat.me.commands.includes("whisper") && button("Whispers", () => openWhispers(seat));
+export const whispersButton = (seat, options) =>
+  seat.me.commands.includes("whisper") && button("Whispers", () => openWhispers(seat), options);
 
 export function whoToWhom({ me }, { by, to }) {
   const whom = listed(to.map((name) => (name === me.name ? "you" : name))) || "the Storyteller";

@@ -66,9 +66,8 @@ def test_a_touch_on_a_charge_asks_first_and_only_for_what_is_the_players_to_say(
     expect(log(page).first).to_contain_text("Mei spends 1 Fire Charge.")
     link(page, "Table").click()
     expect(card(page, "Tao")).to_be_visible()
-    expect(card(page, "Tao").locator("button:not(.figure)")).to_have_accessible_name(
-        "History of Tao"
-    )
+    tools = card(page, "Tao").locator("button:not(.figure)").all()
+    assert [tool.get_attribute("aria-label") for tool in tools] == ["Export Tao", "History of Tao"]
 
     ana.do("create_character", name="Lin", ki={"air": 6, "water": 6, "earth": 6, "fire": 6})
     button(page, "Spend a Charge of Lin’s Air").click()

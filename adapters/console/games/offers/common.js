@@ -5,11 +5,10 @@ import { byName } from "../../core/words.js";
 import { recipients } from "../../whispers/inbox.js";
 
 export const commonForms = {
-  // `to` is not needed of a Storyteller, who may be amending a player's whisper.
-  whisper: (_command, seat) =>
-    seat.runsTable
-      ? { schemas: { to: { description: "", offer: { from: () => byName(recipients(seat)) } } } }
-      : { fixed: { to: [] } },
+  whisper(_command, seat) {
+    const to = { description: "", minItems: 1, offer: { from: () => byName(recipients(seat)) } };
+    return seat.runsTable ? { needs: ["to"], schemas: { to } } : { fixed: { to: [] } };
+  },
   import_character: () => ({
     title: "Import a character",
     verb: "Import",
