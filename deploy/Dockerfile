@@ -3,7 +3,7 @@ FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/kiledger \
- && /opt/kiledger/bin/pip install --no-cache-dir -c constraints.txt '.[postgres]'
+ && /opt/kiledger/bin/pip install --no-cache-dir -c constraints.txt '.[discord,postgres]'
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --no-create-home kiledger \

@@ -32,6 +32,21 @@ services:
     <<: *kiledger
     ports: ["127.0.0.1:8002:8000"]
 
+  # Only with --profile discord. docs/discord.md says how to get its token.
+  discord:
+    <<: *kiledger
+    profiles: [discord]
+    command: [discord]
+    environment:
+      # Not required with :?, which Compose would enforce even where this service is off.
+      KILEDGER_DISCORD_TOKEN: ${KILEDGER_DISCORD_TOKEN:-}
+      KILEDGER_SERVER: http://kiledger-1:8000
+      KILEDGER_DISCORD_LINKS: /data/kiledger-discord.json
+    volumes: ["discord:/data"]
+    depends_on:
+      kiledger-1: { condition: service_healthy }
+    healthcheck: { disable: true } # the image's asks a server, and the bot listens on no port
+
   postgres:
     image: postgres:15
     environment:
@@ -59,5 +74,6 @@ services:
 
 volumes:
   backups:
+  discord:
   nats:
   postgres:

@@ -20,6 +20,7 @@ from tests.faults.load import ask
 from tests.support.nats import Broker, running
 from tests.support.postgres import cluster
 from tests.support.processes import Server, kiledger
+from tests.support.shell import Shell
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = (ROOT / "deploy" / "compose.yaml").read_text()
@@ -87,7 +88,7 @@ def is_healthy(server):
 
 
 def test_the_compose_arrangement_serves_relays_and_survives_a_replica(tmp_path):
-    declared = services()
+    declared = {name: each for name, each in services().items() if "profiles" not in each}
     with ExitStack() as stack:
         broker = stack.enter_context(running(nats_as(declared.pop("nats"), tmp_path)))
         addresses = {
@@ -117,10 +118,23 @@ def test_the_compose_arrangement_serves_relays_and_survives_a_replica(tmp_path):
 
 def test_no_password_has_a_default_and_no_port_is_open_to_the_network():
     secret = re.findall(r"^ +\w+_(?:PASSWORD|TOKEN): (.*)|://\w+:(.*)@", COMPOSE, re.MULTILINE)
+    secret.remove(("${KILEDGER_DISCORD_TOKEN:-}", ""))  # the bot does not start without one
     assert len(secret) == 7
     assert all(re.fullmatch(r"\$\{\w+:\?.*\}", "".join(value)) for value in secret)
     ports = [port for service in services().values() for port in service.get("ports", ())]
     assert {port.split(":")[0] for port in ports} == {"127.0.0.1"}
+
+
+def test_the_bot_is_optional_keeps_its_file_and_has_none_of_the_servers_secrets():
+    bot = services()["discord"]
+    variables = bot["environment"]
+
+    assert bot["profiles"] == ["discord"]
+    assert "'.[discord," in (ROOT / "deploy" / "Dockerfile").read_text()
+    assert {*variables} == {"KILEDGER_DISCORD_TOKEN", "KILEDGER_SERVER", "KILEDGER_DISCORD_LINKS"}
+    assert bot["volumes"] == [f"discord:{Path(variables['KILEDGER_DISCORD_LINKS']).parent}"]
+    assert variables["KILEDGER_SERVER"] == f"http://{next(iter(bot['depends_on']))}:8000"
+    assert "Set KILEDGER_DISCORD_TOKEN" in Shell(variables).fails(bot["command"])
 
 
 def test_the_image_is_not_root_and_is_built_from_all_that_the_package_needs():
