@@ -25,6 +25,7 @@ from .http.head import answering_head
 from .http.health import measured, probes
 from .http.listener import Listener
 from .http.protocol import BoundedProtocol
+from .http.reference import reference
 from .http.stream import stream
 from .http.transport import handler, keeping_slashes, problem_response
 from .metrics import Metrics
@@ -63,7 +64,7 @@ def application(gateway: Gateway, settings: Settings) -> Litestar:
     api = [handler(route, dispatcher) for route in ROUTES.values() if route is not follow_entries]
     health = probes(ledger.store, metrics, bridge.relays if bridge else ())
     app = Litestar(
-        [*api, stream(dispatcher, feeds), *health, *documents(), *console()],
+        [*api, stream(dispatcher, feeds), *health, *documents(), *reference(), *console()],
         cors_config=_cors(settings.cors_origins),
         exception_handlers={Exception: problem_response},
         lifespan=[running],
@@ -99,8 +100,8 @@ def _cors(origins: tuple[str, ...]) -> CORSConfig | None:
     if not origins:
         return None
     sent = ["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "On-Behalf-Of"]
-    sent += ["Cache-Control"]  # which libraries for server-sent events add
-    read = ["Content-Disposition", "Retry-After"]
+    sent += ["If-None-Match", "Cache-Control"]  # libraries for server-sent events add the second
+    read = ["Content-Disposition", "ETag", "Retry-After"]
     return CORSConfig(list(origins), allow_headers=sent, expose_headers=read)
 
 

@@ -11,6 +11,7 @@ from ..domain.core.entries import Entry, History, LeftStanding, Placed, Record, 
 from ..domain.core.events import Band, Event
 from ..domain.core.names import Names
 from ..domain.core.values import Value, doc
+from .patches import Operation
 from .search_words import Span
 from .sheets import SheetChange
 
@@ -69,6 +70,9 @@ class AuditEntry(Value):
         UNSET
     )
     notice: Annotated[str | UnsetType, doc("In a reply: what its sender should know")] = UNSET
+    patch: Annotated[list[Operation], doc("What it does to the campaign's JSON")] | UnsetType = (
+        UNSET
+    )
 
 
 def narrate(

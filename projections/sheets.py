@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 from ..domain.core.changes import diff
 from ..domain.core.state import Campaign, Character, Identity, Table
 from ..domain.core.values import Value, plain, without
+from .patches import Operation, patch
 from .sheet_values import at
 
 
@@ -73,6 +74,25 @@ def overview(
         ],
     )
     return asdict(shared) | asdict(campaign.table.sheet())
+
+
+def overview_patch(
+    id: str,
+    states: tuple[Campaign[Any, Any], Campaign[Any, Any]],
+    hash: str,
+    members: Mapping[str, str],
+    renamed: Iterable[str],
+) -> list[Operation]:
+    """What turns the overview before an entry into the one after, which has this `hash`.
+
+    Only today's names are kept, so wherever a `renamed` member's stands it is written again.
+    """
+    before, after = states
+    if not before.entry:
+        return [{"op": "replace", "path": "", "value": plain(overview(id, after, hash, members))}]
+    old_names = {**members, **dict.fromkeys(renamed, "")}
+    shown = overview(id, before, "", old_names), overview(id, after, hash, members)
+    return list(patch(*map(plain, shown)))
 
 
 def changes(

@@ -74,8 +74,9 @@ def importing(document: Document, name: str | None, player: str | None) -> list[
     return [{"type": "import_character", "document": document, "name": name, "player": player}]
 
 
-def include(changes: bool) -> str | None:
-    return "changes" if changes else None
+def include(changes: bool, patch: bool = False) -> str | None:
+    parts = {"changes": changes, "patch": patch}
+    return ",".join(name for name, wanted in parts.items() if wanted) or None
 
 
 def request_for(

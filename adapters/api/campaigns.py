@@ -54,7 +54,7 @@ def list_campaigns(call: Call[Nothing, Nothing]) -> object:
     return Campaigns([Listed(c.id, c.name, c.system) for c in call.ledger.store.listings()])
 
 
-@route("GET", C, Who.MEMBER, query=At, reply=Overview)
+@route("GET", C, Who.MEMBER, query=At, reply=Overview, tagged=True)
 def get_campaign(call: Call[At, Nothing]) -> object:
     """The campaign's state: the time, every sheet, and the game's shared state, such as foes."""
     return replay.overview(call.seat, call.query.at)

@@ -12,7 +12,7 @@ from ...services.engine.decoding import parse_json, read
 from ...services.engine.errors import TooLarge, Unauthenticated, Unfinished
 from ...services.engine.ledger import Draft, Ledger
 from ...services.engine.loaded_campaign import LoadedCampaign
-from ...services.engine.seats import Seat, hash_token, seat
+from ...services.engine.seats import Seat, seat
 from ...services.playing.handlers import made_up_key
 from ...services.playing.members import Admin
 from ...services.playing.rate_limit import RateLimit
@@ -76,7 +76,7 @@ class Gateway:
         caller = request.caller
         if route.who is Who.ANYONE:
             return None
-        if not (caller.token or caller.operator):
+        if not (caller.token or caller.operator or caller.ticket_for):
             raise Unauthenticated("Send a token, as Authorization: Bearer TOKEN.")
         if route.who is Who.ADMIN:
             if not (caller.operator or self.admin.accepts(caller.token or "")):
@@ -88,6 +88,10 @@ class Gateway:
             caller = replace(caller, table_view=True)
         seated = seat(load(request.path["campaign"]), caller)
         if route.who in (Who.STORYTELLER, Who.KEEPER):
+            seated.require_storyteller()
+        if route.who is Who.KEEPER:
+            seated.require_in_person()
+        if route.who is Who.HOST and (seated.via or not seated.is_trusted):
             seated.require_storyteller()
         if route.who is Who.ACTOR and seated.member.role == "spectator":
             raise Forbidden("A spectator only reads.")
@@ -105,7 +109,7 @@ class Gateway:
     def recognizes(self, request: Request) -> bool:
         """Whether its token was a member's when last seen. It reads nothing, and so is quick."""
         loaded = self.ledger.in_memory(request.path.get("campaign", ""))
-        return bool(loaded and hash_token(request.caller.token or "") in loaded.directory.by_token)
+        return bool(loaded and request.caller.token_hash in loaded.directory.by_token)
 
     def _count(self, route: Route, request: Request) -> None:
         if route.counts_as and request.caller.token:

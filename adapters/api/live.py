@@ -1,15 +1,17 @@
-"""The route for following a campaign live."""
+"""The routes for following a campaign live."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 from ...domain.core.refusals import Conflict
-from ...domain.core.values import Value, doc
+from ...domain.core.values import Hash, Value, doc
 from ...projections.audit import AuditEntry
 from ...services.auditing import audit
 from ...services.engine.codec import encode
+from ...services.engine.history import Past
 from ...services.engine.loaded_campaign import LoadedCampaign
 from ...services.engine.seats import Seat
+from ...services.playing import passes
 from .routes import C, Call, Download, Nothing, Who, route
 
 PAGE = 100
@@ -17,7 +19,9 @@ PAGE = 100
 
 class Following(Value):
     after: Annotated[audit.Number, doc("Start after this entry. Last-Event-ID overrides it")] = 0
-    include: Annotated[Literal["changes"] | None, doc("Add each value before and after")] = None
+    include: audit.Include = None
+    hash: Annotated[Hash | None, doc("Refuse as stale unless entry `after` has this hash")] = None
+    ticket: Annotated[str | None, doc("In place of a token, for an EventSource")] = None
 
 
 class Frames(NamedTuple):
@@ -27,18 +31,27 @@ class Frames(NamedTuple):
     last: int
 
 
-def require_reached(loaded: LoadedCampaign, after: int) -> None:
-    """Refuse to start after an entry that does not exist yet, which would skip those between."""
+def require_reached(loaded: LoadedCampaign, after: int, hash: str | None = None) -> None:
+    """Refuse to go on from an entry that the store lacks, as it may after a restore."""
     if after > (last := loaded.number):
         raise Conflict("stale", f"The last entry is {last}, not {after}.", entry=last)
+    if hash and not (after and Past(loaded, sees_all=False).entry(after).hash == hash):
+        detail = f"Entry {after} is not the one with that hash: was the store restored?"
+        raise Conflict("stale", detail, entry=last)
 
 
 def frames(seat: Seat, following: Following) -> Frames:
     """The next page of a stream. It is empty when the client has every entry."""
-    require_reached(seat.loaded, after := following.after)
+    require_reached(seat.loaded, after := following.after, following.hash)
     page = audit.search(seat, audit.Search(after=after, limit=PAGE, include=following.include))
     data = b"".join(b"id: %d\ndata: %b\n\n" % (e.number, encode(e)) for e in page.entries)
     return Frames(data, after + len(page.entries))
+
+
+@route("POST", C + "/stream-tickets", Who.MEMBER, reply=passes.Ticket, status=201)
+def make_stream_ticket(call: Call[Nothing, Nothing]) -> object:
+    """A ticket that opens this caller's stream for five minutes, and nothing else."""
+    return passes.ticket(call.seat, call.ledger.world)
 
 
 @route(

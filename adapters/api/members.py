@@ -3,7 +3,7 @@
 from ...domain.core.access import may_send
 from ...domain.core.values import Value
 from ...services.auditing import whispers
-from ...services.playing import forgetting, members
+from ...services.playing import forgetting, members, passes
 from ...services.playing.members import Invitation, MemberChange, MemberSheet, NewMember
 from .routes import C, Call, Nothing, Who, route
 
@@ -29,7 +29,9 @@ def who_am_i(call: Call[Nothing, Nothing]) -> object:
     kinds = seat.loaded.codec.commands.items()
     commands = [name for name, kind in kinds if may_send(seat.member, kind, rules)]
     view = "storyteller" if seat.sees_all else "table"
-    return Me(me.id, me.name, me.role, me.external_id, me.active, view, own, commands)
+    return Me(
+        me.id, me.name, me.role, me.external_id, me.active, view, own, commands, trusted=me.trusted
+    )
 
 
 @route("GET", C + "/whispers", Who.MEMBER, query=whispers.WhichWhispers, reply=whispers.Whispers)
@@ -50,14 +52,14 @@ def list_members(call: Call[Nothing, Nothing]) -> object:
 @route(
     "POST",
     C + "/members",
-    Who.STORYTELLER,
+    Who.HOST,
     body=NewMember,
     reply=Invitation,
     status=201,
     writes=True,
 )
 def admit_member(call: Call[Nothing, NewMember]) -> object:
-    """Admit someone, and get their token."""
+    """Admit someone, and get their token. A bot admits only players."""
     return members.admit(call.draft, call.seat, call.body)
 
 
@@ -86,7 +88,8 @@ def revoke_token(call: Call[Nothing, Nothing]) -> object:
 def change_member(call: Call[Nothing, MemberChange]) -> object:
     """Change a member's name or external id. Old entries then show the new name.
 
-    It is for a Storyteller, except that a player can change their own name.
+    It is for a Storyteller, except that a player can change their own name, and a trusted bot a
+    player's external id.
     """
     return members.change(call.draft, call.seat, call.request.path["member"], call.body)
 
@@ -106,3 +109,18 @@ def forget_member(call: Call[Nothing, Nothing]) -> object:
     """
     caller, who = call.request.caller, call.request.path["member"]
     return forgetting.forget(call.ledger, call.seat.loaded.id, caller, who)
+
+
+@route("POST", C + "/members/{member}/link-codes", Who.MEMBER, reply=passes.LinkCode, status=201)
+def make_link_code(call: Call[Nothing, Nothing]) -> object:
+    """A code with which a member links an account, once and within a day.
+
+    It is for a Storyteller, or for that member. Nothing is recorded until it is claimed.
+    """
+    return passes.link_code(call.seat, call.request.path["member"], call.ledger.world)
+
+
+@route("POST", C + "/claims", Who.HOST, body=passes.Claim, reply=MemberSheet, writes=True)
+def claim_seat(call: Call[Nothing, passes.Claim]) -> object:
+    """As a trusted bot, link the account that gave a code to the member whose code it is."""
+    return passes.claim(call.draft, call.seat, call.body)

@@ -10,7 +10,7 @@ from ...domain.core.commands import Command
 from ...domain.core.odds import Preview
 from ...domain.core.values import Value, doc
 from ...projections.audit import AuditEntry
-from ...services.auditing.audit import Number
+from ...services.auditing.audit import Include, Number, including
 from ...services.engine.decoding import read
 from ...services.engine.seats import Seat
 from ...services.playing import handlers
@@ -24,6 +24,7 @@ LARGEST_BATCH_BODY = 1024 * 1024
 
 class Expecting(Value):
     expect: Annotated[Number | None, doc("Refuse as stale unless this is the last entry")] = None
+    include: Include = None
 
 
 class Batch(Value):
@@ -59,7 +60,18 @@ class Entries(Value):
 def send_command(call: Call[Expecting, object]) -> object:
     """Send one command, and get the entry that it makes."""
     command = call.seat.loaded.codec.command(call.body)
-    return handlers.execute(call.draft, call.seat, command, Terms(call.key, call.query.expect))
+    entry = handlers.execute(call.draft, call.seat, command, Terms(call.key, call.query.expect))
+    return _as_asked(call, [entry])[0]
+
+
+def _as_asked(call: Call[Expecting, Any], entries: list[AuditEntry]) -> list[AuditEntry]:
+    if not call.query.include:
+        return entries
+    before = call.seat.loaded
+    after = call.draft.load(before.id)
+    if after.number < entries[-1].number:  # another process has answered this key already
+        after = call.ledger.load(before.id)
+    return including(call.seat.at(after), entries, call.query.include, before.campaign)
 
 
 @route(
@@ -77,7 +89,7 @@ def say(call: Call[Expecting, Said]) -> object:
     terms = Terms(call.key, call.query.expect)
     entry = handlers.send(call.draft, call.seat, call.body, _pending(call.body.text), terms)
     notices = filter(None, (entry.notice, *(event.notice() for event in entry.events)))
-    return replace(entry, notice=next(notices, UNSET))
+    return _as_asked(call, [replace(entry, notice=next(notices, UNSET))])[0]
 
 
 @route("POST", C + "/parse", Who.ACTOR, body=Said, reply=Parsed)
@@ -112,9 +124,8 @@ def send_batch(call: Call[Expecting, object]) -> object:
     items = read({"commands": body} if type(body) is list else body, Batch).commands
     handlers.check_batch_size(len(items))  # before any work is done for each
     terms = Terms(call.key, call.query.expect)
-    return Entries(
-        handlers.batch(call.draft, call.seat, items, [_pending(i) for i in items], terms)
-    )
+    entries = handlers.batch(call.draft, call.seat, items, [_pending(i) for i in items], terms)
+    return Entries(_as_asked(call, entries))
 
 
 def _pending(item: object) -> Pending:

@@ -28,6 +28,7 @@ class Who(StrEnum):
     ACTOR = "actor"  # a Storyteller or a player, or a bot for a player; each command says which
     STORYTELLER = "storyteller"
     KEEPER = "keeper"  # a Storyteller or the admin
+    HOST = "host"  # a Storyteller or a trusted bot
 
 
 class Nothing(Value):
@@ -82,6 +83,7 @@ class Route:
     uploads: bool
     lengthy: bool
     counts_as: Counted | None = None
+    tagged: bool = False
 
     @property
     def description(self) -> str:
@@ -112,18 +114,19 @@ def route(
     uploads: bool = False,
     lengthy: bool = False,
     counts_as: Counted | None = None,
+    tagged: bool = False,
 ) -> Callable[[Callable[[Call[Q, B]], object]], Route]:
     """Declare a function as a route of the same name.
 
     A route that `writes` is run again if another process writes first. A `lengthy` route may take
     seconds, as when its work grows with the campaign, and so runs in a separate thread pool.
-    `counts_as` names its rate limit, which for one that writes is the commands'.
+    `counts_as` names its rate limit, which for one that writes is the commands'. A `tagged` reply
+    has an ETag.
     """
 
     def declare(run: Callable[[Call[Q, B]], object]) -> Route:
         shape = query, body, reply, status, writes, media_type, largest_body, uploads, lengthy
-        return Route(
-            run.__name__, method, path, who, run, *shape, "command" if writes else counts_as
-        )
+        counted = "command" if writes else counts_as
+        return Route(run.__name__, method, path, who, run, *shape, counted, tagged)
 
     return declare

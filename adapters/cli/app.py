@@ -14,7 +14,7 @@ COMMANDS = {
     "Get started": {
         "demo": "demo",
         "campaigns": "new campaigns",
-        "members": "members invite reissue revoke change-member",
+        "members": "members invite reissue revoke change-member link-code",
     },
     "Play": {
         "sending": "do commands odds",
@@ -35,7 +35,7 @@ COMMANDS = {
         "travelling": "export-character import-character",
     },
     "Remove for good": {"removing": "forget erase"},
-    "Operate": {"serve": "serve relay", "operate": "backup restore rebuild"},
+    "Operate": {"serve": "serve relay", "discord": "discord", "operate": "backup restore rebuild"},
 }
 _HOMES = {
     name: (heading, module)

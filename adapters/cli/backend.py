@@ -39,10 +39,8 @@ class Backend(ABC):
     ) -> Any:
         """The reply as plain JSON, or a download's chunks. `given` fills the path and the query."""
         if "{campaign}" in route.path:
-            given |= {
-                "campaign": self.campaign(),
-                "view": "table" if self.target.table_view else None,
-            }
+            view = "table" if self.target.table_view else None
+            given |= {"campaign": given.get("campaign") or self.campaign(), "view": view}
         caller = Caller(on_behalf_of=self.target.member, operator=True)  # a server takes headers
         return self._send(route, request_for(route, caller, given, body, key, upload))
 

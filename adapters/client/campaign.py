@@ -25,6 +25,7 @@ from ...services.auditing.whispers import Whispers, WhisperSheet
 from ...services.auditing.why import ValueHistory
 from ...services.playing.forgetting import Forgotten
 from ...services.playing.members import Invitation, MemberChange, MemberSheet, OpenedCampaign
+from ...services.playing.passes import Claim, LinkCode, Ticket
 from ..api.audit import KnownNames
 from ..api.calling import (
     Document,
@@ -53,7 +54,12 @@ class Campaign(Requester):
     # Playing
 
     async def send(
-        self, command: Order, *, key: str | None = None, expect: int | None = None
+        self,
+        command: Order,
+        *,
+        key: str | None = None,
+        expect: int | None = None,
+        patch: bool = False,
     ) -> AuditEntry:
         """Record a command once, however often it has to be sent.
 
@@ -61,8 +67,8 @@ class Campaign(Requester):
         With `expect`, it is refused as `stale` unless that is the last entry.
         """
         if isinstance(command, str):
-            return await self._record("say", AuditEntry, {"text": command}, key, expect)
-        return await self._record("send_command", AuditEntry, body_of(command), key, expect)
+            return await self._record("say", AuditEntry, {"text": command}, key, expect, patch)
+        return await self._record("send_command", AuditEntry, body_of(command), key, expect, patch)
 
     async def batch(
         self,
@@ -70,10 +76,11 @@ class Campaign(Requester):
         *,
         key: str | None = None,
         expect: int | None = None,
+        patch: bool = False,
     ) -> list[AuditEntry]:
         """`send` several, to be kept all or none. Typed dice only."""
         body = batch_of(commands)
-        return (await self._record("send_batch", Entries, body, key, expect)).entries
+        return (await self._record("send_batch", Entries, body, key, expect, patch)).entries
 
     async def parse(self, text: str) -> Command:
         """The command that a line of shorthand means. Nothing is recorded."""
@@ -99,12 +106,13 @@ class Campaign(Requester):
         newest_first: bool = False,
         limit: int | None = None,
         changes: bool = False,
+        patch: bool = False,
         at: Point | None = None,
         **filters: Unpack[Filters],
     ) -> AsyncGenerator[AuditEntry]:
         """The entries that pass every filter, now or as they stood `at`, a page at a time."""
         order, cursor = ("desc", "before") if newest_first else ("asc", "after")
-        query: dict[str, Any] = {**filters, "order": order, "include": include(changes)}
+        query: dict[str, Any] = {**filters, "order": order, "include": include(changes, patch)}
         query["at"] = written(at)
         while limit != 0:
             size = min(limit or LARGEST_PAGE, LARGEST_PAGE)
@@ -116,15 +124,26 @@ class Campaign(Requester):
             query[cursor], limit = page.next, limit and limit - len(page.entries)
 
     async def follow(
-        self, *, after: int | None = None, changes: bool = False
+        self,
+        *,
+        after: int | None = None,
+        changes: bool = False,
+        patch: bool = False,
+        hash: str | None = None,
     ) -> AsyncGenerator[AuditEntry]:
         """Each entry above `after`, or from now on: once, in order, and for ever.
 
         Once begun it outlasts any outage, and ends only in a refusal, as of a revoked token.
+        Give the `hash` of entry `after` too, to be refused as `stale` if a restore has replaced it.
         """
-        after = (await self.state()).entry if after is None else after
-        reader, ask = await self._reader(), self._ask("follow_entries", include=include(changes))
-        async with aclosing(follow(self._wire, ask, after)) as entries:
+        if after is None:
+            now = await self.state()
+            after, hash = now.entry, now.hash
+        reader, ask = (
+            await self._reader(),
+            self._ask("follow_entries", include=include(changes, patch)),
+        )
+        async with aclosing(follow(self._wire, ask, after, hash)) as entries:
             async for entry in entries:
                 yield reader.read(entry, AuditEntry)
 
@@ -197,10 +216,15 @@ class Campaign(Requester):
         return (await self._read("list_members", Members)).members
 
     async def admit(
-        self, name: str, role: Role = "player", *, external_id: str | None = None
+        self,
+        name: str,
+        role: Role = "player",
+        *,
+        external_id: str | None = None,
+        trusted: bool = False,
     ) -> Invitation:
         """If the reply is lost after it was recorded, `reissue` gives the member a token."""
-        body = {"name": name, "role": role, "external_id": external_id}
+        body = {"name": name, "role": role, "external_id": external_id, "trusted": trusted}
         return await self._change("admit_member", Invitation, body)
 
     async def reissue(self, member: str) -> Invitation:
@@ -219,6 +243,18 @@ class Campaign(Requester):
         """What is left out stays as it is. An `external_id` of None removes it."""
         body = MemberChange(name, external_id)
         return await self._change("change_member", MemberSheet, body, member=member)
+
+    async def link_code(self, member: str) -> LinkCode:
+        """A code with which a member links an account through a trusted bot, once."""
+        return await self._read("make_link_code", LinkCode, member=member)
+
+    async def claim(self, code: str, external_id: str) -> MemberSheet:
+        """For a trusted bot: link the account that gave a code to the member whose code it is."""
+        return await self._change("claim_seat", MemberSheet, Claim(code, external_id))
+
+    async def stream_ticket(self) -> Ticket:
+        """What a browser's EventSource opens this member's stream with, in place of their token."""
+        return await self._read("make_stream_ticket", Ticket)
 
     async def forget(self, member: str) -> Forgotten:
         """End a member's token, and remove their name and external id. Their entries stay."""

@@ -15,12 +15,12 @@ from .wire import Ask, Unreachable, Wire, pause_after
 log = logging.getLogger("kiledger.client")
 
 
-async def follow(wire: Wire, ask: Ask, after: int) -> AsyncGenerator[Any]:
+async def follow(wire: Wire, ask: Ask, after: int, hash: str | None = None) -> AsyncGenerator[Any]:
     """Each entry above `after`, once and in order, until the service refuses to go on."""
     pauses = wire.patience.pauses()
     while True:
         failure: Problem = Unreachable("The stream ended.")
-        resumed = replace(ask, query={**ask.query, "after": after})
+        resumed = replace(ask, query={**ask.query, "after": after, "hash": hash})
         try:
             async with aclosing(wire.once(resumed, wire.patience.silence)) as chunks:
                 async for data in messages(chunks):
@@ -28,7 +28,7 @@ async def follow(wire: Wire, ask: Ask, after: int) -> AsyncGenerator[Any]:
                     if number > after + 1:
                         raise Unreachable(f"The stream left out entry {after + 1}.")
                     if number > after:
-                        after, pauses = number, wire.patience.pauses()
+                        after, hash, pauses = number, entry.get("hash"), wire.patience.pauses()
                         yield entry
         except Problem as problem:
             if not ask.may_follow(problem):

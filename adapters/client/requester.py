@@ -5,7 +5,7 @@ from typing import Self, TypeVar
 from uuid import uuid4
 
 from ...services.engine.codec import encode
-from ..api.calling import Point, written
+from ..api.calling import Point, include, written
 from ..api.registry import ROUTES
 from ..api.replies import Reader, State
 from .wire import Ask, Wire
@@ -23,7 +23,7 @@ class Requester:
     _readers: list[Reader] = field(default_factory=list[Reader], repr=False, compare=False)
 
     def on_behalf_of(self, player: str) -> Self:
-        """For a bot: the same campaign, acting for a player who is given by name or external id."""
+        """For a bot: the same campaign, acting for a member who is given by name or external id."""
         return replace(self, _for=player)
 
     def table_view(self) -> Self:
@@ -42,9 +42,15 @@ class Requester:
         return await self._call(self._ask(route, body, **given), reply)
 
     async def _record(
-        self, route: str, reply: type[T], body: object, key: str | None, expect: int | None
+        self,
+        route: str,
+        reply: type[T],
+        body: object,
+        key: str | None,
+        expect: int | None,
+        patch: bool = False,
     ) -> T:
-        ask = self._ask(route, body, expect=expect)
+        ask = self._ask(route, body, expect=expect, include=include(False, patch))
         return await self._call(replace(ask, key=key or uuid4().hex), reply)
 
     async def _change(self, route: str, reply: type[T], body: object = None, **given: object) -> T:

@@ -6,15 +6,16 @@ from ...domain.core.events import Event
 from ...domain.core.values import without
 from ..api.problems import MEDIA_TYPE
 from ..api.registry import ROUTES
-from ..api.routes import Nothing, Route
+from ..api.routes import Nothing, Route, Who
 from ..nats.commands import WhichSheet
 from ..nats.messages import Envelope
-from ..nats.subjects import EVENT_SUBJECT, NO_CHARACTER, REQUEST_SUBJECT, REQUESTS, SERVICE, STREAMS
+from ..nats.subjects import EVENT_SUBJECT, NO_CHARACTER, REQUESTS, SERVICE, STREAMS, request_subject
 from .catalogue import HOME, Catalogue
 from .outlines import Json, definition, linked, references
 from .shared import JSON, Problem, body_of, headers_of, info
 
 _CAMPAIGN = {"campaign": {"description": "The campaign's id"}}
+_PARTS = _CAMPAIGN | {"system": {"description": "A game, such as seln"}}
 _SEEN = {"table": "what the table may see", "storyteller": "everything, secrets included"}
 _CLOUD_EVENT = {
     "Nats-Msg-Id": "campaign/entry/index/hash. Drop a redelivery by it",
@@ -95,11 +96,9 @@ def _enveloped(schemas: dict[str, Json], name: str = "Event") -> dict[str, Json]
 def _request(word: str, route: Route, catalogue: Catalogue) -> tuple[Json, Json]:
     names = [*definition(route.query)["properties"], "view"]
     query = _text(f"A URL's query string, of {', '.join(names)}")
-    request = {
-        "headers": _headers(
-            {"Authorization": "Bearer, and a member's token"}, headers_of(route) | {"Query": query}
-        )
-    }
+    token = {} if route.who is Who.ANYONE else {"Authorization": "Bearer, and a member's token"}
+    heeded = without(headers_of(route), "If-None-Match")
+    request = {"headers": _headers(token, heeded | {"Query": query})}
     body = WhichSheet if "{character}" in route.path else body_of(route)
     if body is not Nothing:
         request["payload"] = catalogue.request(body)
@@ -109,8 +108,8 @@ def _request(word: str, route: Route, catalogue: Catalogue) -> tuple[Json, Json]
     }
     channels = {
         word: {
-            "address": REQUEST_SUBJECT.replace("{request}", word),
-            "parameters": _CAMPAIGN,
+            "address": (subject := request_subject(word)),
+            "parameters": {name: each for name, each in _PARTS.items() if f"{{{name}}}" in subject},
             "messages": {"request": request},
         },
         f"{word}_reply": {

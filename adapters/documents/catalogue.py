@@ -72,21 +72,29 @@ class Catalogue:
         self._names: dict[tuple[Any, str | None], str] = {}
         self._schemas: dict[str, Json] = {}
         self._sent: list[Json] = []
+        self._replied: list[Json] = []
 
     def reply(self, kind: Any, system: str | None = None) -> Json:
         """The schema of a type in one game, or in any."""
-        return self._link(outline(kind), system)
+        self._replied.append(schema := self._link(outline(kind), system))
+        return schema
 
     def request(self, kind: Any) -> Json:
-        self._sent.append(schema := self.reply(kind))
+        self._sent.append(schema := self._link(outline(kind), None))
         return schema
 
     def schemas(self) -> dict[str, Json]:
-        """All that has been referred to. In what is only ever a reply, defaults are written out."""
+        """All that has been referred to. In what is only ever a reply, defaults are written out.
+
+        Whatever can be in a reply is open to more fields, which a later release may add.
+        """
+        replied = _reach(references(self._replied), self._referred_to)
         commands = [{"$ref": HOME + n} for (k, _), n in self._names.items() if _is(k, Command)]
         sent = _reach(references([*self._sent, *commands]), self._referred_to)
         for (kind, _), name in self._names.items():
             schema = self._schemas[name]
+            if HOME + name in replied and schema.get("additionalProperties") is False:
+                del schema["additionalProperties"]
             if HOME + name not in sent and "properties" in schema:
                 written = {*schema["required"], *always_written(kind)}
                 schema["required"] = [field for field in schema["properties"] if field in written]
@@ -115,7 +123,7 @@ class Catalogue:
 
     def _define(self, kind: Any, system: str | None) -> Json:
         if system is None and _varies(kind):
-            return {"anyOf": [self.reply(kind, each) for each in self._systems]}
+            return {"anyOf": [self._link(outline(kind), each) for each in self._systems]}
         if system is None:
             return self._link(_tightened(kind), None)
         codec = codec_of(system)

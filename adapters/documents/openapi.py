@@ -17,9 +17,10 @@ _WHO = {
     Who.ANYONE: "It needs no token.",
     Who.ADMIN: "It takes the admin token.",
     Who.MEMBER: "For any member.",
-    Who.ACTOR: "For a Storyteller, a player, or a bot on behalf of a player.",
+    Who.ACTOR: "For a Storyteller, a player, or a bot on behalf of one.",
     Who.STORYTELLER: "For a Storyteller.",
     Who.KEEPER: "For a Storyteller, or the admin.",
+    Who.HOST: "For a Storyteller, or a trusted bot.",
 }
 _TOKENS = {Who.ANYONE: [], Who.ADMIN: ["admin"], Who.KEEPER: ["member", "admin"]}
 _PARTS = {
@@ -82,8 +83,12 @@ def _operation(route: Route, catalogue: Catalogue) -> Json:
         "parameters": [*_path(route), *_query(route), *_headers(route)],
         "responses": {str(route.status): _reply(route, catalogue), **problems},
     }
+    if route.tagged:
+        tag = {"ETag": {"description": "For If-None-Match", "schema": {"type": "string"}}}
+        operation["responses"]["200"]["headers"] = tag
+        operation["responses"]["304"] = {"description": "It is as it was.", "headers": tag}
     if content := _body(route, catalogue):
-        limit = f"At most {route.largest_body:,} bytes."
+        limit = f"At most {route.largest_body:,} bytes. An unknown field is refused."
         operation["requestBody"] = {"required": True, "description": limit, "content": content}
     return operation
 

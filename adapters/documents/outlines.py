@@ -41,6 +41,8 @@ def linked(node: Any, link: Callable[[Any], Any]) -> Any:
     if isinstance(node, dict):
         # A discriminator holds msgspec's names, and adds nothing to the tags that it repeats.
         items = without(cast("Json", node), "discriminator").items()
+        # A tuple's `maxItems` says as much as `"items": false`, which some generators cannot read.
+        items = [(key, value) for key, value in items if (key, value) != ("items", False)]
         return {key: link(value) if key == "$ref" else linked(value, link) for key, value in items}
     return node
 

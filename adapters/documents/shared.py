@@ -23,6 +23,18 @@ _BODIES: dict[str, Any] = {
 }
 
 
+class Candidate(Struct):
+    id: str
+    name: str
+
+
+class Dependent(Struct):
+    """A later entry, and in `text` how it would have gone otherwise."""
+
+    entry: int
+    text: str
+
+
 class Problem(Struct):
     """An error, as RFC 9457 has it. Some codes add further members."""
 
@@ -32,11 +44,16 @@ class Problem(Struct):
     code: Annotated[str, doc("Stable, for a program to act on")]
     detail: Annotated[str, doc("For a player to act on")]
     index: Annotated[int, doc("In a batch, the command at fault, from 0")] | UnsetType = UNSET
+    entry: Annotated[int | None, doc("The last entry, or the one at fault")] | UnsetType = UNSET
+    candidates: Annotated[list[Candidate], doc("What a name could mean")] | UnsetType = UNSET
+    dependents: Annotated[list[Dependent], doc("What a mending would affect")] | UnsetType = UNSET
+    can_keep: Annotated[bool, doc("Whether those could stay as played")] | UnsetType = UNSET
+    limit: Annotated[int, doc("The limit that was passed")] | UnsetType = UNSET
 
 
 _HEADERS: dict[str, Json] = {
     "On-Behalf-Of": {
-        "description": "The player that a bot acts for, by name or external id, percent-encoded",
+        "description": "The member that a bot acts for, by name or external id, percent-encoded",
         "type": "string",
     },
     "Idempotency-Key": {
@@ -50,6 +67,7 @@ _HEADERS: dict[str, Json] = {
         "type": "integer",
         "minimum": 0,
     },
+    "If-None-Match": {"description": "An earlier reply's ETag", "type": "string"},
 }
 
 
@@ -60,9 +78,10 @@ def body_of(route: Route) -> Any:
 def headers_of(route: Route) -> dict[str, Json]:
     """The schemas of the headers that it heeds, besides the token's."""
     heeded = {
-        "On-Behalf-Of": route.who in (Who.MEMBER, Who.ACTOR),
+        "On-Behalf-Of": route.who not in (Who.ANYONE, Who.ADMIN, Who.KEEPER),
         "Idempotency-Key": issubclass(route.query, Expecting) or route.counts_as == "copy",
         "Last-Event-ID": route.media_type == STREAM,
+        "If-None-Match": route.tagged,
     }
     return {name: schema for name, schema in _HEADERS.items() if heeded[name]}
 

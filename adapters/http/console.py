@@ -1,7 +1,5 @@
-"""Serving the web console's files."""
+"""Serving the web console's files, and its transport as a module for other front-ends."""
 
-import hashlib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -9,17 +7,10 @@ from litestar import Response, get
 from litestar.exceptions import NotFoundException
 from litestar.handlers import HTTPRouteHandler
 
+from .files import MEDIA_TYPES, File, read
 from .transport import HttpRequest
 
 FOLDER = Path(__file__).parent.parent / "console"
-
-# `mimetypes` depends on the machine's settings, and browsers refuse a script of the wrong type.
-MEDIA_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
 
 POLICY = (
     "default-src 'none'",
@@ -34,42 +25,20 @@ POLICY = (
     "trusted-types 'none'",
 )
 
-HEADERS = {
-    "Content-Security-Policy": "; ".join(POLICY),
-    "Cache-Control": "no-cache",  # so that an upgrade never mixes old modules with new
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
-
-
-@dataclass(frozen=True)
-class _File:
-    content: bytes
-    media_type: str
-    etag: str
-
-
-def _read(path: Path) -> _File:
-    content = path.read_bytes()
-    return _File(content, MEDIA_TYPES[path.suffix], f'"{hashlib.sha256(content).hexdigest()[:20]}"')
+HEADERS = {"Content-Security-Policy": "; ".join(POLICY)}
 
 
 @cache
-def _files() -> dict[str, _File]:
-    """The console's files by path, read once so that no request reaches the file system."""
+def _files() -> dict[str, File]:
+    """The console's files by path, read at once so that no request reaches the file system."""
     paths = (path for path in FOLDER.rglob("*") if path.suffix in MEDIA_TYPES)
-    return {f"/{path.relative_to(FOLDER).as_posix()}": _read(path) for path in paths}
+    return {f"/{path.relative_to(FOLDER).as_posix()}": read(path) for path in paths}
 
 
 def _serve(request: HttpRequest, name: str) -> Response[bytes]:
-    file = _files().get(name)
-    if file is None:
+    if (file := _files().get(name)) is None:
         raise NotFoundException
-    headers = HEADERS | {"ETag": file.etag}
-    if file.etag in request.headers.get("if-none-match", ""):
-        return Response(b"", status_code=304, headers=headers)
-    return Response(file.content, media_type=file.media_type, headers=headers)
+    return file.serve(request, HEADERS)
 
 
 def console() -> list[HTTPRouteHandler]:
@@ -81,4 +50,9 @@ def console() -> list[HTTPRouteHandler]:
     async def part(request: HttpRequest) -> Response[bytes]:
         return _serve(request, request.path_params["name"])
 
-    return [page, part]
+    @get(["/client.js", "/client.d.ts"])
+    async def client(request: HttpRequest) -> Response[bytes]:
+        # A module is fetched by the rules of CORS, and these hold nothing of anyone's.
+        return _files()[request.url.path].serve(request, {"Access-Control-Allow-Origin": "*"})
+
+    return [page, part, client]

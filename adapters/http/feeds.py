@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from ...domain.core.refusals import Refusal
 from ...services.engine.errors import Fault, TooFast
 from ...services.engine.loaded_campaign import LoadedCampaign
@@ -33,7 +35,7 @@ COMMENT = b": keep-alive\n\n"
 class _Feed:
     """One campaign's streams. Each new entry sets the `moved` event, and replaces it."""
 
-    tokens: Counter[str | None] = field(default_factory=Counter[str | None])
+    tokens: Counter[str] = field(default_factory=Counter[str])
     latest: int = 0
     erased: bool = False
     moved: asyncio.Event = field(default_factory=asyncio.Event)
@@ -74,7 +76,7 @@ class Feeds:
     @contextmanager
     def reserve(self, request: Request) -> Generator[None]:
         """Count a stream as open. Raises `TooFast` if its token or the server has too many."""
-        campaign, token = request.path["campaign"], request.caller.token
+        campaign, token = request.path["campaign"], request.caller.token_hash
         feed = self._feeds.get(campaign) or _Feed()
         if feed.tokens[token] >= MOST_FOR_A_TOKEN:
             raise TooFast("too_many_streams", f"A token has {MOST_FOR_A_TOKEN:,} streams at most.")
@@ -127,7 +129,7 @@ class Feeds:
         # The token is checked for each page, so that revoking it ends the stream.
         seat = self._gateway.authorize(follow_entries, request, lambda _: loaded)
         assert seat is not None
-        key = loaded.id, loaded.number, seat.sees_all, following
+        key = loaded.id, loaded.number, seat.sees_all, replace(following, ticket=None)
         return await self._shared(request, key, partial(frames, seat, following))
 
     async def _shared(self, request: Request, key: Hashable, read: Callable[[], T]) -> T:

@@ -9,9 +9,12 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from msgspec.structs import replace
 
 from ...domain.core.refusals import Malformed
+from ...domain.core.values import without
+from ...services.playing import passes
 from ..api.dispatcher import Dispatcher
-from ..api.live import follow_entries
-from ..api.routes import Request
+from ..api.gateway import Gateway
+from ..api.live import Following, follow_entries
+from ..api.routes import Call, Nothing, Request
 from .feeds import Feeds
 from .transport import HEADERS, HttpRequest, headers_of, litestar_path, request_of
 
@@ -25,8 +28,8 @@ def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
     async def follow(request: HttpRequest) -> ASGIApp:
         headers = headers_of(request.scope)
         asked = _resumed(request_of(request.scope, headers), headers.get("last-event-id"))
-        opening = partial(gateway.open, follow_entries, asked, gateway.ledger.load, "")
-        call = await dispatcher.read(asked, opening)
+        call = await dispatcher.read(asked, partial(_open, gateway, asked))
+        asked = call.request
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
             with feeds.reserve(asked):
@@ -42,10 +45,20 @@ def stream(dispatcher: Dispatcher, feeds: Feeds) -> HTTPRouteHandler:
     return follow
 
 
+def _open(gateway: Gateway, request: Request) -> Call[Following, Nothing]:
+    ledger = gateway.ledger
+    if (ticket := request.query.get("ticket")) is not None:
+        loaded = ledger.load(request.path["campaign"])
+        request = replace(request, caller=passes.redeem(loaded, ticket, ledger.world))
+    return gateway.open(follow_entries, request, ledger.load, "")
+
+
 def _resumed(request: Request, last_event_id: str | None) -> Request:
     """`Last-Event-ID` overrides `after`, since a client reconnects with its original URL."""
     if not last_event_id:
         return request
     if not last_event_id.isdecimal():
         raise Malformed("Last-Event-ID is the number of an entry.")
-    return replace(request, query={**request.query, "after": last_event_id})
+    moved_on = last_event_id != request.query.get("after")  # so `hash` is an earlier entry's
+    query = without(request.query, "hash") if moved_on else request.query
+    return replace(request, query={**query, "after": last_event_id})

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from ...domain.core.refusals import Malformed
 from ...services.archiving.temporary import temporary_file
 from ...services.engine.codec import encode
+from ...services.engine.hashing import digest
 from ..api import problems
 from ..api.dispatcher import Dispatcher
 from ..api.gateway import check_size
@@ -47,7 +48,7 @@ def handler(route: Route, dispatcher: Dispatcher) -> HTTPRouteHandler:
             chunks = dispatcher.pull(request, result.chunks)
             await _download(route, result.filename, chunks)(scope, receive, send)
         else:
-            await _reply(route, encode(result), send)
+            await _reply(route, encode(result), headers.get("if-none-match", ""), send)
 
     async def handle() -> ASGIApp:
         return respond
@@ -55,6 +56,10 @@ def handler(route: Route, dispatcher: Dispatcher) -> HTTPRouteHandler:
     method: Any = route.method
     # `respond` sets the real status. Litestar's default for DELETE, 204, allows no body.
     return HTTPRouteHandler(litestar_path(route), http_method=method, status_code=200)(handle)
+
+
+def etag(content: bytes) -> str:
+    return f'"{digest(content)[:20]}"'
 
 
 def litestar_path(route: Route) -> str:
@@ -114,10 +119,15 @@ async def _with_upload(
         return await dispatcher.handle(route, replace(request, upload=spool))
 
 
-async def _reply(route: Route, body: bytes, send: Send) -> None:
-    about = (b"content-type", route.media_type.encode()), (b"content-length", b"%d" % len(body))
-    headers = [*_RAW_HEADERS, *about]
-    await send({"type": "http.response.start", "status": route.status, "headers": headers})
+async def _reply(route: Route, body: bytes, known: str, send: Send) -> None:
+    """`known` are the ETags of replies that the caller has."""
+    about = [(b"content-type", route.media_type.encode()), (b"content-length", b"%d" % len(body))]
+    status, headers = route.status, [*_RAW_HEADERS]
+    if route.tagged:
+        headers.append((b"etag", (tag := etag(body)).encode()))
+        if tag in known or known == "*":
+            status, about, body = 304, [], b""
+    await send({"type": "http.response.start", "status": status, "headers": headers + about})
     await send({"type": "http.response.body", "body": body, "more_body": False})
 
 

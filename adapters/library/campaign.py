@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from typing import Any, Generic, Self, Unpack, cast
 
 from msgspec import UNSET, UnsetType, structs
@@ -27,6 +28,7 @@ from ...services.auditing.why import ValueHistory
 from ...services.engine.seats import Caller, seat
 from ...services.playing.forgetting import Forgotten
 from ...services.playing.members import Invitation, MemberChange, MemberSheet, OpenedCampaign
+from ...services.playing.passes import Claim, LinkCode, Ticket
 from ..api.audit import KnownNames
 from ..api.calling import (
     Document,
@@ -66,7 +68,7 @@ class Campaign(Generic[SheetT]):
     _caller: Caller = field(repr=False)
 
     def on_behalf_of(self, player: str) -> Self:
-        """A bot's place as a player, given by name or external id."""
+        """A bot's place as a member, given by name or external id."""
         caller = structs.replace(self._caller, on_behalf_of=str(player))
         return replace(self, token=None, _caller=caller)
 
@@ -77,21 +79,33 @@ class Campaign(Generic[SheetT]):
     # Playing
 
     def send(
-        self, command: Order, *, key: str | None = None, expect: int | None = None
+        self,
+        command: Order,
+        *,
+        key: str | None = None,
+        expect: int | None = None,
+        patch: bool = False,
     ) -> AuditEntry:
         """Record a command. Sent again under the same `key`, it is recorded only once.
 
         With `expect`, it is refused as `stale` unless that is the last entry.
         """
+        terms = {"key": key, "expect": expect, "include": include(False, patch)}
         if isinstance(command, str):
-            return self._call("say", AuditEntry, {"text": command}, key=key, expect=expect)
-        return self._call("send_command", AuditEntry, body_of(command), key=key, expect=expect)
+            return self._call("say", AuditEntry, {"text": command}, **terms)
+        return self._call("send_command", AuditEntry, body_of(command), **terms)
 
     def batch(
-        self, commands: Iterable[Order], *, key: str | None = None, expect: int | None = None
+        self,
+        commands: Iterable[Order],
+        *,
+        key: str | None = None,
+        expect: int | None = None,
+        patch: bool = False,
     ) -> list[AuditEntry]:
         """`send` several, to be kept all or none. Typed dice only."""
-        return self._call("send_batch", Entries, batch_of(commands), key=key, expect=expect).entries
+        terms = {"key": key, "expect": expect, "include": include(False, patch)}
+        return self._call("send_batch", Entries, batch_of(commands), **terms).entries
 
     def parse(self, text: str) -> Command:
         """The command that a line of shorthand means. Nothing is recorded."""
@@ -122,12 +136,13 @@ class Campaign(Generic[SheetT]):
         newest_first: bool = False,
         limit: int | None = None,
         changes: bool = False,
+        patch: bool = False,
         at: Point | None = None,
         **filters: Unpack[Filters],
     ) -> Generator[AuditEntry]:
         """The entries that pass every filter, now or as they stood `at`, a page at a time."""
         order, cursor = ("desc", "before") if newest_first else ("asc", "after")
-        query: dict[str, Any] = {**filters, "order": order, "include": include(changes)}
+        query: dict[str, Any] = {**filters, "order": order, "include": include(changes, patch)}
         query["at"] = written(at)
         while limit != 0:
             size = min(limit or LARGEST_PAGE, LARGEST_PAGE)
@@ -137,21 +152,33 @@ class Campaign(Generic[SheetT]):
                 return
             query[cursor], limit = page.next, limit and limit - len(page.entries)
 
-    def follow(self, *, after: int | None = None, changes: bool = False) -> Generator[AuditEntry]:
+    def follow(
+        self,
+        *,
+        after: int | None = None,
+        changes: bool = False,
+        patch: bool = False,
+        hash: str | None = None,
+    ) -> Generator[AuditEntry]:
         """Each entry above `after`, or from now on: once, in order, whichever process wrote it.
 
         It waits for the next, outlasts any outage, and ends when the ledger is closed.
+        Give the `hash` of entry `after` too, to be refused as `stale` if a restore has replaced it.
         """
-        return self._follow(self.state().entry if after is None else after, changes)
+        return self._follow(self.state().entry if after is None else after, hash, changes, patch)
 
-    def _follow(self, after: int, changes: bool) -> Generator[AuditEntry]:
+    def _follow(
+        self, after: int, hash: str | None, changes: bool, patch: bool
+    ) -> Generator[AuditEntry]:
         for _ in self._connection.turns():
             with outlasting_outages():
-                for entry in self.entries(after=after, changes=changes):
-                    yield entry
-                    after = entry.number
+                news = self.entries(after=after, changes=changes, patch=patch)
+                first = [*islice(news, 1)]  # so that a wrong `after` is refused as any query is
                 with self._connection.using():
-                    require_reached(self._connection.gateway.ledger.load(self.id), int(after))
+                    require_reached(self._connection.gateway.ledger.load(self.id), int(after), hash)
+                for entry in chain(first, news):
+                    yield entry
+                    after, hash = entry.number, entry.hash
 
     def project(
         self,
@@ -220,10 +247,15 @@ class Campaign(Generic[SheetT]):
         return self._call("list_members", Members).members
 
     def admit(
-        self, name: str, role: Role = "player", *, external_id: str | None = None
+        self,
+        name: str,
+        role: Role = "player",
+        *,
+        external_id: str | None = None,
+        trusted: bool = False,
     ) -> Invitation:
         """The reply's `token` is for a server. Here, `ledger.campaign(member=…)` needs none."""
-        body = {"name": name, "role": role, "external_id": external_id}
+        body = {"name": name, "role": role, "external_id": external_id, "trusted": trusted}
         return self._call("admit_member", Invitation, body)
 
     def reissue(self, member: str) -> Invitation:
@@ -243,6 +275,18 @@ class Campaign(Generic[SheetT]):
         return self._call(
             "change_member", MemberSheet, MemberChange(name, external_id), member=member
         )
+
+    def link_code(self, member: str) -> LinkCode:
+        """A code with which a member links an account through a trusted bot, once."""
+        return self._call("make_link_code", LinkCode, member=member)
+
+    def claim(self, code: str, external_id: str) -> MemberSheet:
+        """For a trusted bot: link the account that gave a code to the member whose code it is."""
+        return self._call("claim_seat", MemberSheet, Claim(code, external_id))
+
+    def stream_ticket(self) -> Ticket:
+        """What a browser's EventSource opens this member's stream with, in place of their token."""
+        return self._call("make_stream_ticket", Ticket)
 
     def forget(self, member: str) -> Forgotten:
         """End a member's token, and remove their name and external id. Their entries stay."""

@@ -103,7 +103,7 @@ class Projector:
                 return total
 
     def _batch(self) -> int | None:
-        """How many entries one transaction projected. None if an erasure came into it."""
+        """How many entries one transaction projected. None, to go again, after an erasure."""
         store, erased = self._ledger.store, Erased(position=self._erased_to)
         try:
             with self._database.transaction() as transaction:

@@ -26,7 +26,7 @@ from ..api.wire import caller_of, check_head, key_of, query_of
 from .connection import flush
 from .relay import HEADER_ROOM
 from .statistics import Statistics
-from .subjects import REQUEST_SUBJECT, REQUESTS, SERVICE
+from .subjects import REQUESTS, SERVICE, request_subject
 
 # More than one campaign may have waiting, so that no campaign can take them all. Further requests
 # wait in the subscription, which has its own limit.
@@ -63,7 +63,7 @@ class Commands:
             for word, name in REQUESTS.items():
                 await service.add_endpoint(
                     name=word,
-                    subject=REQUEST_SUBJECT.format(request=word, campaign="*"),
+                    subject=request_subject(word).format(campaign="*", system="*"),
                     handler=partial(self._accept, ROUTES[name], client.max_payload),
                 )
             await flush(client)
@@ -106,7 +106,9 @@ def _request(route: Route, message: NatsRequest) -> Request:
     headers = {name.lower(): value for name, value in (message.headers or {}).items()}
     query = headers.pop("query", "").removeprefix("?")
     check_head(query.encode(), [(name.encode(), value.encode()) for name, value in headers.items()])
-    path = {"campaign": message.subject.rpartition(".")[2]}
+    path = {
+        "system" if "{system}" in route.path else "campaign": message.subject.rpartition(".")[2]
+    }
     if "{character}" in route.path:
         path["character"] = read(parse_json(message.data), WhichSheet).character
     return Request(caller_of(headers), path, query_of(query), message.data, key_of(headers))

@@ -39,7 +39,7 @@ log = logging.getLogger("kiledger")
 
 
 class Overtaken(Exception):
-    """The stream no longer ends where this relay last saw it end."""
+    """The stream is no longer as this relay last saw it, by another's doing or by a purge."""
 
 
 class Relay:

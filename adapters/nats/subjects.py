@@ -10,6 +10,7 @@ NO_CHARACTER = "_"
 
 SERVICE = "kiledger"  # the name of the micro service, and of its queue group
 REQUEST_SUBJECT = "kiledger.{request}.{campaign}"
+_OF_NO_CAMPAIGN = {"systems": "kiledger.systems", "system": "kiledger.systems.{system}"}
 # From the `request` word of a subject to the route that answers it.
 REQUESTS = {
     "command": "send_command",
@@ -18,7 +19,18 @@ REQUESTS = {
     "preview": "preview_roll",
     "state": "get_campaign",
     "sheet": "get_sheet",
+    "entries": "list_entries",
+    "me": "who_am_i",
+    "members": "list_members",
+    "whispers": "list_whispers",
+    "systems": "list_systems",
+    "system": "get_system",
 }
+
+
+def request_subject(request: str) -> str:
+    """With any part that varies in braces, as its route has it."""
+    return _OF_NO_CAMPAIGN.get(request) or REQUEST_SUBJECT.replace("{request}", request)
 
 
 def all_events(view: View) -> str:

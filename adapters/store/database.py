@@ -79,8 +79,8 @@ class Database(Protocol):
     def continue_log(self, sql: Sql) -> None:
         """Give the next event a position after any that were copied in."""
 
-    def scrub(self) -> None:
-        """Leave nothing of deleted rows in its files, where that is in this program's power."""
+    def scrub(self, only: str | None) -> None:
+        """Leave nothing of old rows in its files, or of `only` one table's, if it can."""
 
     def close(self) -> None: ...
 

@@ -122,7 +122,7 @@ class PostgresDatabase:
         sequence = "pg_get_serial_sequence('events', 'notification_id')"
         sql.rows(f"SELECT setval({sequence}, MAX(notification_id)) FROM events")
 
-    def scrub(self) -> None:
+    def scrub(self, only: str | None) -> None:
         """Dead rows, the write-ahead log and its archives are the database server's to clear."""
 
     def close(self) -> None:

@@ -330,10 +330,9 @@ class RecordedStore:
     def scrub(self) -> None:
         with self._scrubbing:  # one scrub does for all who waited
             if cause := self.setting(removal.SCRUB):
-                self.database.scrub()
+                self.database.scrub(only="members" if self.setting(removal.CLEAN) else None)
                 with self.database.writing() as sql:
-                    done = "DELETE FROM settings WHERE name = ? AND value = ?"
-                    sql.rows(done, removal.SCRUB, cause)
+                    removal.scrubbed(sql, cause)
 
     def setting(self, name: str) -> str | None:
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)

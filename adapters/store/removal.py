@@ -8,6 +8,7 @@ from . import audit_index
 from .database import RECORD, STREAMS, Sql, streams_of
 
 SCRUB = "scrub"  # the setting that is there while the disk may hold what was removed
+CLEAN = "clean"  # the one that is there while only `members` can hold any such thing
 _TOMBSTONE = "erased:"  # and the digest of the id. No campaign's id has a colon
 
 
@@ -26,6 +27,7 @@ def erase(sql: Sql, campaign: str, by: str) -> None:
         # The example's setting is its id, and that of a copy's key has the id in its JSON.
         naming = "DELETE FROM settings WHERE value = ? OR value LIKE ?"
         sql.rows(naming, campaign, f'%"{campaign}"%')
+        sql.rows("DELETE FROM settings WHERE name = ?", CLEAN)
         owe_scrub(sql, digest)
 
 
@@ -47,6 +49,11 @@ def owe_scrub(sql: Sql, cause: str) -> None:
     """Each `cause` is new, so that a scrub which began earlier does not pass for this one."""
     upsert = "INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?"
     sql.rows(upsert, SCRUB, cause, cause)
+
+
+def scrubbed(sql: Sql, cause: str) -> None:
+    if sql.rows("DELETE FROM settings WHERE name = ? AND value = ? RETURNING name", SCRUB, cause):
+        sql.rows("INSERT INTO settings VALUES (?, '1') ON CONFLICT (name) DO NOTHING", CLEAN)
 
 
 def hold_log_end(sql: Sql, position: str) -> None:

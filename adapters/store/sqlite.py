@@ -29,8 +29,15 @@ LONGEST_WAL = 4 * 2**20  # bytes, as when SQLite checkpoints by itself
 _SESSION = f"""
     PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON; -- on macOS, a plain sync stops at the drive's cache
+    PRAGMA secure_delete = ON; -- see Datastore.scrub
     PRAGMA wal_autocheckpoint = 0; -- see Datastore._checkpoint
     PRAGMA journal_size_limit = {LONGEST_WAL}; -- so the file is longer only if its contents are"""
+_REWRITE = """
+    BEGIN IMMEDIATE;
+    CREATE TEMP TABLE kept AS SELECT * FROM {table};
+    DELETE FROM {table};
+    INSERT INTO {table} SELECT * FROM kept;
+    COMMIT"""
 
 
 class Datastore(SQLiteDatastore):
@@ -93,16 +100,16 @@ class Datastore(SQLiteDatastore):
                     lock.execute(WRITE)
                     copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
-    def scrub(self) -> None:
-        """Write the file anew, and empty its log.
+    def scrub(self, only: str | None) -> None:
+        """Write one table or the whole file anew, and empty the log.
 
-        `secure_delete` would not do: it misses the copies left behind when rows move between pages.
+        `secure_delete` alone misses the copies that are left behind when rows move between pages.
         VACUUM keeps the rowids of `events`, which are the log's positions, because it has an index.
         """
         try:
             self._empty_log()  # first, or each try that a reader holds up would lengthen the log
             with self._writer, closing(self.connect()) as connection:
-                connection.execute("VACUUM")
+                connection.executescript(_REWRITE.format(table=only) if only else "VACUUM")
             self._empty_log()
         except sqlite3.Error as error:
             raise PersistenceError(error) from error
@@ -184,8 +191,8 @@ class SqliteDatabase:
     def continue_log(self, sql: Sql) -> None:
         """SQLite goes on from the highest rowid by itself."""
 
-    def scrub(self) -> None:
-        self.datastore.scrub()
+    def scrub(self, only: str | None) -> None:
+        self.datastore.scrub(only)
 
     def close(self) -> None:
         self.datastore.close()

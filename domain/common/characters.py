@@ -11,7 +11,7 @@ from ..core.names import Names
 from ..core.play import Play
 from ..core.refusals import Forbidden, Refusal, check_limit
 from ..core.state import C, Character
-from ..core.values import CharacterRef, MemberRef, Name, doc
+from ..core.values import CharacterRef, MemberRef, Name, doc, read
 
 MOST_CHARACTERS = 500
 
@@ -56,6 +56,17 @@ class CharacterHandedOver(CharacterEvent[Character], Open, tag="character_handed
         return f"{names[self.character]} is now played by {player}."
 
 
+class CharacterBound(CharacterEvent[Character], Open, tag="character_bound"):
+    external_id: str | None
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, external_id=self.external_id)
+
+    def narrate(self, names: Names) -> str:
+        has = f"the external id {self.external_id}" if self.external_id else "no external id"
+        return f"{names[self.character]} now has {has}."
+
+
 class CharacterRetired(CharacterEvent[Character], Open, tag="character_retired"):
     def evolve(self, character: Character) -> Character:
         return replace(character, retired=True)
@@ -81,6 +92,15 @@ def _free_name(play: Play[Any, Any], name: str, *, hidden: bool, own: str = "") 
     """
     rivals = (c.name for c in play.campaign.cast() if not (c.hidden or hidden or c.id == own))
     return naming.fresh(name, rivals)
+
+
+def _check_unbound(
+    play: Play[Any, Any], external_id: str | None, *, hidden: bool, own: str = ""
+) -> None:
+    """As with names, hidden characters are never compared."""
+    for other in play.campaign.cast() if external_id and not hidden else ():
+        if other.external_id == external_id and not (other.hidden or other.id == own):
+            raise Refusal("name_taken", f"{other.name} has that external id already.")
 
 
 def _check_player(play: Play[Any, Any], player: str | None, *, hidden: bool) -> None:
@@ -110,6 +130,9 @@ class CreateCharacter(Command, kw_only=True):
     player: MemberRef | None = None
     npc: Annotated[bool, doc("One of the Storyteller's own", reserved=True)] = False
     hidden: Annotated[bool, doc("An NPC that the table does not know of", reserved=True)] = False
+    external_id: Annotated[
+        Name | None, doc("Such as its token's id in a VTT"), read("after_a_name")
+    ] = None
 
     def permit(self, play: Play[Any, Any]) -> None:
         if self.player not in (None, play.sender.id):
@@ -126,8 +149,9 @@ class CreateCharacter(Command, kw_only=True):
         id = naming.slug(name)
         if self.hidden or not id or id in play.campaign.versions:
             id = play.new_id(name, hidden=self.hidden)
-        npc = self.npc or self.hidden
-        return {"id": id, "name": name, "player": player, "npc": npc, "hidden": self.hidden}
+        _check_unbound(play, self.external_id, hidden=self.hidden)
+        kind = {"npc": self.npc or self.hidden, "hidden": self.hidden}
+        return {"id": id, "name": name, "player": player, **kind, "external_id": self.external_id}
 
 
 class RenameCharacter(Command, tag="rename_character"):
@@ -160,6 +184,22 @@ class HandOver(Command, tag="hand_over"):
     def decide(self, play: Play[Character, Any]) -> Events:
         _check_player(play, self.player, hidden=play.character(self.character).hidden)
         yield CharacterHandedOver(self.character, self.player)
+
+
+class BindCharacter(Command, tag="bind_character"):
+    """Give a character an external id, such as its token's in a VTT. With none, take it away."""
+
+    access = Access.OWNER
+    positional = "character external_id"
+    example = 'bind character Mei "Actor.x7Kq"'
+
+    character: CharacterRef
+    external_id: Name | None = None
+
+    def decide(self, play: Play[Character, Any]) -> Events:
+        character = play.character(self.character, even_retired=True)
+        _check_unbound(play, self.external_id, hidden=character.hidden, own=character.id)
+        yield CharacterBound(character.id, self.external_id)
 
 
 class RetireCharacter(Command, tag="retire_character"):

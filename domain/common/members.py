@@ -35,6 +35,14 @@ class MemberAdmitted(MemberEvent, tag="member_admitted"):
         return f"{names[self.member]} joins as a {self.role}."
 
 
+class BotTrusted(MemberEvent, tag="bot_trusted"):
+    def alter(self, campaign: Campaign[Any, Any]) -> dict[str, Any]:
+        return {"trusted": (*campaign.facts.trusted, self.member)}
+
+    def narrate(self, names: Names) -> str:
+        return "It is trusted to admit players, and to act for anyone who links an account."
+
+
 class TokenReissued(MemberEvent, tag="token_reissued"):
     def narrate(self, names: Names) -> str:
         return f"{names[self.member]} is given a new token."
@@ -65,6 +73,12 @@ class AdmitMember(InternalCommand, tag="admit_member"):
 
     def decide(self, play: Play[Any, Any]) -> Events:
         yield MemberAdmitted(member_id(play.entry), self.role)
+
+
+class AdmitTrustedBot(InternalCommand, tag="admit_trusted_bot"):
+    def decide(self, play: Play[Any, Any]) -> Events:
+        yield MemberAdmitted(member_id(play.entry), "bot")
+        yield BotTrusted(member_id(play.entry))
 
 
 class ReissueToken(InternalCommand, tag="reissue_token"):

@@ -11,18 +11,18 @@ from msgspec.structs import replace
 from ..core.commands import Access, Command
 from ..core.events import CharacterEvent, Event, Events, Open
 from ..core.names import Names
+from ..core.names import key as name_key
 from ..core.play import Play
 from ..core.refusals import Refusal
 from ..core.state import Character, Identity
 from ..core.validation_messages import find_fault
-from ..core.values import END, EntryRef, MemberRef, Name, Text, Value, doc, plain, without
+from ..core.values import EntryRef, Hash, MemberRef, Name, Text, Value, doc, plain, without
 from .characters import CreateCharacter, Created
 
+MOST_KEYS = 200
 FORMAT, VERSION = "kiledger-character", 1
 # Who they are is settled on arrival, and the other two are about the old campaign's entries.
 LEFT_OUT = *Identity.__struct_fields__, "memo", "call"
-
-Hash = Annotated[str, Meta(pattern=f"^[0-9a-f]{{64}}{END}", description="64 hex digits")]
 
 
 class CharacterDocument(Value):
@@ -101,7 +101,10 @@ def _document(given: Any, system: str) -> CharacterDocument:
 def _texts(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, Any, tuple[str, ...]]]:
     """Each key and text, with the type that it must fit: a sheet's own types take any string."""
     if isinstance(value, dict):
-        for key, item in cast("dict[str, Any]", value).items():
+        named = cast("dict[str, Any]", value)
+        if len({*map(name_key, named)}) < len(named) or len(named) > MOST_KEYS:
+            raise _damaged(f"Its {path[-1]} have one name twice, or over {MOST_KEYS} of them.")
+        for key, item in named.items():
             yield key, Name, (*path, "a key")
             yield from _texts(item, (*path, key))
     elif isinstance(value, list):

@@ -52,10 +52,7 @@ class Whisper(Command, tag="whisper"):
         roles = {play.campaign.facts.members[id].role for id in self._present(play)}
         if play.sender.role != "storyteller":
             if roles - {"storyteller"}:
-                raise Forbidden(
-                    "A player whispers only to the Storyteller. "
-                    "If the name is part of what you say, put all of that in quotes."
-                )
+                raise Forbidden("A player whispers only to the Storyteller.")
             yield Whispered(play.sender.id, (), self.text)
             return
         if not self.to:

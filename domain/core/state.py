@@ -1,12 +1,13 @@
 """A campaign at one moment. Each game extends `Character`, `Table` and `Rules`."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from msgspec import field
 from msgspec.structs import replace
 
-from .names import fresh
+from .names import fresh, same
 from .values import V, Value, doc, without
 
 Role = Literal["storyteller", "player", "spectator", "bot"]
@@ -21,6 +22,7 @@ class Identity(Value, kw_only=True):
     npc: bool = False
     hidden: bool = False
     retired: bool = False
+    external_id: Annotated[str | None, doc("Such as its token's id in a VTT")] = None
 
     def identity(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Identity.__struct_fields__}
@@ -139,6 +141,7 @@ class Facts(Value):
     commitment: str = ""
     flags: dict[int, Flag] = {}
     archived: bool = False
+    trusted: tuple[str, ...] = ()  # the bots that may admit players, and act for any linked member
 
 
 C = TypeVar("C", bound=Character)
@@ -166,6 +169,14 @@ class Campaign(Value, Generic[C, T]):
 
     def names(self) -> dict[str, str]:
         return {id: character.name for id, character in self.characters.items()}
+
+    def bound_to(self, external_id: str, *, hidden: bool = True) -> str | None:
+        """The character with an external id, unless that is also someone's id or name."""
+        known = [c for c in self.characters.values() if hidden or not c.hidden]
+        bound = [c for c in known if c.external_id == external_id]
+        if not bound or any(external_id == c.id or same(external_id, [c.name]) for c in known):
+            return None
+        return min(bound, key=attrgetter("hidden")).id
 
     def with_character(self, id: str, character: C | None) -> Self:
         """The campaign after one more event in a character's stream; None removes them."""

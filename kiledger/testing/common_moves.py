@@ -31,6 +31,7 @@ MOVES: dict[str, Move] = {
     "end_session": (1.5, lambda m: m.maybe(0.3, keep_scene=True)),
     "rename_character": (0.5, lambda m: {"character": m.sheet().get("id"), "name": m.name()}),
     "hand_over": (0.5, lambda m: {"character": m.who(), **m.maybe(0.8, player="Ana")}),
+    "bind_character": (0.3, lambda m: {"character": m.who(), **m.maybe(0.8, external_id="vtt:7")}),
     "retire_character": (0.2, lambda m: {"character": m.who()}),
     "note": (
         1,

@@ -102,14 +102,15 @@ def words_in(pair: Sequence[Troupe]) -> list[str]:
 def questions(troupe: Troupe, words: Sequence[str] = ()) -> Iterator[tuple[str, Json]]:
     """Every read that a player can make, as a route's name and its arguments."""
     codec, last = troupe.table.loaded.codec, troupe.table.last
-    names = ("Mei", "Tao", "Sh", "Shade", "Whisper", "Wraith", "Lurker", "unseen", *troupe.unseen)
+    names = ("Mei", "Tao", "Sh", "Shade", "Whisper", "Wraith", "Lurker", "unseen", "vtt:7")
+    names += (*troupe.unseen,)
     numbers = range(1, last + 1)
     filters: list[Json] = [
         *({"character": name} for name in (*names, *troupe.unseen_things)),
         *({"outcome": outcome} for outcome in codec.game.outcomes),
         *({"event": event} for event in codec.events),
         *({"type": type} for type in codec.commands),
-        {"by": "Storyteller", "include": "changes"},
+        {"by": "Storyteller", "include": "changes,patch"},
         *({"at": at, "order": "desc", "limit": 8, "include": "changes"} for at in numbers[::9]),
         *({"at": at, "outcome": o} for at in numbers[20::25] for o in codec.game.outcomes),
         *({"at": last // 2, "character": name} for name in names),
@@ -132,6 +133,8 @@ def questions(troupe: Troupe, words: Sequence[str] = ()) -> Iterator[tuple[str, 
         "export_character": [{"path": {"character": name}} for name in names],
         "list_whispers": [{}, {"limit": 1, "order": "desc"}, {"at": last // 2}],
         "change_member": [{"path": {"member": "Ben"}, "body": {"name": "Bo"}}],
+        "make_link_code": [{"path": {"member": "Ben"}}],
+        "make_stream_ticket": [{}],
         "forget_member": [{"path": {"member": "Ben"}}],
         "get_difference": [{"from": number} for number in numbers[::9]],
         "list_entries": filters,

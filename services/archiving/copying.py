@@ -51,6 +51,7 @@ def fork(ledger: Ledger, seat: Seat, new: NewFork, key: CopyKey | None = None) -
     The new token is the caller's if they had joined by then, and otherwise the first Storyteller's.
     """
     seat.require_storyteller()
+    seat.require_in_person()
     if key and (first := key.first_answer(ledger.store)):
         return first
     loaded, upto = seat.loaded, points.point(seat, None if new.at is None else str(new.at))

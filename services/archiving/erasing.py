@@ -10,6 +10,7 @@ from ..engine.seats import hash_token
 
 BEYOND_REACH = (
     "Exports, backups and forks that were made earlier still hold it.",
+    "So does a character who was imported into another campaign, with this one's id.",
     "Its NATS messages are purged by a relay: at once, or when one next reaches the broker.",
     KEPT_BY_POSTGRES,
 )

@@ -60,7 +60,9 @@ def verify_store(
         for flaw in streams.entry(link.number, whole.events if whole else ()):
             raise _bad_stream(flaw, last)
 
-    return _verify(journal.codec, links(), head, check_streams, rules)
+    found = _verify(journal.codec, links(), head, check_streams, rules)
+    journal.require_campaign()
+    return found
 
 
 def _bad_stream(flaw: Flaw, last: int) -> Failed:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import groupby, islice
-from typing import Annotated, Literal
+from operator import attrgetter
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
+from ...domain.common.members import MemberChanged, MemberForgotten
 from ...domain.core.entries import Entry, recall
+from ...domain.core.state import Campaign
 from ...domain.core.values import Value, doc
-from ...projections import index
+from ...projections import index, sheets
 from ...projections.audit import AuditEntry, audit_entry
 from ...projections.search_words import spans
 from ..engine.errors import Unfinished
@@ -22,11 +25,16 @@ from .replay import Stepper
 
 LARGEST_PAGE = 1000
 
+Include = Annotated[
+    Literal["changes", "patch", "changes,patch", "patch,changes"] | None,
+    doc("Add each value before and after, or a JSON Patch of the campaign, or both"),
+]
+
 
 class Search(Filter):
     limit: Annotated[int, Meta(ge=1, le=LARGEST_PAGE)] = 100
     order: Annotated[Literal["asc", "desc", "oldest", "newest"], doc("Which come first")] = "asc"
-    include: Annotated[Literal["changes"] | None, doc("Add each value before and after")] = None
+    include: Include = None
     at: Point | None = None
     wait: Annotated[bool, doc("If false, give `indexing` rather than wait for the index")] = True
 
@@ -62,7 +70,7 @@ def search(seat: Seat, search: Search) -> Page:
         return Page([], None, Indexing(step.done, step.total))
     entries = found[: search.limit]
     more = entries[-1].number if len(found) > search.limit else None
-    return Page(with_changes(seat, entries) if search.include else entries, more)
+    return Page(including(seat, entries, search.include), more)
 
 
 def matching(seat: Seat, filter: Filter, *, descending: bool = False) -> Iterator[AuditEntry]:
@@ -81,9 +89,28 @@ def audited(seat: Seat, entry: Entry) -> AuditEntry:
 
 
 def with_changes(seat: Seat, entries: list[AuditEntry]) -> list[AuditEntry]:
-    stepper = Stepper(seat)
-    changes = {number: stepper.changes(number) for number in sorted(e.number for e in entries)}
-    return [replace(entry, changes=changes[entry.number]) for entry in entries]
+    return including(seat, entries, "changes")
+
+
+def including(
+    seat: Seat, entries: list[AuditEntry], include: Include, start: Campaign[Any, Any] | None = None
+) -> list[AuditEntry]:
+    """`start` is the whole state just before the first of them, if that is at hand."""
+    if not include:
+        return entries
+    stepper, fuller = Stepper(seat, start), dict[int, AuditEntry]()
+    for entry in sorted(entries, key=attrgetter("number")):
+        states = stepper.around(entry.number)
+        if "changes" in include:
+            entry = replace(entry, changes=sheets.changes(*states, seat.members))
+        if "patch" in include:
+            renamed = (
+                e.member for e in entry.events if isinstance(e, MemberChanged | MemberForgotten)
+            )
+            patch = sheets.overview_patch(seat.loaded.id, states, entry.hash, seat.members, renamed)
+            entry = replace(entry, patch=patch)
+        fuller[entry.number] = entry
+    return [fuller[entry.number] for entry in entries]
 
 
 def _read(seat: Seat, numbers: Iterator[int]) -> Iterator[Entry]:

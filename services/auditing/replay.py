@@ -48,6 +48,7 @@ def document(seat: Seat, name: str, at: str | None = None) -> CharacterDocument:
 def _called(seat: Seat, character: str, entry: int) -> Character:
     then = seat.past.campaign_at(entry)
     called = then.names()
+    character = then.bound_to(character) or character
     if not names.same(character, called.values()):
         now = {id: name for id, name in seat.campaign.names().items() if id in called}
         called |= {id: name for id, name in now.items() if names.same(character, [name])}
@@ -63,15 +64,18 @@ def difference(seat: Seat, start: str, end: str | None) -> Difference:
 class Stepper:
     """Works out what entries changed, cheaply when they come in rising order."""
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, start: Campaign[Any, Any] | None = None) -> None:
         self._seat = seat
         self._past = Past(seat.loaded, sees_all=True)
-        self._campaign: Campaign[Any, Any] | None = None
+        self._campaign = start
 
     def changes(self, number: int) -> list[SheetChange]:
-        states = self._at(number - 1), self._at(number)
-        before, after = states if self._seat.sees_all else (state.conceal() for state in states)
-        return sheets.changes(before, after, self._seat.members)
+        return sheets.changes(*self.around(number), self._seat.members)
+
+    def around(self, number: int) -> tuple[Campaign[Any, Any], Campaign[Any, Any]]:
+        """The campaign just before an entry and just after it, in the seat's view."""
+        before, after = self._at(number - 1), self._at(number)
+        return (before, after) if self._seat.sees_all else (before.conceal(), after.conceal())
 
     def _at(self, number: int) -> Campaign[Any, Any]:
         campaign = self._campaign

@@ -27,6 +27,11 @@ class Caller(Value):
     table_view: bool = False
     operator: bool = False
     member: str | None = None
+    ticket_for: str | None = None  # the hash of the token that a sound ticket stands for
+
+    @property
+    def token_hash(self) -> str:
+        return self.ticket_for or hash_token(self.token or "")
 
     def __repr__(self) -> str:
         return "Caller(…)"  # never the token
@@ -65,9 +70,19 @@ class Seat(Struct, frozen=True, dict=True):
     def at(self, loaded: LoadedCampaign) -> "Seat":
         return Seat(loaded, self.member, self.sees_all, self.via, self.shared)
 
+    @property
+    def is_trusted(self) -> bool:
+        """Whether the token is a trusted bot's."""
+        return self.holder.id in self.loaded.campaign.facts.trusted
+
     def require_storyteller(self) -> None:
         if self.member.role != "storyteller":
             raise Forbidden("That is for the Storyteller.")
+
+    def require_in_person(self) -> None:
+        """For what would outlast the bot's own token, or could not be undone."""
+        if self.via:
+            raise Forbidden("That takes a Storyteller's own token, and not a bot.")
 
 
 def hash_token(token: str) -> str:
@@ -103,8 +118,14 @@ def _acting(loaded: LoadedCampaign, caller: Caller) -> tuple[Member, Member | No
     member = find_member(loaded, caller.on_behalf_of, whole=not as_anyone)
     if as_anyone:
         return member, None
-    if member.role != "player" or loaded.directory.people[member.id].token_hash is None:
-        raise Forbidden("A bot acts only for a player whose token has not been revoked.")
+    person, is_trusted = (
+        loaded.directory.people[member.id],
+        holder.id in loaded.campaign.facts.trusted,
+    )
+    is_linked = is_trusted and person.external_id and member.role != "bot"
+    if not (person.token_hash and (member.role == "player" or is_linked)):
+        whom = "a player, or a member with a linked account," if is_trusted else "a player"
+        raise Forbidden(f"A bot acts only for {whom} whose token has not been revoked.")
     return member, holder
 
 
@@ -116,7 +137,7 @@ def _holder(loaded: LoadedCampaign, caller: Caller) -> Member:
         storytellers = [member for member in members.values() if member.role == "storyteller"]
         active = (m for m in storytellers if loaded.directory.people[m.id].token_hash)
         return next(active, storytellers[0])
-    person = loaded.directory.by_token.get(hash_token(caller.token or ""))
+    person = loaded.directory.by_token.get(caller.token_hash)
     if person is None or person.id not in members:
         raise Unauthenticated("That token does not open this campaign.")
     return members[person.id]

@@ -9,11 +9,11 @@ from ..engine.ports import Person
 from ..engine.recording import record_internal
 from ..engine.scrubbing import KEPT_BY_POSTGRES, scrub
 from ..engine.seats import Caller, find_member, seat
-from .members import MemberSheet, describe, is_last_storyteller
+from .members import MemberSheet, describe, is_last_storyteller, require_authority
 
 BEYOND_REACH = (
     "Words typed into entries stay, such as a name in a note or a character's name.",
-    "Exports, backups and forks that were made earlier still have the name.",
+    "Earlier exports, backups and forks still have the name, and so may other programs.",
     "So do messages in the NATS streams, until kiledger relay --reset fills them again.",
     KEPT_BY_POSTGRES,
 )
@@ -26,13 +26,15 @@ class Forgotten(MemberSheet):
 
 
 def forget(ledger: Ledger, campaign: str, caller: Caller, who: str) -> Forgotten:
-    """To forget them again records nothing, and finishes whatever an earlier try left undone."""
+    """To forget them again, by their neutral name, records nothing and finishes any scrub."""
 
     def job(draft: Draft) -> MemberSheet:
         asking = seat(draft.load(campaign), caller)
         member = find_member(asking.loaded, who, whole=True)
-        if member != asking.holder and asking.member.role != "storyteller":
-            raise Forbidden("That is for the Storyteller, or for that member with their own token.")
+        if member != asking.holder:
+            if asking.member.role != "storyteller":
+                raise Forbidden("That is for the Storyteller, or that member with their own token.")
+            require_authority(asking, member.role)
         if member.role == "storyteller" and is_last_storyteller(asking, member):
             detail = "That is the last Storyteller: admit another first, or erase the campaign."
             raise Refusal("last_storyteller", detail)

@@ -119,7 +119,7 @@ def _once(
     if draft.warning:
         replies[0] = replace(replies[0], notice=draft.warning)
     elif replies[0].sealed and not (seat.sees_all or seat.shared) and _whispered(seat, receipt):
-        told = "Your whisper is sent. The table sees only that this entry is sealed."
+        told = "Your whisper is sent to the Storyteller. The table sees only a sealed entry."
         replies[0] = replace(replies[0], notice=told)
     return replies
 
@@ -190,6 +190,8 @@ def lookup(
         return find_member(loaded, text).id
     noun = names.noun_for(kind, loaded.game.thing)
     known = _in_play(campaign, kind, sees_all=sees_all)
+    if kind != "thing" and text not in known:
+        text = campaign.bound_to(text, hidden=sees_all) or text
     return names.match(text, known, noun, bearers_in(loaded, sees_all=sees_all))
 
 

@@ -1,6 +1,7 @@
 """Starting a campaign, admitting people to it, and changing what is kept of them."""
 
 import hmac
+import re
 from typing import Annotated, Any, get_args
 
 from msgspec import UNSET, UnsetType
@@ -9,6 +10,7 @@ from msgspec.structs import asdict, replace
 from ...domain.common.ledger import CreateCampaign
 from ...domain.common.members import (
     AdmitMember,
+    AdmitTrustedBot,
     ChangeMember,
     Detail,
     ReissueToken,
@@ -51,6 +53,9 @@ class NewMember(Value):
     name: Name
     role: Role = "player"
     external_id: Annotated[Name | None, doc("Such as a chat account, for On-Behalf-Of")] = None
+    trusted: Annotated[bool, doc("A bot that may admit players, and act for any linked member")] = (
+        False
+    )
 
 
 class MemberChange(Value):
@@ -60,7 +65,11 @@ class MemberChange(Value):
     external_id: Annotated[Name | UnsetType | None, doc("Null removes it")] = UNSET
 
 
-class MemberSheet(Value):
+class _Trust(Value, kw_only=True):
+    trusted: Annotated[bool, doc("Whether it is a trusted bot")] = False
+
+
+class MemberSheet(_Trust):
     """`active` is false once their token is revoked."""
 
     id: str
@@ -98,23 +107,36 @@ def describe(seat: Seat, member: Member) -> MemberSheet:
     # A chat account is nobody's business but its owner's, the Storyteller's and a bot's.
     told = seat.sees_all or seat.holder.role == "bot" or seat.member == member
     external_id = person.external_id if told else None
-    return MemberSheet(person.id, person.name, member.role, external_id, bool(person.token_hash))
+    active, trusted = bool(person.token_hash), member.id in seat.loaded.campaign.facts.trusted
+    return MemberSheet(person.id, person.name, member.role, external_id, active, trusted=trusted)
 
 
 def members(seat: Seat) -> list[MemberSheet]:
     return [describe(seat, member) for member in seat.loaded.campaign.facts.members.values()]
 
 
-def admit(draft: Draft, seat: Seat, new: NewMember) -> Invitation:
+def require_authority(seat: Seat, over: Role) -> None:
+    """A Storyteller looks after the members: through a bot, only the players."""
     seat.require_storyteller()
+    if over != "player":
+        seat.require_in_person()
+
+
+def admit(draft: Draft, seat: Seat, new: NewMember) -> Invitation:
+    if not (seat.is_trusted and not seat.via and new.role == "player"):
+        require_authority(seat, new.role)
+    if new.trusted and new.role != "bot":
+        raise Refusal("not_a_bot", "Only a bot can be trusted.")
     if len(seat.loaded.directory.people) >= MOST_MEMBERS:
         raise Refusal("too_many_members", f"A campaign has {MOST_MEMBERS} members at most.")
     token = draft.ledger.world.token()
     id = member_id(seat.loaded.number + 1)
     person = Person(id, names.tidy(new.name), new.external_id, hash_token(token))
     _check_unique(seat, person)
-    record_internal(draft, seat, AdmitMember(new.role), people=[person])
-    return Invitation(id, person.name, new.role, new.external_id, True, token)
+    record_internal(
+        draft, seat, AdmitTrustedBot() if new.trusted else AdmitMember(new.role), people=[person]
+    )
+    return Invitation(id, person.name, new.role, new.external_id, True, token, trusted=new.trusted)
 
 
 def _check_unique(seat: Seat, person: Person) -> None:
@@ -123,21 +145,30 @@ def _check_unique(seat: Seat, person: Person) -> None:
     taken = [text for other in others for text in (other.name, other.external_id) if text]
     for text in filter(None, (person.name, person.external_id)):
         if clash := names.same(text, taken):
-            raise Conflict("name_taken", f"{clash} is a member already.")
+            detail = f"{clash} is a member already." if seat.sees_all else "That name is taken."
+            raise Conflict("name_taken", detail)
 
 
 def change(draft: Draft, seat: Seat, who: str, asked: MemberChange) -> MemberSheet:
-    """The Storyteller changes anyone. A player changes their own name."""
+    """A Storyteller changes anyone, a player their own name, and a trusted bot a player's link."""
     member = find_member(seat.loaded, who, whole=True)
-    own = member == seat.holder and member.role == "player" and asked.external_id is UNSET
-    if not own and seat.member.role != "storyteller":
-        raise Forbidden("That is for the Storyteller. A player can change only their own name.")
+    renames_self = member == seat.holder and asked.external_id is UNSET
+    links = seat.is_trusted and not seat.via and asked.name is UNSET
+    if not (member.role == "player" and (renames_self or links)):
+        if seat.member.role == "player":
+            raise Forbidden("That is for the Storyteller. A player can change only their own name.")
+        require_authority(seat, member.role)
     if not (given := {field: new for field, new in asdict(asked).items() if new is not UNSET}):
         raise Malformed("Give a new name, or a new external_id.")
-    old = seat.loaded.directory.people[member.id]
-    new = replace(old, **given)
-    new = replace(new, name=names.tidy(new.name))
+    new = replace(seat.loaded.directory.people[member.id], **given)
+    return keep_change(draft, seat, replace(new, name=names.tidy(new.name)))
+
+
+def keep_change(draft: Draft, seat: Seat, new: Person) -> MemberSheet:
+    old, member = seat.loaded.directory.people[new.id], seat.loaded.campaign.facts.members[new.id]
     _check_unique(seat, new)
+    if new.name != old.name and re.fullmatch(r"(?i)(former )?member[ _][0-9]+", new.name):
+        raise Conflict("name_taken", "Such names are kept for ids, and for forgotten members.")
     if changed := tuple(d for d in get_args(Detail) if getattr(old, d) != getattr(new, d)):
         seat = record_internal(draft, seat, ChangeMember(member.id, changed), people=[new])
     return describe(seat, member)
@@ -145,16 +176,17 @@ def change(draft: Draft, seat: Seat, who: str, asked: MemberChange) -> MemberShe
 
 def reissue(draft: Draft, seat: Seat, who: str) -> Invitation:
     """Give a member a new token. Their old one stops working."""
-    seat.require_storyteller()
     member, token = find_member(seat.loaded, who), draft.ledger.world.token()
+    require_authority(seat, member.role)
     person = replace(seat.loaded.directory.people[member.id], token_hash=hash_token(token))
-    record_internal(draft, seat, ReissueToken(member.id), people=[person])
-    return Invitation(member.id, person.name, member.role, person.external_id, True, token)
+    seat = record_internal(draft, seat, ReissueToken(member.id), people=[person])
+    sheet = replace(describe(seat, member), external_id=person.external_id)
+    return Invitation(**asdict(sheet), token=token)
 
 
 def revoke(draft: Draft, seat: Seat, who: str) -> MemberSheet:
-    seat.require_storyteller()
     member = find_member(seat.loaded, who)
+    require_authority(seat, member.role)
     if is_last_storyteller(seat, member):
         raise Refusal(
             "last_storyteller", "That is the last Storyteller: reissue their token instead."

@@ -128,9 +128,10 @@ class Grammar:
     def _command_first(self, text: str, known: Known) -> Explained:
         line = Line(text, known)
         kinds, length = self._kinds(line)
+        rest = text[line.words[length - 1].end :].removeprefix(":")
         if Whisper in kinds:
-            return Explained(read_whisper(line.from_word(length)))
-        if Note in kinds and (whisper := read_note_to(line.from_word(length))):
+            return Explained(read_whisper(rest, known))
+        if Note in kinds and (whisper := read_note_to(rest, known)):
             return Explained(whisper)
         kinds = self._by_dice(kinds, line.from_word(length))
         first, *rivals = best([reading(line.from_word(length), k, self._records[k]) for k in kinds])

@@ -1,118 +1,164 @@
 """Who a whisper is for.
 
-It has a reader of its own, since a name of the text that was taken for a recipient's would tell
-them the secret. So names count only when they are whole, and several need a colon after them.
+It has a reader of its own, since a name in the text that was taken for a recipient's would tell
+them the secret. A colon settles where the names end. Without one, any doubt is refused.
 """
 
-from contextlib import suppress
+import re
+from difflib import get_close_matches
 
 from ...domain.common.whispers import Whisper
-from ...domain.core.refusals import Malformed, Missing
+from ...domain.core import names
+from ...domain.core.refusals import Malformed
 from ..engine.decoding import read
-from .line import Line
+from .known import Known
+from .line import DOUBLE_QUOTES
 
-_THE_STORYTELLER = dict.fromkeys(
-    (f"{the}{title}" for the in ("", "the") for title in ("gm", "dm", "storyteller", "narrator")),
-    True,
+LONGEST_NAME = 4  # words, where no colon ends it
+
+_QUOTE, _NO_QUOTE = f"[{DOUBLE_QUOTES}]", f"[^{DOUBLE_QUOTES}]"
+_QUOTED = re.compile(rf"{_QUOTE}({_NO_QUOTE}*){_QUOTE}")
+_TO = re.compile(r"to[\s:=]+", re.IGNORECASE)
+_ADDRESSES = (
+    re.compile(r"(?P<to>[^:]{1,400}):(?P<text>.*)", re.DOTALL),
+    re.compile(rf"(?P<to>.{{1,400}}?)\s+(?:text[ =])?(?P<text>{_QUOTED.pattern})"),
 )
+_JOINT = re.compile(r"\s*(?:,?\s+and\s|[,&+/])\s*", re.IGNORECASE)
+_NAME_WORD = re.compile(r"[^\s,.:;!?—–]+")
+_OF_A_SUBJECT = re.compile(r"\s+(is|isn.t|was|has|had|will|lies|knows|and)\b")
+_CLOSING_TO = re.compile(r"\bto[ =]([^,.:;!?]{1,80})[.!?]?$")
+_THE_STORYTELLER = re.compile(
+    r"(to (the )?(gm|dm|storyteller|narrator)s?\b|(gm|dm)\b|(the )?(storyteller|narrator):)[:,]?",
+    re.IGNORECASE,
+)
+_COLON = f"Put a colon after whoever is to read it, as in: {Whisper.example}"
 
 
-def read_whisper(line: Line) -> Whisper:
-    """`line` is just past the command's name."""
-    if line.known.is_player and not _is_addressed(line):
-        return _whisper(line, [])
-    line.at += _at_to(line)
-    if line.known.is_player and (title := line.phrase(_THE_STORYTELLER)):
-        line.at += title[1]
-        return _whisper(line, [])
-    if not (first := _recipient(line)):
-        raise _nobody(line)
-    return _whisper(line, _with_the_rest(line, first))
+class _Readers:
+    """The members, by their own names and by those of the characters that they play today."""
 
+    def __init__(self, known: Known) -> None:
+        known = known.today or known
+        played = ((known.of("character")[id], member) for id, member in known.players.items())
+        self._named = [(name, id) for id, name in known.of("member").items()] + [*played]
 
-def read_note_to(line: Line) -> Whisper | None:
-    """A Storyteller's `note to Ana …`. Any other note is left to be one."""
-    if line.known.is_player or not _at_to(line):
-        return None
-    line.at += 1
-    first = _recipient(line)
-    return _whisper(line, _with_the_rest(line, first)) if first else None
+    def called(self, text: str) -> str | None:
+        """By a whole name or its first word, and never by a few letters."""
+        typed = names.loose_key(text.strip().strip(DOUBLE_QUOTES).removeprefix("@"))
+        whole = {id for name, id in self._named if typed in (names.loose_key(name), id)}
+        found = whole or {
+            id for name, id in self._named if names.loose_key(name.split()[0]) == typed
+        }
+        if len(found) > 1:
+            raise Malformed(f"{text.strip()} could be more than one member: use another name.")
+        return next(iter(found), None)
 
-
-def _at_to(line: Line) -> bool:
-    return line.word.is_bare and line.word.key == "to"
-
-
-def _is_addressed(line: Line) -> bool:
-    """A player's needs no name, and may well begin with a character's, or with `to`."""
-    with line.peeking():
-        line.at += (to := _at_to(line))
-        if line.phrase(_THE_STORYTELLER):
-            return not line.word.key.startswith("the") or to or _colon_after(line, 2)
-        member = line.mention("member")
-        if member and member.whole:
-            return True
-        return bool(_recipient(line)) and (to or _colon_after(line, 0))
-
-
-def _colon_after(line: Line, words: int) -> bool:
-    return line.source[line.ahead(words - 1).end :].lstrip().startswith(":")
-
-
-def _recipient(line: Line) -> str | None:
-    """Take the whole name of a member, or of the character that one plays."""
-    known, found = line.known, list[tuple[int, str]]()
-    for kind in ("character", "member"):
-        if (name := line.mention(kind)) and name.whole:
-            with suppress(Missing):
-                id = known.find(kind, name.text, kind)
-                if member := id if kind == "member" else known.players.get(id):
-                    found.append((name.length, member))
-    if not found:
-        return None
-    length, member = max(reversed(found), key=lambda each: each[0])  # a member's name comes first
-    line.at += length
-    return member
-
-
-def _with_the_rest(line: Line, first: str) -> list[str]:
-    to, start = [first], line.at
-    while not _colon_after(line, 0) and line.word.key in (",", "and", "&"):
-        joint = line.at
-        line.at += 2 if (line.word.key, line.ahead(1).key) == (",", "and") else 1
-        if not (member := _recipient(line)):
-            if _ends_a_list(line):
-                raise _nobody(line)
-            line.at = joint
-            break
-        to.append(member)
-    if len(to) > 1 and not (_colon_after(line, 0) or line.word.quoted):
-        doubted = line.between(start, line.at - 1).lstrip(", ").removeprefix("and ")
-        raise Malformed(
-            f'"{doubted[:80]}" could be who it is for, or part of what is said. '
-            "Put a colon after the last who is to read it."
+    def listed(self, text: str) -> list[str]:
+        """Empty unless the text is nothing but their names."""
+        found = (
+            [self.called(text)] if self.called(text) else [*map(self.called, _JOINT.split(text))]
         )
-    return to
+        return [id for id in found if id] if all(found) else []
+
+    def opening(self, text: str) -> tuple[str, str] | None:
+        """The one whose name a text opens with, and the rest of it."""
+        found: dict[str, int] = {}
+        for word in [*_NAME_WORD.finditer(text[:400])][:LONGEST_NAME]:
+            if id := self.called(text[: word.end()]):
+                found[id] = word.end()
+            if not text[word.end() :].startswith(" "):
+                break
+        if len(found) > 1:
+            raise Malformed(f"It is not clear where the name ends. {_COLON}")
+        return next(((id, text[end:]) for id, end in found.items()), None)
+
+    def near(self, text: str) -> str | None:
+        """The name that a text's first word may be a slip for."""
+        word = _NAME_WORD.match(text)
+        firsts = {names.loose_key(name.split()[0]): name for name, _ in self._named}
+        close = get_close_matches(names.loose_key(word[0][:80]), firsts, 1, 0.75) if word else []
+        return firsts[close[0]] if close else None
 
 
-def _ends_a_list(line: Line) -> bool:
-    """Whether a colon follows within two words, as after a misspelt name."""
-    return not line.done and (_colon_after(line, 1) or _colon_after(line, 2))
+def read_whisper(rest: str, known: Known) -> Whisper:
+    """`rest` is the line after the command's name."""
+    readers, rest = _Readers(known), rest.strip()
+    if known.is_player:
+        return _to_the_storyteller(rest, readers)
+    rest = _unquoted(rest)
+    to = _TO.match(rest)
+    if whisper := _addressed(rest[to.end() :] if to else rest, readers, announced=bool(to)):
+        return whisper
+    raise _nobody(rest[to.end() :] if to else rest, readers)
 
 
-def _nobody(line: Line) -> Malformed:
-    if line.done or line.word.quoted or not line.word.text.istitle():
-        return Malformed(f"Say who it is for, as in: {Whisper.example}")
-    members = line.known.of("member").values()
-    return line.puzzled(f"No member or player's character is called {line.shown}.", members)
+def read_note_to(rest: str, known: Known) -> Whisper | None:
+    """A Storyteller's `note to Ana …`. Any other note is left to be one."""
+    rest = _unquoted(rest.strip())
+    if known.is_player or not (to := _TO.match(rest)):
+        return None
+    readers, rest = _Readers(known), rest[to.end() :]
+    whisper = _addressed(rest, readers, announced=True)
+    if not whisper and rest[:1].isupper() and (near := readers.near(rest)):
+        raise Malformed(f"Did you mean to whisper to {near}? To publish it, leave out the to.")
+    return whisper
 
 
-def _whisper(line: Line, to: list[str]) -> Whisper:
-    line.at += line.word.is_comma
-    if line.done:
+def _to_the_storyteller(rest: str, readers: _Readers) -> Whisper:
+    """A player's needs no name, and so may begin with one. The rules refuse any other reader."""
+    if title := _THE_STORYTELLER.match(rest):
+        return _whisper([], rest[title.end() :])
+    to = _TO.match(rest)
+    if whisper := _plainly_addressed(rest[to.end() :] if to else rest, readers):
+        return whisper
+    opening = to and readers.opening(rest[to.end() :])
+    return _whisper([opening[0]], opening[1]) if opening else _whisper([], rest)
+
+
+def _plainly_addressed(text: str, readers: _Readers) -> Whisper | None:
+    """Names, and then a colon or the whole of the text in quotes."""
+    for address in filter(None, (each.fullmatch(text) for each in _ADDRESSES)):
+        if to := readers.listed(address["to"]):
+            return _whisper(to, address["text"])
+    return None
+
+
+def _addressed(text: str, readers: _Readers, *, announced: bool) -> Whisper | None:
+    """`announced` is whether a `to` has said that a recipient comes first."""
+    if whisper := _plainly_addressed(text, readers):
+        return whisper
+    if (opening := readers.opening(text)) is None:
+        return None
+    reader, rest = opening
+    head, colon, _ = rest.partition(":")
+    if (
+        colon
+        and (others := _NAME_WORD.findall(_JOINT.sub(" ", head)))
+        and all(map(str.istitle, others))
+    ):
+        raise _nobody(next((name for name in others if not readers.called(name)), ""), readers)
+    joint, closing = _JOINT.match(rest), _CLOSING_TO.search(rest)
+    if joint and readers.opening(rest[joint.end() :]):
+        raise Malformed(f"The second name could be a reader's, or part of what is said. {_COLON}")
+    if not announced and (_OF_A_SUBJECT.match(rest) or (closing and readers.listed(closing[1]))):
+        raise Malformed(f"The first name could be part of what is said. {_COLON}")
+    return _whisper([reader], rest)
+
+
+def _nobody(text: str, readers: _Readers) -> Malformed:
+    if not ((word := _NAME_WORD.match(text)) and word[0].istitle()):
+        return Malformed(
+            f"Say who it is for, with commas between several, as in: {Whisper.example}"
+        )
+    meant = f" Did you mean {near}?" if (near := readers.near(text)) else ""
+    return Malformed(f'No member or player\'s character is called "{word[0][:80]}".{meant}')
+
+
+def _unquoted(text: str) -> str:
+    return quoted[1].strip() if (quoted := _QUOTED.fullmatch(text)) else text
+
+
+def _whisper(to: list[str], text: str) -> Whisper:
+    if not (text := _unquoted(re.sub(r"^\s*(?:[,:;—–]|[-.!]\s)?", "", text).strip())):
         raise Malformed(f"Say what is whispered, as in: {Whisper.example}")
-    if line.word.quoted and line.at + 1 == len(line.words):
-        text = line.word.text
-    else:
-        text = line.source[line.word.start :].strip()
     return read({"type": Whisper.type(), "text": text, "to": to}, Whisper)

@@ -63,18 +63,22 @@ async def test_real_messages_of_every_game_fit_it(document, gateway, settings, b
 
 async def test_real_requests_and_replies_fit_it(document, gateway, settings, broker, seln):
     bodies = {"command": ROLL, "preview": ROLL, "say": {"text": "challenge Mei fire"}}
-    bodies |= {"parse": bodies["say"], "sheet": {"character": "Mei"}, "state": None}
+    bodies |= {"parse": bodies["say"], "sheet": {"character": "Mei"}}
+    bodies |= dict.fromkeys(REQUESTS.keys() - {*bodies, "systems", "system"})
+    games = {"systems": "kiledger.systems", "system": "kiledger.systems.seln"}
 
     with serving(gateway, replace(settings, nats=broker.url)):
         async with broker.client() as client:
             await nats.answering(client)
-            replies = {word: await nats.ask(client, word, seln, bodies[word]) for word in REQUESTS}
+            replies = {word: await nats.ask(client, word, seln, bodies[word]) for word in bodies}
+            for word, subject in games.items():
+                replies[word] = json.loads((await client.request(subject, timeout=30)).data)
             refusal = await client.request(f"kiledger.state.{seln.id}", timeout=30)
 
     for word, reply in replies.items():
-        assert is_on(document, word, f"kiledger.{word}.{seln.id}")
+        assert is_on(document, word, games.get(word, f"kiledger.{word}.{seln.id}"))
         validator(document, f"{word}_reply", "reply", "payload").validate(reply)
-        if bodies[word]:
+        if bodies.get(word):
             validator(document, word, "request", "payload").validate(bodies[word])
     validator(document, "state_reply", "problem", "payload").validate(json.loads(refusal.data))
     validator(document, "state_reply", "problem", "headers").validate(refusal.headers)

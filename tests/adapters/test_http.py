@@ -156,3 +156,16 @@ def test_a_quoted_idempotency_key_is_the_same_key(http, seln):
         return http.post(path, json={"text": "note Hello"}, headers=headers).json()["number"]
 
     assert [send(key) for key in ("a-1", '"a-1"', 'b"2', r'"b\"2"', '"a-1')] == [5, 5, 6, 6, 7]
+
+
+def test_a_state_that_has_not_changed_is_not_sent_again(http, seln, ana):
+    def get(place, etag=""):
+        headers = {"Authorization": f"Bearer {place.token}", "If-None-Match": etag}
+        return http.get(f"/v1/campaigns/{seln.id}", headers=headers)
+
+    etag = get(seln).headers["etag"]
+
+    assert (get(seln, f"W/{etag}").status_code, get(seln, etag).content) == (304, b"")
+    assert get(ana, etag).status_code == 200  # hers is another view
+    seln.say("note Rain")
+    assert get(seln, etag).status_code == 200

@@ -50,7 +50,9 @@ async def test_a_client_follows_its_stream_and_makes_requests(broker, relayed, s
     async with signed_in(broker, user) as client:
         await answering(client)
         assert (await ask(client, "command", seln, NOTE))["number"] == seln.last
-        for request in REQUESTS:
+        for subject in ("kiledger.systems", "kiledger.systems.seln"):
+            assert b"Seln Alora" in (await client.request(subject, timeout=30)).data
+        for request in REQUESTS.keys() - {"systems", "system"}:
             problem = await ask(client, request, replace(seln, token="wrong"), {"character": "Mei"})
             assert problem["status"] == 401
         broker.wait_for_the_log(seln.gateway.ledger)

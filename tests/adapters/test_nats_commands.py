@@ -188,3 +188,16 @@ async def test_the_manuals_example_works(broker, client, seln, capsys):
 
     seen = [f"{entry['number']} {entry['text']}" for entry in seln.shared.entries()]
     assert capsys.readouterr().out.splitlines() == seen
+
+
+async def test_the_record_the_members_and_the_games_can_be_asked_for(client, seln, ana):
+    seln.say("whisper Ana: Run")
+    routes = {"me": "who_am_i", "members": "list_members", "whispers": "list_whispers"}
+
+    for request, route in routes.items():
+        assert await ask(client, request, ana) == ana.call(route)
+    page = await ask(client, "entries", ana, headers={"Query": "after=3&include=patch"})
+    assert page["entries"] == ana.entries(after=3, include="patch")
+    systems, blows = [await client.request(f"kiledger.systems{end}") for end in ("", ".blows")]
+    assert json.loads(systems.data)["systems"][0]["system"] == "seln"
+    assert json.loads(blows.data)["title"] == "Blows"

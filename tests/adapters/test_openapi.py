@@ -32,6 +32,13 @@ def validator(document, name):
     return jsonschema_rs.Draft202012Validator(schema)
 
 
+def closed(document):
+    """With no room for more fields, so that one which it lacks is noticed."""
+    schemas = document["components"]["schemas"].items()
+    shut = {n: s | {"additionalProperties": False} if "properties" in s else s for n, s in schemas}
+    return document | {"components": document["components"] | {"schemas": shut}}
+
+
 def prefix(system):
     return system.title().replace("-", "")
 
@@ -103,6 +110,7 @@ def test_every_command_and_event_has_a_schema_of_its_own(document, system):
 def test_real_play_fits_its_games_schemas_in_both_views(document, gateway, system):
     troupe = Troupe(gateway, system, seed=2)
     troupe.play(60)
+    document = closed(document)
     entry, campaign = (validator(document, prefix(system) + name) for name in ("Entry", "Campaign"))
 
     for member in (troupe.table, troupe.ana):
@@ -112,14 +120,35 @@ def test_real_play_fits_its_games_schemas_in_both_views(document, gateway, syste
 
 
 def test_what_is_wrong_does_not_fit(document, seln):
-    entry, command = validator(document, "Entry"), validator(document, "Command")
+    entry, command = validator(document, "Entry"), validator(document, "SelnCommand")
     roll = seln.do("challenge", character="Mei", element="fire")
 
     assert entry.is_valid(roll)
     assert not entry.is_valid(roll | {"events": [roll["events"][0] | {"dice": "7 6"}]})
     assert command.is_valid(roll["command"])
-    assert not command.is_valid(roll["command"] | {"elemnt": "fire"})
+    assert not command.is_valid(roll["command"] | {"element": "steam"})
     assert not command.is_valid(seln.entry(1)["command"])  # the ledger's own
+
+
+def test_a_reply_may_gain_fields_and_a_request_may_not(document, seln):
+    roll = seln.do("challenge", character="Mei", element="fire")
+    more = {"luck": 1}
+    later = roll | more | {"events": [roll["events"][0] | more], "command": roll["command"] | more}
+
+    assert validator(document, "Entry").is_valid(later)
+    assert not validator(document, "NewMember").is_valid({"name": "Ana"} | more)
+    assert '"items": false' not in json.dumps(document)
+
+
+def test_a_problems_further_fields_are_described(document, seln):
+    seln.say("create Meili air 8 water 8 earth 8 fire 8")
+    boost = seln.say("boost Tao air")["number"]
+    seln.say("challenge Tao air")
+    problems = seln.refused("void", entry=boost), seln.refused("retire_character", character="Me")
+
+    for problem in problems:
+        validator(closed(document), "Problem").validate(problem)
+    assert {"dependents", "candidates"} <= {*problems[0], *problems[1]}
 
 
 def preflight(url, origin, method="POST"):

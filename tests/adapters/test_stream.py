@@ -4,6 +4,7 @@ import json
 import socket
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from itertools import islice
 from urllib.parse import urlsplit
 
@@ -182,3 +183,48 @@ def test_without_a_server_the_stream_ends_at_the_present(seln):
     write_notes(seln, 120)
     lines = iter(seln.call("follow_entries", after=1).decode().splitlines())
     assert list(entries_in(lines)) == seln.entries(after=1)
+
+
+def ticket_of(table):
+    return table.call("make_stream_ticket")["ticket"]
+
+
+def test_a_ticket_opens_its_own_view_of_one_stream_and_nothing_else(http, seln, ana):
+    secret, base = seln.say("secret note The abbot lies")["number"], f"/v1/campaigns/{seln.id}"
+    bot = replace(seln.admit("Herald", "bot"), on_behalf_of="Ana")
+
+    for place in (seln, seln.shared, ana, bot):
+        query = {"ticket": ticket_of(place), "after": secret - 1}
+        with http.stream("GET", f"{base}/stream", params=query) as reply:
+            assert ("abbot" in next(entries_in(reply.iter_lines()))["text"]) == (place is seln)
+    ticket, hers = ticket_of(seln), ticket_of(ana)
+    assert http.get(base, params={"ticket": ticket}).status_code == 401
+    assert http.get(base, headers={"Authorization": f"Bearer {ticket}"}).status_code == 401
+    for forged in ("", "x", ticket.partition(".")[0] + "." + hers.partition(".")[2]):
+        assert http.get(f"{base}/stream", params={"ticket": forged}).status_code == 401
+
+
+def test_a_ticket_runs_out_but_its_stream_lasts_as_long_as_the_token(http, seln, ana, monkeypatch):
+    world, url = seln.gateway.ledger.world, f"/v1/campaigns/{seln.id}/stream"
+    query = {"ticket": ticket_of(ana), "after": seln.last}
+    with http.stream("GET", url, params=query) as reply:
+        entries, later = entries_in(reply.iter_lines()), world.now() + timedelta(minutes=5)
+        monkeypatch.setattr(world, "now", lambda: later)
+
+        assert http.get(url, params=query).status_code == 401
+        assert seln.say("note Still here")["number"] == next(entries)["number"]
+        fresh = ticket_of(ana)
+        seln.call("reissue_token", path={"member": "Ana"})
+        assert [*entries] == []
+    assert http.get(url, params={"ticket": fresh}).status_code == 401
+
+
+def test_a_follower_whose_last_entry_has_another_hash_is_told_so(http, seln):
+    second, third = (seln.entry(number)["hash"] for number in (2, 3))
+
+    with opening(http, seln, after=2, hash=third) as reply:
+        assert (reply.status_code, json.loads(reply.read())["code"]) == (409, "stale")
+    with following(http, seln, after=2, hash=second, include="patch") as entries:
+        assert next(entries) == seln.entries(after=2, include="patch")[0]
+    with following(http, seln, {"Last-Event-ID": "3"}, after=2, hash=second) as entries:
+        assert next(entries)["number"] == 4

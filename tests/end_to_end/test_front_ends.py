@@ -119,7 +119,12 @@ async def test_the_clients_bot_posts_each_entry_once_across_its_restart(url, sel
 async def test_the_follower_prints_each_entry_once_through_cuts_until_revoked(url, seln, ana):
     dice, node = random.Random(0), program("node", "nodejs")
     async with cutting(url) as cutter:
-        cutter.plan(Fate(down=dice.randrange(1000, 2500), end=end) for end in ("close", "reset"))
+        script = Fate(
+            answer=b"HTTP/1.1 307 \r\nConnection: close\r\nContent-Length: 0\r\n"
+            b"Location: %b/client.js\r\n\r\n" % url.encode()
+        )  # which comes unharmed
+        cuts = (Fate(down=dice.randrange(1000, 2500), end=end) for end in ("close", "reset"))
+        cutter.plan([script, *cuts])
         link = f"{cutter.url}/#campaign={ana.id}&token={ana.token}"
         async with example(node, "follower.mjs", link, "1") as follower:
             lines = [await heard(follower) for _ in range(1, seln.last)]

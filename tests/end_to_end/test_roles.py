@@ -22,20 +22,22 @@ ROUTE_RULES = {
     frozenset(MEMBERS): """get_campaign get_sheet get_timeline get_difference list_entries get_entry
         trace_entry who_am_i list_members follow_entries get_statistics verify_campaign
         export_campaign export_csv get_recap list_names get_history get_character_history
-        export_character list_whispers""",
+        export_character list_whispers make_stream_ticket""",
     frozenset({"storyteller", "admin"}): "erase_campaign",
     frozenset({"storyteller", "player", "bot for a player"}): """send_command say parse_shorthand
         preview_roll""",
     frozenset({"storyteller"}): """admit_member reissue_token revoke_token send_batch ask_what_if
-        fork_campaign change_member forget_member""",  # or those two for oneself
+        fork_campaign change_member forget_member make_link_code""",  # or those three for oneself
+    frozenset(): "claim_seat",  # a trusted bot's alone
 }
+BODIES = {"change_member": {"name": "Guest"}, "claim_seat": {"code": "x", "external_id": "y"}}
 # What a player of Seln Alora may send. Every other command is the Storyteller's.
 ANY_PLAYERS = "create_character note flag whisper"
 FOR_THEIR_OWN = """rename_character advance mark_element convert_compensation_ki spend_charge aid
     sync unsync choose_chakra challenge answer_challenge decline_challenge attack assess roll
     free_roll correct_roll sync_owned leave_encounter start_turn take_link leave_link pass_item
     remove_item learn_art use_art add_chakra raise_attribute raise_charge_limit raise_limit describe
-    free_ally"""
+    free_ally bind_character"""
 IF_TRUSTED = """boost break heal_break grant_bonus_ki lock_ki unlock_ki grant_compensation_ki
     grant_charge grant_boon remove_boon lock_chakra unlock_chakra inflict_condition end_condition
     damage change_counter give_item heal treat wound"""
@@ -75,7 +77,7 @@ def test_every_route_lets_in_exactly_whom_it_should(seln, ana, http):
         for who, token in tokens.items():
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             headers |= {"On-Behalf-Of": "Ana"} if who == "bot for a player" else {}
-            body = {"name": "Guest"} if route.method == "PATCH" else None
+            body = BODIES.get(name)
             with http.stream(route.method, route.url(parts), headers=headers, json=body) as reply:
                 status = reply.status_code
             if who in rules[name]:

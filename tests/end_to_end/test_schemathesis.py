@@ -73,6 +73,8 @@ def fitted(document, table):
             return {"enum": real[node["x-names"]]}
         # A tag makes the choices exclusive, and oneOf would have that proved for every pair.
         plain = {"anyOf" if k == "oneOf" else k: v for k, v in node.items() if k != "discriminator"}
+        if plain.get("type") == "object" and "properties" in plain:  # as the service reads it
+            plain["additionalProperties"] = False
         if len(plain.get("anyOf", ())) > MOST_KINDS:
             plain["anyOf"] = rng.sample(plain["anyOf"], MOST_KINDS)
         return {key: narrowed(value) for key, value in plain.items()}

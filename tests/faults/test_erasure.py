@@ -28,8 +28,8 @@ from kiledger.adapters.store import postgres, sqlite
 store, id, steps = sys.argv[1:]
 ledger, steps = kiledger.open(store), iter(range(int(steps) - 1, -1, -1))
 def mortal(method, counts=lambda *_: True):
-    def call(*arguments):
-        result = method(*arguments)
+    def call(*arguments, **keywords):
+        result = method(*arguments, **keywords)
         counts(*arguments) and (next(steps) or os.kill(os.getpid(), signal.SIGKILL))
         return result
     return call
@@ -66,7 +66,7 @@ def streams_equal_the_log(broker, ledger):
 def test_a_kill_leaves_it_whole_or_gone_and_a_restart_finishes(seln, doomed, location, tmp_path):
     store, fates = seln.gateway.ledger.store, []
     whole = sorted(map(str, rows(store)))
-    for steps in (1, 3, 8, 11, 12):  # the last is the first after the commit
+    for steps in (1, 3, 8, 12, 13):  # the last is the first after the commit
         run = subprocess.run([sys.executable, "-c", KILLED, location, doomed.id, str(steps)])
         assert run.returncode == -signal.SIGKILL
         fates.append(

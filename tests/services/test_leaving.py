@@ -47,6 +47,7 @@ def test_a_change_that_is_not_ones_own_or_would_confuse_two_members_is_refused(s
     assert refusal(change, ben, "Ben", external_id="chat:8") == "forbidden"
     assert refusal(change, ana, "Ana", name="ben") == "name_taken"
     assert refusal(change, seln, "Ana", external_id="chat:7") == "name_taken"
+    assert refusal(change, ana, "Ana", name="Former member 9") == "name_taken"
     assert refusal(change, seln, "Ana") == "malformed"
     assert seln.last == last
 
@@ -58,7 +59,7 @@ def test_a_forgotten_members_names_are_nowhere_and_their_entries_still_verify(se
     seln.do("reveal", entry=seln.say("whisper Zenobia: run")["number"])
     change(seln, "Zenobia", name="Xanthippe")
     for number in range(60):  # enough to move rows between pages, and to pass a checkpoint
-        seln.admit(f"Extra {number}")
+        seln.admit(f"Extra {number:02}", external_id=f"{number:070}")
     roll = player.do("challenge", character="Mei", element="fire")["number"]
     assert seln.entries(q="Xanthippe")
     assert remains(store, "Xanthippe", "chat:4711") == ["Xanthippe", "chat:4711"]
@@ -74,6 +75,9 @@ def test_a_forgotten_members_names_are_nowhere_and_their_entries_still_verify(se
     assert seln.call("verify_campaign", rules=True)["ok"]
     last = seln.last
     assert (forget(seln, left["id"]), seln.last) == (left, last)
+    for number in range(0, 60, 7):  # which rewrite only their own table
+        forget(seln, f"Extra {number:02}")
+    assert remains(store, *(f"Extra {number:02}" for number in range(0, 60, 7))) == []
 
 
 def test_forgetting_takes_a_whole_name_the_right_to_and_leaves_a_storyteller(seln, ana):

@@ -98,6 +98,7 @@ def by_hand(change):
         (lambda d: d | {"sheet": d["sheet"] | {"circle": 4}}, "bad_document", "has changed"),
         (lambda d: d | {"values": d["values"] | {"circle": 3}}, "bad_document", "has changed"),
         (by_hand(lambda v: v.update(circle=9)), "bad_document", "at most 4"),
+        (by_hand(lambda v: v["counters"].update(Aura=1)), "bad_document", "one name twice"),
         (by_hand(lambda v: v.update(luck=1)), "bad_document", "no field luck"),
         (by_hand(lambda v: v.update(hidden=True)), "bad_document", "cannot include hidden"),
         (by_hand(lambda v: v["elements"].pop("air")), "bad_document", "has no Air"),

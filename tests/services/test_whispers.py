@@ -107,9 +107,18 @@ def test_they_come_in_pages_from_either_end_and_from_the_stored_index(seln, ana,
         ('whisper Ana, Ben "run"', ["Ana", "Ben"], "run"),
         ("note to Ana you feel watched", ["Ana"], "you feel watched"),
         ("note to Tao: private matters", ["Ben"], "private matters"),
+        ("whisper Ana: Maria is the spy", ["Ana"], "Maria is the spy"),
+        ("whisper Ana. Maria is the spy", ["Ana"], "Maria is the spy"),
+        ("whisper Ana Maria + Ben: run", ["Ana Maria", "Ben"], "run"),
+        ("note to Cara—he lies", ["Cara Diaz"], "he lies"),
+        ('note "to @Ana: he lies"', ["Ana"], "he lies"),
+        ('whisper to=Ana text="he lies"', ["Ana"], "he lies"),
+        ("whisper Ana, listen: he lies", ["Ana"], "listen: he lies"),
     ],
 )
 def test_a_storytellers_line(seln, ana, ben, line, to, text):
+    seln.admit("Ana Maria"), seln.admit("Cara Diaz")
+
     seln.say(line)
 
     assert whispers(seln) == [("Storyteller", to, text)]
@@ -123,6 +132,11 @@ def test_a_storytellers_line(seln, ana, ben, line, to, text):
         ("whisper Ana, Benn: run", "Did you mean Ben?"),
         ("whisper An obvious lie", "No member"),
         ("whisper Ana", "Say what"),
+        ("whisper Ben is the traitor", "colon"),
+        ("whisper Tao stole it, to Ana", "colon"),
+        ('whisper Ana, Tao "the Blade" is the traitor', "colon"),
+        ("whisper Ana Ben: he lies", "commas"),
+        ("note to Anna: he lies", "whisper to Ana?"),
     ],
 )
 def test_a_line_that_could_tell_the_wrong_player_is_refused(seln, ana, ben, line, cause):
@@ -136,6 +150,7 @@ def test_a_line_that_could_tell_the_wrong_player_is_refused(seln, ana, ben, line
     ("line", "text"),
     [
         ("whisper Tao is lying", "Tao is lying"),
+        ("whisper Storyteller is cheating", "Storyteller is cheating"),
         ("whisper to the GM: I take it", "I take it"),
         ("whisper to be honest I lied", "to be honest I lied"),
         ('whisper "Ben is lying"', "Ben is lying"),

@@ -6,7 +6,7 @@ import typer
 
 from ....domain.core.refusals import Malformed
 from ...api.campaigns import get_campaign
-from ...api.members import admit_member, list_members, reissue_token, revoke_token
+from ...api.members import admit_member, list_members, make_link_code, reissue_token, revoke_token
 from ...api.members import change_member as change
 from ..backend import Backend
 from ..declaring import AsJson, command
@@ -29,7 +29,9 @@ def members(backend: CampaignBackend, as_json: AsJson = False) -> None:
     rows = (
         (
             member["name"],
-            member["role"] + ", revoked" * (not member["active"]),
+            member["role"]
+            + ", trusted" * member.get("trusted", False)
+            + ", revoked" * (not member["active"]),
             ", ".join(sheet["name"] for sheet in sheets if sheet["player"] == member["name"]),
             member["external_id"] or "",
         )
@@ -44,10 +46,14 @@ def invite(
     name: Member,
     role: Annotated[str, typer.Option(help="player, storyteller, spectator or bot.")] = "player",
     external_id: Annotated[str | None, typer.Option(help="Such as a chat account.")] = None,
+    trusted: Annotated[
+        bool, typer.Option("--trusted", help="A bot that may admit players, and act for you.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Admit someone, and print their token."""
     body = {"name": name, "role": role.lower(), "external_id": external_id}
+    body |= {"trusted": True} if trusted else {}
     _show_invitation(backend, backend.call(admit_member, body), as_json=as_json)
 
 
@@ -95,3 +101,13 @@ def change_member(
     else:
         linked = f"the external id {id}" if (id := changed["external_id"]) else "no external id"
         say(f"They are now {changed['name']}, with {linked}.")
+
+
+@command()
+def link_code(backend: CampaignBackend, name: Member, as_json: AsJson = False) -> None:
+    """Make a code with which a member claims their seat from a chat account, once."""
+    made = backend.call(make_link_code, member=name)
+    if as_json:
+        print_json(made)
+    else:
+        say(f"{made['member']}'s code, for their eyes only, and good for a day: {made['code']}")

@@ -42,20 +42,22 @@ def erase(
     as_json: AsJson = False,
 ) -> None:
     """Remove a campaign from the store and the NATS streams. It cannot be undone."""
-    backend.target = backend.target._replace(campaign=backend.target.campaign or confirm)
-    id, asks = backend.campaign(), confirm is None and sys.stdin.isatty()
+    id = confirm if confirm and not backend.target.campaign else backend.campaign()
+    if confirm not in (None, id):
+        raise Refusal("unconfirmed", f"Nothing was erased: the campaign is {id}, not {confirm}.")
+    asks = confirm is None and sys.stdin.isatty()
     if asks:
         warn(f"This removes {id} for everyone, with all its entries. It cannot be undone.")
         export = export or _offer_export(Path(f"{id}.jsonl"))
     if export:
-        _export(backend, export)
+        _export(backend, id, export)
     if asks:
         confirm = typer.prompt(safe(f"To erase it, type {id}"), err=True).strip()
     if confirm != id:
         how = "" if asks else f" To go on: kiledger erase --export {id}.jsonl --confirm {id}"
         raise Refusal("unconfirmed", f"Nothing was erased: that takes the campaign's id.{how}")
     with progress("Erasing"):
-        erasure = backend.call(erase_campaign, confirm=confirm)
+        erasure = backend.call(erase_campaign, campaign=id, confirm=id)
     _report(f"{id} is erased.", erasure, as_json)
 
 
@@ -64,11 +66,11 @@ def _offer_export(file: Path) -> Path | None:
     return file if wanted else None
 
 
-def _export(backend: Backend, file: Path) -> None:
+def _export(backend: Backend, id: str, file: Path) -> None:
     if backend.target.table_view or file == files.STANDARD:
         raise Malformed("An export that could bring it back goes to a file, and without --table.")
     try:
-        size = files.save(backend.call(export_campaign), file, force=False)
+        size = files.save(backend.call(export_campaign, campaign=id), file, force=False)
     except (Problem, Refusal, OSError):
         warn("Nothing was erased, since the export failed.")
         raise

@@ -1,10 +1,10 @@
 // Recording a command: asking about its dependents first, and offering its remedies afterwards.
 
+import { Problem } from "../client.js";
 import { awaited } from "../components/answer.js";
 import { button } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { toast } from "../components/toast.js";
-import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { counted } from "../core/words.js";
 import { offerRemedies } from "../entries/remedies.js";

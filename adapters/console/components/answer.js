@@ -1,4 +1,4 @@
-import { Problem } from "../core/api.js";
+import { Problem } from "../client.js";
 import { fill, h } from "../core/dom.js";
 import { coalesced } from "../core/pace.js";
 

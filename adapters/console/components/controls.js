@@ -1,6 +1,6 @@
 // Buttons and inputs. Whatever acts does so once, and says why if it could not.
 
-import { Problem } from "../core/api.js";
+import { Problem } from "../client.js";
 import { fill, h, patch } from "../core/dom.js";
 import { icon } from "./icon.js";
 import { toast } from "./toast.js";

@@ -8,7 +8,7 @@ const LOCAL_ONLY =
   "and open the console at this computer’s address on the network.";
 
 /** Show a link to be copied. It can be selected too: a plain-HTTP page has no clipboard. */
-export function openLink(title, url, help) {
+export function openLink(title, url, help, label = "Link") {
   const input = h("input", { readonly: true, value: url, onfocus: () => input.select() });
   const copy = button("Copy", write, { look: "primary" });
 
@@ -23,8 +23,8 @@ export function openLink(title, url, help) {
   }
 
   openDialog(title, () => [
-    labelled("Link", input, help),
-    THIS_MACHINE.test(location.hostname) && h("p.outlook", LOCAL_ONLY),
+    labelled(label, input, help),
+    label === "Link" && THIS_MACHINE.test(location.hostname) && h("p.outlook", LOCAL_ONLY),
     h("div.actions", copy),
   ]);
 }

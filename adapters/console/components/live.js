@@ -1,7 +1,7 @@
 // The rule of every card and dialog. What the user entered stays, and what the table gives follows
 // it. A change to what a command would do is said before it is sent, and what was shown is sent.
 
-import { Problem } from "../core/api.js";
+import { Problem } from "../client.js";
 import { fill, h, patch } from "../core/dom.js";
 import { answer } from "./answer.js";
 

@@ -1,7 +1,7 @@
 // One member's place at a campaign: what they see of it now, kept live, and what they can send.
 
+import { follow, json, Outbox, patience, request } from "../client.js";
 import { href } from "./address.js";
-import { follow, json, Outbox, patience, request } from "./api.js";
 import { remembered, unansweredOf } from "./memory.js";
 import { coalesced } from "./pace.js";
 import { presence } from "./presence.js";

@@ -1,5 +1,6 @@
 // Recording what was meant, in the place where it belonged.
 
+import { Problem } from "../client.js";
 import { openCommand } from "../commands/form.js";
 import { openPalette } from "../commands/palette.js";
 import { isNesting } from "../commands/schema.js";
@@ -13,7 +14,6 @@ import {
   submit,
 } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
-import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
 import { flagCloser } from "./flag-closer.js";

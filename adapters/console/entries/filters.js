@@ -1,8 +1,8 @@
 // The Audit's search box and filters. What they hold is kept in the address.
 
+import { Problem } from "../client.js";
 import { labelled, numberInput, select } from "../components/controls.js";
 import { go, href } from "../core/address.js";
-import { Problem } from "../core/api.js";
 import { h, patch } from "../core/dom.js";
 import { byName, inWords } from "../core/words.js";
 

@@ -1,9 +1,9 @@
 // Saving any Session, retold.
 
+import { Problem } from "../client.js";
 import { button, form, labelled, problemSlot, select, submit } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { save } from "../components/download.js";
-import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { dotted } from "../core/words.js";
 

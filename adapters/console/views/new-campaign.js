@@ -1,10 +1,10 @@
 // Beginning a campaign, or importing one. Both take the admin token.
 
+import { json } from "../client.js";
 import { grid, members, readAll } from "../commands/fields.js";
 import { answer, awaited } from "../components/answer.js";
 import { button, chips, form, labelled, problemSlot, submit } from "../components/controls.js";
 import { enter } from "../core/address.js";
-import { json } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { adminToken } from "../core/memory.js";
 

@@ -15,7 +15,7 @@ import { editButton } from "../members/editing.js";
 import { eraseButton } from "./erasing.js";
 import { ruleRows } from "./house-rules.js";
 
-const ROLES = ["player", "spectator", "storyteller", "bot"];
+const ROLES = ["player", "spectator", "storyteller", "bot", "trusted_bot"];
 const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet" };
 const NO_LINKS_YET =
   "This campaign is a copy, and links to the original do not open it. Send each member a new link.";
@@ -84,7 +84,9 @@ function invitation(seat) {
   const name = h("input", { required: true, maxlength: 80 });
   const role = select(inWords(ROLES));
   const invite = async () => {
-    showLink(seat, await seat.ask("/members", { name: name.value, role: role.value }));
+    const kind =
+      role.value === "trusted_bot" ? { role: "bot", trusted: true } : { role: role.value };
+    showLink(seat, await seat.ask("/members", { name: name.value, ...kind }));
     name.value = "";
     await seat.refresh();
   };
@@ -116,8 +118,9 @@ async function whyLinkless(seat) {
 function memberRow(seat, member, lack) {
   const { id, name, role, active } = member;
   const path = `/members/${id}/token`;
-  const about = dotted(role, lack);
+  const about = dotted(role, member.trusted && "trusted", lack);
   const edit = editButton(seat, member);
+  const code = active && role !== "bot" && codeButton(seat, member);
   if (id === seat.me.id) {
     const mine = () =>
       openLink(
@@ -125,7 +128,7 @@ function memberRow(seat, member, lack) {
         link({ campaign: seat.campaign, token: seat.token }),
         "Keep it safe: it is your way back in from another browser.",
       );
-    return row(name, dotted(role, "you"), button("My link", mine), edit);
+    return row(name, dotted(role, "you"), button("My link", mine), code, edit);
   }
   const reissue = async () => showLink(seat, await seat.ask(path));
   const revoke = () => seat.ask(path, undefined, "DELETE").then(seat.refresh);
@@ -139,8 +142,20 @@ function memberRow(seat, member, lack) {
       label: `New link for ${name}`,
     }),
     active && button("Revoke", sure("Revoke", revoke), { look: "quiet", label: `Revoke ${name}` }),
+    code,
     edit,
   );
+}
+
+/** Offered once a trusted bot is there to take the code. */
+function codeButton(seat, { id, name }) {
+  const show = async () => {
+    const { code } = await seat.ask(`/members/${id}/link-codes`);
+    const advice = "It is for them alone. They give it to the bot, once and within a day.";
+    openLink(`${name}’s code`, code, advice, "Code");
+  };
+  const offered = seat.members.some(({ trusted, active }) => trusted && active);
+  return offered && button("Chat code", show, { look: "quiet", label: `Chat code for ${name}` });
 }
 
 function characterRow(seat, { id, name, player, npc, hidden, retired }) {

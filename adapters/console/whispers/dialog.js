@@ -1,12 +1,12 @@
 // Whispering, above every whisper that this member may read.
 
+import { Problem } from "../client.js";
 import { revealButton } from "../commands/buttons.js";
 import { answer } from "../components/answer.js";
 import { button, form, labelled, problemSlot, submit, tickChips } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { whileShown } from "../components/live.js";
 import { toast } from "../components/toast.js";
-import { Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { byName, clock, dotted } from "../core/words.js";
 import { openVoid } from "../entries/void.js";

@@ -39,10 +39,12 @@ def test_erasing_takes_the_id_and_can_export_first(kiledger, seln, gateway, tmp_
     file = tmp_path / "last.jsonl"
     assert f"--export {seln.id}.jsonl --confirm {seln.id}" in kiledger.fails("erase")
     assert "Nothing was erased" in kiledger.fails(f"erase --confirm {seln.id} --export /no/where")
+    assert "not other-1" in kiledger.fails(f"erase -c {seln.id} --confirm other-1 --export {file}")
     last = seln.last
 
     assert "is erased" in kiledger(f"erase --confirm {seln.id} --export {file}")
 
+    assert "is erased" in kiledger(f"erase --confirm {seln.id}")
     assert gateway.ledger.store.listings() == []
     assert f"{last} entries" in kiledger(f"verify {file}")
 

@@ -45,6 +45,7 @@ async def test_every_route_has_a_method(url, seln):
         campaign = client.campaign(seln.id, seln.token)
         await tour_the_table(campaign)
         await tour_the_members(campaign)
+        await tour_as_a_bot(client, campaign)
         await tour_the_record(client, campaign)
 
     assert called == set(ROUTES) - {"get_character_history"}  # get_history does the same, and more
@@ -81,6 +82,14 @@ async def tour_the_members(campaign):
     await campaign.admit("Cy")
     await campaign.send("whisper Cy: Run")
     assert [(w.to, w.text) async for w in campaign.whispers()] == [(["Cy"], "Run")]
+
+
+async def tour_as_a_bot(client, campaign):
+    bot = client.campaign(campaign.id, (await campaign.admit("Herald", "bot", trusted=True)).token)
+    await bot.claim((await campaign.link_code("Storyteller")).code, "chat:1")
+    entry = await bot.on_behalf_of("chat:1").send("bookmark Here", patch=True)
+    assert {"op": "replace", "path": "/entry", "value": entry.number} in entry.patch
+    assert (await bot.stream_ticket()).expires_in == 300
 
 
 async def tour_the_record(client, campaign):

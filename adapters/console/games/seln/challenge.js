@@ -1,5 +1,6 @@
 // Calling a Challenge, with its odds in view before the Storyteller commits.
 
+import { Problem } from "../../client.js";
 import {
   button,
   checkbox,
@@ -17,7 +18,6 @@ import { dice } from "../../components/die.js";
 import { outlook, whileShown } from "../../components/live.js";
 import { forecast } from "../../components/odds.js";
 import { tell } from "../../components/toast.js";
-import { Problem } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { byName } from "../../core/words.js";
 import { openAttempt } from "./attempt.js";

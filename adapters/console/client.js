@@ -1,5 +1,6 @@
-// The transport: requests, commands that count once, and following a campaign's entries.
+// kiledger's client for JavaScript: requests, commands that count once, and following a campaign.
 // It imports nothing and touches no page. A token travels only in the Authorization header.
+// Every server has it at /client.js, and its types at /client.d.ts. Start from `connect`.
 
 const RETRY_DELAYS = [300, 1000, 2000];
 const SETTLE_DELAY = 5000;
@@ -27,6 +28,59 @@ export class Problem extends Error {
   }
 }
 
+/** A member's place at a campaign, from their link: `https://host/#campaign=ID&token=TOKEN`. */
+export function connect(link, { onBehalfOf, tableView, store } = {}) {
+  const given = new URLSearchParams(new URL(link).hash.slice(1));
+  if (!given.has("campaign") || !given.has("token")) {
+    throw new TypeError("A member's link ends in #campaign=ID&token=TOKEN.");
+  }
+  const caller = { server: new URL(".", link).href, token: given.get("token"), onBehalfOf };
+  const base = `/campaigns/${encodeURIComponent(given.get("campaign"))}`;
+  const view = tableView ? "table" : null;
+  const asking = (options = {}) => ({ ...caller, ...options, query: { ...options.query, view } });
+  const outbox = new Outbox({ ...caller, store });
+  return {
+    outbox,
+    get: (path = "", query = {}) => json(base + path, asking({ query })),
+    request: (path, options) => request(base + path, asking(options)),
+    send(command, { seen, ...query } = {}) {
+      const [route, body] =
+        typeof command === "string" ? ["/say", { text: command }] : ["/commands", command];
+      return outbox.send({ path: base + route, query: { ...query, view }, body, seen });
+    },
+    follow: (onEntry, options) =>
+      followEntries((more) => request(`${base}/stream`, asking(more)), onEntry, options),
+  };
+}
+
+/** It ends when `signal` aborts, and fails if the server refuses or `onEntry` throws. */
+async function followEntries(open, onEntry, options = {}) {
+  const { include, signal, report = () => {} } = options;
+  let { after = 0, hash } = options;
+  const failed = new AbortController();
+  const ended = signal ? AbortSignal.any([signal, failed.signal]) : failed.signal;
+  await follow({
+    signal: ended,
+    connect: (attempt) => open({ query: { after, hash, include }, signal: attempt }),
+    async heard(_, entries) {
+      try {
+        for (const entry of entries) {
+          if (!ended.aborted) await onEntry(entry);
+          ({ number: after, hash } = entry);
+        }
+      } catch (error) {
+        failed.abort(error);
+      }
+    },
+    report(connection, problem) {
+      const refused = problem?.status >= 400 && problem.status < 500 && problem.status !== 429;
+      if (refused) failed.abort(problem);
+      else report(connection, problem);
+    },
+  });
+  failed.signal.throwIfAborted();
+}
+
 const silence = () => new Problem({ status: 0, detail: "The server cannot be reached." });
 
 /** `server` is its address with a final slash; without one, the page's own. */
@@ -35,6 +89,7 @@ export async function request(path, options = {}) {
   const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token.replace(/[^!-~]/g, "")}`);
+  if (options.onBehalfOf) headers.set("On-Behalf-Of", encodeURIComponent(options.onBehalfOf));
   if (key) headers.set("Idempotency-Key", key);
   const isJson = body !== undefined && !(body instanceof Blob);
   if (isJson) headers.set("Content-Type", "application/json");
@@ -199,8 +254,8 @@ export class Outbox extends EventTarget {
 
 /**
  * Keep a stream of server-sent events open until `signal` aborts. It is fetched, since EventSource
- * cannot send a token. `connect(signal)` catches up and opens it, `heard` is called when entries
- * arrive, and `report` with "live", or "lost" and the problem.
+ * cannot send a token. `connect(signal)` catches up and opens it, `heard` is called with the last
+ * number and the entries that arrive, and `report` with "live", or "lost" and the problem.
  *
  * A "change" of `presence` drops the stream or ends a wait, and none is held while it is `away`.
  */
@@ -242,8 +297,9 @@ async function read(response, heard, drop) {
     if (done) return;
     const lines = (unfinished + value).split("\n");
     unfinished = lines.pop();
-    const id = lines.findLast((line) => line.startsWith("id:"));
-    if (id) await heard(Number(id.slice("id:".length)));
+    const data = lines.filter((line) => line.startsWith("data:"));
+    const entries = data.map((line) => JSON.parse(line.slice("data:".length)));
+    if (entries.length) await heard(entries.at(-1).number, entries);
   }
 }
 

@@ -1,0 +1,127 @@
+"""Short-lived passes: a ticket that opens a stream, and a code that links an account.
+
+Neither is stored. Each is signed with the hash of its member's token, so every process can check
+it, and it dies with that token.
+"""
+
+import hmac
+from base64 import b32encode
+from datetime import timedelta
+from typing import Annotated, NamedTuple
+
+from msgspec.structs import replace
+
+from ...domain.common.members import member_id
+from ...domain.core.refusals import Forbidden, Refusal
+from ...domain.core.values import Name, Value, doc
+from ..engine.codec import encode
+from ..engine.errors import Unauthenticated
+from ..engine.ledger import Draft
+from ..engine.loaded_campaign import LoadedCampaign
+from ..engine.ports import Person, World
+from ..engine.seats import Caller, Seat, find_member
+from .members import MemberSheet, keep_change, require_authority
+
+TICKET_LIFE = timedelta(minutes=5)
+CODE_LIFE = timedelta(days=1)
+
+
+class Ticket(Value):
+    ticket: str
+    expires_in: Annotated[int, doc("Seconds. A stream that is open by then stays open")]
+
+
+class LinkCode(Value):
+    """Whoever gives `code` to a trusted bot plays as this `member` from their account."""
+
+    code: str
+    member: str
+    expires_in: Annotated[int, doc("Seconds")]
+
+
+class Claim(Value):
+    code: Name
+    external_id: Annotated[Name, doc("The account that gave the code")]
+
+
+class _Pass(NamedTuple):
+    """`scope` is what it is good for, which has to be known to check it."""
+
+    person: Person
+    expiry: int
+    scope: object
+
+    def __str__(self) -> str:
+        said = f"{_number(self.person.id)}-{self.expiry:x}"
+        mac = hmac.digest(
+            (self.person.token_hash or "").encode(), encode((said, self.scope)), "sha256"
+        )
+        return f"{said}-{b32encode(mac[:15]).decode().lower()}"
+
+    def is_good(self, given: str, world: World) -> bool:
+        alive = self.person.token_hash and world.now().timestamp() < self.expiry
+        return bool(alive) and hmac.compare_digest(
+            str(self).encode(), given.encode(errors="replace")
+        )
+
+
+def _number(member: str) -> str:
+    return member.rpartition("_")[2]
+
+
+def _issue(person: Person, scope: object, life: timedelta, world: World) -> str:
+    return str(_Pass(person, int((world.now() + life).timestamp()), scope))
+
+
+def _claimed(loaded: LoadedCampaign, text: str) -> tuple[Person, int] | None:
+    """Whose a pass says it is, and until when."""
+    try:
+        number, expiry, _ = text.split("-")
+        return loaded.directory.people[member_id(int(number))], int(expiry, 16)
+    except (ValueError, KeyError):
+        return None
+
+
+def ticket(seat: Seat, world: World) -> Ticket:
+    """It opens the stream of this seat's view."""
+    view = f"{_number(seat.member.id)}{'s' if seat.sees_all else 't'}"
+    holder = seat.loaded.directory.people[seat.holder.id]
+    signed = _issue(holder, ("stream", seat.loaded.id, view), TICKET_LIFE, world)
+    return Ticket(f"{view}.{signed}", int(TICKET_LIFE.total_seconds()))
+
+
+def redeem(loaded: LoadedCampaign, text: str, world: World) -> Caller:
+    view, _, signed = text.partition(".")
+    if claimed := _claimed(loaded, signed):
+        holder, member = claimed[0], f"member_{view[:-1]}"
+        if _Pass(*claimed, ("stream", loaded.id, view)).is_good(signed, world):
+            for_whom = None if member == holder.id else member
+            return Caller(None, for_whom, view.endswith("t"), ticket_for=holder.token_hash)
+    raise Unauthenticated("That ticket has run out, or is not this campaign's: ask for another.")
+
+
+def _linking(loaded: LoadedCampaign, person: Person) -> object:
+    return "link", loaded.id, person.external_id  # so that no code outlasts a link that is made
+
+
+def link_code(seat: Seat, who: str, world: World) -> LinkCode:
+    member = find_member(seat.loaded, who, whole=True)
+    if member != seat.holder:
+        require_authority(seat, member.role)
+    person = seat.loaded.directory.people[member.id]
+    if member.role == "bot" or not person.token_hash:
+        why = "is a bot" if member.role == "bot" else "has no token: reissue it first"
+        raise Refusal("not_linkable", f"{person.name} {why}.")
+    code = _issue(person, _linking(seat.loaded, person), CODE_LIFE, world)
+    return LinkCode(code, person.name, int(CODE_LIFE.total_seconds()))
+
+
+def claim(draft: Draft, seat: Seat, asked: Claim) -> MemberSheet:
+    if seat.via or not seat.is_trusted:
+        raise Forbidden("That is for a trusted bot, acting for nobody.")
+    code, loaded = asked.code.strip().lower(), seat.loaded
+    if claimed := _claimed(loaded, code):
+        person = claimed[0]
+        if _Pass(*claimed, _linking(loaded, person)).is_good(code, draft.ledger.world):
+            return keep_change(draft, seat, replace(person, external_id=asked.external_id))
+    raise Refusal("bad_code", "That code is wrong, used or over a day old: ask for another.")
