@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
 from ...domain.core.refusals import Conflict
-from ...domain.core.values import Hash, Value, doc
+from ...domain.core.values import Value, doc
 from ...projections.audit import AuditEntry
 from ...services.auditing import audit
 from ...services.engine.codec import encode
@@ -20,7 +20,7 @@ PAGE = 100
 class Following(Value):
     after: Annotated[audit.Number, doc("Start after this entry. Last-Event-ID overrides it")] = 0
     include: audit.Include = None
-    hash: Annotated[Hash | None, doc("Refuse as stale unless entry `after` has this hash")] = None
+    hash: Annotated[str | None, doc("Refuse as stale unless entry `after` has this hash")] = None
     ticket: Annotated[str | None, doc("In place of a token, for an EventSource")] = None
 
 

@@ -59,8 +59,8 @@ class MemberChanged(MemberEvent, tag="member_changed"):
     changed: tuple[Detail, ...]
 
     def narrate(self, names: Names) -> str:
-        what = " and ".join(self.changed).replace("_", " ")
-        return f"{names[self.member]} has a new {what}."
+        told = {"name": "has a new name", "external_id": "has their linked account changed"}
+        return f"{names[self.member]} {' and '.join(told[detail] for detail in self.changed)}."
 
 
 class MemberForgotten(MemberEvent, tag="member_forgotten"):

@@ -16,13 +16,15 @@ from ..core.play import Play
 from ..core.refusals import Refusal
 from ..core.state import Character, Identity
 from ..core.validation_messages import find_fault
-from ..core.values import EntryRef, Hash, MemberRef, Name, Text, Value, doc, plain, without
+from ..core.values import END, EntryRef, MemberRef, Name, Text, Value, doc, plain, without
 from .characters import CreateCharacter, Created
 
 MOST_KEYS = 200
 FORMAT, VERSION = "kiledger-character", 1
 # Who they are is settled on arrival, and the other two are about the old campaign's entries.
 LEFT_OUT = *Identity.__struct_fields__, "memo", "call"
+
+Hash = Annotated[str, Meta(pattern=f"^[0-9a-f]{{64}}{END}", description="64 hex digits")]
 
 
 class CharacterDocument(Value):

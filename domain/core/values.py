@@ -70,7 +70,6 @@ Name = Annotated[
     str, Meta(min_length=1, max_length=LONGEST_NAME, pattern=rf"^[^\t\n{_UNPRINTABLE}]*{END}")
 ]
 Text = Annotated[str, Meta(min_length=1, max_length=2000, pattern=rf"^[^{_UNPRINTABLE}]*$")]
-Hash = Annotated[str, Meta(pattern=f"^[0-9a-f]{{64}}{END}", description="64 hex digits")]
 Count = Annotated[int, Meta(ge=1, le=100)]
 Amount = Annotated[int, Meta(ge=0, le=MOST)]
 Signed = Annotated[int, Meta(ge=-MOST, le=MOST)]

@@ -145,8 +145,11 @@ def _check_unique(seat: Seat, person: Person) -> None:
     taken = [text for other in others for text in (other.name, other.external_id) if text]
     for text in filter(None, (person.name, person.external_id)):
         if clash := names.same(text, taken):
-            detail = f"{clash} is a member already." if seat.sees_all else "That name is taken."
-            raise Conflict("name_taken", detail)
+            what = "name" if text == person.name else "account"  # a clash may be with either
+            unnamed = f"That {what} is another member's already."
+            raise Conflict(
+                "name_taken", f"{clash} is a member already." if seat.sees_all else unnamed
+            )
 
 
 def change(draft: Draft, seat: Seat, who: str, asked: MemberChange) -> MemberSheet:

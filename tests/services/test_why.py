@@ -241,8 +241,9 @@ def test_each_history_chains_and_agrees_with_the_sheets(gateway, system):
                     before, after = at(old.get(of), path), at(new.get(of), path)
                     if before != after:
                         expected[of, path].insert(0, (number, before, after))
-        # The id of one who has left means whoever has that name now.
-        taken = {each["name"].lower() for each in place.state()["characters"]} - states[-1].keys()
+        # The id of one who has left means whoever has had that name since.
+        names = {pair for entry in place.entries() for pair in entry["names"].items()}
+        taken = {name.lower() for id, name in names if id != name.lower()} - states[-1].keys()
         expected = {key: changes for key, changes in expected.items() if key[0] not in taken}
         singles = [
             (of, path)

@@ -117,8 +117,8 @@ async def test_a_plugin_that_only_the_server_has_is_played_too(tmp_path):
             await guild.slash(anna, "join")
             await guild.do(anna, "create Ida nerve 4")
 
+            assert "Nerve  4" in await guild.slash(anna, "sheet")
             choices = await anna.autocomplete(guild.channel, "do", "line", "dare I")
             assert choices[-1]["value"] == "dare Ida"
             assert "%" in await guild.slash(anna, "odds", line="dare Ida")
             assert "Ida" in (await guild.posted(await guild.do(anna, "dare Ida"))).content
-            assert "Nerve  4" in await guild.slash(anna, "sheet")

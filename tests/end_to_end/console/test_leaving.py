@@ -24,7 +24,7 @@ def test_a_player_is_renamed_and_then_leaves_no_name_behind(visit, seln, ana):
     expect(dialog(her)).to_contain_text("cannot be undone")
     button(her, "Forget me").click()
 
-    expect(her.get_by_role("list", name="What remains")).to_contain_text("Exports")
+    expect(her.get_by_role("list", name="What remains")).to_contain_text("exports")
     expect(storyteller.get_by_role("list", name="Members")).to_contain_text("player · forgotten")
     assert "Anabel" not in stored(her) + her.content() + storyteller.content()
     assert ana.token not in stored(her)
