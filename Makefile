@@ -3,13 +3,21 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE # the tests start many processes, and each would compile everything
 BIOME := cd adapters/console && npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run test soak bench lint format
+# These would take `make test` past five minutes on two slow cores. CI runs both.
+SLOW := $(addprefix tests/faults/test_,kill.py outages.py relay_faults.py two_servers.py) \
+	$(addprefix tests/end_to_end/test_,deployment.py installing.py schemathesis.py) \
+	$(addprefix tests/end_to_end/console/test_,connection.py history.py offers.py plugin.py)
+
+.PHONY: run test test-slow soak bench lint format
 
 run: .venv/.serves
 	$(BIN)/kiledger serve --example
 
 test: .venv/.tests
-	$(BIN)/pytest -n 3 --dist worksteal -q
+	$(BIN)/pytest -n 3 --dist worksteal -q $(addprefix --ignore=,$(SLOW))
+
+test-slow: .venv/.tests
+	$(BIN)/pytest -n 3 --dist worksteal -q $(SLOW)
 
 soak: .venv/.tests
 	KILEDGER_SOAK=1 $(BIN)/pytest tests/faults tests/end_to_end/test_schemathesis.py \

@@ -12,7 +12,7 @@ import pytest
 from kiledger.adapters.nats.bridge import NatsBridge
 from kiledger.adapters.nats.subjects import STREAMS
 from kiledger.domain.games import SYSTEMS
-from tests.faults.load import Load, ask
+from tests.faults.load import SOAK, Load, ask
 from tests.support import postgres
 from tests.support.nats import logged
 from tests.support.processes import Server
@@ -66,14 +66,14 @@ def streams_equal_the_log(broker, ledger):
 def test_a_kill_leaves_it_whole_or_gone_and_a_restart_finishes(seln, doomed, location, tmp_path):
     store, fates = seln.gateway.ledger.store, []
     whole = sorted(map(str, rows(store)))
-    for steps in (1, 3, 8, 12, 13):  # the last is the first after the commit
+    for steps in (*(range(1, 13) if SOAK else [4, 12]), 13):  # the last is just after the commit
         run = subprocess.run([sys.executable, "-c", KILLED, location, doomed.id, str(steps)])
         assert run.returncode == -signal.SIGKILL
         fates.append(
             "whole" if sorted(map(str, rows(store))) == whole else store.listing(doomed.id)
         )
 
-    assert fates == ["whole"] * 4 + [None]
+    assert fates == ["whole"] * (len(fates) - 1) + [None]
     assert store.setting("scrub")
     with Server(location, tmp_path) as server:
         assert ask(server.wait(), doomed).status_code == 404

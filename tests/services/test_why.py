@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from kiledger.domain.core.names import slug
 from kiledger.domain.core.refusals import Missing, Refusal
 from kiledger.projections.sheet_values import at, leaves, tree
 from kiledger.services.auditing.change_maps import AggregatePast
@@ -243,7 +244,7 @@ def test_each_history_chains_and_agrees_with_the_sheets(gateway, system):
                         expected[of, path].insert(0, (number, before, after))
         # The id of one who has left means whoever has had that name since.
         names = {pair for entry in place.entries() for pair in entry["names"].items()}
-        taken = {name.lower() for id, name in names if id != name.lower()} - states[-1].keys()
+        taken = {slug(name) for id, name in names if id != slug(name)} - states[-1].keys()
         expected = {key: changes for key, changes in expected.items() if key[0] not in taken}
         singles = [
             (of, path)

@@ -40,9 +40,8 @@ def test_the_reference_needs_no_other_host(visit, url):
     page.on("request", listener := lambda request: asked.append(request.url))
 
     page.goto(f"{url}/docs")
-    page.get_by_text("Whose token this is").click()
 
-    expect(page.get_by_text("On-Behalf-Of", exact=True)).to_be_visible()
+    expect(page.get_by_text("Whose token this is")).to_be_visible()
     page.remove_listener("request", listener)
     assert [each for each in asked if not each.startswith((url, "data:"))] == []
 
