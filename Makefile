@@ -23,7 +23,8 @@ soak: .venv/.tests
 	KILEDGER_SOAK=1 $(BIN)/pytest tests/faults tests/end_to_end/test_schemathesis.py \
 		tests/domain/seln/test_recounts.py tests/services/shorthand/test_fuzz.py \
 		tests/services/shorthand/test_old_names.py tests/end_to_end/console/test_firefox.py \
-		tests/domain/test_notation_fuzz.py tests/domain/test_contract.py -q
+		tests/domain/test_notation_fuzz.py tests/domain/test_contract.py \
+		tests/releases/test_upgrade.py -q
 
 bench: .venv/.tests
 	$(BIN)/python -m tests.benchmarks $(ONLY)

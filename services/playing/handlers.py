@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import field
@@ -103,10 +104,10 @@ def _once(
 ) -> list[AuditEntry]:
     loaded, asked = seat.loaded, hashing.digest(encode((seat.member.id, request)))[:16]
     receipt = draft.ledger.store.receipt(loaded.id, seat.holder.id, terms.key)
-    if receipt and receipt.request != asked:
-        raise Refusal("key_reused", "That Idempotency-Key was used for another command.")
     if receipt and receipt.last > loaded.number:  # another process has recorded it
         seat = seat.at(draft.ledger.load(loaded.id))
+    if receipt and receipt.request != asked and not _is_recorded_in(seat, request, receipt):
+        raise Refusal("key_reused", "That Idempotency-Key was used for another command.")
     if receipt is None:
         if terms.expect not in (None, loaded.number):
             detail = f"The last entry is {loaded.number}, not {terms.expect}."
@@ -122,6 +123,17 @@ def _once(
         told = "Your whisper is sent to the Storyteller. The table sees only a sealed entry."
         replies[0] = replace(replies[0], notice=told)
     return replies
+
+
+def _is_recorded_in(seat: Seat, request: object, receipt: Receipt) -> bool:
+    """A digest from an earlier release lacks the fields that its command has gained since."""
+    entry = Past(seat.loaded, sees_all=True).entry(receipt.first)
+    if not (isinstance(request, Command) and entry.by == seat.member.id):
+        return False
+    with suppress(Refusal):
+        meant = resolve_at(seat, request, receipt.first - 1, sees_all=seat.sees_all)
+        return receipt.first == receipt.last and meant == entry.command
+    return False
 
 
 def _whispered(seat: Seat, receipt: Receipt) -> bool:
