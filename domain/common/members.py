@@ -8,7 +8,8 @@ from ..core.play import Play
 from ..core.state import Campaign, Member, Role
 from .facts import Fact, InternalCommand
 
-Detail = Literal["name", "external_id"]
+Detail = Literal["name", "linked", "unlinked"]
+_TOLD = {"name": "has a new name", "linked": "links an account", "unlinked": "unlinks an account"}
 
 
 def member_id(entry: int) -> str:
@@ -59,8 +60,7 @@ class MemberChanged(MemberEvent, tag="member_changed"):
     changed: tuple[Detail, ...]
 
     def narrate(self, names: Names) -> str:
-        told = {"name": "has a new name", "external_id": "has their linked account changed"}
-        return f"{names[self.member]} {' and '.join(told[detail] for detail in self.changed)}."
+        return f"{names[self.member]} {' and '.join(_TOLD[detail] for detail in self.changed)}."
 
 
 class MemberForgotten(MemberEvent, tag="member_forgotten"):

@@ -2,7 +2,7 @@
 
 import hmac
 import re
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
@@ -172,8 +172,11 @@ def keep_change(draft: Draft, seat: Seat, new: Person) -> MemberSheet:
     _check_unique(seat, new)
     if new.name != old.name and re.fullmatch(r"(?i)(former )?member[ _][0-9]+", new.name):
         raise Conflict("name_taken", "Such names are kept for ids, and for forgotten members.")
-    if changed := tuple(d for d in get_args(Detail) if getattr(old, d) != getattr(new, d)):
-        seat = record_internal(draft, seat, ChangeMember(member.id, changed), people=[new])
+    changed: list[Detail] = ["name"] if new.name != old.name else []
+    if new.external_id != old.external_id:
+        changed.append("linked" if new.external_id else "unlinked")
+    if changed:
+        seat = record_internal(draft, seat, ChangeMember(member.id, (*changed,)), people=[new])
     return describe(seat, member)
 
 
