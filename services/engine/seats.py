@@ -93,11 +93,11 @@ def hash_token(token: str) -> str:
 def find_member(loaded: LoadedCampaign, text: str, *, whole: bool = False) -> Member:
     """A member by id, external id or name. With `whole`, the start of a name will not do."""
     members = loaded.campaign.facts.members
+    if text in members:
+        return members[text]
     people = [person for id, person in loaded.directory.people.items() if id in members]
     external = [person.id for person in people if person.external_id == text]
-    known = {
-        p.id: p.name for p in people if not whole or p.id == text or names.same(text, [p.name])
-    }
+    known = {p.id: p.name for p in people if not whole or names.same(text, [p.name])}
     return members[external[0] if external else names.match(text, known, "member")]
 
 

@@ -167,13 +167,14 @@ def change(draft: Draft, seat: Seat, who: str, asked: MemberChange) -> MemberShe
     return keep_change(draft, seat, replace(new, name=names.tidy(new.name)))
 
 
-def keep_change(draft: Draft, seat: Seat, new: Person) -> MemberSheet:
+def keep_change(draft: Draft, seat: Seat, new: Person, *, claimed: bool = False) -> MemberSheet:
+    """A claim is recorded even if the account is the same, since that uses up its code."""
     old, member = seat.loaded.directory.people[new.id], seat.loaded.campaign.facts.members[new.id]
     _check_unique(seat, new)
     if new.name != old.name and re.fullmatch(r"(?i)(former )?member[ _][0-9]+", new.name):
         raise Conflict("name_taken", "Such names are kept for ids, and for forgotten members.")
     changed: list[Detail] = ["name"] if new.name != old.name else []
-    if new.external_id != old.external_id:
+    if claimed or new.external_id != old.external_id:
         changed.append("linked" if new.external_id else "unlinked")
     if changed:
         seat = record_internal(draft, seat, ChangeMember(member.id, (*changed,)), people=[new])
@@ -183,7 +184,8 @@ def keep_change(draft: Draft, seat: Seat, new: Person) -> MemberSheet:
 def reissue(draft: Draft, seat: Seat, who: str) -> Invitation:
     """Give a member a new token. Their old one stops working."""
     member, token = find_member(seat.loaded, who), draft.ledger.world.token()
-    require_authority(seat, member.role)
+    seat.require_storyteller()
+    seat.require_in_person()
     person = replace(seat.loaded.directory.people[member.id], token_hash=hash_token(token))
     seat = record_internal(draft, seat, ReissueToken(member.id), people=[person])
     sheet = replace(describe(seat, member), external_id=person.external_id)

@@ -11,11 +11,13 @@ from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
-from ...domain.common.members import member_id
+from ...domain.common.members import MemberChanged, member_id
 from ...domain.core.refusals import Forbidden, Refusal
 from ...domain.core.values import Name, Value, doc
+from ...projections import index
 from ..engine.codec import encode
 from ..engine.errors import Unauthenticated
+from ..engine.history import Past
 from ..engine.ledger import Draft
 from ..engine.loaded_campaign import LoadedCampaign
 from ..engine.ports import Person, World
@@ -101,7 +103,13 @@ def redeem(loaded: LoadedCampaign, text: str, world: World) -> Caller:
 
 
 def _linking(loaded: LoadedCampaign, person: Person) -> object:
-    return "link", loaded.id, person.external_id  # so that no code outlasts a link that is made
+    """It has the member's latest change, so that a claim ends every code made before it."""
+    past = Past(loaded, sees_all=False)
+    numbers = index.numbers(*past.find("event:member_changed"), descending=True)
+    theirs = (
+        n for n in numbers if (e := past.entry(n).first(MemberChanged)) and e.member == person.id
+    )
+    return "link", loaded.id, next(theirs, 0)
 
 
 def link_code(seat: Seat, who: str, world: World) -> LinkCode:
@@ -123,5 +131,6 @@ def claim(draft: Draft, seat: Seat, asked: Claim) -> MemberSheet:
     if claimed := _claimed(loaded, code):
         person = claimed[0]
         if _Pass(*claimed, _linking(loaded, person)).is_good(code, draft.ledger.world):
-            return keep_change(draft, seat, replace(person, external_id=asked.external_id))
+            linked = replace(person, external_id=asked.external_id)
+            return keep_change(draft, seat, linked, claimed=True)
     raise Refusal("bad_code", "That code is wrong, used or over a day old: ask for another.")

@@ -15,6 +15,7 @@ from .known import Known
 from .line import DOUBLE_QUOTES
 
 LONGEST_NAME = 4  # words, where no colon ends it
+LAST_WORDS = 2  # in which a name may be the recipient's, put last
 
 _QUOTE, _NO_QUOTE = f"[{DOUBLE_QUOTES}]", f"[^{DOUBLE_QUOTES}]"
 _QUOTED = re.compile(rf"{_QUOTE}({_NO_QUOTE}*){_QUOTE}")
@@ -26,9 +27,10 @@ _ADDRESSES = (
 _JOINT = re.compile(r"\s*(?:,?\s+and\s|[,&+/])\s*", re.IGNORECASE)
 _NAME_WORD = re.compile(r"[^\s,.:;!?—–]+")
 _OF_A_SUBJECT = re.compile(r"\s+(is|isn.t|was|has|had|will|lies|knows|and)\b")
-_CLOSING_TO = re.compile(r"\bto[ =]([^,.:;!?]{1,80})[.!?]?$")
+_WORD = re.compile(r"\w+")
 _THE_STORYTELLER = re.compile(
-    r"(to (the )?(gm|dm|storyteller|narrator)s?\b|(gm|dm)\b|(the )?(storyteller|narrator):)[:,]?",
+    r"(to (the )?(gm|dm|storyteller|narrator)s?\b|(gm|dm)(?=[\s:,])"
+    r"|(the )?(storyteller|narrator):)[:,]?",
     re.IGNORECASE,
 )
 _COLON = f"Put a colon after whoever is to read it, as in: {Whisper.example}"
@@ -44,7 +46,7 @@ class _Readers:
 
     def called(self, text: str) -> str | None:
         """By a whole name or its first word, and never by a few letters."""
-        typed = names.loose_key(text.strip().strip(DOUBLE_QUOTES).removeprefix("@"))
+        typed = names.loose_key(_unquoted(text.strip()).removeprefix("@"))
         whole = {id for name, id in self._named if typed in (names.loose_key(name), id)}
         found = whole or {
             id for name, id in self._named if names.loose_key(name.split()[0]) == typed
@@ -72,11 +74,16 @@ class _Readers:
             raise Malformed(f"It is not clear where the name ends. {_COLON}")
         return next(((id, text[end:]) for id, end in found.items()), None)
 
+    def closing(self, text: str) -> set[str]:
+        """Those who are named in a text's last few words."""
+        keys = {names.loose_key(word) for word in _WORD.findall(text[-200:])[-LAST_WORDS:]}
+        return {id for name, id in self._named if names.loose_key(name.split()[0]) in keys}
+
     def near(self, text: str) -> str | None:
         """The name that a text's first word may be a slip for."""
-        word = _NAME_WORD.match(text)
+        word = _WORD.search(text[:80])
         firsts = {names.loose_key(name.split()[0]): name for name, _ in self._named}
-        close = get_close_matches(names.loose_key(word[0][:80]), firsts, 1, 0.75) if word else []
+        close = get_close_matches(names.loose_key(word[0]), firsts, 1, 0.75) if word else []
         return firsts[close[0]] if close else None
 
 
@@ -99,7 +106,8 @@ def read_note_to(rest: str, known: Known) -> Whisper | None:
         return None
     readers, rest = _Readers(known), rest[to.end() :]
     whisper = _addressed(rest, readers, announced=True)
-    if not whisper and rest[:1].isupper() and (near := readers.near(rest)):
+    is_an_address = not rest[:1].islower() or ":" in rest[:40]
+    if not whisper and is_an_address and (near := readers.near(rest)):
         raise Malformed(f"Did you mean to whisper to {near}? To publish it, leave out the to.")
     return whisper
 
@@ -127,7 +135,7 @@ def _addressed(text: str, readers: _Readers, *, announced: bool) -> Whisper | No
     """`announced` is whether a `to` has said that a recipient comes first."""
     if whisper := _plainly_addressed(text, readers):
         return whisper
-    if (opening := readers.opening(text)) is None:
+    if text[:1] in DOUBLE_QUOTES or (opening := readers.opening(text)) is None:
         return None
     reader, rest = opening
     head, colon, _ = rest.partition(":")
@@ -137,16 +145,16 @@ def _addressed(text: str, readers: _Readers, *, announced: bool) -> Whisper | No
         and all(map(str.istitle, others))
     ):
         raise _nobody(next((name for name in others if not readers.called(name)), ""), readers)
-    joint, closing = _JOINT.match(rest), _CLOSING_TO.search(rest)
-    if joint and readers.opening(rest[joint.end() :]):
+    joint = _JOINT.match(rest)
+    if joint and (readers.opening(rest[joint.end() :]) or (colon and readers.near(head))):
         raise Malformed(f"The second name could be a reader's, or part of what is said. {_COLON}")
-    if not announced and (_OF_A_SUBJECT.match(rest) or (closing and readers.listed(closing[1]))):
+    if not announced and (_OF_A_SUBJECT.match(rest) or readers.closing(rest) - {reader}):
         raise Malformed(f"The first name could be part of what is said. {_COLON}")
     return _whisper([reader], rest)
 
 
 def _nobody(text: str, readers: _Readers) -> Malformed:
-    if not ((word := _NAME_WORD.match(text)) and word[0].istitle()):
+    if not ((word := _NAME_WORD.match(text)) and word[0][0].isupper()):
         return Malformed(
             f"Say who it is for, with commas between several, as in: {Whisper.example}"
         )

@@ -66,6 +66,7 @@ def test_it_gains_nothing_through_a_storyteller_that_would_outlast_its_token(sel
 
     assert code_for(teller, "Ana")
     assert refusal(teller.admit, "Sam", "storyteller") == "forbidden"
+    assert refusal(teller.call, "reissue_token", path={"member": "Ana"}) == "forbidden"
     assert refusal(teller.call, "fork_campaign", {}) == "forbidden"
     assert refusal(teller.call, "erase_campaign", confirm=seln.id) == "forbidden"
     for route in ("reissue_token", "revoke_token", "forget_member", "make_link_code"):
@@ -85,6 +86,24 @@ def test_a_code_works_once_for_a_day_and_only_with_its_members_token(seln, ana, 
     old, world = code_for(seln, "Ana"), seln.gateway.ledger.world
     monkeypatch.setattr(world, "now", lambda then=world.now(): then + timedelta(days=1))  # noqa: B008
     assert refusal(claim, bot, old, "chat:2") == "bad_code"
+
+
+def test_a_used_code_stays_dead_whatever_becomes_of_the_link(seln, ana, bot):
+    first = code_for(seln, "Ana")
+    claim(bot, first, "chat:1")
+    claim(bot, second := code_for(seln, "Ana"), "chat:1")
+    assert refusal(claim, bot, second, "chat:2") == "bad_code"
+
+    seln.call("change_member", {"external_id": None}, path={"member": "Ana"})
+
+    assert refusal(claim, bot, first, "chat:2") == "bad_code"
+
+
+def test_a_members_id_wins_over_anothers_external_id(seln, ana, bot):
+    id = ana.call("who_am_i")["id"]
+    seln.admit("Sam", "storyteller", external_id=id)
+
+    assert acting(bot, id).call("who_am_i")["name"] == "Ana"
 
 
 def test_a_character_answers_to_its_external_id(seln, ana):

@@ -137,6 +137,13 @@ def test_a_storytellers_line(seln, ana, ben, line, to, text):
         ('whisper Ana, Tao "the Blade" is the traitor', "colon"),
         ("whisper Ana Ben: he lies", "commas"),
         ("note to Anna: he lies", "whisper to Ana?"),
+        ("note to anna: he lies", "whisper to Ana?"),
+        ("note to mei's player: he lies", "whisper to Mei?"),
+        ("note to (Ana) he lies", "whisper to Ana?"),
+        ('whisper "Tao killed him" Ana', "Say who"),
+        ("whisper Tao killed him to: Ana", "colon"),
+        ("whisper Ben did it, to Ana only", "colon"),
+        ("whisper Ana, benn: run", "colon"),
     ],
 )
 def test_a_line_that_could_tell_the_wrong_player_is_refused(seln, ana, ben, line, cause):
@@ -150,6 +157,7 @@ def test_a_line_that_could_tell_the_wrong_player_is_refused(seln, ana, ben, line
     ("line", "text"),
     [
         ("whisper Tao is lying", "Tao is lying"),
+        ("whisper DM's dice are loaded", "DM's dice are loaded"),
         ("whisper Storyteller is cheating", "Storyteller is cheating"),
         ("whisper to the GM: I take it", "I take it"),
         ("whisper to be honest I lied", "to be honest I lied"),

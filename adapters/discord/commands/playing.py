@@ -81,11 +81,15 @@ async def _readers(exchange: Exchange, to: str | None) -> list[str]:
         return []
     members = {member.name: member for member in await exchange.members()}
     cast = (await exchange.bot.state()).characters
-    known = {s.name: members[s.player] for s in cast if s.player in members} | members
+    played = {sheet.name: members[sheet.player] for sheet in cast if sheet.player in members}
+    known = played | members
     readers: list[str] = []
     for part in [to] if names.same(to, known) else filter(str.strip, to.split(",")):
         if not (name := names.same(part, known)):
             raise Refused(f"No member or player's character is called {escaped(part.strip())}.")
+        meant = {each[found].id for each in (played, members) if (found := names.same(part, each))}
+        if len(meant) > 1:
+            raise Refused(f"{escaped(name)} could be more than one member: use another name.")
         if not (is_storyteller or known[name].role == "storyteller"):
             raise Refused("A player whispers only to the Storyteller. Leave `to` out.")
         readers.append(known[name].id)

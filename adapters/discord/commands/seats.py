@@ -48,6 +48,8 @@ async def code(interaction: Interaction, player: str) -> None:
 async def _admit(exchange: Exchange, name: str) -> MemberSheet:
     if await exchange.linked():
         raise Refused(f"You have joined already, as {escaped((await exchange.member()).name)}.")
+    if ":" in name and name.partition(":")[0].strip().casefold() == "discord":
+        raise Refused("That name would be taken for an account: `/join` with another `name`.")
     try:
         # The new member's own token is dropped: the bot acts for them with its own.
         return await exchange.bot.admit(name, external_id=exchange.account)

@@ -162,3 +162,11 @@ async def test_an_outage_is_told_without_the_servers_address(guild, sam, closed,
     assert await sam.autocomplete(guild.channel, "do", "line", "no") == []
     assert closed in caplog.text
     assert "kil_" not in caplog.text
+
+
+async def test_a_name_that_someone_else_has_taken_diverts_no_whisper(guild, sam, anna):
+    eve = guild.user("Eve")
+    assert "taken for an account" in await guild.slash(eve, "join", name=f"discord:{anna.id}1")
+    await guild.slash(eve, "join", name="Mei")
+
+    assert "more than one member" in await guild.slash(sam, "whisper", text="Run", to="Mei")
