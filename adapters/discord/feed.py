@@ -117,7 +117,7 @@ class Feed:
         """
         since = discord.Object(self._link.last_message)
         with suppress(discord.Forbidden):
-            async for message in self._channel.history(limit=500, after=since):
+            async for message in self._channel.history(limit=None, after=since):
                 is_post = message.author == self._bot.user and not message.interaction_metadata
                 if is_post and message.content.startswith(wording.numbered(entry)):
                     return message.id
