@@ -91,7 +91,7 @@ class Gateway:
             seated.require_storyteller()
         if route.who is Who.KEEPER:
             seated.require_in_person()
-        if route.who is Who.HOST and (seated.via or not seated.is_trusted):
+        if route.who is Who.HOST and not seated.is_trusted_bot:
             seated.require_storyteller()
         if route.who is Who.ACTOR and seated.member.role == "spectator":
             raise Forbidden("A spectator only reads.")

@@ -17,9 +17,13 @@ def member_id(entry: int) -> str:
     return f"member_{entry}"
 
 
+def member_number(member: str) -> str:
+    return member.rpartition("_")[2]
+
+
 def neutral_name(member: str) -> str:
     """What a member is called once they are forgotten."""
-    return f"Former member {member.rpartition('_')[2]}"
+    return f"Former member {member_number(member)}"
 
 
 class MemberEvent(Fact):

@@ -71,9 +71,9 @@ class Seat(Struct, frozen=True, dict=True):
         return Seat(loaded, self.member, self.sees_all, self.via, self.shared)
 
     @property
-    def is_trusted(self) -> bool:
-        """Whether the token is a trusted bot's."""
-        return self.holder.id in self.loaded.campaign.facts.trusted
+    def is_trusted_bot(self) -> bool:
+        """Whether it is one acting as itself, and not for a member."""
+        return self.member.id in self.loaded.campaign.facts.trusted
 
     def require_storyteller(self) -> None:
         if self.member.role != "storyteller":
@@ -118,10 +118,8 @@ def _acting(loaded: LoadedCampaign, caller: Caller) -> tuple[Member, Member | No
     member = find_member(loaded, caller.on_behalf_of, whole=not as_anyone)
     if as_anyone:
         return member, None
-    person, is_trusted = (
-        loaded.directory.people[member.id],
-        holder.id in loaded.campaign.facts.trusted,
-    )
+    person = loaded.directory.people[member.id]
+    is_trusted = holder.id in loaded.campaign.facts.trusted
     is_linked = is_trusted and person.external_id and member.role != "bot"
     if not (person.token_hash and (member.role == "player" or is_linked)):
         whom = "a player, or a member with a linked account," if is_trusted else "a player"

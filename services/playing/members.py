@@ -123,7 +123,7 @@ def require_authority(seat: Seat, over: Role) -> None:
 
 
 def admit(draft: Draft, seat: Seat, new: NewMember) -> Invitation:
-    if not (seat.is_trusted and not seat.via and new.role == "player"):
+    if not (seat.is_trusted_bot and new.role == "player"):
         require_authority(seat, new.role)
     if new.trusted and new.role != "bot":
         raise Refusal("not_a_bot", "Only a bot can be trusted.")
@@ -156,7 +156,7 @@ def change(draft: Draft, seat: Seat, who: str, asked: MemberChange) -> MemberShe
     """A Storyteller changes anyone, a player their own name, and a trusted bot a player's link."""
     member = find_member(seat.loaded, who, whole=True)
     renames_self = member == seat.holder and asked.external_id is UNSET
-    links = seat.is_trusted and not seat.via and asked.name is UNSET
+    links = seat.is_trusted_bot and asked.name is UNSET
     if not (member.role == "player" and (renames_self or links)):
         if seat.member.role == "player":
             raise Forbidden("That is for the Storyteller. A player can change only their own name.")
@@ -183,9 +183,9 @@ def keep_change(draft: Draft, seat: Seat, new: Person, *, claimed: bool = False)
 
 def reissue(draft: Draft, seat: Seat, who: str) -> Invitation:
     """Give a member a new token. Their old one stops working."""
-    member, token = find_member(seat.loaded, who), draft.ledger.world.token()
     seat.require_storyteller()
     seat.require_in_person()
+    member, token = find_member(seat.loaded, who), draft.ledger.world.token()
     person = replace(seat.loaded.directory.people[member.id], token_hash=hash_token(token))
     seat = record_internal(draft, seat, ReissueToken(member.id), people=[person])
     sheet = replace(describe(seat, member), external_id=person.external_id)

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
-from ...domain.common.members import MemberChanged, member_id
+from ...domain.common.members import MemberChanged, member_id, member_number
 from ...domain.core.refusals import Forbidden, Refusal
 from ...domain.core.values import Name, Value, doc
 from ...projections import index
@@ -54,7 +54,7 @@ class _Pass(NamedTuple):
     scope: object
 
     def __str__(self) -> str:
-        said = f"{_number(self.person.id)}-{self.expiry:x}"
+        said = f"{member_number(self.person.id)}-{self.expiry:x}"
         mac = hmac.digest(
             (self.person.token_hash or "").encode(), encode((said, self.scope)), "sha256"
         )
@@ -65,10 +65,6 @@ class _Pass(NamedTuple):
         return bool(alive) and hmac.compare_digest(
             str(self).encode(), given.encode(errors="replace")
         )
-
-
-def _number(member: str) -> str:
-    return member.rpartition("_")[2]
 
 
 def _issue(person: Person, scope: object, life: timedelta, world: World) -> str:
@@ -86,7 +82,7 @@ def _claimed(loaded: LoadedCampaign, text: str) -> tuple[Person, int] | None:
 
 def ticket(seat: Seat, world: World) -> Ticket:
     """It opens the stream of this seat's view."""
-    view = f"{_number(seat.member.id)}{'s' if seat.sees_all else 't'}"
+    view = f"{member_number(seat.member.id)}{'s' if seat.sees_all else 't'}"
     holder = seat.loaded.directory.people[seat.holder.id]
     signed = _issue(holder, ("stream", seat.loaded.id, view), TICKET_LIFE, world)
     return Ticket(f"{view}.{signed}", int(TICKET_LIFE.total_seconds()))
@@ -125,7 +121,7 @@ def link_code(seat: Seat, who: str, world: World) -> LinkCode:
 
 
 def claim(draft: Draft, seat: Seat, asked: Claim) -> MemberSheet:
-    if seat.via or not seat.is_trusted:
+    if not seat.is_trusted_bot:
         raise Forbidden("That is for a trusted bot, acting for nobody.")
     code, loaded = asked.code.strip().lower(), seat.loaded
     if claimed := _claimed(loaded, code):

@@ -92,19 +92,18 @@ def read_whisper(rest: str, known: Known) -> Whisper:
     readers, rest = _Readers(known), rest.strip()
     if known.is_player:
         return _to_the_storyteller(rest, readers)
-    rest = _unquoted(rest)
-    to = _TO.match(rest)
-    if whisper := _addressed(rest[to.end() :] if to else rest, readers, announced=bool(to)):
+    announced, rest = _past_to(_unquoted(rest))
+    if whisper := _addressed(rest, readers, announced=announced):
         return whisper
-    raise _nobody(rest[to.end() :] if to else rest, readers)
+    raise _nobody(rest, readers)
 
 
 def read_note_to(rest: str, known: Known) -> Whisper | None:
     """A Storyteller's `note to Ana …`. Any other note is left to be one."""
-    rest = _unquoted(rest.strip())
-    if known.is_player or not (to := _TO.match(rest)):
+    announced, rest = _past_to(_unquoted(rest.strip()))
+    if known.is_player or not announced:
         return None
-    readers, rest = _Readers(known), rest[to.end() :]
+    readers = _Readers(known)
     whisper = _addressed(rest, readers, announced=True)
     is_an_address = not rest[:1].islower() or ":" in rest[:40]
     if not whisper and is_an_address and (near := readers.near(rest)):
@@ -116,10 +115,10 @@ def _to_the_storyteller(rest: str, readers: _Readers) -> Whisper:
     """A player's needs no name, and so may begin with one. The rules refuse any other reader."""
     if title := _THE_STORYTELLER.match(rest):
         return _whisper([], rest[title.end() :])
-    to = _TO.match(rest)
-    if whisper := _plainly_addressed(rest[to.end() :] if to else rest, readers):
+    announced, address = _past_to(rest)
+    if whisper := _plainly_addressed(address, readers):
         return whisper
-    opening = to and readers.opening(rest[to.end() :])
+    opening = announced and readers.opening(address)
     return _whisper([opening[0]], opening[1]) if opening else _whisper([], rest)
 
 
@@ -160,6 +159,12 @@ def _nobody(text: str, readers: _Readers) -> Malformed:
         )
     meant = f" Did you mean {near}?" if (near := readers.near(text)) else ""
     return Malformed(f'No member or player\'s character is called "{word[0][:80]}".{meant}')
+
+
+def _past_to(text: str) -> tuple[bool, str]:
+    """Whether a text opens with `to`, and the rest of it."""
+    to = _TO.match(text)
+    return bool(to), text[to.end() :] if to else text
 
 
 def _unquoted(text: str) -> str:

@@ -8,12 +8,10 @@ from ...core.commands import Access, Command
 from ...core.events import CharacterEvent, Events, Open
 from ...core.names import Names
 from ...core.refusals import check_limit
-from ...core.values import CharacterRef, Count, spelt
+from ...core.values import MOST, CharacterRef, Count, spelt
 from ..elements import ElementEvent
 from ..state import ATTRIBUTES, MOST_CHAKRA, Character, Element, Ki, Vital
 from ..table import Play, Rules
-
-HIGHEST = 10_000
 
 
 class ChakraAdded(ElementEvent, tag="chakra_added"):
@@ -29,7 +27,7 @@ class AttributeRaised(ElementEvent, tag="attribute_raised"):
     attribute: int
 
     def alter(self, ki: Ki) -> dict[str, Any]:
-        return {"attribute": min(HIGHEST, ki.attribute + self.amount)}
+        return {"attribute": min(MOST, ki.attribute + self.amount)}
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]}'s {ATTRIBUTES[self.element]} rises to {self.attribute}."
@@ -40,7 +38,7 @@ class ChargeLimitRaised(ElementEvent, tag="charge_limit_raised"):
     limit: int
 
     def alter(self, ki: Ki) -> dict[str, Any]:
-        charge, limit = (min(HIGHEST, n + self.amount) for n in (ki.charge, ki.charge_limit))
+        charge, limit = (min(MOST, n + self.amount) for n in (ki.charge, ki.charge_limit))
         return {"charge": charge, "charge_limit": limit}
 
     def narrate(self, names: Names) -> str:
@@ -55,7 +53,7 @@ class LimitRaised(CharacterEvent[Character], Open, tag="limit_raised"):
     limit: int
 
     def evolve(self, character: Character) -> Character:
-        limit = min(HIGHEST, character.limit(self.counter) + self.amount)
+        limit = min(MOST, character.limit(self.counter) + self.amount)
         raised = replace(character, **{f"{self.counter}_limit": limit})
         return raised.healed(self.counter, self.amount)
 

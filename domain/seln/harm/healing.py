@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...core.commands import Access, Command, Effect
 from ...core.events import CharacterEvent, Events, Open
 from ...core.names import Names
-from ...core.values import CharacterRef, Count, doc, read
+from ...core.values import MOST, CharacterRef, Count, doc, read
 from ...core.words import aside, counted, listed, part_of
 from ..conditions import ConditionEnded, ConditionName, condition_called
 from ..elements import Source
@@ -96,7 +96,7 @@ class Treat(Effect, tag="treat"):
     example = 'treat Mei "Fire Wound" 10'
 
     condition: ConditionName
-    amount: Annotated[int, Meta(ge=1, le=10_000)]
+    amount: Annotated[int, Meta(ge=1, le=MOST)]
     source: Source = None
 
     def affect(self, play: Play, character: Character) -> Events:

@@ -1,35 +1,14 @@
-from contextlib import closing
-
 import httpx
 import pytest
 
 from kiledger.adapters.client import Client, Patience
-from kiledger.adapters.wiring import Settings, open_gateway
+from tests.support import one_service
 from tests.support.cutter import cutting
-from tests.support.servers import serving
-from tests.support.table import ADMIN, SeededWorld
+from tests.support.table import ADMIN
 
 BRISK = Patience(silence=0.3, first_pause=0.002, longest_pause=0.01)
 
-
-@pytest.fixture(scope="module")
-def settings(tmp_path_factory):
-    """One service for a module. Each test has a campaign of its own."""
-    store = tmp_path_factory.mktemp("client") / "store.db"
-    return Settings(store=str(store), admin_token=ADMIN, rate_limit=0)
-
-
-@pytest.fixture(scope="module")
-def gateway(settings):
-    gateway = open_gateway(settings, world=SeededWorld())
-    with closing(gateway.ledger.store):
-        yield gateway
-
-
-@pytest.fixture(scope="module")
-def url(gateway, settings):
-    with serving(gateway, settings) as url:
-        yield url
+settings, gateway, url = one_service.settings, one_service.gateway, one_service.url
 
 
 @pytest.fixture
