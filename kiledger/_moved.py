@@ -101,8 +101,23 @@ NAMES = {
         "LocalDesk": "LocalBackend",
         "Place": "Target",
         "Backend.place": "target",
+        "Backend.__init__(place)": "target",
+        "LocalBackend.__init__(place)": "target",
     },
-    "adapters.cli.remote": {"RemoteDesk": "RemoteBackend"},
+    "adapters.cli.commands.mend": {"suppose(desk)": "backend", "show_supposed(desk)": "backend"},
+    "adapters.cli.commands.sending": {"preview_of(desk)": "backend"},
+    "adapters.cli.following": {"follow(desk)": "backend"},
+    "adapters.cli.lines": {"Scribe.__init__(desk)": "backend"},
+    "adapters.cli.paging": {"entries(desk)": "backend", "latest(desk)": "backend"},
+    "adapters.cli.points": {
+        "point(desk)": "backend",
+        "end_of(desk)": "backend",
+        "start_of(desk)": "backend",
+    },
+    "adapters.cli.remote": {
+        "RemoteDesk": "RemoteBackend",
+        "RemoteBackend.__init__(place)": "target",
+    },
     "adapters.cli.where": {"AdminDesk": "AdminBackend", "CampaignDesk": "CampaignBackend"},
     "adapters.client.requester": {"Place": "Requester"},
     "adapters.http.feeds": {
@@ -127,6 +142,7 @@ NAMES = {
     "services.engine.history": {"Past.__init__(book)": "loaded"},
     "services.engine.ledger": {
         "OPEN_BOOKS": "LOADED_CAMPAIGNS",
+        "Draft.__init__(shared)": RETIRED,
         "Draft.add(book)": "loaded",
         "Draft.book": "load",
         "Draft.books": "campaigns",
@@ -145,6 +161,7 @@ NAMES = {
     "services.engine.recording": {"keep_house": "record_internal"},
     "services.engine.seats": {
         "Seat.book": "loaded",
+        "Seat.__init__(book)": "loaded",
         "Seat.at(book)": "loaded",
         "find_member(book)": "loaded",
         "seat(book)": "loaded",
@@ -228,7 +245,9 @@ def _accepting(function: Callable[..., Any], old: str, new: str) -> Callable[...
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:
         if old in keywords:
-            keywords[new] = keywords.pop(old)
+            value = keywords.pop(old)
+            if new != RETIRED:
+                keywords[new] = value
         return function(*arguments, **keywords)
 
     return call

@@ -1,7 +1,7 @@
 """Reading headers and query strings, alike for every transport.
 
-A name in a header and a value in a query are UTF-8, in which `%XX` stands for a byte. Any other
-encoding is refused, since a wrong guess could name another member.
+In a header's name or a query's value, `%XX` stands for a byte of UTF-8. Other escapes are refused,
+since a wrong guess could name another member.
 """
 
 import re

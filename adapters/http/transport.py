@@ -5,6 +5,7 @@ Litestar's request and response objects would only slow a command down.
 """
 
 from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -79,13 +80,12 @@ def keeping_slashes(app: ASGIApp) -> ASGIApp:
 
 
 def headers_of(scope: Scope) -> dict[str, str]:
-    """A member's name is UTF-8. Other headers are opaque, and Latin-1 keeps all their bytes."""
-    return {
-        name.decode("latin-1"): value.decode(
-            "utf-8" if name == b"on-behalf-of" else "latin-1", "replace"
-        )
-        for name, value in scope["headers"]
-    }
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    if name := headers.get("on-behalf-of"):
+        # Release 1.0 took a name unescaped: in Latin-1 from a browser, and in UTF-8 from curl.
+        with suppress(UnicodeDecodeError):
+            headers["on-behalf-of"] = name.encode("latin-1").decode()
+    return headers
 
 
 def request_of(scope: Scope, headers: Mapping[str, str]) -> Request:

@@ -1,9 +1,8 @@
 """Who is asking, and so what they may see."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-
-from msgspec import Struct
 
 from ...domain.core import names
 from ...domain.core.refusals import Forbidden
@@ -37,7 +36,8 @@ class Caller(Value):
         return "Caller(…)"  # never the token
 
 
-class Seat(Struct, frozen=True, dict=True):
+@dataclass(frozen=True)
+class Seat:
     """A member at one campaign, with the view that they get.
 
     `via` is the bot that speaks for them, if any. A `shared` seat has asked for replies that are

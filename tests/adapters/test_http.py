@@ -66,19 +66,24 @@ def note_for(post, seln, header):
 
 @pytest.mark.parametrize(
     ("name", "header"),
-    [("Zoë", "Zoë".encode()), ("Zoë", b"Zo%C3%AB"), ("100% Al", b"100% Al"), ("%41", b"%2541")],
+    [
+        ("Zoë", "Zoë".encode()),
+        ("Zoë", "Zoë".encode("latin-1")),
+        ("Zoë", b"Zo%C3%AB"),
+        ("100% Al", b"100% Al"),
+        ("%41", b"%2541"),
+    ],
 )
-def test_a_name_in_a_header_is_utf_8_and_may_be_percent_encoded(post, seln, name, header):
+def test_a_name_in_a_header_is_read_however_a_client_encodes_it(post, seln, name, header):
     seln.admit(name)
 
     assert note_for(post, seln, header)["by"] == name
 
 
-@pytest.mark.parametrize("header", ["Zoë".encode("latin-1"), b"Zo%EB"])
-def test_a_name_in_another_encoding_is_refused(post, seln, header):
+def test_an_escape_that_is_not_utf_8_is_refused(post, seln):
     seln.admit("Zoë")
 
-    assert note_for(post, seln, header)["detail"].startswith("On-Behalf-Of is not UTF-8.")
+    assert note_for(post, seln, b"Zo%EB")["detail"].startswith("On-Behalf-Of is not UTF-8.")
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,19 @@ print(ledger.write(start).text, isinstance(ledger.book(id), Book))
     assert run.stdout == "Session 1 begins. True\n", run.stderr
 
 
+def test_renamed_arguments_are_still_taken_by_keyword(seln):
+    from kiledger.adapters.cli import desk, points
+    from kiledger.services import ledger, seats
+
+    place = desk.Place(seln.id, None, False)
+    local = desk.LocalDesk("", place=place, gateway=seln.gateway)
+    book = ledger.Draft(seln.gateway.ledger, shared=True).book(seln.id)
+    member = seats.seat(book=book, caller=Caller(seln.token)).member
+
+    assert points.end_of(desk=local, text="2")["entry"] == 2
+    assert seats.Seat(book=book, member=member, sees_all=True).book is book
+
+
 def test_jobs_can_still_be_written_together(seln):
     def job(body, key=None):
         request = Request(Caller(seln.token), {"campaign": seln.id}, body=body, key=key)
