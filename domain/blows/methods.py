@@ -11,17 +11,15 @@ from .outcomes import Outcome
 
 Method = Literal["resist", "active", "established", "feelings", "deodatus"]
 # As the rules number and head them.
+_TITLES = {
+    "resist": "Resist Blows",
+    "active": "Active Rolls",
+    "established": "Damage as Established",
+    "feelings": "Fantasy & Feelings",
+}
 METHOD_NAMES = {
     name: method
-    for number, (method, title) in enumerate(
-        (
-            ("resist", "Resist Blows"),
-            ("active", "Active Rolls"),
-            ("established", "Damage as Established"),
-            ("feelings", "Fantasy & Feelings"),
-        ),
-        1,
-    )
+    for number, (method, title) in enumerate(_TITLES.items(), 1)
     for name in (str(number), f"method {number}", title)
 }
 Severity = Literal["lesser", "mean", "hard"]

@@ -11,7 +11,7 @@ from ..core.events import Events, TableEvent
 from ..core.names import Names, fresh
 from ..core.refusals import Refusal
 from ..core.values import Count, Name, Value, doc
-from ..core.words import aside, counted, listed
+from ..core.words import counted, listed, terms
 from .methods import METHODS, Method
 from .table import Damage, Opposition, OppositionRef, Play, Resistance, Table
 
@@ -20,9 +20,8 @@ EASY, VERY_HARD = 5, 15  # the totals of points that the rules recommend
 
 
 def _told(name: str, resistance: Resistance) -> str:
-    points = [counted(resistance.points, "point")] if resistance.points else []
-    damage = [f"{resistance.damage} damage"] if resistance.damage else []
-    return name + aside(", ".join(points + damage))
+    points, damage = resistance.points, resistance.damage
+    return name + terms(points and counted(points, "point"), damage and f"{damage} damage")
 
 
 class OppositionCreated(Introduced[Opposition], tag="opposition_created"):

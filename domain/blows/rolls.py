@@ -154,11 +154,9 @@ class BlowSuffered(BlowEvent, Open, tag="blow_suffered", kw_only=True):
         return Verdict(self.character, self.pool, result, suffering(result))
 
     def odds(self) -> Odds[str] | None:
-        return (
-            graded(telling_dice(self.method, self.pool), suffering, SUFFERINGS)
-            if self.pool
-            else None
-        )
+        if not self.pool:
+            return None
+        return graded(telling_dice(self.method, self.pool), suffering, SUFFERINGS)
 
     def narrate(self, names: Names) -> str:
         who, source = names[self.character], names[self.opposition] if self.opposition else "the GM"

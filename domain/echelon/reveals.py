@@ -79,7 +79,8 @@ def _fixings(play: Play, contest: ContestResolved) -> Iterator[Entry]:
         (e, step.part) for e in map(play.history.entry, numbers) if (step := e.first(PartEvent))
     ]
     for part in contest.parts:
-        yield from [entry for entry, set_then in steps if set_then.stands_for(part)][-1:]
+        if fixings := [entry for entry, set_then in steps if set_then.stands_for(part)]:
+            yield fixings[-1]
 
 
 def _reveal_tiers(play: Play, record: Record, parts: Iterable[Part]) -> Events:

@@ -112,7 +112,7 @@ class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
         sides = " ".join(self._side(side, names) for side in SIDES)
         how = f"by {self.margin}" if self.margin else "on a tie"
         verdict = f"The {self.winner.title()} prevail {how}: {self.outcome.replace('_', ' ')}."
-        number = f" {self.challenge}" * (self.challenge != self.roll)
+        number = "" if self.challenge == self.roll else f" {self.challenge}"
         return f"{self.kind.title()} Challenge{number}. {sides} {verdict}"
 
     def _side(self, side: Side, names: Names) -> str:

@@ -85,8 +85,9 @@ class AttackRolled(PowerRolled, tag="attack_rolled", kw_only=True):
             yield from (attribute_factor(target, a, f"{target.name}'s ") for a in GUARDS["defense"])
 
     def narrate(self, names: Names) -> str:
-        whom = listed(names[id] for id in self.targets) + " at long range" * (self.range == "long")
-        return f"{names[self.character]} attacks {whom}: {self.power('Attack Power')}"
+        whom = listed(names[id] for id in self.targets)
+        far = " at long range" if self.range == "long" else ""
+        return f"{names[self.character]} attacks {whom}{far}: {self.power('Attack Power')}"
 
 
 P = TypeVar("P", bound=PowerRolled)

@@ -35,7 +35,8 @@ class BadgeSpent(CharacterEvent[Character], Open, tag="badge_spent"):
         return replace(character, badge=False, heroic=self.for_turn)
 
     def narrate(self, names: Names) -> str:
-        return f"{names[self.character]} spends a Heroic Badge{' for this turn' * self.for_turn}."
+        turn = " for this turn" if self.for_turn else ""
+        return f"{names[self.character]} spends a Heroic Badge{turn}."
 
 
 class HeroismEnded(CharacterEvent[Character], Open, tag="heroism_ended"):
@@ -60,6 +61,7 @@ class GrantBadge(Effect, tag="grant_badge"):
     reason: Reason = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        yield (
-            BadgeLost(character.id) if character.badge else BadgeGranted(character.id, self.reason)
-        )
+        if character.badge:
+            yield BadgeLost(character.id)
+        else:
+            yield BadgeGranted(character.id, self.reason)

@@ -45,7 +45,8 @@ class Cause(Value, omit_defaults=True):
         source = self.skill or ("someone unseen" if self.unseen and not self.character else "")
         share = f" / {self.divisor}" if self.divisor > 1 else ""
         less = f" - {self.guard.title()} {self.withstood}" if self.guard else ""
-        return f"{f'{source}: ' if source else ''}{self.power}{share}{less}"
+        working = f"{self.power}{share}{less}"
+        return f"{source}: {working}" if source else working
 
 
 class Befalls(CharacterEvent[Character], kw_only=True):

@@ -15,7 +15,7 @@ from ..core.names import Names
 from ..core.refusals import Refusal
 from ..core.state import Campaign
 from ..core.values import doc
-from ..core.words import listed
+from ..core.words import listed, terms
 from .attempts import Roll, Several, figures, preview_each, throw_each
 from .rolls import Rolled
 from .state import Character
@@ -75,12 +75,13 @@ class CombatantsPlaced(CombatEvent, tag="combatants_placed"):
 
     def narrate(self, names: Names) -> str:
         ranks = [each.rank() for each in self.order]
-        told = (
-            f"{names[c.character]} ({c.score}{', surprised' * c.surprised}"
-            f"{', tied' * (ranks.count(c.rank()) > 1)})"
-            for c in self.order
-        )
-        return f"The order: {', '.join(told)}."
+
+        def told(each: Combatant) -> str:
+            tied = ranks.count(each.rank()) > 1
+            place = terms(str(each.score), each.surprised and "surprised", tied and "tied")
+            return names[each.character] + place
+
+        return f"The order: {', '.join(map(told, self.order))}."
 
 
 class TieBroken(CombatEvent, tag="tie_broken"):
@@ -166,10 +167,14 @@ class RollInitiative(Roll[InitiativeRolled], tag="roll_initiative", kw_only=True
         if play.character(self.assemble(play).character).ambush is None:
             yield from super().decide(play)
         else:
-            yield from _enter(play, [self.character], [self.character] * self.surprised, [])
+            yield from self._join(play, [])
 
     def conclude(self, play: Play, roll: InitiativeRolled) -> Events:
-        yield from _enter(play, [self.character], [self.character] * self.surprised, [roll])
+        yield from self._join(play, [roll])
+
+    def _join(self, play: Play, rolls: list[Rolled]) -> Events:
+        ids = [self.character]
+        return _enter(play, ids, ids if self.surprised else [], rolls)
 
     def preview(self, play: Play) -> odds.Preview:
         preview, kept = super().preview(play), play.character(self.character).ambush

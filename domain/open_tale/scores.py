@@ -17,7 +17,8 @@ def net(modifiers: Iterable[Modifier | None]) -> Modifier | None:
 
 
 def pool_for(modifier: Modifier | None, *, heroic: bool) -> Pool:
-    return (6, 6) * (2 if modifier else 1) + (4,) * heroic
+    sixes = (6, 6, 6, 6) if modifier else (6, 6)
+    return (*sixes, 4) if heroic else sixes
 
 
 def total(dice: Faces, modifier: Modifier | None) -> int:

@@ -127,7 +127,8 @@ class LeaveCombat(Command, tag="leave_combat"):
         yield CombatLeft(self.character)
         if combat.turn == self.character:
             yield from end_heroism(play)
-            yield from filter(None, [turn])
+            if turn:
+                yield turn
 
 
 class EndCombat(Command, tag="end_combat"):

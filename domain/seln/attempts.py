@@ -128,8 +128,9 @@ class Attempt(Value, kw_only=True):
         ki = play.character(self.character).elements[right.element]
         roll = self._throw(play, right)
         yield roll
-        for correction in corrections(play, roll, right) if self.thrown else ():
-            roll = yield from correction.mend(play, roll)
+        if self.thrown:
+            for correction in corrections(play, roll, right):
+                roll = yield from correction.mend(play, roll)
         if not self.standard and (ki.boosts or ki.breaks):
             yield StrengthRestored(self.character, right.element)
         if right.bonus_ki:
@@ -155,8 +156,10 @@ class Attempt(Value, kw_only=True):
                 raise Misfit(f"{notation(roll.pool).capitalize()} cannot total {self.total}.")
             return roll.judged(dice=None, total=self.total, dice_from="table")
         except Misfit as misfit:
-            advice = " If other dice were thrown, give their sides as thrown."
-            raise Misfit(misfit.detail + advice * (self.thrown is None)) from None
+            if self.thrown is not None:
+                raise
+            advice = "If other dice were thrown, give their sides as thrown."
+            raise Misfit(f"{misfit.detail} {advice}") from None
 
     def _as_thrown(self, roll: ChallengeRolled, thrown: Pool) -> ChallengeRolled:
         if not thrown or (self.dice is None and self.total is None):
@@ -215,12 +218,12 @@ class SoloChallenge(Attempt, Command):
         roll = self.assemble(play, *self.terms(play))
         results = roll.results()
         known = (play.sees_all or roll.secrecy == "open") and roll.outcome_of(1) is not None
-        chances = odds.graded(results, lambda result: roll.outcome_of(result), OUTCOMES)
+        chances = odds.graded(results, roll.outcome_of, OUTCOMES)
         return Preview(
             pool=roll.pool,
             odds=odds.written(chances) if known else None,
             results=odds.written(results),
-            bonuses=roll.bonuses + (Modifier("Aid", roll.aid),) * bool(roll.aid),
+            bonuses=(*roll.bonuses, Modifier("Aid", roll.aid)) if roll.aid else roll.bonuses,
             difficulty=roll.difficulty if known else None,
             by_difficulty=by_difficulty(results) if play.sees_all else None,
         )

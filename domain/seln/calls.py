@@ -27,9 +27,10 @@ class ChallengeCalled(Called[Call], tag="challenge_called"):
 
     def narrate(self, names: Names) -> str:
         call = self.call
-        kind = f"{'mandatory ' * call.mandatory}{'Group ' * call.group}Challenge"
+        kind = "Group Challenge" if call.group else "Challenge"
+        kind = f"mandatory {kind}" if call.mandatory else kind
         who = listed(names[id] for id in call.characters) or "anyone"
-        hidden = ", which is hidden" * (call.secrecy != "open")
+        hidden = "" if call.secrecy == "open" else ", which is hidden"
         at = f"Difficulty {call.difficulty}{hidden}" if call.difficulty else "a hidden Difficulty"
         what = aside(call.label or (call.assess and f"Assess {names[call.assess]}"))
         return f"A {kind} in {call.elements[0].title()}{what} for {who}, at {at}{aside(call.hint)}."

@@ -126,12 +126,13 @@ def _chosen(character: Character, element: Element, chakra: int) -> ChakraChosen
 
 
 def check_unlocked(
-    character: Character, element: Element, chakra: int, *, bound_counts: bool = True
+    character: Character, element: Element, chakra: int, *, restraints_count: bool = True
 ) -> None:
     ki, whose = character.elements[element], character.whose(element)
     if chakra > len(ki.chakra):
         raise Refusal("no_chakra", f"{whose} has {len(ki.chakra)} Chakra.")
-    if character.is_locked(element, chakra) if bound_counts else ki.is_locked(chakra):
+    locked = character.is_locked(element, chakra) if restraints_count else ki.is_locked(chakra)
+    if locked:
         raise Refusal("chakra_locked", f"{whose} Chakra {chakra} is locked, with what it holds.")
 
 
@@ -265,7 +266,7 @@ class ChooseChakra(Command, tag="choose_chakra"):
         if not character.elements[self.element].locks_to_choose():
             detail = f"{character.name} has no {self.element.title()} Chakra lock to place."
             raise Refusal("not_locked", detail)
-        check_unlocked(character, self.element, self.chakra, bound_counts=False)
+        check_unlocked(character, self.element, self.chakra, restraints_count=False)
         yield _chosen(character, self.element, self.chakra)
 
 

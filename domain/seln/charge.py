@@ -82,8 +82,10 @@ class ChargeRecounted(ElementEvent, tag="charge_recounted"):
 
     def narrate(self, names: Names) -> str:
         told = f"Counted again, {self.whose(names)} Charge is {self.charge}."
-        spends = f"spend{'s in entries' if self.unpaid[1:] else ' in entry'} {listed(self.unpaid)}"
-        return f"{told} The {spends} could not have been paid." if self.unpaid else told
+        if not self.unpaid:
+            return told
+        spends = "spends in entries" if len(self.unpaid) > 1 else "spend in entry"
+        return f"{told} The {spends} {listed(self.unpaid)} could not have been paid."
 
 
 def flourish(character: Character, element: Element, roll: int) -> Events:

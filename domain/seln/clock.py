@@ -37,7 +37,8 @@ class CharacterRested(CharacterEvent[Character], Open, tag="character_rested"):
             "Charge refills": self.charge_refilled,
         }
         told = [f"{what} in {listed(map(str.title, at))}" for what, at in changes.items() if at]
-        told += ["Aura refills"] * self.aura_refilled
+        if self.aura_refilled:
+            told.append("Aura refills")
         return f"{names[self.character]}: {'; '.join(told)}."
 
 

@@ -120,4 +120,5 @@ class ChangeCounter(Effect, tag="change_counter"):
         yield from harm_changed(play, character)
         if counter in ("aura", "health") and self.amount > 0:
             limit = character.limit(counter)
-            yield from [LimitPassed(character.id, counter, limit)] * (held + self.amount > limit)
+            if held + self.amount > limit:
+                yield LimitPassed(character.id, counter, limit)

@@ -10,7 +10,7 @@ from ..core.commands import Access, Command
 from ..core.events import Events, TableEvent
 from ..core.names import Names
 from ..core.refusals import Malformed, Refusal
-from ..core.values import Signed
+from ..core.values import MOST, Signed
 from ..core.words import counted, listed, moved
 from .notation import parse
 from .preparation.state import FoePlan
@@ -31,9 +31,8 @@ class FoeCreated(Introduced[Foe], tag="foe_created"):
         told += f", who takes {counted(foe.hits, 'hit')}."
         if foe.defenses is None:
             return f"{told} Its Defenses are hidden."
-        return (
-            f"{told} {'Hidden ' * foe.hidden_defenses}Defenses: {defenses_in_words(foe.defenses)}."
-        )
+        heading = "Hidden Defenses" if foe.hidden_defenses else "Defenses"
+        return f"{told} {heading}: {defenses_in_words(foe.defenses)}."
 
     def notice(self) -> str | None:
         named = "“boss” is part of its name. To make a boss, put that word after its Defenses."
@@ -110,14 +109,15 @@ class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
         return replace(foe, defenses=self._changed(foe.defenses or {}), swaps=swaps)
 
     def _changed(self, defenses: Defenses) -> Defenses:
-        return {
-            element: max(1, min(10_000, value + self.amount * (self.element in (None, element))))
+        return defenses | {
+            element: max(1, min(MOST, value + self.amount))
             for element, value in defenses.items()
+            if self.element in (None, element)
         }
 
     def narrate(self, names: Names) -> str:
         which = f"{self.element.title()} Defense goes" if self.element else "Defenses go"
-        floor = ", but no lower than 1" * self.floored
+        floor = ", but no lower than 1" if self.floored else ""
         return f"{names[self.foe]}'s {which} {moved(self.amount)}{floor}."
 
 

@@ -82,7 +82,5 @@ def whole_of(past: Supposed, number: int) -> Iterator[tuple[int, WouldBe]]:
     if difficulty and spans:
         low, high = (Fraction(sum(ends), len(spans)) for ends in zip(*spans, strict=True))
         possible = between(grade(low, difficulty), grade(high, difficulty))
-        yield (
-            group.roll,
-            WouldBe(outcomes=possible) if possible[1:] else WouldBe(outcome=possible[0]),
-        )
+        would_be = WouldBe(outcomes=possible) if len(possible) > 1 else WouldBe(outcome=possible[0])
+        yield group.roll, would_be

@@ -126,9 +126,11 @@ class CorrectRoll(Command, tag="correct_roll"):
         latest = play.character(roll.character).memo.latest_roll == self.entry
         if not (self.mistake == "wrong_dice" and roll.dice_from == "table" and latest):
             raise Forbidden("A player can mend only the typed dice of their latest roll.")
-        members, placed = play.campaign.facts.members, record.entry.first(Placed)
-        for entry in (*_corrections_of(record, roll.character), *[record.entry] * bool(placed)):
-            if members[entry.by].role == "storyteller":
+        mendings = list(_corrections_of(record, roll.character))
+        if record.entry.first(Placed):  # the roll is itself an amendment
+            mendings.append(record.entry)
+        for entry in mendings:
+            if play.campaign.facts.members[entry.by].role == "storyteller":
                 detail = f"The Storyteller has corrected that roll, in entry {entry.number}"
                 raise Overruled(f"{detail}: flag it if it is still wrong.")
 
@@ -164,10 +166,12 @@ class CorrectRoll(Command, tag="correct_roll"):
                 yield from follow_again(play, [event])
 
     def _check_first(self, record: Record, character: str | None) -> None:
-        for entry in _corrections_of(record, character) if self.as_of else ():
+        if not self.as_of:
+            return
+        for entry in _corrections_of(record, character):
             done = entry.played
             same = isinstance(done, CorrectRoll) and alike(done.mistake, self.mistake)
-            if same and entry.number > (self.as_of or 0):
+            if same and entry.number > self.as_of:
                 detail = f"Entry {entry.number} has corrected that roll since: look at it again."
                 raise Conflict("already_corrected", detail, entry=entry.number)
 

@@ -12,10 +12,11 @@ from .rolls import rolls_in
 def measured_by(past: Supposed, number: int) -> Iterator[tuple[int, Reconsidered]]:
     record = past.record(number)
     for earlier in rolls_in(record):
-        results = past.span(number, earlier.character)
-        for roll in measured_against(record, earlier.character, past.record) if results else ():
+        if not (results := past.span(number, earlier.character)):
+            continue
+        for roll in measured_against(record, earlier.character, past.record):
             own = past.span(roll.roll, roll.character)
-            easiest, hardest = (difficulty_against(roll, result) for result in results or ())
+            easiest, hardest = (difficulty_against(roll, result) for result in results)
             if not (own and roll.difficulty) or easiest == hardest == roll.difficulty:
                 continue
             possible = between(grade(own[0], hardest), grade(own[1], easiest))
@@ -23,9 +24,9 @@ def measured_by(past: Supposed, number: int) -> Iterator[tuple[int, Reconsidered
                 roll.character,
                 roll.pool,
                 result=own[0] if own[0] == own[1] else None,
-                outcome=None if possible[1:] else possible[0],
+                outcome=None if len(possible) > 1 else possible[0],
                 range=None if own[0] == own[1] else own,
-                outcomes=possible if possible[1:] else (),
+                outcomes=possible if len(possible) > 1 else (),
             )
             # Where a die was never thrown, correcting the earlier roll will give this its remedy.
             fix = CorrectRoll(roll.roll, "wrong_difficulty", value=easiest)

@@ -59,8 +59,12 @@ class Count:
 
     def _as_if(self, entry: Entry, event: Event) -> Iterator[Event]:
         characters, rules = self.campaign.characters, self.campaign.table.rules
-        if isinstance(event, ChallengeRolled) and rules.no_charge_from_standard:
-            self._standard.update([(event.roll, event.character)] * (event.dice_from == "standard"))
+        if (
+            rules.no_charge_from_standard
+            and isinstance(event, ChallengeRolled)
+            and event.dice_from == "standard"
+        ):
+            self._standard.add((event.roll, event.character))
         match event:
             case Created() | FoeCreated() | CounterChanged():
                 yield event
@@ -111,7 +115,8 @@ class Count:
             # Once its Scene is over, a correction after the reveal leaves Charge alone.
             graded = self._so_far[roll]
             outcome = self._final[roll] if self._in_scene(roll) else graded.outcome
-            yield from self._gains(graded) if outcome == "flourish" else ()
+            if outcome == "flourish":
+                yield from self._gains(graded)
         elif roll not in self._so_far and roll not in self._places:
             yield from (event for event in entry.events if isinstance(event, FlourishChargeGained))
 

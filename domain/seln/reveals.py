@@ -87,8 +87,11 @@ def reveal_again(record: Record) -> Events:
     number, as_of = record.entry.number, record.last_graded()
     reveals = [event for event in record.events(RollRevealed) if event.roll == number]
     graded = (e for e in record.events(Event) if isinstance(e, Figures | Group) and e.outcome)
-    last = next(reversed([event for event in graded if event.roll == number]), None)
-    if reveals and last and last.secrecy != "open" and all(r.as_of != as_of for r in reveals):
+    grades = [event for event in graded if event.roll == number]
+    if not (reveals and grades):
+        return
+    last = grades[-1]
+    if last.secrecy != "open" and all(r.as_of != as_of for r in reveals):
         figures = {"result": last.verdict().result, "pool": last.verdict().pool, "as_of": as_of}
         yield replace(reveals[-1], difficulty=last.difficulty, outcome=last.outcome, **figures)
 

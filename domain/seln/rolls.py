@@ -91,7 +91,8 @@ class Figures(CharacterEvent[Character], kw_only=True):
             dice = f"{self._dice()}{terms} = {self.result}"
         if self.difficulty is None:
             return dice
-        return f"{dice} against {'a hidden ' * (self.secrecy != 'open')}{self.difficulty}"
+        hidden = "" if self.secrecy == "open" else "a hidden "
+        return f"{dice} against {hidden}{self.difficulty}"
 
     def _dice(self) -> str:
         if self.dice_from == "standard":

@@ -132,12 +132,10 @@ class Foe(Value):
         )
 
     def tactics(self) -> "Tactics | None":
+        if not (self.swaps or self.order or self.enrage):
+            return None
         stances = (self.defenses or {}, *self.swaps) if self.swaps else ()
-        return (
-            Tactics(stances, self.order, self.enrage)
-            if stances or self.order or self.enrage
-            else None
-        )
+        return Tactics(stances, self.order, self.enrage)
 
     def sheet(self, *, with_tactics: bool = False) -> "FoeSheet":
         return FoeSheet(

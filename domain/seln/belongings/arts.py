@@ -9,7 +9,7 @@ from ...core.events import CharacterEvent, Events, Open
 from ...core.names import Names, pick, same
 from ...core.refusals import Refusal
 from ...core.values import Amount, CharacterRef, Name, doc, read
-from ...core.words import sentence
+from ...core.words import sentence, terms
 from ..chakra import check_chosen, check_unlocked, homes
 from ..charge import spend
 from ..counters import CounterChanged
@@ -29,8 +29,8 @@ class ArtLearned(CharacterEvent[Character], Open, tag="art_learned"):
 
     def narrate(self, names: Names) -> str:
         art = self.art
-        terms = f"{art.cost} {art.element.title()} Charge{f', {art.bonus:+}' * bool(art.bonus)}"
-        told = f"{names[self.character]} learns {self.name} ({terms})"
+        use = terms(f"{art.cost} {art.element.title()} Charge", art.bonus and f"{art.bonus:+}")
+        told = f"{names[self.character]} learns {self.name}{use}"
         return sentence(f"{told}: {art.text}" if art.text else told)
 
 

@@ -17,7 +17,8 @@ from ..state import ELEMENTS, MOST_ALIKE, Character, Item, Synced
 from ..table import Play
 
 MOST_BELONGINGS = 200
-_NO_ITEMS = {
+# What `give Mei 2 essence` and the like were meant to say.
+_NOT_ITEMS = {
     "essence": "counter {who} essence +{count}",
     "aura": "heal {who} {count} aura",
     "health": "heal {who} {count}",
@@ -52,10 +53,11 @@ class ItemGained(CharacterEvent[Character], Open, tag="item_gained"):
 
     def narrate(self, names: Names) -> str:
         who, item = names[self.character], self.item
-        what = _some(self.name, item.count) + aside(f"{item.bonus:+}" * bool(item.bonus))
+        what = _some(self.name, item.count) + aside(f"{item.bonus:+}" if item.bonus else None)
         if self.giver:
             return f"{names[self.giver]} passes {what} to {who}."
-        return sentence(f"{who} gains {what}{f': {item.text}' if item.text else ''}")
+        told = f"{who} gains {what}"
+        return sentence(f"{told}: {item.text}" if item.text else told)
 
 
 class ItemLost(CharacterEvent[Character], Open, tag="item_lost"):
@@ -120,8 +122,10 @@ class Parting(Command):
         if count > (held := character.items[name].count):
             raise Refusal("not_enough", f"{character.name} has only {held} of {name}.")
         if count == held and (home := homes(character).get(name)):
-            by_force = play.sender.role == "storyteller"
-            yield ChakraSynced(character.id, *home, None) if by_force else unsync(character, *home)
+            if play.sender.role == "storyteller":
+                yield ChakraSynced(character.id, *home, None)
+            else:
+                yield unsync(character, *home)
         yield ItemLost(character.id, name, count, passed)
 
     def name_on(self, character: Character) -> str:
@@ -142,13 +146,10 @@ class GiveItem(Effect, tag="give_item", kw_only=True):
     text: Words = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        if (
-            self.name.islower()
-            and (words := {*self.name.split()} - {*ELEMENTS}) <= _NO_ITEMS.keys()
-        ):
-            for word in words:
-                line = _NO_ITEMS[word].format(who=character.name, count=self.count)
-                raise Refusal("not_an_item", f"Write {line}. An item of that name takes a capital.")
+        words = [word for word in self.name.split() if word not in ELEMENTS]
+        if words and all(word in _NOT_ITEMS for word in words):
+            line = _NOT_ITEMS[words[0]].format(who=character.name, count=self.count)
+            raise Refusal("not_an_item", f"Write {line}. An item of that name takes a capital.")
         yield _gain(character, self.name, self.count, self.bonus, self.text)
 
 

@@ -63,13 +63,14 @@ class PathChanged(Open, tag="path_changed"):
 
 def told(link: Link) -> str:
     """`Gate (Earth against 12, after Wall)`."""
-    hidden = "a hidden " * (link.secrecy != "open")
+    hidden = "" if link.secrecy == "open" else "a hidden "
     against = f"against {hidden}{link.difficulty or 'Difficulty'}"
     what = link.element.title() if link.element else link.kind
+    when = " if empty" if link.kind == "participation" else ""
     return link.name + terms(
         f"{what} {against}" if link.difficulty or hidden else what,
         link.hint,
-        link.penalty and f"Penalty {link.penalty}{' if empty' * (link.kind == 'participation')}",
+        link.penalty and f"Penalty {link.penalty}{when}",
         link.state == "waiting" and link.after and f"after {' or '.join(link.after)}",
         link.is_secret and "hidden",
     )
@@ -86,7 +87,8 @@ def changing(play: Play, event: ChainEvent) -> Events:
     yield event
     opened = tuple(link for name, link in having("open").items() if name not in was_reached)
     still = having("open", "filled")
-    if (shut := tuple(name for name in was_open if name not in still)) or opened:
+    shut = tuple(name for name in was_open if name not in still)
+    if opened or shut:
         yield PathChanged(event.chain, opened, shut)
 
 
@@ -110,7 +112,7 @@ def chains_called(table: Table, name: str | None) -> list[Chain]:
 
 
 def only(chains: list[Chain]) -> Chain:
-    if chains[1:]:
+    if len(chains) > 1:
         names = " or ".join(chain.name for chain in chains)
         raise Misnamed("which_chain", f"Say which Chain: {names}.")
     return chains[0]

@@ -48,7 +48,7 @@ class DurationSet(CharacterEvent[Character], Open, tag="duration_set"):
         return replace(character, **{self.among: {**held, self.name: timed}})
 
     def narrate(self, names: Names) -> str:
-        counting = ", counting this one" * bool(self.duration.rounds)
+        counting = ", counting this one" if self.duration.rounds else ""
         return f"{names[self.character]}'s {self.name} lasts {lasting(self.duration)}{counting}."
 
 
@@ -67,5 +67,5 @@ def duration(rounds: int | None, until: Until | None) -> Timed:
 
 
 def set_duration(character: str, among: Held, name: str, timed: Timed) -> Events:
-    if timed != Timed():
+    if timed.expires:
         yield DurationSet(character, among, name, timed)

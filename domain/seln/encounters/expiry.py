@@ -40,8 +40,9 @@ def expire(bearer: Bearer, is_due: Callable[[Timed], object]) -> Events:
 def count_a_round(bearer: Bearer) -> Events:
     yield from expire(bearer, lambda timed: timed.rounds == 1)
     for among, name, timed in _timed(bearer):
-        if not (left := (timed.rounds or 1) - 1):
+        if not timed.rounds or timed.rounds == 1:
             continue
+        left = timed.rounds - 1
         if isinstance(bearer, Foe):
             yield FoeConditionSet.on(bearer, name, replace(bearer.conditions[name], rounds=left))
         else:

@@ -28,7 +28,8 @@ class EncounterStarted(TableEvent[Table], Open, tag="encounter_started"):
 
     def narrate(self, names: Names) -> str:
         who = listed(names[id] for id in self.allies)
-        return f"An Encounter begins{who and ' for '}{who}. Round 1."
+        begins = f"An Encounter begins for {who}" if who else "An Encounter begins"
+        return f"{begins}. Round 1."
 
 
 class EncounterEvent(TableEvent[Table]):

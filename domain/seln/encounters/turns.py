@@ -39,8 +39,10 @@ class TurnStarted(TurnEvent, EncounterEvent, tag="turn_started"):
 
     def amend(self, encounter: Encounter) -> Encounter:
         others = (turn for turn in encounter.turns if turn.who != self.who)
-        allies = dict.fromkeys((*encounter.allies, *[self.who] * self.joins))
-        return Encounter(encounter.round, tuple(allies), (*others, Turn(self.who, self.secret)))
+        allies = encounter.allies
+        if self.joins and self.who not in allies:
+            allies = (*allies, self.who)
+        return Encounter(encounter.round, allies, (*others, Turn(self.who, self.secret)))
 
     def narrate(self, names: Names) -> str:
         return f"Round {self.round}: {names[self.who]}'s Turn."

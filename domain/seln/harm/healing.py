@@ -61,7 +61,8 @@ class DowntimePassed(Open, tag="downtime_passed"):
 
     def narrate(self, names: Names) -> str:
         who = listed(names[id] for id in self.convalescing)
-        return f"Downtime: {counted(self.seasons, 'season')}{who and f', with {who} convalescing'}."
+        resting = f", with {who} convalescing" if who else ""
+        return f"Downtime: {counted(self.seasons, 'season')}{resting}."
 
 
 def _ease(character: Character, name: str, amount: int, source: str | None = None) -> Events:

@@ -73,10 +73,8 @@ class Restrain(Command, tag="restrain"):
         target = play.table.standing(who) if who in play.table.foes else play.character(who)
         aimed = (who, element) == (blow.target, blow.element)
         defense = blow.defense if aimed else target.defense(element)
-        excess, timed = (
-            _excess(target, element, blow.result, defense),
-            duration(self.rounds, self.until),
-        )
+        excess = _excess(target, element, blow.result, defense)
+        timed = duration(self.rounds, self.until)
         check_room(target.conditions, target.name)
         name = another(self.name or f"{element.title()} Restraint", target.conditions)
         severity, difficulty = min(MOST, self.severity + excess), min(MOST, max(1, blow.result))

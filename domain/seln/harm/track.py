@@ -15,7 +15,7 @@ class HarmChanged(Remark, tag="harm_changed"):
     calls_for_wound: bool
 
     def narrate(self, names: Names) -> str:
-        wound = ", which calls for a Wound" * self.calls_for_wound
+        wound = ", which calls for a Wound" if self.calls_for_wound else ""
         return f"{names[self.character]} is now {self.harm.title()}{wound}."
 
 

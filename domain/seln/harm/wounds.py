@@ -27,7 +27,7 @@ class SeverityRolled(CharacterEvent[Character], Open, tag="severity_rolled"):
         return sum(self.dice) * self.times
 
     def narrate(self, names: Names) -> str:
-        times = f" x {self.times}" * (self.times > 1)
+        times = f" x {self.times}" if self.times > 1 else ""
         return f"Severity: {shown(self.pool, self.dice)}{times} = {self.severity}."
 
 

@@ -79,6 +79,6 @@ class Discard(Command, tag="discard"):
         prepared = play.table.prepared
         name = pick(self.name, (name for kind in kinds for name in prepared.of(kind)), "plan")
         having: list[PlanKind] = [kind for kind in kinds if name in prepared.of(kind)]
-        if having[1:]:
+        if len(having) > 1:
             raise Refusal("ambiguous_name", f"Say which {name}: {' or '.join(having)}.")
         yield PlanRemoved(having[0], name, used=False)
