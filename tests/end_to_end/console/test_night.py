@@ -74,6 +74,21 @@ def test_a_player_takes_links_on_a_phone_and_sees_no_hidden_one_until_it_opens(v
     expect(opened(page)).to_contain_text("Vault › Wall › State Open → Passed")
 
 
+def test_each_level_of_a_wide_chain_stays_on_one_row_of_a_phone(visit, seln, ana):
+    doors = [f"Door{n}" for n in range(5)]
+    links = ", ".join(f"{door} vs 9 after Wall" for door in doors)
+    seln.say(f"chain Vault links Wall vs 9, {links}, Safe vs 9 after Door4")
+    page = visit(ana, viewport=PHONE)
+
+    items = [card(page, "Vault").get_by_role("listitem", name=door) for door in doors]
+    assert len({item.bounding_box()["y"] for item in items}) == 1
+    assert not scrolls_sideways(page)
+    expect(button(page, "Attempt Wall")).to_be_in_viewport(ratio=1)
+    for item in (items[-1], items[0]):
+        item.scroll_into_view_if_needed()
+        expect(item).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_player_is_told_of_their_turn_and_a_hit_offers_a_wound_and_a_restraint(visit, seln, ana):
     seln.call("send_batch", ["foe Warden any 9 hits 3 attack 2d8", "start encounter"])
     storyteller, player = visit(seln), visit(ana, viewport=PHONE)

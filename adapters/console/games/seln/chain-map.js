@@ -24,6 +24,7 @@ export function chainMap(links, options = {}) {
   const steps = h(
     "div.levels",
     { class: Object.keys(LENGTHS).find((length) => levels.length <= LENGTHS[length]) },
+    drawing,
     levels.map((level, depth) =>
       h(
         "ul",
@@ -45,7 +46,7 @@ export function chainMap(links, options = {}) {
   }
 
   new ResizeObserver(drawLines).observe(steps);
-  return h("div.chain-map", drawing, steps);
+  return h("div.chain-map", steps);
 }
 
 function linkCard(link, { nameOf, more, changed }) {
