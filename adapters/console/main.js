@@ -4,7 +4,7 @@ import { applyTheme, notice } from "./components/masthead.js";
 import { unanswered } from "./components/unanswered.js";
 import { here, href } from "./core/address.js";
 import { fill } from "./core/dom.js";
-import { remember, rename, sharedScreen, tokenFor } from "./core/memory.js";
+import { dropName, remember, rename, sharedScreen, tokenFor } from "./core/memory.js";
 import { Seat } from "./core/seat.js";
 import { farewellView, goneView } from "./views/farewell.js";
 import { shell } from "./views/shell.js";
@@ -55,10 +55,14 @@ async function take(seat) {
 }
 
 function watch(seat) {
-  const keepNames = () => rename(seat.campaign, seat.members);
+  const keepNames = () =>
+    seat.connection === "revoked" ? dropName(seat.token) : rename(seat.campaign, seat.members);
   keepNames();
   seat.addEventListener("change", keepNames);
-  seat.addEventListener("connection", () => seat.connection === "gone" && end(goneView(seat)));
+  seat.addEventListener("connection", () => {
+    if (seat.connection === "revoked") dropName(seat.token);
+    if (seat.connection === "gone") end(goneView(seat));
+  });
   seat.addEventListener("end", ({ detail }) => {
     history.replaceState(null, "", href({ view: "farewell" })); // a reload then shows the Start
     end(farewellView(detail));
@@ -83,6 +87,7 @@ function turnAway(seat, problem) {
     fill(root, notice("No connection", `${problem.message} Trying again…`), unanswered(seat));
     setTimeout(() => here().campaign && !current && show(), RETRY);
   } else {
+    if (problem.status === 401) dropName(seat.token);
     fill(root, notice("That link does not work", `${problem.message} Ask for a new invite link.`));
   }
 }

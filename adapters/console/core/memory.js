@@ -54,6 +54,12 @@ export function rename(campaign, members) {
   }
 }
 
+/** A token that is refused may be a forgotten member's, so its seat keeps no name. */
+export function dropName(token) {
+  const unnamed = (seat) => (seat.token === token ? { ...seat, member: undefined } : seat);
+  seats.set(seats.get().map(unnamed));
+}
+
 export const remembered = (token) => seats.get().find((seat) => seat.token === token);
 
 /**

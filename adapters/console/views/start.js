@@ -52,7 +52,7 @@ function heldSeats() {
       button([h("b", seat.name), " ", about], () => enter(seat.campaign, seat.token), {
         look: "seat",
       }),
-      iconButton("close", `Forget ${seat.name} as ${seat.member}`, leave),
+      iconButton("close", `Forget ${seat.name} as ${seat.member ?? seat.role}`, leave),
     );
   };
   const none = h("li.quiet", "None yet. Open an invite link, or begin a campaign.");

@@ -64,7 +64,7 @@ def test_a_revoked_member_is_told_so(visit, seln, ana):
 
     expect(page.get_by_role("alert")).to_contain_text("revoked")
     link(page, "All campaigns").click()
-    button(page, "Test Ana · player").click()
+    button(page, "Test player").click()
     expect(page.get_by_role("heading", name="That link does not work")).to_be_visible()
 
 

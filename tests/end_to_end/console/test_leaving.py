@@ -30,6 +30,21 @@ def test_a_player_is_renamed_and_then_leaves_no_name_behind(visit, seln, ana):
     assert ana.token not in stored(her)
 
 
+def test_a_member_whom_the_storyteller_forgets_loses_their_name_in_their_browsers(visit, seln, ana):
+    watching, away = (visit(ana, expects=["401"]) for _ in range(2))
+    for page in (watching, away):
+        expect(page.get_by_text("Live", exact=True)).to_be_visible()
+    link(away, "All campaigns").click()
+    expect(button(away, "Test Ana · player")).to_be_visible()
+
+    seln.call("forget_member", path={"member": "Ana"})
+    button(away, "Test Ana · player").click()
+
+    expect(watching.get_by_role("alert")).to_contain_text("revoked")
+    expect(away.get_by_role("heading", name="That link does not work")).to_be_visible()
+    assert '"Ana' not in stored(watching) + stored(away)
+
+
 def test_a_character_moves_on_and_the_campaign_is_erased(visit, url, gateway, tmp_path, seln, ana):
     storyteller, her = visit(seln, view="party"), visit(ana, expects=["404"])
     with her.expect_download() as download:
