@@ -1,13 +1,14 @@
 // Reads the address, takes the seat that it names, and shows the view.
 
-import { applyTheme, notice } from "./components/masthead.js";
+import { applyTheme } from "./components/masthead.js";
+import { clearToasts } from "./components/toast.js";
 import { unanswered } from "./components/unanswered.js";
 import { here, href } from "./core/address.js";
 import { fill } from "./core/dom.js";
 import { dropName, remember, rename, sharedScreen, tokenFor } from "./core/memory.js";
 import { Seat } from "./core/seat.js";
-import { farewellView, goneView } from "./views/farewell.js";
 import { shell } from "./views/shell.js";
+import { farewellView, goneView, noticeView } from "./views/splash.js";
 import { startView } from "./views/start.js";
 
 const RETRY = 3000;
@@ -29,7 +30,8 @@ async function show() {
   document.title = "kiledger";
   if (!place.campaign) fill(root, startView());
   else if (token) await take(new Seat(place.campaign, token, shared));
-  else fill(root, notice("No seat here yet", "Open your invite link first, then this one again."));
+  else
+    fill(root, noticeView("No seat here yet", "Open your invite link first, then this one again."));
 }
 
 function closeDialogs() {
@@ -40,7 +42,7 @@ async function take(seat) {
   const taking = { seat };
   current = taking;
   // At once, so that no secret stays on a screen that has just been shared.
-  fill(root, notice("Opening the campaign…"));
+  fill(root, noticeView("Opening the campaign…"));
   const problem = await seat.open().catch((error) => error);
   if (current !== taking) seat.leave();
   else if (problem) turnAway(seat, problem);
@@ -74,7 +76,7 @@ function end(page) {
   current?.seat.leave();
   current = null;
   closeDialogs();
-  document.getElementById("toasts").replaceChildren();
+  clearToasts();
   document.title = "kiledger";
   fill(root, page);
   root.querySelector("h1").focus();
@@ -84,11 +86,14 @@ function turnAway(seat, problem) {
   current = null;
   if (problem.gone) end(goneView(seat));
   else if (problem.uncertain) {
-    fill(root, notice("No connection", `${problem.message} Trying again…`), unanswered(seat));
+    fill(root, noticeView("No connection", `${problem.message} Trying again…`), unanswered(seat));
     setTimeout(() => here().campaign && !current && show(), RETRY);
   } else {
     if (problem.status === 401) dropName(seat.token);
-    fill(root, notice("That link does not work", `${problem.message} Ask for a new invite link.`));
+    fill(
+      root,
+      noticeView("That link does not work", `${problem.message} Ask for a new invite link.`),
+    );
   }
 }
 

@@ -8,6 +8,8 @@ import {
   iconButton,
   labelled,
   numberInput,
+  numbersIn,
+  numbersInput,
 } from "../components/controls.js";
 import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
@@ -120,14 +122,12 @@ function guess(text) {
 }
 
 function numbers(schema, slot) {
-  const input = h("input", {
+  const input = numbersInput({
     required: slot.required,
     value: slot.value?.join(" "),
     pattern: "[\\s,]*(-?[0-9]+([\\s,]+|$))*",
-    title: "Numbers, with spaces between",
   });
-  const read = () => input.value.match(/-?\d+/g)?.map(Number);
-  return { node: labelled(slot.label, input, help(schema)), read };
+  return { node: labelled(slot.label, input, help(schema)), read: () => numbersIn(input) };
 }
 
 /** The fields of an object, by name. Those of an optional one may all be left blank. */

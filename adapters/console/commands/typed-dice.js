@@ -1,11 +1,9 @@
 // The dice of a roll's form: one box, or a box for each of several who throw.
 
-import { labelled } from "../components/controls.js";
+import { labelled, numbersIn, numbersInput } from "../components/controls.js";
 import { h, patch } from "../core/dom.js";
 import { counted, notation } from "../core/words.js";
 import { help } from "./schema.js";
-
-const facesIn = (input) => input.value.match(/\d+/g)?.map(Number) ?? [];
 
 /** A preview's pool as `{ owner, name, pool }` for each who throws, in the order dealt. */
 export function hands(seat, { pool, owners }) {
@@ -25,8 +23,10 @@ export function hands(seat, { pool, owners }) {
  * order or the pool changes, and those typed before any owner was known stay in the one box.
  */
 export function typedDice(schema, slot) {
-  const box = () => h("input", { title: "Numbers, with spaces between" });
-  const whole = Object.assign(box(), { value: slot.value?.join(" ") ?? "" });
+  const whole = numbersInput({
+    value: slot.value?.join(" "),
+    pattern: "[\\s,]*([0-9]+([\\s,]+|$))*",
+  });
   const boxes = new Map();
   const node = h("div.contents");
   let dealt = [];
@@ -46,7 +46,6 @@ export function typedDice(schema, slot) {
       });
       return [[name, input.dataset.key], () => labelled(`${name}’s dice`, input)];
     };
-    whole.pattern = "[\\s,]*([0-9]+([\\s,]+|$))*";
     const one = ["whole", () => labelled(slot.label, whole, help(schema))];
     const hint = [
       "hint",
@@ -59,7 +58,7 @@ export function typedDice(schema, slot) {
     let unowned = 0;
     dealt = hands.map((hand) => {
       const key = hand.owner ?? ++unowned;
-      if (!boxes.has(key)) boxes.set(key, box());
+      if (!boxes.has(key)) boxes.set(key, numbersInput());
       boxes.get(key).dataset.key = key;
       return { ...hand, input: boxes.get(key) };
     });
@@ -67,7 +66,7 @@ export function typedDice(schema, slot) {
   }
 
   function read() {
-    const faces = typed().flatMap(facesIn);
+    const faces = typed().flatMap((input) => numbersIn(input) ?? []);
     return faces.length ? faces : undefined;
   }
 

@@ -1,6 +1,6 @@
 // The table as it stands, now or at some point of a replay.
 
-import { h, patch } from "../core/dom.js";
+import { dependingOn, h, patch } from "../core/dom.js";
 import { gameOf } from "../games/index.js";
 import { changedOn } from "./changes.js";
 
@@ -13,21 +13,22 @@ export function sheets(seat, characters, { live, changes }) {
   });
 }
 
-export function board(seat) {
+/** `draw` takes the seat to show: the live one, or one `asOf` an earlier entry. */
+export function board() {
   const above = h("section.above", { "aria-label": "Under way" });
   const things = h("section.things", { "aria-label": "On the table" });
   const cast = h("section", { "aria-label": "Characters" });
 
-  function draw(state, options) {
-    const place = state === seat.state ? seat : seat.asOf(state);
+  function draw(seat, options) {
     const nobody = ["nobody", () => h("p.empty", "No characters yet.")];
     // A card of the past may name others, so it is drawn again when any name differs.
-    const names = options.live || [...state.characters, ...place.things].map(({ name }) => name);
-    const named = (parts) => parts.map(([data, make]) => [[data, names, seat.rights], make]);
+    const names =
+      options.live || [...seat.state.characters, ...seat.things].map(({ name }) => name);
+    const named = (parts) => dependingOn([names, seat.rights], parts);
     const game = gameOf(seat);
-    patch(above, named([...game.turns(place, options), ...game.maps(place, options)]));
-    patch(things, named(game.things(place, state, options)));
-    patch(cast, place.cast.length ? named(sheets(place, place.cast, options)) : [nobody]);
+    patch(above, named([...game.turns(seat, options), ...game.maps(seat, options)]));
+    patch(things, named(game.things(seat, options)));
+    patch(cast, seat.cast.length ? named(sheets(seat, seat.cast, options)) : [nobody]);
   }
 
   return { node: h("div.cards.board", above, cast, things), draw };

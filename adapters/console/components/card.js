@@ -6,7 +6,7 @@ import { dotted } from "../core/words.js";
 import { openHistory } from "../history/dialog.js";
 import { iconButton } from "./controls.js";
 import { exportButton } from "./download.js";
-import { icon } from "./icon.js";
+import { hiddenMark } from "./icon.js";
 
 /** A character's or a thing's card. A `live` one has a menu, of `more` or else of its commands. */
 export function card(seat, kind, subject, { live, about, more }, ...body) {
@@ -21,7 +21,7 @@ export function card(seat, kind, subject, { live, about, more }, ...body) {
       "header",
       h("h2", name),
       h("span.quiet", about, about && who && " · ", who),
-      hidden && h("span.mark", icon("hidden"), "hidden"),
+      hidden && hiddenMark(),
       live && kind === "character" && !seat.shared && exportButton(seat, subject),
       !seat.shared &&
         id &&

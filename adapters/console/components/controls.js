@@ -98,6 +98,12 @@ export const checkbox = (attributes) => h("input", { type: "checkbox", ...attrib
 
 export const numberInput = (attributes) => h("input", { type: "number", ...attributes });
 
+/** A box for several numbers, such as the faces of dice. `numbersIn` reads it. */
+export const numbersInput = (attributes) =>
+  h("input", { title: "Numbers, with spaces between", ...attributes });
+
+export const numbersIn = (input) => input.value.match(/-?\d+/g)?.map(Number);
+
 /** `[value, content]` pairs as chips, each a radio button or a checkbox. `offer` gives it others. */
 function chipSet(legend, options, input) {
   const node = h("fieldset.chips");

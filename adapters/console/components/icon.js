@@ -1,4 +1,4 @@
-import { svg } from "../core/dom.js";
+import { h, svg } from "../core/dom.js";
 
 const PATHS = {
   air: "M3 9h10a3 3 0 1 0-3-3M3 13h15a3 3 0 1 1-3 3M3 17h6",
@@ -46,3 +46,6 @@ const PATHS = {
 /** Decoration only: whatever shows one also says what it means. */
 export const icon = (name) =>
   svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));
+
+/** The label on something that the table cannot see. */
+export const hiddenMark = (text = "hidden") => h("span.mark", icon("hidden"), text);

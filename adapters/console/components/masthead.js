@@ -22,15 +22,3 @@ export const masthead = (title = "kiledger", tabs = null, tools = null) =>
     tabs,
     h("div.row", tools, iconButton("theme", "Switch between light and dark", flipTheme)),
   );
-
-/** A whole page that says one thing. */
-export const notice = (title, text) =>
-  h(
-    "div",
-    masthead(),
-    h(
-      "main.splash",
-      h("h1", title),
-      text && [h("p", { role: "alert" }, text), h("a", { href: "#" }, "All campaigns")],
-    ),
-  );

@@ -9,6 +9,8 @@ export function toast(text, kind = "done") {
   setTimeout(() => node.remove(), SHOWN_FOR[kind]);
 }
 
+export const clearToasts = () => document.getElementById("toasts").replaceChildren();
+
 /** Say what a command did, once it is recorded. */
 export async function tell(sending) {
   const { text, notice } = await sending;

@@ -59,6 +59,9 @@ export function patch(parent, parts) {
   });
 }
 
+/** The same parts, which `patch` then also redraws whenever `extra` changes. */
+export const dependingOn = (extra, parts) => parts.map(([data, draw]) => [[data, extra], draw]);
+
 /** If the focused control is redrawn, the one of the same name takes the focus. */
 function keepingFocus(parent, change) {
   const focused = parent.contains(document.activeElement) && document.activeElement;

@@ -1,7 +1,3 @@
-// Keeping slow answers in order.
-
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 /**
  * `work`, run one at a time. Calls made meanwhile share one more run, so a dragged slider or a
  * burst of entries costs few requests, and the last answer drawn is the latest.

@@ -130,7 +130,7 @@ export class Seat extends EventTarget {
 
   send(command, query) {
     const { type, as_of: _guard, document, ...fields } = command;
-    const told = Object.keys(fields).length > 0 && spoken(fields, (id) => this.nameOf(id));
+    const told = Object.keys(fields).length > 0 && this.spoken(fields);
     // Only a batch's body has room for a whole character's document.
     const [route, body] = document ? ["/batch", [command]] : ["/commands", command];
     return this.#record(route, dotted(words(type), told), body, query);
@@ -194,6 +194,11 @@ export class Seat extends EventTarget {
     const among = (all = []) => all.find((one) => one.id === id);
     const found = this.character(id) ?? among(this.things) ?? among(this.state.chains);
     return (found ?? among(this.members))?.name ?? id;
+  }
+
+  /** Any value on one line, with names in place of ids. */
+  spoken(value) {
+    return spoken(value, (id) => this.nameOf(id));
   }
 
   href(view, place) {

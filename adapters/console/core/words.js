@@ -19,6 +19,9 @@ export const counted = (count, one, many = `${one}s`) =>
 
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
+/** "Mei, Tao and Ox". */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
 /** A chance such as `3/8`, as a number. */
 export function chance(fraction) {
   const [ways, outOf = 1] = String(fraction).split("/");
@@ -72,3 +75,6 @@ export const byName = (things) => things.map(({ id, name }) => [id, name]);
 
 /** The API's names, likewise. */
 export const inWords = (names) => names.map((name) => [name, words(name)]);
+
+/** Names that are their own text, as such pairs. */
+export const pairs = (names) => names.map((name) => [name, name]);

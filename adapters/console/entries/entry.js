@@ -1,7 +1,7 @@
 // An entry in a list, with its marks.
 
 import { dice } from "../components/die.js";
-import { icon } from "../components/icon.js";
+import { hiddenMark, icon } from "../components/icon.js";
 import { outcomeBadge } from "../components/odds.js";
 import { h } from "../core/dom.js";
 import { clock, dotted } from "../core/words.js";
@@ -13,6 +13,10 @@ const MOST_LINKS = 6;
 /** A link to an entry in the audit. `place` keeps the audit's filters. */
 export const entryLink = (seat, number, place) =>
   h("a.number", { href: seat.href("audit", { ...place, entry: number }) }, `#${number}`);
+
+/** Links to several entries, each after a space. */
+export const entryLinks = (seat, numbers, place) =>
+  numbers.map((number) => [" ", entryLink(seat, number, place)]);
 
 export function entryItem(seat, entry, { actions, place, current, footer } = {}) {
   const element = entry.events.find((event) => event.element)?.element;
@@ -55,7 +59,7 @@ function marked({ text, matches = [] }) {
 /** How the entry stands now, with links to what mended it and to what it mends. */
 export function marks(seat, entry, place) {
   const links = (numbers) => [
-    numbers.slice(0, MOST_LINKS).map((number) => [" ", entryLink(seat, number, place)]),
+    entryLinks(seat, numbers.slice(0, MOST_LINKS), place),
     numbers.length > MOST_LINKS && " …",
   ];
   const mark = (text, numbers) => numbers.length > 0 && h("span.mark.mended", text, links(numbers));
@@ -72,7 +76,7 @@ export function marks(seat, entry, place) {
     entry.throws.some((thrown) => thrown.dice_from === "table" && !thrown.of) &&
       h("span.mark", "typed"),
     entry.throws.some((thrown) => thrown.of) && h("span.mark", "faces kept"),
-    entry.sealed && h("span.mark", icon("hidden"), "secret"),
+    entry.sealed && hiddenMark("secret"),
     seat.isFlagged(entry.number) && h("span.mark.mended", icon("flag"), "flagged"),
     entry.amended_by ? one("amended by", entry.amended_by) : one("voided by", entry.voided_by),
     mark("corrected by", entry.corrected_by),

@@ -4,7 +4,7 @@ import { Problem } from "../client.js";
 import { labelled, numberInput, select } from "../components/controls.js";
 import { go, href } from "../core/address.js";
 import { h, patch } from "../core/dom.js";
-import { byName, inWords } from "../core/words.js";
+import { byName, inWords, pairs } from "../core/words.js";
 
 const FILTERS = ["q", "character", "by", "type", "outcome", "session", "scene", "since", "until"];
 const ANY_ROLL = "any-roll"; // offered among the commands, none of which has a hyphen
@@ -96,7 +96,7 @@ function subjects(seat, everyone, chosen) {
   const characters = byName(seat.state.characters);
   const others = new Set([...seat.things.map(({ name }) => name), ...everyone]);
   for (const [, name] of characters) others.delete(name);
-  const options = [...characters, ...[...others].map((name) => [name, name])];
+  const options = [...characters, ...pairs([...others])];
   const listed = !chosen || options.some(([value]) => value === chosen);
   return listed ? options : [...options, [chosen, seat.nameOf(chosen)]];
 }

@@ -4,8 +4,9 @@ import { answer } from "../components/answer.js";
 import { button, form, labelled } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { h } from "../core/dom.js";
-import { capital, clock, dotted, moment, spoken } from "../core/words.js";
-import { entryLink } from "../entries/entry.js";
+import { runs } from "../core/runs.js";
+import { capital, clock, dotted, moment } from "../core/words.js";
+import { entryLink, entryLinks } from "../entries/entry.js";
 import { stepChart } from "./step-chart.js";
 
 const PAGE = 60;
@@ -25,7 +26,7 @@ export function openHistory(seat, of, path) {
     pages.push(page);
     const changes = pages.flatMap((each) => each.changes);
     return [
-      page.path && h("p.lead", `${page.label}: `, h("b", shown(seat, page.value))),
+      page.path && h("p.lead", `${page.label}: `, h("b", seat.spoken(page.value))),
       stepChart({ ...page, changes }, marks, at),
       changes.length ? scenes(seat, changes, page.path) : h("p.quiet", "Nothing has changed it."),
       page.next && button("Earlier changes", update),
@@ -51,18 +52,6 @@ export function openHistory(seat, of, path) {
   return update();
 }
 
-const shown = (seat, value) => spoken(value, (id) => seat.nameOf(id));
-
-/** Runs of neighbours with the same key, as `[key, items]` pairs. */
-function runs(items, keyOf) {
-  const found = [];
-  for (const item of items) {
-    if (found.at(-1)?.[0] !== keyOf(item)) found.push([keyOf(item), []]);
-    found.at(-1)[1].push(item);
-  }
-  return found;
-}
-
 function scenes(seat, changes, path) {
   const items = (own) => runs(own, ({ entry }) => entry).map(([, all]) => item(seat, all, path));
   return runs(changes, moment).map(([name, own]) =>
@@ -74,12 +63,7 @@ function scenes(seat, changes, path) {
 function item(seat, changes, path) {
   const [{ entry, kind, text, by, time, voided_by, amended_by, corrected_by }] = changes;
   const mark = (said, numbers) =>
-    numbers.length > 0 &&
-    h(
-      "span.mark.mended",
-      said,
-      numbers.map((number) => [" ", entryLink(seat, number)]),
-    );
+    numbers.length > 0 && h("span.mark.mended", said, entryLinks(seat, numbers));
   return h(
     "li.entry",
     { class: voided_by && "voided" },
@@ -107,6 +91,6 @@ function move(seat, { path, label, before, after }, asked) {
   const isWhole = [before, after].includes(null) && (before ?? after).constructor === Object;
   const values = isWhole
     ? h("b", after ? "New" : "Gone")
-    : h("b", shown(seat, before), " → ", shown(seat, after));
+    : h("b", seat.spoken(before), " → ", seat.spoken(after));
   return h("span", path !== asked && `${label} `, values);
 }

@@ -2,7 +2,7 @@
 
 import { button } from "../components/controls.js";
 import { confirmThen, openDialog } from "../components/dialog.js";
-import { remainsList } from "../components/remains.js";
+import { remainsList } from "../components/lists.js";
 import { h } from "../core/dom.js";
 import { forgetAt } from "../core/memory.js";
 

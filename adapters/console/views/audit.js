@@ -2,6 +2,7 @@
 
 import { answer } from "../components/answer.js";
 import { fill, h } from "../core/dom.js";
+import { runs } from "../core/runs.js";
 import { byName, counted, dotted, moment } from "../core/words.js";
 import { entryItem } from "../entries/entry.js";
 import { filterBar, filtersOf, queryOf } from "../entries/filters.js";
@@ -77,7 +78,7 @@ async function history(seat, place, showProgress) {
   const turn = (text, to) =>
     h("a.button", { href: seat.href("audit", { ...filters, ...to }) }, text);
   return [
-    groups(entries).map((group) => headed(seat, group, place)),
+    runs(entries, headingOf).map(([, group]) => headed(seat, group, place)),
     h(
       "nav.actions",
       { "aria-label": "Pages" },
@@ -112,18 +113,11 @@ function nothingFound({ q, ...others }) {
 const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "full" });
 const hour = (time) => new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" });
 
-/** Runs of entries from one Scene and one day, by the reader's clock. */
-function groups(entries) {
-  const runs = [];
-  for (const entry of entries) {
-    const [when, date, last] = [moment(entry), day(entry.time), runs.at(-1)];
-    if (last?.when === when && last.date === date) last.entries.push(entry);
-    else runs.push({ when, date, entries: [entry] });
-  }
-  return runs;
-}
+/** Entries share a heading while their Scene and their day, by the reader's clock, are the same. */
+const headingOf = (entry) => dotted(moment(entry), day(entry.time));
 
-function headed(seat, { when, date, entries }, place) {
+function headed(seat, entries, place) {
+  const [when, date] = [moment(entries[0]), day(entries[0].time)];
   const item = (entry) =>
     entryItem(seat, entry, {
       place,

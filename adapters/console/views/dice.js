@@ -14,6 +14,7 @@ import {
 import { die } from "../components/die.js";
 import { downloadButton } from "../components/download.js";
 import { icon } from "../components/icon.js";
+import { sentenceList } from "../components/lists.js";
 import { fill, h } from "../core/dom.js";
 import { byName, counted, dotted, words } from "../core/words.js";
 
@@ -136,14 +137,7 @@ function dieCard({ sides, dice_from, count, faces, expected, mean, expected_mean
 const finding = ({ entry, text }) => `Entry ${entry}: ${text}`;
 
 function verdict({ ok, text, findings, caveats, rules }) {
-  const sentences = (title, all) =>
-    all.length > 0 && [
-      h("h3", title),
-      h(
-        "ul.sentences",
-        all.map((one) => h("li", one)),
-      ),
-    ];
+  const sentences = (title, all) => all.length > 0 && sentenceList(title, all);
   return [
     h(
       "h2.verdict",

@@ -6,6 +6,7 @@ import { button, form, labelled, problemSlot, select, submit } from "../componen
 import { openLink } from "../components/copy.js";
 import { confirmThen } from "../components/dialog.js";
 import { downloadButton, exportButton } from "../components/download.js";
+import { namedRow } from "../components/lists.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { dotted, inWords } from "../core/words.js";
@@ -70,9 +71,6 @@ export function partyView(seat) {
   return { node, draw };
 }
 
-const row = (name, about, ...tools) =>
-  h("li.small", h("p", h("b", name), " ", h("small", about)), tools);
-
 const showLink = (seat, { name, token }) =>
   openLink(
     `${name}’s link`,
@@ -128,13 +126,13 @@ function memberRow(seat, member, lack) {
         link({ campaign: seat.campaign, token: seat.token }),
         "Keep it safe: it is your way back in from another browser.",
       );
-    return row(name, dotted(role, "you"), button("My link", mine), code, edit);
+    return namedRow(name, dotted(role, "you"), button("My link", mine), code, edit);
   }
   const reissue = async () => showLink(seat, await seat.ask(path));
   const revoke = () => seat.ask(path, undefined, "DELETE").then(seat.refresh);
   const sure = (verb, work) => () =>
     confirmThen(`${verb}: ${name}`, "The link that they have now will stop working.", verb, work);
-  return row(
+  return namedRow(
     name,
     about,
     button("New link", active ? sure("Make a new link", reissue) : reissue, {
@@ -166,7 +164,7 @@ function characterRow(seat, { id, name, player, npc, hidden, retired }) {
     retired && "retired",
   );
   const command = { type: "hand_over", character: id };
-  return row(
+  return namedRow(
     name,
     about,
     !retired && formButton(seat, "Hand over", command, { label: `Hand over ${name}` }),

@@ -4,7 +4,7 @@ import { entryButton, formButton, freeRollButton } from "../commands/buttons.js"
 import { moreButton } from "../commands/palette.js";
 import { sheets } from "../components/board.js";
 import { sceneBar } from "../components/scene.js";
-import { h, patch } from "../core/dom.js";
+import { dependingOn, h, patch } from "../core/dom.js";
 import { moment } from "../core/words.js";
 import { entryLink, marks } from "../entries/entry.js";
 import { runningLog } from "../entries/log.js";
@@ -28,7 +28,7 @@ export function playerView(seat) {
   const latest = h("div.stack");
   const mine = h("section.stack", { "aria-label": "My characters" });
   const log = runningLog(seat);
-  const withRights = (parts) => parts.map(([data, make]) => [[data, seat.rights], make]);
+  const withRights = (parts) => dependingOn(seat.rights, parts);
 
   function draw() {
     const own = seat.me.characters.map((id) => seat.character(id)).filter(Boolean);

@@ -1,6 +1,6 @@
 // Prepare: what the Storyteller makes ready in secret, a shelf for each kind.
 
-import { h, patch } from "../core/dom.js";
+import { dependingOn, h, patch } from "../core/dom.js";
 import { gameOf } from "../games/index.js";
 
 export function prepareView(seat) {
@@ -26,7 +26,7 @@ export function prepareView(seat) {
 function shelfOf(seat, { title, none, add, cards }) {
   const [tools, held] = [h("div.row"), h("div.cards")];
   function draw() {
-    const parts = cards(seat).map(([data, make]) => [[data, seat.rights], make]);
+    const parts = dependingOn(seat.rights, cards(seat));
     patch(tools, [!seat.state.archived && ["add", () => add(seat)]]);
     patch(held, parts.length ? parts : [["none", () => h("p.empty", none)]]);
   }

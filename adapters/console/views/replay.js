@@ -12,7 +12,7 @@ import { timeline } from "../components/timeline.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { coalesced } from "../core/pace.js";
-import { entryItem, entryLink, marks } from "../entries/entry.js";
+import { entryItem, entryLinks, marks } from "../entries/entry.js";
 import { forkButton } from "../entries/fork.js";
 import { recapButton } from "../entries/recap.js";
 import { gameOf } from "../games/index.js";
@@ -24,11 +24,7 @@ const MOST_SEQUELS = 6;
 /** How an entry stands today, if any entry after the point is about it. */
 function laterMarks(seat, entry, point) {
   const sequels = entry.followed_by.filter((number) => number > point).slice(-MOST_SEQUELS);
-  const label = h(
-    "b",
-    "Later, after",
-    sequels.map((number) => [" ", entryLink(seat, number)]),
-  );
+  const label = h("b", "Later, after", entryLinks(seat, sequels));
   return sequels.length > 0 && h("div.marks.later", label, marks(seat, entry));
 }
 
@@ -44,7 +40,7 @@ export function replayView(seat) {
   const position = h("output.position");
   const missing = problemSlot();
   const tallies = h("div.row");
-  const table = board(seat);
+  const table = board();
   const track = timeline({ drag: seek, jump });
   const story = answer(showPoint, "aside.card.log.story");
   const later = checkbox({ onchange: () => story.update() });
@@ -79,7 +75,7 @@ export function replayView(seat) {
     const then = seat.asOf(state);
     fill(heading, sceneHeading(state));
     fill(tallies, gameOf(seat).tallies(then, false));
-    table.draw(state, { changes });
+    table.draw(then, { changes });
     const names = Object.assign({}, ...entries.toReversed().map((entry) => entry.names));
     const item = (entry, index) =>
       entryItem(then, entry, {

@@ -3,7 +3,7 @@
 import { button } from "../components/controls.js";
 import { icon } from "../components/icon.js";
 import { masthead } from "../components/masthead.js";
-import { toast } from "../components/toast.js";
+import { clearToasts, toast } from "../components/toast.js";
 import { unanswered } from "../components/unanswered.js";
 import { here } from "../core/address.js";
 import { fill, h, patch } from "../core/dom.js";
@@ -104,7 +104,7 @@ function shareSwitch(seat, reseat) {
   if (seat.me.role !== "storyteller" && !seat.shared) return null;
   const flip = () => {
     sharedScreen.set(!seat.shared);
-    document.getElementById("toasts").replaceChildren();
+    clearToasts();
     return reseat();
   };
   return button([icon("screen"), h("span.wide-only", "Table’s view")], flip, {

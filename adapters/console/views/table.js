@@ -15,14 +15,16 @@ export function tableView(seat) {
   const head = sceneBar(seat, () => [buttons(seat), gameOf(seat).tallies(seat, true)]);
   const flags = h("section.stack", { "aria-label": "Flags" });
   const whispers = h("section.stack", { "aria-label": "New whispers", "aria-live": "polite" });
-  const table = board(seat);
+  const table = board();
   const log = runningLog(seat, () => whispersButton(seat, { look: "wide-only" }));
 
   function draw() {
     head.draw();
-    if (seat.runsTable) patch(flags, flagRows(seat));
-    if (seat.runsTable) patch(whispers, unreadCards(seat));
-    table.draw(seat.state, { live: true });
+    if (seat.runsTable) {
+      patch(flags, flagRows(seat));
+      patch(whispers, unreadCards(seat));
+    }
+    table.draw(seat, { live: true });
     log.draw();
   }
 

@@ -8,11 +8,9 @@ import { openDialog } from "../components/dialog.js";
 import { whileShown } from "../components/live.js";
 import { toast } from "../components/toast.js";
 import { fill, h } from "../core/dom.js";
-import { byName, clock, dotted } from "../core/words.js";
+import { byName, clock, dotted, listed } from "../core/words.js";
 import { openVoid } from "../entries/void.js";
 import { markRead, recipients, unread } from "./inbox.js";
-
-const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 export const whispersButton = (seat, options) =>
   seat.me.commands.includes("whisper") && button("Whispers", () => openWhispers(seat), options);

@@ -9,8 +9,7 @@ export const recipients = ({ members, me }) =>
     ({ id, role, active }) => active && id !== me.id && ["player", "storyteller"].includes(role),
   );
 
-export const isForMe = ({ me }, { by, to }) =>
-  by !== me.name && (to.length === 0 || to.includes(me.name));
+const isForMe = ({ me }, { by, to }) => by !== me.name && (to.length === 0 || to.includes(me.name));
 
 /** Newest first. How far a member has read is kept with their seat, in this browser. */
 export function unread(seat) {

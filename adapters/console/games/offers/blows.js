@@ -1,6 +1,7 @@
 // What can succeed in Blows.
 
-import { otherThan, pairs, someone, thing } from "./shared.js";
+import { pairs } from "../../core/words.js";
+import { otherThan, someone, thing } from "./shared.js";
 
 const resistances = (seat, id, wanted = "standing") =>
   (thing(seat, id)?.resistances ?? []).filter(({ status }) => status === wanted).map((r) => r.name);

@@ -1,6 +1,6 @@
 // What can succeed in Seln Alora.
 
-import { byName, dotted } from "../../core/words.js";
+import { byName, dotted, pairs } from "../../core/words.js";
 import { chakraName } from "../seln/elements.js";
 import { forms } from "../seln/forms.js";
 import {
@@ -19,7 +19,7 @@ import {
   unsyncable,
   usableArts,
 } from "../seln/standing.js";
-import { calls, held, otherThan, pairs, plays, someone, thing } from "./shared.js";
+import { calls, held, otherThan, plays, someone, thing } from "./shared.js";
 
 const MOST_LETTERS = 60;
 const PLANS = { foe: "bestiary", chain: "prepared_chains", call: "prepared_calls" };

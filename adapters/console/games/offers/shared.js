@@ -1,6 +1,7 @@
 // The tests and the lists that several games' offers are made of.
 
-export const pairs = (names) => names.map((name) => [name, name]);
+import { pairs } from "../../core/words.js";
+
 const namesIn = (held) => (Array.isArray(held) ? held : Object.keys(held ?? {}));
 
 /** What is listed under `key` on the sheet of whoever another field names. */

@@ -4,22 +4,22 @@ import { plain } from "../plain/index.js";
 import { things, thingsAt } from "../plain/things.js";
 import { combat } from "./combat.js";
 
-const apart = (state) => ({ ...state, combat: null });
+const withoutCombat = (state) => ({ ...state, combat: null });
 
 /** The card waits for a player when it is their turn. */
 function atSeat(seat, waiting) {
   const isMyTurn = seat.me.characters.includes(seat.state.combat?.turn);
   return [
     ...(isMyTurn === waiting ? combat(seat, { live: true }) : []),
-    ...thingsAt(seat, waiting, apart(seat.state)),
+    ...thingsAt(seat, waiting, withoutCombat(seat.state)),
   ];
 }
 
 export const openTale = {
   ...plain,
-  things: (seat, state, options) => [
+  things: (seat, options) => [
     ...combat(seat, options),
-    ...things(seat, apart(state), options),
+    ...things(seat, options, withoutCombat(seat.state)),
   ],
   waiting: (seat) => atSeat(seat, true),
   around: (seat) => atSeat(seat, false),

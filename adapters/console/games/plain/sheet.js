@@ -3,7 +3,7 @@
 import { card, stat } from "../../components/card.js";
 import { die } from "../../components/die.js";
 import { h } from "../../core/dom.js";
-import { capital, dotted, isEmpty, spoken, words } from "../../core/words.js";
+import { capital, dotted, isEmpty, words } from "../../core/words.js";
 import { figuresOf } from "../../history/figure.js";
 
 export const IDENTITY = ["id", "name", "player", "npc", "hidden", "retired"];
@@ -26,7 +26,7 @@ export const sheet = (seat, character, { live, changed }) =>
   );
 
 export function values(seat, pairs, changed, figure) {
-  const say = (value) => spoken(value, (id) => seat.nameOf(id));
+  const say = (value) => seat.spoken(value);
   const groups = pairs.filter(([, value]) => isGroup(value));
   const states = pairs.filter(([, value]) => value === true);
   const singles = withLimits(pairs.filter(([, value]) => !isGroup(value) && value !== true));

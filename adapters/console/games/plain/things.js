@@ -63,7 +63,7 @@ const part = (seat, item, live, changed) => [
   () => thingCard(seat, item, live, (key) => changed(`${item.path}.${key}`)),
 ];
 
-export const things = (seat, state, { live, changes }) =>
+export const things = (seat, { live, changes }, state = seat.state) =>
   onTable(state).map((item) => part(seat, item, live, changedOn(null, changes)));
 
 /** Those that are calls for this player to answer, or else all the others. */

@@ -4,7 +4,7 @@ import { formButton, sendButton } from "../../commands/buttons.js";
 import { awaited } from "../../components/answer.js";
 import { stat } from "../../components/card.js";
 import { button } from "../../components/controls.js";
-import { icon } from "../../components/icon.js";
+import { hiddenMark } from "../../components/icon.js";
 import { following } from "../../components/live.js";
 import { h } from "../../core/dom.js";
 import { capital, dotted, signed } from "../../core/words.js";
@@ -47,25 +47,24 @@ function callTerms(seat, call, whom) {
       call.elements.map(elementName),
       h("b", difficulty),
       call.hint && h("q", call.hint),
-      call.difficulty && call.secrecy !== "open" && h("span.mark", icon("hidden"), "hidden"),
+      call.difficulty && call.secrecy !== "open" && hiddenMark(),
     ),
   ];
 }
 
-export const calls = (seat, state, { live }) =>
-  state.calls.map((call) => callPart(seat, state, call, live));
+export const calls = (seat, { live }) => seat.state.calls.map((call) => callPart(seat, call, live));
 
 /** The calls that wait only for others, whom a player may want to Aid. */
 export const othersCalls = (seat) =>
   seat.state.calls
     .filter((call) => !answerable(seat, call).length)
-    .map((call) => callPart(seat, seat.state, call, true));
+    .map((call) => callPart(seat, call, true));
 
 const answerable = (seat, call) =>
   awaitedBy(call, seat.state).filter(({ id }) => seat.can("answer_challenge", id));
 
-function callPart(seat, state, call, live) {
-  const characters = awaitedBy(call, state);
+function callPart(seat, call, live) {
+  const characters = awaitedBy(call, seat.state);
   const names = call.characters.length ? characters.map(({ name }) => name).join(", ") : "anyone";
   const isSpurned = !characters.length && call.declined.length > 0;
   const aids = live ? possibleAid(seat, call, characters) : [];
@@ -77,7 +76,7 @@ function callPart(seat, state, call, live) {
       isSpurned && h("p.outlook", "Everyone has declined."),
       live && callTools(seat, call, aids),
     );
-  return [[call, characters, aids, state.running], draw];
+  return [[call, characters, aids, seat.state.running], draw];
 }
 
 /** Who has rolled or declined already. */

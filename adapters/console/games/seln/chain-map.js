@@ -1,6 +1,6 @@
 // A Chain drawn as a map: on the table, in preparation, and as it is edited.
 
-import { icon } from "../../components/icon.js";
+import { hiddenMark, icon } from "../../components/icon.js";
 import { fill, h, svg } from "../../core/dom.js";
 import { capital, dotted } from "../../core/words.js";
 import { layout, pathThrough } from "./chain-layout.js";
@@ -68,7 +68,7 @@ function linkCard(link, { nameOf, more, changed }) {
       element ? elementName(element) : h("span.kind", icon(KINDS[kind]), kindOf(link)),
       terms(link).map((text) => text && h("span", text)),
       hint && h("q", hint),
-      isSecret && h("span.mark", icon("hidden"), "hidden"),
+      isSecret && hiddenMark(),
     ),
     h(
       "small",

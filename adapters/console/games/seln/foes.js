@@ -2,7 +2,7 @@ import { formButton, revealButton, sendButton } from "../../commands/buttons.js"
 import { card, stat } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
 import { button } from "../../components/controls.js";
-import { icon } from "../../components/icon.js";
+import { hiddenMark, icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
 import { byName, capital, signed } from "../../core/words.js";
 import { figuresOf } from "../../history/figure.js";
@@ -11,7 +11,8 @@ import { conditionTiles } from "./conditions.js";
 import { ELEMENTS, elementName } from "./elements.js";
 import { strongest } from "./standing.js";
 
-export function foes(seat, state, { live, changes }) {
+export function foes(seat, { live, changes }) {
+  const { state } = seat;
   const changed = changedOn(null, changes);
   const attackers = live
     ? seat.cast.filter(({ id, npc }) => !npc && seat.can("attack", id) && state.running)
@@ -26,8 +27,7 @@ export function foes(seat, state, { live, changes }) {
 function foeCard(seat, foe, { live, isChanged, attackers }) {
   const about = foe.boss ? h("span.boss", icon("boss"), "Boss") : "Foe";
   const figure = figuresOf(seat, foe.id);
-  const defense = ([element, value]) =>
-    figure(`defenses.${element}`, h("span.stat", elementName(element), " ", h("b", value)));
+  const defense = (pair) => figure(`defenses.${pair[0]}`, defenseStat(pair));
   const left = foe.hits - foe.taken;
   const node = card(
     seat,
@@ -49,7 +49,7 @@ function foeCard(seat, foe, { live, isChanged, attackers }) {
       foe.attack && figure("attack", stat("Attack", foe.attack)),
       foe.needs && figure("needs", h("span.stat", "Needs ", elementName(foe.needs))),
       foe.fury > 0 && figure("fury", stat("Fury", signed(foe.fury))),
-      foe.hidden_defenses && h("span.mark", icon("hidden"), "Defenses hidden"),
+      foe.hidden_defenses && hiddenMark("Defenses hidden"),
       conditionTiles(seat, foe, { live, command: { type: "cure_foe", foe: foe.id } }),
     ),
     foe.tactics && tactics(foe),
@@ -58,6 +58,9 @@ function foeCard(seat, foe, { live, isChanged, attackers }) {
   node.classList.toggle("fallen", foe.defeated);
   return node;
 }
+
+export const defenseStat = ([element, value]) =>
+  h("span.stat", elementName(element), " ", h("b", value));
 
 /** What a boss will do, which only the Storyteller is told. */
 export function tactics({ tactics: { stances, order, enrage }, taken }) {

@@ -3,7 +3,7 @@
 import { entryButton, formButton } from "../../commands/buttons.js";
 import { stat } from "../../components/card.js";
 import { effects } from "../../components/changes.js";
-import { button, labelled } from "../../components/controls.js";
+import { button, labelled, numbersInput } from "../../components/controls.js";
 import { h } from "../../core/dom.js";
 import { byName, moment } from "../../core/words.js";
 import { latestPlayed } from "../../entries/played.js";
@@ -111,7 +111,7 @@ function restraintCard(seat, target, [condition, { binds, difficulty, severity }
 }
 
 function severityDice() {
-  const input = h("input", { pattern: "[1-6 ]*", title: "Numbers, with spaces between" });
+  const input = numbersInput({ pattern: "[1-6 ]*" });
   return {
     node: labelled("Severity dice", input, "A d6 for each Circle. Without them, the server rolls"),
     read: () => ({ severity_dice: input.value.match(/\d/g)?.map(Number) }),

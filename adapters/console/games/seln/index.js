@@ -60,10 +60,10 @@ function remedies(seat, entry, earlier) {
 
 export const seln = {
   sheet,
-  things: (seat, state, options) => [
-    ...calls(seat, state, options),
+  things: (seat, options) => [
+    ...calls(seat, options),
     ...ungraded(seat),
-    ...foes(seat, state, options),
+    ...foes(seat, options),
     ...(options.live ? restraints(seat) : []),
   ],
   turns,
@@ -74,11 +74,7 @@ export const seln = {
   buttons,
   tallies,
   waiting,
-  around: (seat) => [
-    ...othersCalls(seat),
-    ...restraints(seat),
-    ...foes(seat, seat.state, { live: true }),
-  ],
+  around: (seat) => [...othersCalls(seat), ...restraints(seat), ...foes(seat, { live: true })],
   arithmetic,
   rollers: ({ rolls, events }) =>
     events.some(({ type }) => type === "foe_attacked") ? [] : rolls.map((roll) => roll.character),

@@ -11,7 +11,7 @@ import {
 } from "../../components/controls.js";
 import { icon } from "../../components/icon.js";
 import { h, patch } from "../../core/dom.js";
-import { inWords } from "../../core/words.js";
+import { inWords, pairs } from "../../core/words.js";
 import { chainMap } from "./chain-map.js";
 import { ELEMENTS, SECRECY } from "./elements.js";
 
@@ -161,12 +161,8 @@ function linkRow(key, title, plan, remove) {
 
   /** An amended command may name a link by a part of its name, which only the server can match. */
   function begin(keys) {
-    strays = keys.filter((one) => !one.startsWith("\t")).map((one) => [one, one]);
-    after = tickChips(
-      "Opens after any of",
-      keys.map((one) => [one, one]),
-      keys,
-    );
+    strays = pairs(keys.filter((one) => !one.startsWith("\t")));
+    after = tickChips("Opens after any of", pairs(keys), keys);
     place.replaceChildren(after.node);
   }
 

@@ -7,6 +7,8 @@ import {
   form,
   labelled,
   numberInput,
+  numbersIn,
+  numbersInput,
   problemSlot,
   select,
   submit,
@@ -194,7 +196,7 @@ function detailsOf(mistake, asks, pool) {
   }
   const { field, label, ...limits } = asks;
   const number = numberInput({ required: true, ...limits });
-  const thrown = h("input", { pattern: "[0-9 ]*", title: "Numbers, with spaces between" });
+  const thrown = numbersInput({ pattern: "[0-9 ]*" });
   return {
     node: h(
       "div.fields",
@@ -202,6 +204,6 @@ function detailsOf(mistake, asks, pool) {
       mistake === "overpaid_penalty" &&
         labelled("Their faces", thrown, "Without them, the server rolls"),
     ),
-    read: () => ({ [field]: Number(number.value), dice: thrown.value.match(/\d+/g)?.map(Number) }),
+    read: () => ({ [field]: Number(number.value), dice: numbersIn(thrown) }),
   };
 }

@@ -3,16 +3,15 @@
 import { formButton, sendButton } from "../../commands/buttons.js";
 import { button } from "../../components/controls.js";
 import { confirmThen, openDialog } from "../../components/dialog.js";
-import { icon } from "../../components/icon.js";
+import { hiddenMark, icon } from "../../components/icon.js";
+import { namedRow } from "../../components/lists.js";
 import { following } from "../../components/live.js";
 import { tell } from "../../components/toast.js";
 import { h } from "../../core/dom.js";
 import { capital, counted, dotted } from "../../core/words.js";
 import { chainMap } from "./chain-map.js";
 import { elementName } from "./elements.js";
-import { tactics } from "./foes.js";
-
-const mark = (text) => h("span.mark", icon("hidden"), text);
+import { defenseStat, tactics } from "./foes.js";
 
 const FOES = {
   kind: "foe",
@@ -25,11 +24,9 @@ const FOES = {
   body: ({ defenses, swaps, order, enrage, hidden, hidden_defenses }) => [
     h(
       "div.stats",
-      Object.entries(defenses).map(([element, value]) =>
-        h("span.stat", elementName(element), " ", h("b", value)),
-      ),
-      hidden && mark("hidden"),
-      hidden_defenses && mark("Defenses hidden"),
+      Object.entries(defenses).map(defenseStat),
+      hidden && hiddenMark(),
+      hidden_defenses && hiddenMark("Defenses hidden"),
     ),
     swaps.length + order.length + enrage > 0 &&
       tactics({
@@ -37,13 +34,12 @@ const FOES = {
         tactics: { stances: swaps.length ? [defenses, ...swaps] : [], order, enrage },
       }),
   ],
-  use: (seat, { name }, look) =>
+  use: (seat, { name }) =>
     formButton(
       seat,
       "Summon",
       { type: "summon_foe" },
       {
-        look,
         label: `Summon ${name}`,
         title: `Summon ${name}`,
         verb: "Summon",
@@ -60,13 +56,8 @@ const CHAINS = {
   none: "Lay out an infiltration or a chase, and start it when the party gets there.",
   about: (_seat, { links }) => counted(links.length, "link"),
   body: ({ links }) => chainMap(links),
-  use: (seat, { name }, look) =>
-    sendButton(
-      seat,
-      "Start",
-      { type: "start_chain", chain: name },
-      { look, label: `Start ${name}` },
-    ),
+  use: (seat, { name }) =>
+    sendButton(seat, "Start", { type: "start_chain", chain: name }, { label: `Start ${name}` }),
 };
 
 const CALLS = {
@@ -86,10 +77,10 @@ const CALLS = {
       elementName(element),
       h("b", `Difficulty ${difficulty + penalty}`),
       hint && h("q", hint),
-      secrecy !== "open" && mark("hidden"),
+      secrecy !== "open" && hiddenMark(),
     ),
-  use: (seat, { name }, look) =>
-    sendButton(seat, "Post", { type: "post_call", call: name }, { look, label: `Post ${name}` }),
+  use: (seat, { name }) =>
+    sendButton(seat, "Post", { type: "post_call", call: name }, { label: `Post ${name}` }),
   valuesOf: ({ name, ...terms }) => ({ label: name, ...terms }),
 };
 
@@ -159,11 +150,7 @@ export const preparedButton = (seat) =>
 
 function openPrepared(seat) {
   const row = (shelf, plan) =>
-    h(
-      "li.small",
-      h("p", h("b", capital(plan.name)), " ", h("small", shelf.about(seat, plan))),
-      shelf.use(seat, plan),
-    );
+    namedRow(capital(plan.name), shelf.about(seat, plan), shelf.use(seat, plan));
   const shelves = () =>
     KINDS.map((shelf) => {
       const plans = seat.state[shelf.listedIn];

@@ -4,6 +4,7 @@ import { formButton, sendButton } from "../../commands/buttons.js";
 import { changedOn } from "../../components/changes.js";
 import { icon } from "../../components/icon.js";
 import { h } from "../../core/dom.js";
+import { listed } from "../../core/words.js";
 import { latestPlayed } from "../../entries/played.js";
 import { figuresOf } from "../../history/figure.js";
 import { isInEncounter } from "./standing.js";
@@ -12,7 +13,6 @@ const PHASES = ["Bosses", "Party", "Other foes"];
 const PARTY = 1;
 const SIGNS = { turn: "play", acted: "check" };
 const SAID = { turn: "has the Turn", acted: "has had a Turn", waiting: "is waiting" };
-const ALL_OF = new Intl.ListFormat("en-GB");
 
 /** Everyone in the Encounter, in an order that taking a Turn does not change. */
 function actorsIn(state) {
@@ -147,7 +147,7 @@ function news(seat, actors, mine, up) {
   const next = actors.filter((a) => a.phase === up && a.status === "waiting" && !a.down);
   return say(
     now && h("b", `${now.name}’s Turn. `),
-    up < 0 ? "Nobody else is to go." : `Next: ${ALL_OF.format(next.map(({ name }) => name))}.`,
+    up < 0 ? "Nobody else is to go." : `Next: ${listed(next.map(({ name }) => name))}.`,
   );
 }
 

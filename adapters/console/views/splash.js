@@ -1,11 +1,22 @@
-// The last page of a seat: its member has left, or its campaign is no more.
+// Pages that say one thing in place of a campaign: a notice, a farewell, or that it is gone.
 
 import { button } from "../components/controls.js";
+import { remainsList } from "../components/lists.js";
 import { masthead } from "../components/masthead.js";
-import { remainsList } from "../components/remains.js";
 import { go } from "../core/address.js";
 import { h } from "../core/dom.js";
 import { forgetAt } from "../core/memory.js";
+
+export const noticeView = (title, text) =>
+  h(
+    "div",
+    masthead(),
+    h(
+      "main.splash",
+      h("h1", title),
+      text && [h("p", { role: "alert" }, text), h("a", { href: "#" }, "All campaigns")],
+    ),
+  );
 
 export const farewellView = ({ title, text, remains, action }) =>
   h(
