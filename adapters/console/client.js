@@ -81,7 +81,7 @@ async function followEntries(open, onEntry, options = {}) {
   failed.signal.throwIfAborted();
 }
 
-const silence = () => new Problem({ status: 0, detail: "The server cannot be reached." });
+const unreachable = () => new Problem({ status: 0, detail: "The server cannot be reached." });
 
 /** `server` is its address with a final slash; without one, the page's own. */
 export async function request(path, options = {}) {
@@ -99,7 +99,7 @@ export async function request(path, options = {}) {
     headers,
     body: isJson ? JSON.stringify(body) : body,
     signal,
-  }).catch(() => Promise.reject(silence()));
+  }).catch(() => Promise.reject(unreachable()));
   if (response.ok) return response;
   const unexplained = { status: response.status, detail: `The server said ${response.status}.` };
   throw new Problem({ ...unexplained, ...(await response.json().catch(() => ({}))) });
@@ -107,14 +107,14 @@ export async function request(path, options = {}) {
 
 export async function json(path, options) {
   const response = await request(path, options);
-  return response.json().catch(() => Promise.reject(silence()));
+  return response.json().catch(() => Promise.reject(unreachable()));
 }
 
 // Not randomUUID: a phone on the home network has no secure context.
 const freshKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // A 401 or a 429 comes before the key is looked up, so it says nothing of an earlier try.
-const leavesOpen = (problem) => problem.uncertain || [401, 429].includes(problem.status);
+const isInconclusive = (problem) => problem.uncertain || [401, 429].includes(problem.status);
 
 /**
  * One member's commands, each kept under a key of its own until its fate is known.
@@ -153,7 +153,7 @@ export class Outbox extends EventTarget {
     this.#busy.add(item.key);
     this.#store.set(item.key, item);
     try {
-      const entry = await this.#insist(item);
+      const entry = await this.#postWithRetries(item);
       this.dismiss(item);
       return entry;
     } catch (problem) {
@@ -165,13 +165,13 @@ export class Outbox extends EventTarget {
     }
   }
 
-  async #insist(item) {
+  async #postWithRetries(item) {
     for (const delay of [0, ...RETRY_DELAYS]) {
       if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
       try {
         return await this.#post(item);
       } catch (problem) {
-        if (!(delay ? leavesOpen(problem) : problem.uncertain)) throw problem;
+        if (!(delay ? isInconclusive(problem) : problem.uncertain)) throw problem;
       } finally {
         this.#firstTries.delete(item.key);
       }
@@ -208,7 +208,7 @@ export class Outbox extends EventTarget {
       this.dismiss(item);
       this.dispatchEvent(new CustomEvent("settled", { detail: entry }));
     } catch (problem) {
-      if (leavesOpen(problem)) return false;
+      if (isInconclusive(problem)) return false;
       this.#keep({ ...item, refusal: { code: problem.code, detail: problem.message } });
     }
     return true;

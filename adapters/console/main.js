@@ -5,8 +5,8 @@ import { clearToasts } from "./components/toast.js";
 import { unanswered } from "./components/unanswered.js";
 import { here, href } from "./core/address.js";
 import { fill } from "./core/dom.js";
-import { dropName, remember, rename, sharedScreen, tokenFor } from "./core/memory.js";
 import { Seat } from "./core/seat.js";
+import { dropName, remember, rename, sharedScreen, tokenFor } from "./core/storage.js";
 import { shell } from "./views/shell.js";
 import { farewellView, goneView, noticeView } from "./views/splash.js";
 import { startView } from "./views/start.js";
@@ -29,7 +29,7 @@ async function show() {
   current = null;
   document.title = "kiledger";
   if (!place.campaign) fill(root, startView());
-  else if (token) await take(new Seat(place.campaign, token, shared));
+  else if (token) await openSeat(new Seat(place.campaign, token, shared));
   else
     fill(root, noticeView("No seat here yet", "Open your invite link first, then this one again."));
 }
@@ -38,14 +38,14 @@ function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
-async function take(seat) {
+async function openSeat(seat) {
   const taking = { seat };
   current = taking;
   // At once, so that no secret stays on a screen that has just been shared.
   fill(root, noticeView("Opening the campaign…"));
   const problem = await seat.open().catch((error) => error);
   if (current !== taking) seat.leave();
-  else if (problem) turnAway(seat, problem);
+  else if (problem) showFailure(seat, problem);
   else {
     const { campaign, token, state, me } = seat;
     remember({ campaign, token, name: state.name, id: me.id, member: me.name, role: me.role });
@@ -82,7 +82,7 @@ function end(page) {
   root.querySelector("h1").focus();
 }
 
-function turnAway(seat, problem) {
+function showFailure(seat, problem) {
   current = null;
   if (problem.gone) end(goneView(seat));
   else if (problem.uncertain) {

@@ -2,7 +2,7 @@
 
 import { button } from "../components/controls.js";
 import { confirmThen } from "../components/dialog.js";
-import { tell } from "../components/toast.js";
+import { toastEntry } from "../components/toast.js";
 import { h } from "../core/dom.js";
 import { canSucceed } from "../games/offers/index.js";
 import { openCommand } from "./form.js";
@@ -14,7 +14,7 @@ const offered = (seat, content, command, work, options) =>
 
 /** Sends the command at one click. */
 export const sendButton = (seat, content, command, options) =>
-  offered(seat, content, command, () => tell(seat.send(command)), options);
+  offered(seat, content, command, () => toastEntry(seat.send(command)), options);
 
 /** Opens its form. `look` and `label` are the button's options, and the others the form's. */
 export const formButton = (seat, content, command, { look, label, ...options } = {}) =>
@@ -38,6 +38,6 @@ export function revealButton(seat, content, command, secret, options) {
     h("p", "The whole table will see it. That cannot be undone."),
   ];
   const ask = () =>
-    confirmThen("Reveal a secret", warning, "Reveal", () => tell(seat.send(command)));
+    confirmThen("Reveal a secret", warning, "Reveal", () => toastEntry(seat.send(command)));
   return offered(seat, content, command, ask, options);
 }

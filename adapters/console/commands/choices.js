@@ -11,7 +11,7 @@ import { help } from "./schema.js";
  * A value that the form was given stays. So does a choice that the table takes away, and `note`
  * says so. One that the user rules out, by changing another field, goes.
  */
-function offering(source, { nameOf = String }) {
+function optionTracker(source, { nameOf = String }) {
   const note = h("p.notice.long", { "aria-live": "assertive" });
   const texts = new Map();
   const lost = new Set();
@@ -35,7 +35,7 @@ function offering(source, { nameOf = String }) {
 
 /** One of the options that `source` gives for the form's values. */
 export const choice = (source) => (schema, slot, context) => {
-  const { note, options } = offering(source, context);
+  const { note, options } = optionTracker(source, context);
   const input = select([], { required: slot.required });
   const node = labelled(slot.label, input, help(schema));
   const hasUsual = !isEmpty(schema.default);
@@ -60,7 +60,7 @@ export const choice = (source) => (schema, slot, context) => {
 
 /** Any number of them, in the order ticked: a tie is broken and typed dice are dealt in that order. */
 export const several = (source) => (schema, slot, context) => {
-  const { note, options } = offering(source, context);
+  const { note, options } = optionTracker(source, context);
   const given = slot.value ?? [];
   const ticks = tickChips(slot.label, options(given), given, { numbered: true });
   const node = h("div.field.long", ticks.node, help(schema) && h("small", help(schema)), note);

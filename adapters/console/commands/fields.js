@@ -131,7 +131,7 @@ function numbers(schema, slot) {
 }
 
 /** The fields of an object, by name. Those of an optional one may all be left blank. */
-export function members(schema, slot, context) {
+export function fieldsOf(schema, slot, context) {
   const shown = Object.entries(schema.properties).filter(([name, declared]) => {
     const { "x-reserved": reserved, enum: values, const: fixed } = resolved(declared);
     const isTag = name === "type" && (fixed || values?.length === 1);
@@ -167,7 +167,7 @@ export const grid = (fields) =>
   );
 
 function group(schema, slot, context) {
-  const fields = members(schema, slot, context);
+  const fields = fieldsOf(schema, slot, context);
   return {
     node: fieldset(slot, schema, grid(fields)),
     read: () => orBlank(readAll(fields), slot),

@@ -3,12 +3,12 @@
 import { form, problemSlot, submit } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
 import { dice } from "../components/die.js";
-import { following, outlook, whileShown } from "../components/live.js";
+import { liveParts, livePreview, whileShown } from "../components/live.js";
 import { forecast, gist } from "../components/odds.js";
 import { fill, h } from "../core/dom.js";
 import { isEmpty, words } from "../core/words.js";
 import { canSucceed, fieldOffer, formOffer } from "../games/offers/index.js";
-import { followAll, grid, members, readAll } from "./fields.js";
+import { fieldsOf, followAll, grid, readAll } from "./fields.js";
 import { isNearlyNeeded, prose, refersTo } from "./schema.js";
 import { sendCommand } from "./sending.js";
 import { hands, typedDice } from "./typed-dice.js";
@@ -41,11 +41,11 @@ export function openCommand(seat, { type, ...given }, own = {}) {
   const hasOdds = spec.rolls && !options.send && !options.foresee;
   const foresee = hasOdds ? (_seat, command) => odds(seat, command, faces) : options.foresee;
   const schemas = { ...(hasOdds && { dice: { control: typedDice } }), ...options.schemas };
-  const { fixed, asked } = divided(seat, spec, given, { ...options, schemas });
-  const filled = { ...unusual(spec, values), ...given };
+  const { fixed, asked } = splitFields(seat, spec, given, { ...options, schemas });
+  const filled = { ...withoutDefaults(spec, values), ...given };
   const value = { character: seat.runsTable ? undefined : seat.me.characters[0], ...filled };
   const context = contextOf(seat, type, then, about?.names);
-  const fields = members(asked, { required: true, value }, context);
+  const fields = fieldsOf(asked, { required: true, value }, context);
   const faces = hasOdds ? Object.fromEntries(fields).dice : null;
   const read = () => ({ type, ...fixed, ...readAll(fields) });
 
@@ -59,7 +59,7 @@ export function openCommand(seat, { type, ...given }, own = {}) {
     const isReady = (input) => input.validity.valid || faces?.node.contains(input);
     const question = () =>
       [...node.elements].every(isReady) && { ...read(), ...(hasOdds && { dice: undefined }) };
-    const shown = foresee && outlook(seat, question, (command) => foresee(seat, command));
+    const shown = foresee && livePreview(seat, question, (command) => foresee(seat, command));
     const record = (expect) => Promise.resolve(send(read(), expect));
     const warning = h("p.notice", { "aria-live": "polite" });
     const node = form(
@@ -74,9 +74,9 @@ export function openCommand(seat, { type, ...given }, own = {}) {
         ...Object.keys(filled),
         ...OFTEN_USED,
       ]),
-      note && h("p.outlook", note),
+      note && h("p.well", note),
       warning,
-      then === seat && following(seat, () => [!canSucceed(seat, { type, ...fixed }) && TOO_LATE]),
+      then === seat && liveParts(seat, () => [!canSucceed(seat, { type, ...fixed }) && TOO_LATE]),
       shown?.node,
       problemSlot(),
       h("div.actions", extra?.(close), submit(verb)),
@@ -93,7 +93,7 @@ export function openCommand(seat, { type, ...given }, own = {}) {
 }
 
 /** The values that are not their fields' defaults. */
-const unusual = ({ schema }, values) =>
+const withoutDefaults = ({ schema }, values) =>
   Object.fromEntries(
     Object.entries(values).filter(([name, value]) => {
       const usual = schema.properties[name]?.default;
@@ -102,7 +102,7 @@ const unusual = ({ schema }, values) =>
   );
 
 /** What is known already and so is `fixed`, and the schema of what is left to be `asked`. */
-function divided(seat, { type, schema }, given, { schemas, needs = [], ...options }) {
+function splitFields(seat, { type, schema }, given, { schemas, needs = [], ...options }) {
   const properties = Object.fromEntries(
     Object.entries(schema.properties).map(([name, own]) => [name, { ...own, ...schemas[name] }]),
   );

@@ -1,9 +1,9 @@
 // Recording a command: asking about its dependents first, and offering its remedies afterwards.
 
 import { Problem } from "../client.js";
-import { awaited } from "../components/answer.js";
 import { button } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
+import { fetchedOnce } from "../components/fetched.js";
 import { toast } from "../components/toast.js";
 import { h } from "../core/dom.js";
 import { counted } from "../core/words.js";
@@ -54,10 +54,10 @@ async function sendWithChoice(seat, command, refusal, expect) {
 /** "keep" or "void"; nothing if the dialog is closed. */
 function choiceAbout(seat, { dependents = [], can_keep = true }) {
   const item = ({ entry, text: why }) =>
-    awaited(async () => {
+    fetchedOnce(async () => {
       const { text } = await seat.get(`/entries/${entry}`);
       return [h("p", h("b", `#${entry} `), text), h("p.quiet", why)];
-    }, "div.outlook");
+    }, "div.well");
   const rest = dependents.length - MOST_DEPENDENTS;
   const title = `${counted(dependents.length, "entry", "entries")} would have gone otherwise`;
   return new Promise((resolve) => {

@@ -93,13 +93,13 @@ export async function effects(seat, command) {
   try {
     const { inserted, changes } = await seat.ask("/what-if", question);
     return h(
-      "div.outlook",
+      "div.well",
       h("h3", "What it will change"),
       inserted && h("p", inserted),
       (changes.length > 0 || !inserted) && changeList(seat, changes),
     );
   } catch (problem) {
     if (problem.code !== "typed_dice_only") throw problem;
-    return h("p.outlook", "What it changes depends on dice that the server has yet to roll.");
+    return h("p.well", "What it changes depends on dice that the server has yet to roll.");
   }
 }

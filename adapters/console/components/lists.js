@@ -17,4 +17,4 @@ export const sentenceList = (title, sentences) => [
 ];
 
 /** Where the server says that something forgotten or erased may still be. */
-export const remainsList = (remains) => h("section.outlook", sentenceList("What remains", remains));
+export const remainsList = (remains) => h("section.well", sentenceList("What remains", remains));

@@ -3,7 +3,7 @@
 
 import { Problem } from "../client.js";
 import { fill, h, patch } from "../core/dom.js";
-import { answer } from "./answer.js";
+import { fetched } from "./fetched.js";
 
 const MOST_TRIES = 5;
 
@@ -14,7 +14,7 @@ export function whileShown(seat, node, work) {
 }
 
 /** A part that follows the table inside a card that stays. `parts` gives those of `patch`. */
-export function following(seat, parts, selector = "div.contents") {
+export function liveParts(seat, parts, selector = "div.contents") {
   const node = h(selector);
   const draw = () => patch(node, parts());
   whileShown(seat, node, draw);
@@ -28,7 +28,7 @@ export function following(seat, parts, selector = "div.contents") {
  *
  * Call `update` when the user has changed something, and send through `guard`.
  */
-export function outlook(seat, read, show, selector) {
+export function livePreview(seat, read, show, selector) {
   const notice = h("p.notice", { "aria-live": "assertive" });
   let shown = {};
   let changes = 0;
@@ -38,7 +38,7 @@ export function outlook(seat, read, show, selector) {
   const asked = () => JSON.stringify(read() || null);
   const isFresh = () => shown.asked === asked() && shown.entry === seat.state.entry;
 
-  const view = answer(async () => {
+  const view = fetched(async () => {
     const now = { asked: asked(), entry: seat.state.entry };
     const isOwn = isEdited && now.asked !== shown.asked;
     isEdited = false;

@@ -1,5 +1,5 @@
 import { h } from "../core/dom.js";
-import { theme } from "../core/memory.js";
+import { theme } from "../core/storage.js";
 import { iconButton } from "./controls.js";
 
 export function applyTheme() {

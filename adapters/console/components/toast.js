@@ -12,7 +12,7 @@ export function toast(text, kind = "done") {
 export const clearToasts = () => document.getElementById("toasts").replaceChildren();
 
 /** Say what a command did, once it is recorded. */
-export async function tell(sending) {
+export async function toastEntry(sending) {
   const { text, notice } = await sending;
   toast(notice ? `${text} ${notice}` : text);
 }

@@ -1,12 +1,12 @@
 // Where the console is, kept in the fragment: `#campaign=ID&view=replay&at=12`.
 
-import { sharedScreen, sit } from "./memory.js";
+import { setToken, sharedScreen } from "./storage.js";
 
 /** The place that the address names. A token in it is taken out as soon as it is read. */
 export function here() {
   const { token, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (token !== undefined) {
-    if (place.campaign) sit(place.campaign, token);
+    if (place.campaign) setToken(place.campaign, token);
     history.replaceState(null, "", href(place));
   }
   return place;
@@ -26,7 +26,7 @@ export function go(place) {
 
 /** Take a seat in this tab, with all that it may see. */
 export function enter(campaign, token, view) {
-  sit(campaign, token);
+  setToken(campaign, token);
   sharedScreen.set(false);
   go({ campaign, view });
 }

@@ -2,9 +2,9 @@
 
 import { follow, json, Outbox, patience, request } from "../client.js";
 import { href } from "./address.js";
-import { remembered, unansweredOf } from "./memory.js";
-import { coalesced } from "./pace.js";
+import { coalesced } from "./coalesced.js";
 import { presence } from "./presence.js";
+import { remembered, unansweredOf } from "./storage.js";
 import { dotted, spoken, words } from "./words.js";
 
 const LOG_LENGTH = 40;

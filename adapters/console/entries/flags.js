@@ -1,7 +1,7 @@
 // Players' doubts, as the Storyteller sees them.
 
 import { sendButton } from "../commands/buttons.js";
-import { awaited } from "../components/answer.js";
+import { fetchedOnce } from "../components/fetched.js";
 import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
 import { entryLink } from "./entry.js";
@@ -11,7 +11,7 @@ import { forgottenButton } from "./forgotten.js";
 export const flagRows = (seat) =>
   seat.state.flags.map((flag) => [
     [flag, seat.state.archived],
-    () => awaited(() => flagRow(seat, flag), "div.flag"),
+    () => fetchedOnce(() => flagRow(seat, flag), "div.flag"),
   ]);
 
 async function flagRow(seat, { flag, flagged, by, reason }) {

@@ -2,10 +2,10 @@
 
 import { openCommand } from "../commands/form.js";
 import { openPalette } from "../commands/palette.js";
-import { answer } from "../components/answer.js";
 import { changeList } from "../components/changes.js";
 import { button } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
+import { fetched } from "../components/fetched.js";
 import { icon } from "../components/icon.js";
 import { whileShown } from "../components/live.js";
 import { h } from "../core/dom.js";
@@ -23,11 +23,11 @@ const preceding = (entry) => placeOf(entry)[0] - 1;
 async function openForgotten(seat, entry) {
   const then = await seat.at(preceding(entry));
   let insert;
-  const outlook = answer(() => supposing(seat, insert, preceding(entry), outlook.update));
-  whileShown(seat, outlook.node, () => insert && outlook.update());
+  const whatIf = fetched(() => supposing(seat, insert, preceding(entry), whatIf.update));
+  whileShown(seat, whatIf.node, () => insert && whatIf.update());
   const suppose = (command) => {
     insert = command;
-    return outlook.update();
+    return whatIf.update();
   };
   const { character, element } = played(entry) ?? {};
   const another = () =>
@@ -49,7 +49,7 @@ async function openForgotten(seat, entry) {
       button(slips.length ? "Something else…" : "Choose a command…", another),
       gameOf(seat).unrecorded(seat),
     ),
-    outlook.node,
+    whatIf.node,
   ]);
 }
 
@@ -72,7 +72,7 @@ function recording(seat, { changes, record }, redraw) {
   async function preview({ command: insert, after }) {
     const { inserted, changes } = await seat.ask("/what-if", { insert, after });
     const where = `It will count from just after entry ${after}. Later entries stay as played.`;
-    return h("div.outlook", h("p", inserted), h("p.quiet", where), lasting(changes));
+    return h("div.well", h("p", inserted), h("p.quiet", where), lasting(changes));
   }
   const open = () => openRemedy(seat, "Record it now", record, preview, redraw);
   return h(

@@ -1,9 +1,9 @@
 // One entry, opened: its arithmetic, its causes, what it changed, and how it can be mended.
 
 import { entryButton, sendButton } from "../commands/buttons.js";
-import { awaited } from "../components/answer.js";
 import { changeList } from "../components/changes.js";
 import { button } from "../components/controls.js";
+import { fetchedOnce } from "../components/fetched.js";
 import { icon } from "../components/icon.js";
 import { h } from "../core/dom.js";
 import { capital, clock, counted, dotted, moment } from "../core/words.js";
@@ -56,7 +56,7 @@ export async function inspection(seat, place) {
     h("div.row.small", actions(seat, entry, sequels, session < seat.state.session)),
     links(seat, "Since then", since, place),
     // Finding dependents decides the later entries again, so the rest does not wait for it.
-    awaited(() => trace(seat, entry, place)),
+    fetchedOnce(() => trace(seat, entry, place)),
     entry.changes.length > 0 &&
       section("What it changed", changeList(seat, entry.changes, entry.names)),
     h("p.hash", "Hash ", h("code", entry.hash)),

@@ -1,17 +1,17 @@
 // Remedies: commands that the server offers, each shown before it is sent.
 
 import { sendCommand } from "../commands/sending.js";
-import { answer } from "../components/answer.js";
 import { effects } from "../components/changes.js";
 import { button } from "../components/controls.js";
 import { confirmThen, openDialog } from "../components/dialog.js";
-import { outlook, whileShown } from "../components/live.js";
+import { fetched } from "../components/fetched.js";
+import { livePreview, whileShown } from "../components/live.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
 import { flagCloser } from "./flag-closer.js";
 
 // The refusals which mean that someone else got there first.
-const FORESTALLED = ["already_corrected", "already_recorded", "already_settled", "voided"];
+const ALREADY_DONE = ["already_corrected", "already_recorded", "already_settled", "voided"];
 
 function remedyName({ type, mistake, count, fault, size, entry }) {
   if (mistake) return `Correct: ${words(mistake)}${count > 1 ? ` ×${count}` : ""}`;
@@ -33,13 +33,13 @@ export function remedyButton(seat, command, { text = remedyName(command), look, 
 /** Show what `preview` draws of a command, and then send it. */
 export function openRemedy(seat, title, command, preview, redraw) {
   const flag = flagCloser(seat, command.entry);
-  const { node, update, guard } = outlook(seat, () => command, preview);
+  const { node, update, guard } = livePreview(seat, () => command, preview);
   const shown = h("div.stack", node, flag.node);
   async function apply() {
     try {
       await guard((expect) => sendCommand(seat, command, expect).then(flag.close));
     } catch (problem) {
-      if (FORESTALLED.includes(problem.code)) {
+      if (ALREADY_DONE.includes(problem.code)) {
         shown.remove();
         await seat.refresh().then(redraw);
       }
@@ -61,7 +61,7 @@ export function dueButtons(seat, { remedies }) {
 
 /** The same buttons, read again as play goes on. `none` stands in for them once all are done. */
 export function stillDue(seat, { number }, none) {
-  const { node, update } = answer(
+  const { node, update } = fetched(
     async () => dueButtons(seat, await seat.get(`/entries/${number}`)) || none,
   );
   whileShown(seat, node, update);

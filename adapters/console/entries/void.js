@@ -4,8 +4,8 @@ import { CANNOT_KEEP } from "../commands/sending.js";
 import { changeList } from "../components/changes.js";
 import { button, labelled, problemSlot } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
-import { outlook } from "../components/live.js";
-import { tell } from "../components/toast.js";
+import { livePreview } from "../components/live.js";
+import { toastEntry } from "../components/toast.js";
 import { h } from "../core/dom.js";
 import { counted } from "../core/words.js";
 import { flagCloser } from "./flag-closer.js";
@@ -21,7 +21,7 @@ export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
   openDialog(`Without entry ${entry.number}`, (close) => {
     const reason = h("input", { maxlength: 2000 });
     const flag = flagCloser(seat, entry.number);
-    const shown = outlook(seat, () => ({ without: [entry.number] }), choices);
+    const shown = livePreview(seat, () => ({ without: [entry.number] }), choices);
 
     async function choices(question) {
       const { affected, changes, can_keep } = await seat.ask("/what-if", question);
@@ -45,7 +45,7 @@ export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
     async function send(dependents, expect) {
       const voiding = command?.() || { type: "void", entry: entry.number };
       const because = reason.value.trim() || undefined;
-      await tell(seat.send({ ...voiding, dependents, reason: because }, { expect }));
+      await toastEntry(seat.send({ ...voiding, dependents, reason: because }, { expect }));
       await flag.close();
     }
 

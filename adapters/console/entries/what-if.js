@@ -10,7 +10,7 @@ const ANY_OF = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 /** `redraw` is called once a remedy has been applied. */
 export function affectedList(seat, affected, redraw) {
-  if (!affected.length) return h("p.outlook", "No later entry would have gone otherwise.");
+  if (!affected.length) return h("p.well", "No later entry would have gone otherwise.");
   const rest = affected.length - MOST_AFFECTED;
   const rolls = Map.groupBy(affected, ({ entry }) => entry);
   // A group has a card for each of its parts, and one for them all.
@@ -46,7 +46,7 @@ function affectedCard(seat, affected, lead, redraw) {
   );
   const corrections = `in entry ${corrected_by.join(", ")}`;
   return h(
-    "section.outlook",
+    "section.well",
     { "aria-label": `Entry ${entry}` },
     lead,
     verdict(was) && verdict(would_be) && verdict(was) !== verdict(would_be)

@@ -1,8 +1,8 @@
 // Why a value is what it is: the entries that changed it, newest first.
 
-import { answer } from "../components/answer.js";
 import { button, form, labelled } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
+import { fetched } from "../components/fetched.js";
 import { h } from "../core/dom.js";
 import { runs } from "../core/runs.js";
 import { capital, clock, dotted, moment } from "../core/words.js";
@@ -18,7 +18,7 @@ export function openHistory(seat, of, path) {
   let pages = [];
   let asked = path;
 
-  const { node, update } = answer(async () => {
+  const { node, update } = fetched(async () => {
     const [page, { marks }] = await Promise.all([
       ask(asked, pages.at(-1)?.next),
       seat.get("/timeline"),

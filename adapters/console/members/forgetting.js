@@ -4,15 +4,16 @@ import { button } from "../components/controls.js";
 import { confirmThen, openDialog } from "../components/dialog.js";
 import { remainsList } from "../components/lists.js";
 import { h } from "../core/dom.js";
-import { forgetAt } from "../core/memory.js";
+import { forgetSeatsAt } from "../core/storage.js";
 
 const FINAL = "This cannot be undone.";
 
 /** `before` is called first, to close a dialog that holds the button. */
 export function forgetButton(seat, member, before, look = "danger") {
   const isMe = member.id === seat.me.id;
-  const isHeir = ({ id, role, active }) => id !== member.id && active && role === "storyteller";
-  if (member.role === "storyteller" && !seat.members.some(isHeir)) return null;
+  const isOtherStoryteller = ({ id, role, active }) =>
+    id !== member.id && active && role === "storyteller";
+  if (member.role === "storyteller" && !seat.members.some(isOtherStoryteller)) return null;
   const ask = () => {
     before?.();
     (isMe ? leave : forgetOther)(seat, member);
@@ -22,7 +23,7 @@ export function forgetButton(seat, member, before, look = "danger") {
 
 async function forget(seat, { id }) {
   const forgotten = await seat.ask(`/members/${id}/forget`);
-  forgetAt(seat.campaign, id);
+  forgetSeatsAt(seat.campaign, id);
   return forgotten;
 }
 

@@ -1,6 +1,6 @@
 // The Audit: a page of the history that passes the filters, and one entry opened beside it.
 
-import { answer } from "../components/answer.js";
+import { fetched } from "../components/fetched.js";
 import { fill, h } from "../core/dom.js";
 import { runs } from "../core/runs.js";
 import { byName, counted, dotted, moment } from "../core/words.js";
@@ -18,8 +18,8 @@ export function auditView(seat) {
   const bar = filterBar(seat, draw);
   const total = h("p.eyebrow");
   const showProgress = (step) => fill(page.node, progress(step));
-  const page = answer(() => history(seat, place, showProgress), "section.card.history");
-  const detail = answer(() => place.entry && inspection(seat, place), "section.card.inspection");
+  const page = fetched(() => history(seat, place, showProgress), "section.card.history");
+  const detail = fetched(() => place.entry && inspection(seat, place), "section.card.inspection");
   detail.node.ariaLabel = "Opened entry";
   detail.node.tabIndex = -1;
   const node = h(

@@ -1,6 +1,5 @@
 // The Dice: how they have fallen against how they should, and whether the record verifies.
 
-import { answer } from "../components/answer.js";
 import { chart, chartKey } from "../components/chart.js";
 import {
   checkbox,
@@ -13,6 +12,7 @@ import {
 } from "../components/controls.js";
 import { die } from "../components/die.js";
 import { downloadButton } from "../components/download.js";
+import { fetched } from "../components/fetched.js";
 import { icon } from "../components/icon.js";
 import { sentenceList } from "../components/lists.js";
 import { fill, h } from "../core/dom.js";
@@ -28,13 +28,13 @@ export function diceView(seat) {
   const session = numberInput({ min: 1, placeholder: "All", value: isLong && seat.state.session });
   const head = h("input", { spellcheck: "false" });
   const scope = () => ({ character: character.value, session: session.value });
-  const charts = answer(
+  const charts = fetched(
     async () => statistics(await seat.get("/statistics", scope())),
     "div.stack.roomy",
   );
   const rules = checkbox();
   let asked = {};
-  const proof = answer(async () => verdict(await seat.get("/verification", asked)));
+  const proof = fetched(async () => verdict(await seat.get("/verification", asked)));
   const latest = h("p.hash");
   function verify() {
     asked = { head: head.value, rules: rules.checked || null };

@@ -4,7 +4,7 @@ import { button, labelled } from "../components/controls.js";
 import { confirmThen } from "../components/dialog.js";
 import { downloadButton } from "../components/download.js";
 import { h } from "../core/dom.js";
-import { forgetAt } from "../core/memory.js";
+import { forgetSeatsAt } from "../core/storage.js";
 
 export const eraseButton = (seat) =>
   button("Erase the campaign", () => openErase(seat), { look: "danger" });
@@ -16,7 +16,7 @@ function openErase(seat) {
 
   async function erase() {
     const { remains } = await seat.ask("", undefined, "DELETE", { confirm: id.value.trim() });
-    forgetAt(campaign);
+    forgetSeatsAt(campaign);
     return { title: "The campaign is erased", text: "No link opens it now.", remains };
   }
 

@@ -1,15 +1,15 @@
 // Beginning a campaign, or importing one. Both take the admin token.
 
 import { json } from "../client.js";
-import { grid, members, readAll } from "../commands/fields.js";
-import { answer, awaited } from "../components/answer.js";
+import { fieldsOf, grid, readAll } from "../commands/fields.js";
 import { button, chips, form, labelled, problemSlot, submit } from "../components/controls.js";
+import { fetched, fetchedOnce } from "../components/fetched.js";
 import { enter } from "../core/address.js";
 import { h } from "../core/dom.js";
-import { adminToken } from "../core/memory.js";
+import { adminToken } from "../core/storage.js";
 
 export const newCampaign = () =>
-  awaited(async () => {
+  fetchedOnce(async () => {
     const { systems } = await json("/systems");
     return [h("h2", "Begin a campaign"), campaignForm(systems)];
   }, "section.card");
@@ -29,10 +29,10 @@ function campaignForm(systems) {
     systems[0].system,
   );
   let rules = [];
-  const houseRules = answer(async () => {
+  const houseRules = fetched(async () => {
     rules = [];
     const { rules: schema } = await json(`/systems/${game.read()}`);
-    rules = members(schema, {}, { choices: {}, reserved: true });
+    rules = fieldsOf(schema, {}, { choices: {}, reserved: true });
     return grid(rules);
   });
 

@@ -1,11 +1,11 @@
 // The Party: who is at the table, whom they play, and copies of the record.
 
 import { formButton } from "../commands/buttons.js";
-import { answer } from "../components/answer.js";
 import { button, form, labelled, problemSlot, select, submit } from "../components/controls.js";
-import { openLink } from "../components/copy.js";
 import { confirmThen } from "../components/dialog.js";
 import { downloadButton, exportButton } from "../components/download.js";
+import { fetched } from "../components/fetched.js";
+import { openLink } from "../components/link-dialog.js";
 import { namedRow } from "../components/lists.js";
 import { link } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
@@ -21,10 +21,14 @@ const DOWNLOADS = { "/export": "Export", "/entries.csv": "Spreadsheet" };
 const NO_LINKS_YET =
   "This campaign is a copy, and links to the original do not open it. Send each member a new link.";
 const AWAITS_LINK = "needs a new link";
-const AFTER = { reissue_token: AWAITS_LINK, revoke_token: "shut out", forget_member: "forgotten" };
+const NO_LINK_AFTER = {
+  reissue_token: AWAITS_LINK,
+  revoke_token: "shut out",
+  forget_member: "forgotten",
+};
 
 export function partyView(seat) {
-  const people = answer(() => memberList(seat));
+  const people = fetched(() => memberList(seat));
   const cast = h("div.stack");
   const rules = h("ul.rows", { "aria-label": "House rules" });
   const node = h(
@@ -96,7 +100,7 @@ async function memberList(seat) {
   const lacking = await whyLinkless(seat);
   const item = (member) => memberRow(seat, member, lacking.get(member.id));
   return [
-    [...lacking.values()].includes(AWAITS_LINK) && h("p.outlook", { role: "note" }, NO_LINKS_YET),
+    [...lacking.values()].includes(AWAITS_LINK) && h("p.well", { role: "note" }, NO_LINKS_YET),
     h("ul.rows", { "aria-label": "Members" }, seat.members.map(item)),
   ];
 }
@@ -106,11 +110,13 @@ async function whyLinkless(seat) {
   const linkless = seat.members.filter(({ active }) => !active);
   if (!linkless.length) return new Map();
   const pages = await Promise.all(
-    Object.keys(AFTER).map((type) => seat.get("/entries", { type, order: "desc", limit: 1000 })),
+    Object.keys(NO_LINK_AFTER).map((type) =>
+      seat.get("/entries", { type, order: "desc", limit: 1000 }),
+    ),
   );
   const entries = pages.flatMap((page) => page.entries).sort((a, b) => b.number - a.number);
   const latest = (id) => entries.find(({ command }) => command.member === id);
-  return new Map(linkless.map(({ id }) => [id, AFTER[latest(id)?.type] ?? AWAITS_LINK]));
+  return new Map(linkless.map(({ id }) => [id, NO_LINK_AFTER[latest(id)?.type] ?? AWAITS_LINK]));
 }
 
 function memberRow(seat, member, lack) {

@@ -10,7 +10,7 @@ import { entryLink, marks } from "../entries/entry.js";
 import { runningLog } from "../entries/log.js";
 import { latestPlayed, placeOf } from "../entries/played.js";
 import { gameOf } from "../games/index.js";
-import { ownPlace } from "../members/own-place.js";
+import { ownButtons } from "../members/own-buttons.js";
 import { whispersButton } from "../whispers/dialog.js";
 import { unreadCards } from "../whispers/unread.js";
 
@@ -56,7 +56,7 @@ export function playerView(seat) {
     latest,
     around,
     mine,
-    ownPlace(seat),
+    ownButtons(seat),
   );
   return { node: h("div.with-log.narrow", column, log.node), draw };
 }
@@ -91,7 +91,7 @@ function lastRoll(seat, entry) {
     h("header", h("h2", "My last roll"), entryLink(seat, entry.number)),
     h("p", entry.text),
     game.arithmetic(seat, correction ?? entry),
-    sequels.map(({ text }) => h("p.outlook", text)),
+    sequels.map(({ text }) => h("p.well", text)),
     h("div.row.small", marks(seat, { ...entry, rolls }), game.remedies(seat, entry), flag),
   );
 }

@@ -1,24 +1,24 @@
 // The Replay: drag or step through the campaign, and the sheets follow.
 // It shows only what was known at the point, unless later knowledge is switched on.
 
-import { answer } from "../components/answer.js";
 import { board } from "../components/board.js";
 import { changeList } from "../components/changes.js";
 import { button, checkbox, labelled, problemSlot } from "../components/controls.js";
-import { openLink } from "../components/copy.js";
+import { fetched } from "../components/fetched.js";
 import { icon } from "../components/icon.js";
+import { openLink } from "../components/link-dialog.js";
 import { sceneHeading } from "../components/scene.js";
 import { timeline } from "../components/timeline.js";
 import { link } from "../core/address.js";
+import { coalesced } from "../core/coalesced.js";
 import { fill, h } from "../core/dom.js";
-import { coalesced } from "../core/pace.js";
 import { entryItem, entryLinks, marks } from "../entries/entry.js";
 import { forkButton } from "../entries/fork.js";
 import { recapButton } from "../entries/recap.js";
 import { gameOf } from "../games/index.js";
 
 const RECENT = 6;
-const BEAT = 1600;
+const STEP_INTERVAL = 1600;
 const MOST_SEQUELS = 6;
 
 /** How an entry stands today, if any entry after the point is about it. */
@@ -42,11 +42,11 @@ export function replayView(seat) {
   const tallies = h("div.row");
   const table = board();
   const track = timeline({ drag: seek, jump });
-  const story = answer(showPoint, "aside.card.log.story");
+  const story = fetched(showPoint, "aside.card.log.story");
   const later = checkbox({ onchange: () => story.update() });
 
   // The shell reports a lost connection, and draws again when it is back.
-  const remark = coalesced(() => seat.get("/timeline").then(track.mark, () => {}));
+  const refreshMarks = coalesced(() => seat.get("/timeline").then(track.mark, () => {}));
 
   /** A link may name a point that is not there. The latest then stands in for it. */
   function stateAt(point) {
@@ -114,13 +114,13 @@ export function replayView(seat) {
 
   function play(on = !playing) {
     clearInterval(playing);
-    playing = on ? setInterval(beat, BEAT) : null;
+    playing = on ? setInterval(advance, STEP_INTERVAL) : null;
     playButton.ariaLabel = on ? "Pause" : "Play";
     fill(playButton, icon(on ? "pause" : "play"));
     if (on && at === seat.state.entry) jump(1);
   }
 
-  const beat = () => (node.isConnected && at < seat.state.entry ? jump(at + 1) : play(false));
+  const advance = () => (node.isConnected && at < seat.state.entry ? jump(at + 1) : play(false));
 
   // Plain buttons: stepping records nothing, and every quick click should count.
   const control = (sign, label, onclick) =>
@@ -173,7 +173,7 @@ export function replayView(seat) {
       await story.update();
       rested = at;
     } else await story.update();
-    await remark();
+    await refreshMarks();
     if (at) moveTo(at);
   }
 

@@ -7,7 +7,7 @@ import { clearToasts, toast } from "../components/toast.js";
 import { unanswered } from "../components/unanswered.js";
 import { here } from "../core/address.js";
 import { fill, h, patch } from "../core/dom.js";
-import { sharedScreen } from "../core/memory.js";
+import { sharedScreen } from "../core/storage.js";
 import { gameOf } from "../games/index.js";
 import { announceWhispers, unread } from "../whispers/inbox.js";
 import { auditView } from "./audit.js";

@@ -5,7 +5,7 @@ import { remainsList } from "../components/lists.js";
 import { masthead } from "../components/masthead.js";
 import { go } from "../core/address.js";
 import { h } from "../core/dom.js";
-import { forgetAt } from "../core/memory.js";
+import { forgetSeatsAt } from "../core/storage.js";
 
 export const noticeView = (title, text) =>
   h(
@@ -35,7 +35,7 @@ export const farewellView = ({ title, text, remains, action }) =>
 /** The seat is not forgotten unasked: a server started on the wrong store answers the same. */
 export function goneView({ campaign }) {
   const forget = () => {
-    forgetAt(campaign);
+    forgetSeatsAt(campaign);
     go({});
   };
   return farewellView({

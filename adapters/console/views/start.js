@@ -6,7 +6,7 @@ import { dice } from "../components/die.js";
 import { masthead } from "../components/masthead.js";
 import { enter } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
-import { forget, seats } from "../core/memory.js";
+import { forget, seats } from "../core/storage.js";
 import { dotted, words } from "../core/words.js";
 import { newCampaign } from "./new-campaign.js";
 

@@ -2,9 +2,9 @@
 
 import { Problem } from "../client.js";
 import { revealButton } from "../commands/buttons.js";
-import { answer } from "../components/answer.js";
 import { button, form, labelled, problemSlot, submit, tickChips } from "../components/controls.js";
 import { openDialog } from "../components/dialog.js";
+import { fetched } from "../components/fetched.js";
 import { whileShown } from "../components/live.js";
 import { toast } from "../components/toast.js";
 import { fill, h } from "../core/dom.js";
@@ -22,7 +22,7 @@ export function whoToWhom({ me }, { by, to }) {
 
 /** `replyTo` is the name of a member to tick at once. */
 export function openWhispers(seat, replyTo) {
-  const news = h("p.unseen", { "aria-live": "polite" }); // a toast is not heard behind a dialog
+  const news = h("p.sr-only", { "aria-live": "polite" }); // a toast is not heard behind a dialog
   const past = pastWhispers(seat);
   let shown = seat.whispered;
   const dialog = openDialog("Whispers", (close) => [
@@ -79,7 +79,7 @@ function pastWhispers(seat) {
     pages++;
     return view.update();
   };
-  const view = answer(async () => {
+  const view = fetched(async () => {
     let page = seat.whispered;
     const all = [...page.whispers];
     for (let count = 1; count < pages && page.next; count++) {

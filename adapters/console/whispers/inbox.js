@@ -1,7 +1,7 @@
 // Which whispers are new to this member, and whom they can whisper to.
 
 import { toast } from "../components/toast.js";
-import { remember, remembered } from "../core/memory.js";
+import { remember, remembered } from "../core/storage.js";
 
 /** Those that a Storyteller can choose from. */
 export const recipients = ({ members, me }) =>

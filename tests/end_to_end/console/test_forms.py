@@ -12,10 +12,10 @@ from tests.support.table import Table
 from .pages import PHONE, address, button, card, dialog, field, log, scrolls_sideways
 
 THROUGH_FORMS = """async ([system, commands]) => {
-  const { members, readAll } = await import("/console/commands/fields.js");
+  const { fieldsOf, readAll } = await import("/console/commands/fields.js");
   return commands.map((value) => {
     const { schema } = system.commands.find(({ type }) => type === value.type);
-    const fields = members(schema, { required: true, value }, { choices: {}, reserved: true });
+    const fields = fieldsOf(schema, { required: true, value }, { choices: {}, reserved: true });
     return JSON.stringify({ type: value.type, ...readAll(fields) });
   });
 }"""

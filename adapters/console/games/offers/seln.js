@@ -18,7 +18,7 @@ import {
   syncable,
   unsyncable,
   usableArts,
-} from "../seln/standing.js";
+} from "../seln/queries.js";
 import { calls, held, otherThan, plays, someone, thing } from "./shared.js";
 
 const MOST_LETTERS = 60;

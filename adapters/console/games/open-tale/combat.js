@@ -56,7 +56,7 @@ function fightCard(seat, { order, round, turn }, live, changed) {
     about,
     h("ol.order", { "aria-label": "Order" }, order.map(place)),
     live && h("div.row.small", actions(seat, turn)),
-    live && h("div.row.small", conduct(seat, order, turn, order.some(isTied))),
+    live && h("div.row.small", combatButtons(seat, order, turn, order.some(isTied))),
   );
 }
 
@@ -75,7 +75,7 @@ function actions(seat, turn) {
   );
 }
 
-function conduct(seat, order, turn, hasTie) {
+function combatButtons(seat, order, turn, hasTie) {
   const isOut = ({ id }) => plays(seat, id) && !order.some(({ character }) => character === id);
   const mayPass = order.length > 0 && (seat.runsTable || seat.me.characters.includes(turn));
   return [

@@ -41,7 +41,7 @@ export function values(seat, pairs, changed, figure) {
     h("div.stats.leading", short.map(tile)),
     h("div.stats", states.map(state)),
     groups.map(([key, group]) =>
-      h("section", h("h3", words(key)), members(key, group, say, changed, figure)),
+      h("section", h("h3", words(key)), groupStats(key, group, say, changed, figure)),
     ),
   ];
 }
@@ -58,7 +58,7 @@ function withLimits(pairs) {
   return [...all];
 }
 
-function members(key, group, say, changed, figure) {
+function groupStats(key, group, say, changed, figure) {
   const isList = Array.isArray(group);
   const member = ([index, value]) => {
     const isChanged = changed(isList ? key : `${key}.${index}`);

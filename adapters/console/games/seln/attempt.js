@@ -3,9 +3,9 @@
 import { button, chips, form, problemSlot, submit } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
 import { dice } from "../../components/die.js";
-import { outlook, whileShown } from "../../components/live.js";
+import { livePreview, whileShown } from "../../components/live.js";
 import { forecast, gist } from "../../components/odds.js";
-import { tell } from "../../components/toast.js";
+import { toastEntry } from "../../components/toast.js";
 import { fill, h } from "../../core/dom.js";
 import { byName, notation } from "../../core/words.js";
 import { bonusTerms, term } from "./arithmetic.js";
@@ -46,7 +46,9 @@ export function attempt(seat, command, { elements, done, extra, more, versus }) 
   const choices = options(seat, command.character, which.read, () => odds.update());
   const chosen = () => ({ ...command, element: which.read(), ...choices.read() });
   const send = (fields) =>
-    odds.guard((expect) => tell(seat.send({ ...chosen(), ...fields }, { expect }))).then(done);
+    odds
+      .guard((expect) => toastEntry(seat.send({ ...chosen(), ...fields }, { expect })))
+      .then(done);
   const faces = faceInputs();
   const typed = h(
     "details",
@@ -58,7 +60,7 @@ export function attempt(seat, command, { elements, done, extra, more, versus }) 
       problemSlot(),
     ),
   );
-  const odds = outlook(seat, chosen, async (asked) => {
+  const odds = livePreview(seat, chosen, async (asked) => {
     const { element, standard } = asked;
     const preview = await seat.ask("/preview", asked);
     typed.hidden = standard || !preview.pool.length;

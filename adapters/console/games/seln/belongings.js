@@ -4,13 +4,13 @@ import { formButton, sendButton } from "../../commands/buttons.js";
 import { button, problemSlot } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
 import { icon } from "../../components/icon.js";
-import { following } from "../../components/live.js";
-import { tell } from "../../components/toast.js";
+import { liveParts } from "../../components/live.js";
+import { toastEntry } from "../../components/toast.js";
 import { h } from "../../core/dom.js";
 import { capital, counted, dotted, signed } from "../../core/words.js";
 import { figuresOf } from "../../history/figure.js";
 import { chakraName, ELEMENTS, elementName } from "./elements.js";
-import { chakraOf, homeOf, syncable } from "./standing.js";
+import { chakraOf, homeOf, syncable } from "./queries.js";
 
 const MOST_UNFOLDED = 4; // on another's sheet
 
@@ -96,7 +96,7 @@ function openSync(seat, command) {
       const { element, chakra, synced, locked } = held;
       const name = chakraName(held, chakra - 1);
       const text = locked ? `${name}: locked` : synced ? `In place of ${name}` : `${name}: empty`;
-      const send = () => tell(seat.send({ ...command, element, chakra })).then(close);
+      const send = () => toastEntry(seat.send({ ...command, element, chakra })).then(close);
       return button(text, send, { disabled: locked, label: `${capital(element)}, ${text}` });
     };
     const rows = () =>
@@ -111,7 +111,7 @@ function openSync(seat, command) {
         "p.quiet",
         "It does nothing until it is in a Chakra, and then adds its bonus to that element.",
       ),
-      following(seat, rows, "ul.rows"),
+      liveParts(seat, rows, "ul.rows"),
       problemSlot(),
     ];
   });

@@ -1,11 +1,11 @@
 // Called Challenges: as the table sees them, and as the player who must answer does.
 
 import { formButton, sendButton } from "../../commands/buttons.js";
-import { awaited } from "../../components/answer.js";
 import { stat } from "../../components/card.js";
 import { button } from "../../components/controls.js";
+import { fetchedOnce } from "../../components/fetched.js";
 import { hiddenMark } from "../../components/icon.js";
-import { following } from "../../components/live.js";
+import { liveParts } from "../../components/live.js";
 import { h } from "../../core/dom.js";
 import { capital, dotted, signed } from "../../core/words.js";
 import { attempt, openAttempt } from "./attempt.js";
@@ -66,14 +66,14 @@ const answerable = (seat, call) =>
 function callPart(seat, call, live) {
   const characters = awaitedBy(call, seat.state);
   const names = call.characters.length ? characters.map(({ name }) => name).join(", ") : "anyone";
-  const isSpurned = !characters.length && call.declined.length > 0;
+  const allDeclined = !characters.length && call.declined.length > 0;
   const aids = live ? possibleAid(seat, call, characters) : [];
   const draw = () =>
     callCard(
       call,
       callTerms(seat, call, names),
       progress(seat, call),
-      isSpurned && h("p.outlook", "Everyone has declined."),
+      allDeclined && h("p.well", "Everyone has declined."),
       live && callTools(seat, call, aids),
     );
   return [[call, characters, aids, seat.state.running], draw];
@@ -121,7 +121,7 @@ function callTools(seat, call, aids) {
   const about = (type) => ({ type, call: call.call });
   const foresees = seat.state.running && !call.group && mine.length > 0;
   return [
-    foresees && awaited(() => Promise.all(mine.slice(0, MOST_FORECASTS).map(odds))),
+    foresees && fetchedOnce(() => Promise.all(mine.slice(0, MOST_FORECASTS).map(odds))),
     h(
       "div.row.small",
       mine.map(roll),
@@ -147,14 +147,14 @@ export const waiting = (seat) =>
 function waitingCard(seat, first, character) {
   const call = () => seat.state.calls.find((one) => one.call === first.call) ?? first;
   const whom = () => seat.nameOf(character.id);
-  const terms = following(seat, () => [
+  const terms = liveParts(seat, () => [
     [[call(), whom()], () => h("div.contents", callTerms(seat, call(), whom()))],
   ]);
   const refusal = { type: "decline_challenge", call: first.call, character: character.id };
   const extra = !first.mandatory && sendButton(seat, "Decline", refusal);
   const elements = () => call().elements;
   const roll = attempt(seat, answerTo(first, character), { elements, extra });
-  const allies = following(seat, () => {
+  const allies = liveParts(seat, () => {
     const others = awaitedBy(call(), seat.state).filter(({ id }) => id !== character.id);
     const aids = possibleAid(seat, call(), others).filter((aid) => aid.character === character.id);
     const offer = () =>

@@ -72,7 +72,7 @@ function linkCard(link, { nameOf, more, changed }) {
     ),
     h(
       "small",
-      { class: state && state !== "waiting" && "unseen" },
+      { class: state && state !== "waiting" && "sr-only" },
       after.length > 0 && `After ${after.join(" or ")}`,
     ),
     state &&

@@ -5,7 +5,7 @@ import { stat } from "../../components/card.js";
 import { changedOn } from "../../components/changes.js";
 import { button, chips } from "../../components/controls.js";
 import { confirmThen } from "../../components/dialog.js";
-import { tell } from "../../components/toast.js";
+import { toastEntry } from "../../components/toast.js";
 import { h } from "../../core/dom.js";
 import { byName, signed } from "../../core/words.js";
 import { entryLink } from "../../entries/entry.js";
@@ -13,7 +13,7 @@ import { figuresOf } from "../../history/figure.js";
 import { openAttemptAmong } from "./attempt.js";
 import { chainMap } from "./chain-map.js";
 import { ELEMENTS } from "./elements.js";
-import { atHand, hasKi, linkHeldBy, openLinks, strongest } from "./standing.js";
+import { atHand, hasKi, linkHeldBy, openLinks, strongest } from "./queries.js";
 
 /** Who at this seat is free to take a link. */
 const takers = (seat, { kind }) =>
@@ -107,6 +107,6 @@ function fillLink(seat, link, command) {
       ? "It takes no roll, only time."
       : "It takes no roll. Whoever fills it takes no other link until they leave it.";
   confirmThen(link.name, [h("p", meaning), who.node], "Fill it", () =>
-    tell(seat.send({ ...command, character: who.read() })),
+    toastEntry(seat.send({ ...command, character: who.read() })),
   );
 }

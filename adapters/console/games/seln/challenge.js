@@ -15,9 +15,9 @@ import {
 } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
 import { dice } from "../../components/die.js";
-import { outlook, whileShown } from "../../components/live.js";
+import { livePreview, whileShown } from "../../components/live.js";
 import { forecast } from "../../components/odds.js";
-import { tell } from "../../components/toast.js";
+import { toastEntry } from "../../components/toast.js";
 import { h } from "../../core/dom.js";
 import { byName } from "../../core/words.js";
 import { openAttempt } from "./attempt.js";
@@ -67,7 +67,7 @@ export function openChallenge(seat, character, element = "air") {
   const solo = (character) => ({ type: "challenge", character, ...terms() });
 
   const asked = () => difficulty.validity.valid && [who.read(), group.read(), terms()];
-  const odds = outlook(
+  const odds = livePreview(
     seat,
     asked,
     () => {
@@ -83,7 +83,7 @@ export function openChallenge(seat, character, element = "air") {
             .map(({ id }) => id);
       return Promise.all(ids.map((id) => oddsFor(seat, seat.nameOf(id), solo(id))));
     },
-    "div.outlook",
+    "div.well",
   );
 
   openDialog("Call a Challenge", (close) => {
@@ -94,7 +94,7 @@ export function openChallenge(seat, character, element = "air") {
         ...terms(),
         mandatory: mandatory.checked,
       };
-      return odds.guard((expect) => tell(seat.send(command, { expect }))).then(close);
+      return odds.guard((expect) => toastEntry(seat.send(command, { expect }))).then(close);
     };
     const rollNow = button("Roll it now", () => {
       if (!node.reportValidity()) return;

@@ -4,7 +4,7 @@ import { words } from "../../core/words.js";
 
 // A link's state and its taker say all that these do.
 const BOOKKEEPING = ["ending", "taken_in", "worsened_in"];
-const SPELT = ["until", "secrecy", "harm", "state"];
+const ENUM_FIELDS = ["until", "secrecy", "harm", "state"];
 
 const isAt = ({ character, steps }, path) => !character && steps.join(".") === path;
 const isOfALink = ({ character, steps }) =>
@@ -15,7 +15,7 @@ export function retold(changes, nameOf) {
   return changes
     .filter((change) => !(hasActed && isAt(change, "encounter.waiting")))
     .filter((change) => !(isOfALink(change) && BOOKKEEPING.includes(change.steps[4])))
-    .map((change) => spelt({ ...change, steps: shortened(change, nameOf) }));
+    .map((change) => withEnumsInWords({ ...change, steps: shortened(change, nameOf) }));
 }
 
 function shortened(change, nameOf) {
@@ -26,9 +26,9 @@ function shortened(change, nameOf) {
   return [nameOf(id) === id ? id.replace(/_\d+$/, "").replaceAll("-", " ") : id, ...rest];
 }
 
-function spelt(change) {
+function withEnumsInWords(change) {
   const say = (value) => (typeof value === "string" ? words(value) : value);
-  return SPELT.includes(change.steps.at(-1))
+  return ENUM_FIELDS.includes(change.steps.at(-1))
     ? { ...change, before: say(change.before), after: say(change.after) }
     : change;
 }

@@ -7,7 +7,7 @@ import { h } from "../../core/dom.js";
 import { capital, dotted, signed, words } from "../../core/words.js";
 import { figuresOf, tool, withTool } from "../../history/figure.js";
 import { conditionTiles, lasting } from "./conditions.js";
-import { hasKi, isHurt } from "./standing.js";
+import { hasKi, isHurt } from "./queries.js";
 
 export function counters(seat, character, live, changed) {
   const { id, harm, compensation_ki: owed } = character;

@@ -9,7 +9,7 @@ import { figuresOf } from "../../history/figure.js";
 import { openAttempt } from "./attempt.js";
 import { conditionTiles } from "./conditions.js";
 import { ELEMENTS, elementName } from "./elements.js";
-import { strongest } from "./standing.js";
+import { strongest } from "./queries.js";
 
 export function foes(seat, { live, changes }) {
   const { state } = seat;

@@ -48,7 +48,7 @@ const gradeCard = (seat, entry) =>
     h("header", h("h2", "A roll to grade"), entryLink(seat, entry.number)),
     h("p", entry.text),
     entry.corrected_by.length
-      ? h("p.outlook", `As corrected, its Result is ${entry.rolls[0].result}.`)
+      ? h("p.well", `As corrected, its Result is ${entry.rolls[0].result}.`)
       : arithmetic(seat, entry),
     h("div.row.small", grade(seat, entry, { look: "primary" })),
   );

@@ -9,7 +9,7 @@ import { byName, moment } from "../../core/words.js";
 import { latestPlayed } from "../../entries/played.js";
 import { openAttemptAmong } from "./attempt.js";
 import { ELEMENTS, elementName } from "./elements.js";
-import { atHand, canRestrain, hasKi, restraintsOn } from "./standing.js";
+import { atHand, canRestrain, hasKi, restraintsOn } from "./queries.js";
 
 const attackIn = ({ events }) =>
   events.find(({ type }) => type === "foe_attacked" || type === "attack_resolved");

@@ -14,7 +14,7 @@ import {
   submit,
 } from "../../components/controls.js";
 import { openDialog } from "../../components/dialog.js";
-import { outlook } from "../../components/live.js";
+import { livePreview } from "../../components/live.js";
 import { fill, h } from "../../core/dom.js";
 import { capital } from "../../core/words.js";
 import { flagCloser } from "../../entries/flag-closer.js";
@@ -131,7 +131,7 @@ async function openCorrection(seat, entry, roll, mistakes) {
   let details;
 
   function look() {
-    const told = ({ number, text }) => h("p.outlook", h("span", h("b", `#${number} `), text));
+    const told = ({ number, text }) => h("p.well", h("span", h("b", `#${number} `), text));
     fill(since, stands.corrections.map(told));
   }
 
@@ -154,7 +154,7 @@ async function openCorrection(seat, entry, roll, mistakes) {
   ask();
   openDialog(`Correct entry ${entry.number}`, (close) => {
     const question = () => seat.runsTable && node.checkValidity() && read();
-    const shown = outlook(seat, question, (command) => effects(seat, command));
+    const shown = livePreview(seat, question, (command) => effects(seat, command));
     const send = (expect) => sendCommand(seat, read(), expect).then(flag.close);
     async function showNewer(problem) {
       if (["already_corrected", "dice_do_not_fit"].includes(problem.code)) {

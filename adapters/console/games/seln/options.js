@@ -8,11 +8,11 @@ import {
   select,
   setOptions,
 } from "../../components/controls.js";
-import { tell } from "../../components/toast.js";
+import { toastEntry } from "../../components/toast.js";
 import { h, patch } from "../../core/dom.js";
 import { inWords, signed } from "../../core/words.js";
 import { chakraName } from "./elements.js";
-import { mayTakeStandard } from "./standing.js";
+import { mayTakeStandard } from "./queries.js";
 
 const CATEGORIES = ["circumstantial", "art", "equipment", "boon", "attribute"];
 
@@ -30,7 +30,8 @@ export function options(seat, id, element, changed) {
   const without = new Set();
   const ki = () => seat.character(id).elements[element()];
 
-  const send = (command) => tell(seat.send({ ...command, character: id, element: element() }));
+  const send = (command) =>
+    toastEntry(seat.send({ ...command, character: id, element: element() }));
 
   async function convert() {
     await send({ type: "convert_compensation_ki" });

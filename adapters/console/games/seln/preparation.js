@@ -5,8 +5,8 @@ import { button } from "../../components/controls.js";
 import { confirmThen, openDialog } from "../../components/dialog.js";
 import { hiddenMark, icon } from "../../components/icon.js";
 import { namedRow } from "../../components/lists.js";
-import { following } from "../../components/live.js";
-import { tell } from "../../components/toast.js";
+import { liveParts } from "../../components/live.js";
+import { toastEntry } from "../../components/toast.js";
 import { h } from "../../core/dom.js";
 import { capital, counted, dotted } from "../../core/words.js";
 import { chainMap } from "./chain-map.js";
@@ -125,7 +125,7 @@ function planCard(seat, shelf, plan) {
   const { name } = plan;
   const discard = () =>
     confirmThen(`Discard ${name}`, h("p", "What is on the table stays there."), "Discard", () =>
-      tell(seat.send({ type: "discard", kind: shelf.kind, name })),
+      toastEntry(seat.send({ type: "discard", kind: shelf.kind, name })),
     );
   return h(
     "article.card.plan",
@@ -166,7 +166,7 @@ function openPrepared(seat) {
       return plans.length > 0 && [[shelf.kind, plans, seat.rights], draw];
     });
   openDialog("Put on the table", (close) => {
-    const node = following(seat, shelves, "div.stack");
+    const node = liveParts(seat, shelves, "div.stack");
     // It gives way to the table, or to a summons' own form. A refusal then comes as a toast.
     node.addEventListener("click", ({ target }) => target.closest("button") && close(), true);
     return [node, h("div.actions", h("a.button", { href: seat.href("prepare") }, "Prepare more"))];

@@ -13,7 +13,7 @@ import { belongings } from "./belongings.js";
 import { openChallenge } from "./challenge.js";
 import { counters } from "./counters.js";
 import { ATTRIBUTES, chakraName, ELEMENTS, elementName } from "./elements.js";
-import { hasKi } from "./standing.js";
+import { hasKi } from "./queries.js";
 
 const MOST_PIPS = 6;
 const HEADINGS = ["path", "grace", "lineage", "clan"];

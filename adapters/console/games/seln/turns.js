@@ -7,7 +7,7 @@ import { h } from "../../core/dom.js";
 import { listed } from "../../core/words.js";
 import { latestPlayed } from "../../entries/played.js";
 import { figuresOf } from "../../history/figure.js";
-import { isInEncounter } from "./standing.js";
+import { isInEncounter } from "./queries.js";
 
 const PHASES = ["Bosses", "Party", "Other foes"];
 const PARTY = 1;
@@ -171,7 +171,7 @@ function token(seat, { id, name, hidden, status, down }, live) {
         "span.token",
         { title: `${name} ${SAID[status]}` },
         content,
-        h("span.unseen", ` ${SAID[status]}`),
+        h("span.sr-only", ` ${SAID[status]}`),
       ),
   );
 }

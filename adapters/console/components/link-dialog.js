@@ -24,7 +24,7 @@ export function openLink(title, url, help, label = "Link") {
 
   openDialog(title, () => [
     labelled(label, input, help),
-    label === "Link" && THIS_MACHINE.test(location.hostname) && h("p.outlook", LOCAL_ONLY),
+    label === "Link" && THIS_MACHINE.test(location.hostname) && h("p.well", LOCAL_ONLY),
     h("div.actions", copy),
   ]);
 }

@@ -1,7 +1,7 @@
 // What this browser remembers: its seats at campaigns, and a few choices.
 
 /** One stored value. Where the browser refuses storage, it lasts as long as the page. */
-function slot(storage, name, fallback) {
+function storedValue(storage, name, fallback) {
   let held = fallback;
   return {
     get() {
@@ -21,15 +21,15 @@ function slot(storage, name, fallback) {
   };
 }
 
-export const theme = slot("localStorage", "theme", null);
-export const seats = slot("localStorage", "seats", []);
-export const adminToken = slot("sessionStorage", "admin", "");
-export const sharedScreen = slot("sessionStorage", "shared", false);
+export const theme = storedValue("localStorage", "theme", null);
+export const seats = storedValue("localStorage", "seats", []);
+export const adminToken = storedValue("sessionStorage", "admin", "");
+export const sharedScreen = storedValue("sessionStorage", "shared", false);
 
 // Each tab has its own token, so a Storyteller can try a player's link and keep their own seat.
-const tokens = slot("sessionStorage", "tokens", {});
+const tokens = storedValue("sessionStorage", "tokens", {});
 
-export function sit(campaign, token) {
+export function setToken(campaign, token) {
   tokens.set({ ...tokens.get(), [campaign]: token });
 }
 
@@ -99,12 +99,12 @@ export function forget({ campaign, token, id }) {
   const unanswered = unansweredOf(campaign, () => id);
   for (const { key } of unanswered.values()) unanswered.delete(key);
   seats.set(seats.get().filter((seat) => seat.token !== token));
-  if (tokens.get()[campaign] === token) sit(campaign, undefined);
+  if (tokens.get()[campaign] === token) setToken(campaign, undefined);
 }
 
 /** Forget every seat at a campaign, or only that of the member with this `id`. */
-export function forgetAt(campaign, id) {
+export function forgetSeatsAt(campaign, id) {
   const held = seats.get().filter((seat) => seat.campaign === campaign);
   for (const seat of held) if (!id || seat.id === id) forget(seat);
-  if (!id) sit(campaign, undefined);
+  if (!id) setToken(campaign, undefined);
 }

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { openMember } from "./editing.js";
 import { forgetButton } from "./forgetting.js";
 
-export const ownPlace = (seat) =>
+export const ownButtons = (seat) =>
   h(
     "div.row.small.spread-out",
     button("Change my name", () => openMember(seat, seat.me), { look: "quiet" }),

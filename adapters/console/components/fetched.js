@@ -1,6 +1,6 @@
 import { Problem } from "../client.js";
+import { coalesced } from "../core/coalesced.js";
 import { fill, h } from "../core/dom.js";
-import { coalesced } from "../core/pace.js";
 
 const RETRY = 3000;
 
@@ -8,7 +8,7 @@ const RETRY = 3000;
  * A part of the page that shows the server's answer, or its refusal. `update` asks again, and the
  * old answer stays until the new one comes. If none comes, it asks again by itself.
  */
-export function answer(ask, selector = "div.stack") {
+export function fetched(ask, selector = "div.stack") {
   const node = h(selector);
 
   const update = coalesced(async () => {
@@ -27,8 +27,8 @@ export function answer(ask, selector = "div.stack") {
 }
 
 /** The same, asked once and at once. */
-export function awaited(ask, selector) {
-  const { node, update } = answer(ask, selector);
+export function fetchedOnce(ask, selector) {
+  const { node, update } = fetched(ask, selector);
   update();
   return node;
 }
