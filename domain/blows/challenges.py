@@ -192,7 +192,7 @@ class SufferBlow(Command, tag="suffer_blow"):
             result=result,
             outcome=suffering(result),
         )
-        # However many dice tell, they cost 1 Hold.
+        # A rolled Blow costs 1 Hold at most, however many dice show the deciding face.
         yield from lose_hold(character, min(1, result) if dice else result)
 
     def preview(self, play: Play) -> Preview:

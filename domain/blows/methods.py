@@ -10,7 +10,7 @@ from ..core.values import Value
 from .outcomes import Outcome
 
 Method = Literal["resist", "active", "established", "feelings", "deodatus"]
-# As the rules number and head them.
+# In the order in which the rules number them.
 _TITLES = {
     "resist": "Resist Blows",
     "active": "Active Rolls",
@@ -25,7 +25,7 @@ METHOD_NAMES = {
 Severity = Literal["lesser", "mean", "hard"]
 
 WEIGHTS: dict[Severity, int] = {"lesser": 1, "mean": 2, "hard": 3}
-TELLING_FACE: dict[Method, int] = {"resist": 1, "active": 6}  # where one such die decides
+TELLING_FACE: dict[Method, int] = {"resist": 1, "active": 6}  # the face that decides a Blow
 
 
 @cache
@@ -40,7 +40,7 @@ def telling_dice(method: Method, pool: Pool) -> Odds[int]:
 
 
 def blow_suffered(method: Method, severity: Severity, dice: Faces) -> int:
-    """The dice that tell in one of the GM's Blows; with no dice, its weight."""
+    """How many dice of the GM's Blow show the deciding face; with no dice, its weight."""
     return dice.count(TELLING_FACE[method]) if dice else WEIGHTS[severity]
 
 

@@ -50,9 +50,7 @@ def plays_one_of(play: Play, parts: Iterable[Part]) -> bool:
 
 
 def make_room(play: Play) -> Events:
-    """Close the oldest rolled Challenges, so that a group which never records its narration does
-    not fill the table.
-    """
+    """Close the oldest rolled Challenges, or a group that never narrates would fill the table."""
     rolled = sorted((c.roll, c.challenge) for c in play.table.in_order() if c.roll)
     for _, challenge in rolled[:-MOST_UNNARRATED]:
         yield ChallengeClosed(challenge, "unnarrated")

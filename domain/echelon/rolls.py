@@ -85,7 +85,7 @@ class ContestResolved(ChallengeEvent, tag="contest_resolved", kw_only=True):
         return (self.challenge, *self.steps)
 
     def verdict(self) -> Verdict:
-        """Its result is the Challengers' lead, and it goes by the first of them."""
+        """The result is the Challengers' lead, and is credited to the first Challenger."""
         first, lead = self.parts[0], self.totals["challengers"] - self.totals["targets"]
         return Verdict(first.character, pool_of(self.parts), lead, self.outcome)
 

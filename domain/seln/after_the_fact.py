@@ -98,7 +98,7 @@ class SettleMistake(Command, tag="settle_mistake"):
         if record and record.settled_by():
             raise Refusal("already_settled", f"Entry {self.entry} has been settled already.")
         entry = record and record.entry
-        # The table hears of any settlement, so what is said of a secret stays in the command.
+        # Every settlement is public, so the reason is left out if it is about a secret.
         hidden = self.character and play.is_hidden(self.character)
         secret = hidden or (entry and (entry.sealed or entry.unseen))
         size = "major" if self.size == "large" else self.size

@@ -16,7 +16,7 @@ from .chakra import check_chosen
 from .consequences import follow
 from .counters import hurt
 from .encounters.turns import act
-from .foe_rolls import FoeAttacked, attack_in
+from .foe_rolls import FoeAttacked, attack_in, hit_or_miss
 from .foes import FoeEnraged, FoeHit
 from .ki_mistakes import CorrectRoll
 from .notation import Expression, parse
@@ -123,10 +123,11 @@ class FoeAttack(Command, tag="foe_attack"):
     def decide(self, play: Play) -> Events:
         foe, target, attack = self._attack(play)
         check_chosen(target, self.element)
-        if not target.hidden:  # or its Turn would show that someone is there
+        if not target.hidden:  # the foe's Turn would give a hidden target away
             yield from act(play, foe)
         dice = play.roll(attack.pool(), self.dice, secret=target.hidden)
         result, defense = attack.result(dice) + foe.fury, target.defense(self.element)
+        outcome = hit_or_miss(result, defense)
         yield FoeAttacked(
             target.id,
             foe=foe.id,
@@ -138,9 +139,9 @@ class FoeAttack(Command, tag="foe_attack"):
             fury=foe.fury,
             result=result,
             defense=defense,
-            outcome="hit" if result >= defense else "miss",
+            outcome=outcome,
         )
-        if result >= defense and self.damage:
+        if outcome == "hit" and self.damage:
             yield from hurt(play, target, self.damage, None)
 
     def preview(self, play: Play) -> odds.Preview:
@@ -149,7 +150,7 @@ class FoeAttack(Command, tag="foe_attack"):
             return odds.Preview(attack.pool(), None)
         defense = target.defense(self.element)
         results = odds.graded(attack.results(), lambda result: result + foe.fury)
-        chances = odds.graded(results, lambda r: "hit" if r >= defense else "miss", ("hit", "miss"))
+        chances = odds.graded(results, lambda r: hit_or_miss(r, defense), ("hit", "miss"))
         return odds.Preview(
             attack.pool(), odds.written(chances), odds.written(results), (), defense
         )

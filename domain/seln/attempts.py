@@ -171,9 +171,7 @@ class Attempt(Value, kw_only=True):
         return replace(roll, pool=thrown, strength=strengths[0] if strengths else roll.strength)
 
     def within_means(self, play: Play, element: Element) -> Self:
-        """For a what-if: this attempt, less any Ki or Bonus Ki that the character would not have
-        had.
-        """
+        """For a what-if: this attempt, less any Ki or Bonus Ki that the character would lack."""
         character = play.character(self.character)
         ki = self.ki if self.ki and self.ki <= character.unlocked(element) else None
         return replace(self, ki=ki, bonus_ki=self.bonus_ki and character.elements[element].bonus_ki)
@@ -201,7 +199,7 @@ class SoloChallenge(Attempt, Command):
             raise Forbidden("At this table, only the Storyteller gives a Standard Result.")
 
     def _take_turn(self, play: Play) -> None:
-        """Before the pool is assembled, since what lasts until this Turn plays no part in it."""
+        """The Turn starts before the pool is assembled, so that what expires then is left out."""
         if play.table.encounter and self.is_an_action(play):
             for event in act(play, play.character(self.character)):
                 play.record(event)

@@ -51,7 +51,7 @@ class CompensationKiGranted(CharacterEvent[Character], Open, tag="compensation_k
 
 class CompensationKiConverted(ElementEvent, tag="compensation_ki_converted"):
     def evolve(self, character: Character) -> Character:
-        # The oldest goes first.
+        # Ki carried over from the last Session is spent first, since it expires first.
         return replace(
             character.change(self.element, bonus_ki=True),
             compensation_ki=max(0, character.compensation_ki - 1),

@@ -179,8 +179,11 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
     call: OwnCallRef = None
     element: Annotated[Element | None, doc("Another that the Storyteller has allowed")] = None
 
+    def _call(self, play: Play) -> Call:
+        return _open_call(play, call_meant(play, self.call, self.character), self.character)
+
     def terms(self, play: Play) -> tuple[Element, Terms]:
-        call = _open_call(play, call_meant(play, self.call, self.character), self.character)
+        call = self._call(play)
         element = self.element or call.elements[0]
         if element not in call.elements and play.sender.role != "storyteller":
             allowed = " or ".join(map(str.title, call.elements))
@@ -191,7 +194,7 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
         return element, {name: getattr(call, name) for name in names}
 
     def is_an_action(self, play: Play) -> bool:
-        call = _open_call(play, call_meant(play, self.call, self.character), self.character)
+        call = self._call(play)
         return not (call.mandatory or call.group)
 
     def conclude(self, play: Play, roll: ChallengeRolled) -> Events:

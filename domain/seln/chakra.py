@@ -18,6 +18,7 @@ from .table import Play
 Slot = Annotated[
     int, Meta(ge=1, le=MOST_CHAKRA), doc("Which of the element's Chakra, counting from 1")
 ]
+SyncSlot = Annotated[Slot | None, doc("Which Chakra; the first empty one if left out")]
 
 
 class ChakraSynced(ElementEvent, tag="chakra_synced"):
@@ -164,7 +165,7 @@ class Sync(Command, tag="sync"):
     category: Annotated[Literal["art", "equipment"], spelt(GEAR)]
     name: Name
     bonus: Signed = 0
-    chakra: Annotated[Slot | None, doc("Which Chakra; the first empty one if left out")] = None
+    chakra: SyncSlot = None
 
     def decide(self, play: Play) -> Events:
         character = play.character(self.character)
@@ -207,7 +208,7 @@ class SyncOwned(Command, tag="sync_owned"):
     character: CharacterRef
     element: Element
     name: Name
-    chakra: Annotated[Slot | None, doc("Which Chakra; the first empty one if left out")] = None
+    chakra: SyncSlot = None
 
     def decide(self, play: Play) -> Events:
         belongings = play.character(self.character).belongings()

@@ -86,7 +86,7 @@ class Grade(Command, tag="grade"):
         if roll.outcome or roll.group:
             detail = f"Entry {self.entry} has its Difficulty; correct it if that was wrong."
             raise Refusal("already_graded", detail)
-        difficulty = self.difficulty + self.penalty + (roll.penalty or 0)  # a Chain's comes first
+        difficulty = self.difficulty + self.penalty + (roll.penalty or 0)  # a Chain's Penalty too
         roll = roll.judged(difficulty=difficulty, secrecy=self.secrecy)
         if self.secrecy != "open":
             play.commit_to("difficulty", difficulty)

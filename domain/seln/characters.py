@@ -10,14 +10,13 @@ from ..core.commands import Access, Command, Effect
 from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names, fresh, pick
 from ..core.refusals import Malformed, Refusal, check_limit
-from ..core.values import Amount, CharacterRef, Count, Name, Signed, doc, read, spelt, without
+from ..core.values import Amount, CharacterRef, Count, Name, Signed, doc, read, without
 from ..core.words import listed
 from .elements import ElementEvent
 from .encounters.durations import Lasts, Rounds, duration, set_duration
-from .growth.advancing import Advancing
-from .growth.backgrounds import Description, Words, words_in
+from .growth.advancing import Advancing, ElementOrAttribute
+from .growth.backgrounds import BackgroundName, Description, headings_in
 from .state import (
-    ATTRIBUTES,
     ELEMENTS,
     HIGHEST_CIRCLE,
     MOST_CHAKRA,
@@ -109,7 +108,7 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
     ] = {}
     circle: Circle = 2
     attributes: Annotated[
-        dict[Annotated[Element, spelt({name: e for e, name in ATTRIBUTES.items()})], Signed],
+        dict[ElementOrAttribute, Signed],
         doc("By element: air for Insight, water Charm, earth Prowess, fire Drive; 0 if left out"),
     ] = {}
     charge_limit: Annotated[dict[Element, Amount], doc("By element; 1 if left out")] = {}
@@ -117,10 +116,10 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
         dict[Element, Annotated[int, Meta(ge=0, le=MOST_CHAKRA)]], doc("By element; 1 if left out")
     ] = {}
     health: FullHealth = STARTING_COUNTERS["health"]
-    path: Words = None
-    grace: Words = None
-    lineage: Words = None
-    clan: Words = None
+    path: BackgroundName = None
+    grace: BackgroundName = None
+    lineage: BackgroundName = None
+    clan: BackgroundName = None
     description: Description = None
 
     def decide(self, play: Play) -> Events:
@@ -135,7 +134,7 @@ class Create(CreateCharacter, tag="create_character", kw_only=True):
             counters=STARTING_COUNTERS | {"health": self.health},
             aura_limit=STARTING_COUNTERS["aura"],
             health_limit=self.health,
-            background=Background(**words_in(self)),
+            background=Background(**headings_in(self)),
         )
         yield CharacterCreated(character.id, character)
 

@@ -12,9 +12,9 @@ from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names, fresh, pick, same, tidy
 from ..core.refusals import Misnamed, check_limit
 from ..core.values import Amount, Count, Name, Value, doc
-from ..core.words import aside, ordinal
+from ..core.words import ordinal, terms
 from .chakra import lock_chakra
-from .encounters.durations import Lasts, Rounds, duration, set_duration, untimed
+from .encounters.durations import Lasts, Rounds, duration, duration_in_name, set_duration
 from .locks import check_lockable
 from .state import Character, Condition, Element
 from .table import Play
@@ -39,13 +39,15 @@ class ConditionInflicted(CharacterEvent[Character], Open, tag="condition_inflict
         return replace(character, conditions={**character.conditions, self.condition: condition})
 
     def narrate(self, names: Names) -> str:
-        terms = [f"Severity {self.severity}"] if self.severity else []
-        terms += [f"{n} {element.title()} Ki locked" for element, n in self.ki_locks.items()]
-        terms += [f"{element.title()} Broken by {n}" for element, n in self.breaks.items()]
-        return f"{names[self.character]} suffers {self.condition}{aside(', '.join(terms))}."
+        effects = terms(
+            self.severity and f"Severity {self.severity}",
+            *(f"{n} {element.title()} Ki locked" for element, n in self.ki_locks.items()),
+            *(f"{element.title()} Broken by {n}" for element, n in self.breaks.items()),
+        )
+        return f"{names[self.character]} suffers {self.condition}{effects}."
 
     def notice(self) -> str | None:
-        return untimed(self.condition)
+        return duration_in_name(self.condition)
 
 
 class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
@@ -64,17 +66,20 @@ def check_room(conditions: Collection[str], holder: str = "A character") -> None
     check_limit(len(conditions) + 1, MOST_CONDITIONS, "Conditions", holder)
 
 
-def another(name: str, conditions: Collection[str]) -> str:
+def unused_name(name: str, conditions: Collection[str]) -> str:
     """`Fire Wound`, then `2nd Fire Wound`. A number after the name would be read as an amount."""
     names = chain([name], (f"{ordinal(number)} {name}" for number in count(2)))
     return tidy(next(each for each in names if not same(each, conditions)))
 
 
 def with_numbered(character: Character, name: str, condition: Condition) -> Character:
-    """With a Wound or a Restraint. One that a mending has put in before it takes the next name."""
+    """Add a Wound or a Restraint.
+
+    A void or an amendment may have given its name to an earlier one, which is then renumbered.
+    """
     conditions = character.conditions
     if name in conditions:
-        moved = another(_NUMBER.sub("", name), conditions)
+        moved = unused_name(_NUMBER.sub("", name), conditions)
         conditions = {moved if each == name else each: held for each, held in conditions.items()}
         for element, ki in character.elements.items():
             locks = [
@@ -87,7 +92,11 @@ def with_numbered(character: Character, name: str, condition: Condition) -> Char
 def condition_called(
     text: str, conditions: Mapping[str, Condition], noun: str = "Condition"
 ) -> str:
-    """`Fire Wound` never means the 2nd, or a void of the first would move its cure to that one."""
+    """The Condition that `text` names.
+
+    `Fire Wound` never matches `2nd Fire Wound`. If it did, voiding the first Wound would move its
+    cure to the second.
+    """
     name = pick(text, conditions, noun)
     numbered = (conditions[name].halves or conditions[name].binds) and _NUMBER.match(name)
     if numbered and not text[0].isdecimal():
@@ -136,8 +145,8 @@ class InflictCondition(Effect, tag="inflict_condition"):
     until: Lasts = None
 
     def affect(self, play: Play, character: Character) -> Events:
-        terms = self.condition, self.severity, self.ki_locks, self.chakra_locks, self.breaks
-        yield from Affliction(*terms, self.rounds, self.until).inflict(play, character)
+        fields = self.condition, self.severity, self.ki_locks, self.chakra_locks, self.breaks
+        yield from Affliction(*fields, self.rounds, self.until).inflict(play, character)
 
 
 class EndCondition(Effect, tag="end_condition"):

@@ -1,4 +1,4 @@
-"""What release 1.0 ruled otherwise about corrections."""
+"""Where release 1.0's rules for corrections differ from today's."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _CONSEQUENCES = *_CHARGE, FoeHit, TooLate, LeftStanding
 
 
 def _moved_by_one(recorded: Sequence[Event], today: Sequence[Event]) -> bool:
-    """The same correction, with one Charge or hit at most, and that the way the outcome went."""
+    """Whether the figures match today's, and each Charge or hit moved by one, as in 1.0."""
     figures, todays = (
         [e for e in s if not isinstance(e, _CONSEQUENCES)] for s in (recorded, today)
     )

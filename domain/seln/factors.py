@@ -25,7 +25,7 @@ def factors(
     ki, stored = character.elements[element], partial(_stored, character, element)
 
     def passing(field: str, held: str, lacked: str, *, stacks: bool = False) -> Factor:
-        """One that a Scene's end wears away."""
+        """A factor that a Scene's end clears or lessens."""
         if getattr(ki, field):
             return stored(field, held, stacks=stacks)
         return replace(stored(field, lacked), lacks=True, this_scene=True)
@@ -91,7 +91,7 @@ def defense_factors(character: Character, element: Element) -> Iterator[Factor]:
 
 
 def foe_defense_factor(foe: Foe, element: Element) -> Factor:
-    """Its Defense is all that has raised, lowered or swapped it since it last had none."""
+    """A foe's Defense stacks: every entry that raised, lowered or swapped it is a cause."""
     defense, read = foe.defense(element), _on_foe(foe, lambda each: each.defense(element))
     if defense is None:
         return Factor(foe.id, f"{element.title()} is ineffective on {foe.name}", read, lacks=True)
@@ -107,7 +107,7 @@ def _on_foe(foe: Foe, read: Callable[[Foe], object]) -> Callable[[Table], object
 
 
 def _condition(name: str, character: Character) -> object:
-    """What it does to a roll, which its Severity and its duration do not change."""
+    """The parts of a Condition that bear on a roll: not its Severity or its duration."""
     held = character.conditions.get(name)
     return held and (held.ki_locks, held.breaks, held.halves, held.binds)
 

@@ -19,6 +19,10 @@ from .state import Character, Element
 HitOrMiss = Literal["hit", "miss"]
 
 
+def hit_or_miss(result: int, defense: int) -> HitOrMiss:
+    return "hit" if result >= defense else "miss"
+
+
 class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
     foe: str
     element: Element
@@ -43,7 +47,7 @@ class FoeAttacked(CharacterEvent[Character], Open, tag="foe_attacked"):
         """The attack with some figures changed, and its Result and outcome worked out again."""
         attack = replace(self, **changes)
         result = attack.thrown() + (self.bonus() if bonus is None else bonus)
-        return replace(attack, result=result, outcome="hit" if result >= attack.defense else "miss")
+        return replace(attack, result=result, outcome=hit_or_miss(result, attack.defense))
 
     def involves(self) -> Iterable[str]:
         return (self.foe,)
@@ -94,7 +98,7 @@ class FoeAttackCorrected(CharacterEvent[Character], Open, tag="foe_attack_correc
         return Verdict(self.character, *figures, incoming=True)
 
     def rejudged(self) -> Verdict:
-        return replace(self.verdict(), outcome="hit" if self.result >= self.defense else "miss")
+        return replace(self.verdict(), outcome=hit_or_miss(self.result, self.defense))
 
     def narrate(self, names: Names) -> str:
         mistake = "wrong Defense" if self.mistake == "wrong_difficulty" else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, Self
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ..common.things import Introduced, new_thing
 from ..core.commands import Access, Command
@@ -77,7 +77,7 @@ class FoeHit(SecretFoeEvent, tag="foe_hit"):
         return f"the fall of {names[self.foe]}" if self.defeated else None
 
     def as_played(self, foe: Foe) -> Self:
-        """For a kept hit: the foe falls by it if it did, and not otherwise."""
+        """For a hit that a void keeps: it fells the foe only if it did so when it was played."""
         left = foe.hits - foe.taken
         return replace(self, amount=left if self.defeated else min(self.amount, max(0, left - 1)))
 
@@ -109,11 +109,11 @@ class DefenseChanged(SecretFoeEvent, tag="defense_changed"):
         return replace(foe, defenses=self._changed(foe.defenses or {}), swaps=swaps)
 
     def _changed(self, defenses: Defenses) -> Defenses:
-        return defenses | {
-            element: max(1, min(MOST, value + self.amount))
-            for element, value in defenses.items()
-            if self.element in (None, element)
-        }
+        changed = defenses.copy()
+        for element, value in defenses.items():
+            if self.element in (None, element):
+                changed[element] = max(1, min(MOST, value + self.amount))
+        return changed
 
     def narrate(self, names: Names) -> str:
         which = f"{self.element.title()} Defense goes" if self.element else "Defenses go"
@@ -144,7 +144,7 @@ class FoeAssessed(FoeEvent, tag="foe_assessed"):
 
 
 def _foe(plan: FoePlan, id: str) -> Foe:
-    return Foe(id=id, **{name: getattr(plan, name) for name in FoePlan.__struct_fields__})
+    return Foe(id=id, **asdict(plan))
 
 
 def check_plan(plan: FoePlan) -> None:

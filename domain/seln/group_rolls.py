@@ -47,7 +47,7 @@ def regrade(play: Play, group: Group, **changes: Any) -> Events:
 
 
 def follow_again(play: Play, played: Iterable[Event]) -> Events:
-    """Kept grades and corrections, with what follows from the outcomes that they now replace."""
+    """Replay the grades and corrections that a void keeps, and work out their effects anew."""
     for event in played:
         if isinstance(event, Regraded):
             was = roll_in(play.recall(event.roll), event.character)
@@ -82,5 +82,5 @@ def whole_of(past: Supposed, number: int) -> Iterator[tuple[int, WouldBe]]:
     if difficulty and spans:
         low, high = (Fraction(sum(ends), len(spans)) for ends in zip(*spans, strict=True))
         possible = between(grade(low, difficulty), grade(high, difficulty))
-        would_be = WouldBe(outcomes=possible) if len(possible) > 1 else WouldBe(outcome=possible[0])
-        yield group.roll, would_be
+        certain = len(possible) == 1
+        yield group.roll, WouldBe(outcome=possible[0]) if certain else WouldBe(outcomes=possible)

@@ -143,14 +143,14 @@ class CorrectRoll(Command, tag="correct_roll"):
             detail = f"Entry {self.entry} is from an earlier Session: shrug, and move on."
             raise Refusal("earlier_session", detail)
         if attack := attack_in(record):
-            self._check_first(record, attack.character)
+            self._check_not_corrected_since(record, attack.character)
             yield from self._mend_attack(play, record, attack)
         elif self.mistake == "wrong_difficulty" and (group := group_in(play, record)):
-            self._check_first(play.recall(group.roll), None)
+            self._check_not_corrected_since(play.recall(group.roll), None)
             yield from _regrade(play, group, difficulty=self._difficulty())
         else:
             was = roll_in(record, self.character)
-            self._check_first(record, was.character)
+            self._check_not_corrected_since(record, was.character)
             yield from self._mend_roll(play, record, was)
 
     def keep(self, play: Play, played: Iterable[Event]) -> Events:
@@ -165,7 +165,7 @@ class CorrectRoll(Command, tag="correct_roll"):
             else:
                 yield from follow_again(play, [event])
 
-    def _check_first(self, record: Record, character: str | None) -> None:
+    def _check_not_corrected_since(self, record: Record, character: str | None) -> None:
         if not self.as_of:
             return
         for entry in _corrections_of(record, character):
@@ -309,7 +309,7 @@ def corrections(play: Play, made: ChallengeRolled, right: ChallengeRolled) -> li
 def _still_due(fix: CorrectRoll, stages: list[ChallengeRolled]) -> CorrectRoll | None:
     """What remains of a correction after those already made.
 
-    `stages` are the roll after each of them.
+    `stages` are the roll as it was made, and then after each later entry about it.
     """
     now, steps = stages[-1], pairwise(stages)
     match fix.mistake:

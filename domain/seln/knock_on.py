@@ -24,7 +24,7 @@ def measured_by(past: Supposed, number: int) -> Iterator[tuple[int, Reconsidered
                 roll.character,
                 roll.pool,
                 result=own[0] if own[0] == own[1] else None,
-                outcome=None if len(possible) > 1 else possible[0],
+                outcome=possible[0] if len(possible) == 1 else None,
                 range=None if own[0] == own[1] else own,
                 outcomes=possible if len(possible) > 1 else (),
             )

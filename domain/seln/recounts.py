@@ -34,12 +34,13 @@ from .table import Play, Table
 Graded = Figures | GroupFigures
 
 
-class Count:
+class Tally:
     """One pass through the entries. Only Charge, counters and hits are right in its `campaign`."""
 
     def __init__(self, start: Campaign[Character, Table], outcomes: Mapping[int, Any]) -> None:
         self.campaign = start
-        self.unpaid = defaultdict[tuple[str, Element], set[int]](set)  # the entries of such spends
+        # By character and element, the entries that spent more Charge than there was.
+        self.unpaid = defaultdict[tuple[str, Element], set[int]](set)
         self._final = outcomes
         self._so_far: dict[int, Graded] = {}
         self._unrevealed = set[int]()
@@ -80,7 +81,7 @@ class Count:
                     self.unpaid[id, element].add(entry.number)
                 yield event
             case ChargeGranted() if isinstance(entry.played, GrantCharge):
-                yield replace(event, amount=entry.played.amount)  # not only what fitted then
+                yield replace(event, amount=entry.played.amount)  # as asked, before the limit
             case FoeAttacked() if self._final[entry.number] == "hit":
                 yield self._damage(event.character, damage_of(entry))
             case DamageTaken() if not entry.first(FoeAttacked):
@@ -97,7 +98,7 @@ class Count:
         return by_house_rules(self.campaign.table.rules, taken)
 
     def _graded(self, event: Graded) -> Iterator[Event]:
-        """A roll has its effects where it first gets an outcome, but they are the last one's."""
+        """A roll takes effect where it was first graded, with the outcome that it ends up with."""
         roll, is_first = event.roll, event.roll not in self._so_far
         self._so_far[roll] = event
         if not is_first:
@@ -133,8 +134,8 @@ class Count:
 class Recount(NamedTuple):
     """The count without the correction that is being made, and with it."""
 
-    was: Count
-    now: Count
+    was: Tally
+    now: Tally
 
 
 def recount(play: Play, rolls: Iterable[int]) -> Recount:
@@ -144,7 +145,7 @@ def recount(play: Play, rolls: Iterable[int]) -> Recount:
     window = Window(history, first, play.entry - 1, partial(_corrected, history))
     entries = [entry for entry in window.standing() if not entry.is_void]
     counts = [
-        Count(window.start, _outcomes(each)) for each in (entries, [*entries, play.so_far().entry])
+        Tally(window.start, _outcomes(each)) for each in (entries, [*entries, play.so_far().entry])
     ]
     for count in counts:
         for entry in entries:

@@ -23,11 +23,11 @@ Mistake = Literal[
 ]
 # Which way each mistake about strength moves the Result.
 SHIFTS = {"incorrect_boost": -1, "missed_break": -1, "incorrect_break": 1, "missed_boost": 1}
-_TERMS = ("boost", "break", "penalty", "difficulty")  # which the book capitalises
+_CAPITALISED = ("boost", "break", "penalty", "difficulty")  # as the book writes them
 
 
 def mistake_in_words(mistake: Mistake) -> str:
-    return " ".join(word.title() if word in _TERMS else word for word in mistake.split("_"))
+    return " ".join(word.title() if word in _CAPITALISED else word for word in mistake.split("_"))
 
 
 def alike(one: Mistake, other: Mistake) -> bool:

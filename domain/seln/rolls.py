@@ -135,7 +135,7 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
         return replace(roll, result=result, outcome=roll.outcome_of(result), showing=sense)
 
     def evolve(self, character: Character) -> Character:
-        # Here, so that a roll which a void keeps also uses up what it was not made with.
+        # The roll clears these itself, so that one kept by a void clears whatever is there now.
         ki = character.elements[self.element]
         if (ki.boosts or ki.breaks) and self.dice_from != "standard":
             character = character.change(self.element, boosts=0, breaks=0)

@@ -82,7 +82,7 @@ class Ki(Value):
 
 
 class Timed(Value, kw_only=True, omit_defaults=True):
-    """It lasts for so many more `rounds`, or `until` then. With neither, it lasts until removed."""
+    """Something that lasts for more `rounds` or `until` a moment; with neither, until removed."""
 
     rounds: Count | None = None
     until: Until | None = None
@@ -154,7 +154,7 @@ class Character(state.Character):
     counters: dict[str, Natural]
     aura_limit: Amount
     compensation_ki: Natural = 0
-    compensation_ki_carried: Natural = 0  # of those, the ones from the Session before
+    compensation_ki_carried: Natural = 0  # the part of it that is from the Session before
     boons: dict[str, Boon] = {}
     conditions: dict[str, Condition] = {}
     memo: Memo = Memo()
@@ -191,7 +191,7 @@ class Character(state.Character):
         return self.strength(element, -self.elements[element].boosts)
 
     def attribute(self, element: Element) -> int:
-        """Each Wound halves it, rounding down. None makes a negative one better."""
+        """Each Wound halves the Attribute, rounding down. A negative Attribute stays as it is."""
         whole = self.elements[element].attribute
         wounds = sum(condition.halves == element for condition in self.conditions.values())
         return min(whole, whole // 2**wounds)
@@ -210,7 +210,7 @@ class Character(state.Character):
         return self.aura_limit if vital == "aura" else self.health_limit
 
     def healed(self, vital: Vital, amount: int) -> Self:
-        """Up to the limit. What is over it already stays."""
+        """Healing stops at the limit, and never lowers a value that is over it already."""
         held = self.counters[vital]
         value = max(held, min(self.limit(vital), held + amount))
         return replace(self, counters={**self.counters, vital: value})
@@ -233,7 +233,7 @@ class Character(state.Character):
                 yield Modifier(name, boon.bonus, category="boon")
 
     def bonus(self, element: Element) -> int:
-        """What those come to."""
+        """The sum of the standing bonuses: the highest of each category."""
         return sum(b.value for b in highest(list(self.bonuses(element))) if b.counts)
 
     def defense(self, element: Element) -> int:
@@ -253,13 +253,13 @@ class Character(state.Character):
         return replace(freed, conditions=without(self.conditions, name))
 
     def rested(self) -> Self:
-        """Once a Scene has ended."""
+        """The character after a Scene's end."""
         elements = {element: ki.rested() for element, ki in self.elements.items()}
         aura = max(self.counters["aura"], self.aura_limit)
         return replace(self, elements=elements, counters={**self.counters, "aura": aura})
 
     def carried(self) -> Self:
-        """As if the Scene had ended. Compensation Ki was the old table's to give."""
+        """The character as it enters another campaign: rested, and without Compensation Ki."""
         boons = {name: boon for name, boon in self.boons.items() if not boon.expires}
         character = replace(self, boons=boons, compensation_ki=0, compensation_ki_carried=0)
         for name, condition in self.conditions.items():

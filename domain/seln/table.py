@@ -208,7 +208,7 @@ class Table(ThingTable[Foe], CallTable[Call]):
             foes,
             self.encounter and self.encounter.sheet(self.phases(), self.foes),
             tuple(chain.sheet() for chain in state.oldest_first(self.chains)),
-            *self.prepared.listed(),
+            *self.prepared.in_order(),
         )
 
 

@@ -15,7 +15,7 @@ from ..charge import spend
 from ..counters import CounterChanged
 from ..state import Art, Character, Element
 from ..table import Play
-from .items import Words, Worth, new_belonging
+from .items import BelongingBonus, BelongingText, new_belonging
 
 ESSENCE = 1  # to learn one
 
@@ -53,8 +53,8 @@ class LearnArt(Command, tag="learn_art"):
     name: Name
     element: Annotated[Element, doc("Whose Charge it spends"), read("after_a_name")]
     cost: Annotated[Amount, doc("The Charge that each use spends")] = 1
-    bonus: Worth = None
-    text: Words = None
+    bonus: BelongingBonus = None
+    text: BelongingText = None
     free: Annotated[bool, doc("It costs no Essence", reserved=True)] = False
 
     def decide(self, play: Play) -> Events:

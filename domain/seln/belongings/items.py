@@ -27,8 +27,8 @@ _NOT_ITEMS = {
 
 Several = Annotated[int, Meta(ge=1, le=MOST_ALIKE), doc("How many")]
 ItemName = Annotated[Name, doc("The item's name")]
-Worth = Annotated[Signed | None, doc("What it adds while it is synced")]
-Words = Annotated[Text | None, doc("What it is or does")]
+BelongingBonus = Annotated[Signed | None, doc("What it adds while it is synced")]
+BelongingText = Annotated[Text | None, doc("What it is or does")]
 
 
 def _some(name: str, count: int) -> str:
@@ -142,8 +142,8 @@ class GiveItem(Effect, tag="give_item", kw_only=True):
     character: Annotated[CharacterRef | None, doc("Who gets it", word="to")] = None
     name: ItemName
     count: Several = 1
-    bonus: Worth = None
-    text: Words = None
+    bonus: BelongingBonus = None
+    text: BelongingText = None
 
     def affect(self, play: Play, character: Character) -> Events:
         words = [word for word in self.name.split() if word not in ELEMENTS]

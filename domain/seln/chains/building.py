@@ -14,7 +14,7 @@ from ...core.refusals import Malformed, Refusal, check_limit
 from ...core.values import Count, Name, doc, without
 from ...core.words import listed
 from ..table import Play, Table
-from .links import ChainEvent, ChainName, chains_called, only, told
+from .links import ChainEvent, ChainName, chains_called, link_in_words, only_chain
 from .state import MOST_LINKS, Chain, Link, LinkPlan
 
 MOST_CHAINS = 20
@@ -34,7 +34,8 @@ class ChainCreated(TableEvent[Table], tag="chain_created"):
         return replace(self, sheet=self.sheet.conceal())
 
     def narrate(self, names: Names) -> str:
-        return f"The Chain {self.sheet.name} begins: {listed(map(told, self.sheet.links))}."
+        links = listed(map(link_in_words, self.sheet.links))
+        return f"The Chain {self.sheet.name} begins: {links}."
 
 
 class LinksAdded(ChainEvent, tag="links_added"):
@@ -51,7 +52,7 @@ class LinksAdded(ChainEvent, tag="links_added"):
         return replace(self, links=self.seen) if self.seen else None
 
     def narrate(self, names: Names) -> str:
-        return f"The Chain {self.name} goes on: {listed(map(told, self.links))}."
+        return f"The Chain {self.name} goes on: {listed(map(link_in_words, self.links))}."
 
 
 class LinksWorsened(ChainEvent, tag="links_worsened"):
@@ -89,15 +90,15 @@ class ChainEnded(TableEvent[Table], Open, tag="chain_ended"):
         return f"The Chain {self.name} ends."
 
 
-def checked(plans: Iterable[LinkPlan], earlier: Collection[str] = ()) -> tuple[LinkPlan, ...]:
-    """The links with their names as they are kept. They may also come after the `earlier` ones."""
+def checked_links(plans: Iterable[LinkPlan], earlier: Collection[str] = ()) -> tuple[LinkPlan, ...]:
+    """Check new links and tidy their names. `earlier` names the Chain's existing links."""
     named: dict[str, LinkPlan] = {}
     for plan in plans:
         _check_terms(plan)
         named[fresh(plan.name, (*earlier, *named))] = plan
     names = [*earlier, *named]
     check_limit(len(names), MOST_LINKS, "links", "A Chain")
-    after = {name: _meant(plan.after, names) for name, plan in named.items()}
+    after = {name: _links_meant(plan.after, names) for name, plan in named.items()}
     try:
         TopologicalSorter(after).prepare()
     except CycleError as error:
@@ -106,7 +107,7 @@ def checked(plans: Iterable[LinkPlan], earlier: Collection[str] = ()) -> tuple[L
     return tuple(replace(plan, name=name, after=after[name]) for name, plan in named.items())
 
 
-def _meant(typed: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:
+def _links_meant(typed: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:
     """`Wall or Gate` is two links, unless one is called that."""
     parts = [
         part for text in typed for part in ([text] if same(text, names) else text.split(" or "))
@@ -134,7 +135,7 @@ def _laid(plans: Iterable[LinkPlan]) -> tuple[Link, ...]:
 
 
 def add_links(chain: Chain, plans: Iterable[LinkPlan]) -> LinksAdded:
-    added = _laid(checked(plans, [link.name for link in chain.links]))
+    added = _laid(checked_links(plans, [link.name for link in chain.links]))
     longer = chain.with_links((*chain.links, *added))
     whole, seen = (
         tuple(link for link in view.links if not chain.link(link.name))
@@ -159,7 +160,7 @@ class CreateChain(Command, tag="create_chain"):
         check_limit(len(chains) + 1, MOST_CHAINS, "Chains", "The table", "end some")
         name = fresh(self.name, (chain.name for chain in chains))
         chain = Chain(play.new_id(name), name, play.entry, ())
-        yield ChainCreated(chain.with_links(_laid(checked(self.links))))
+        yield ChainCreated(chain.with_links(_laid(checked_links(self.links))))
 
 
 class WorsenChain(Command, tag="worsen_chain"):
@@ -177,9 +178,9 @@ class WorsenChain(Command, tag="worsen_chain"):
     ] = ()
 
     def decide(self, play: Play) -> Events:
-        chain = only(chains_called(play.table, self.chain))
+        chain = only_chain(chains_called(play.table, self.chain))
         ahead = {n.name: n for n in chain.links if n.kind == "challenge" and not n.taken_by}
-        names = _meant(self.links, [link.name for link in chain.links]) or tuple(ahead)
+        names = _links_meant(self.links, [link.name for link in chain.links]) or tuple(ahead)
         if behind := [name for name in names if name not in ahead]:
             raise Refusal("not_ahead", f"{behind[0]} is no Challenge that is still to be rolled.")
         if not names:
@@ -198,5 +199,5 @@ class EndChain(Command, tag="end_chain"):
     chain: ChainName = None
 
     def decide(self, play: Play) -> Events:
-        chain = only(chains_called(play.table, self.chain))
+        chain = only_chain(chains_called(play.table, self.chain))
         yield ChainEnded(chain.id, chain.name)

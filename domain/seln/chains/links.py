@@ -19,7 +19,7 @@ ChainName = Annotated[Name | None, doc("Its name or id; not needed if only one c
 
 
 class ChainEvent(TableEvent[Table]):
-    """It passes over a Chain that has ended or been voided, so that its roll can still stand."""
+    """A change to a Chain. It does nothing if the Chain is gone, so that a roll can stand."""
 
     chain: str
 
@@ -57,11 +57,14 @@ class PathChanged(Open, tag="path_changed"):
     shut: tuple[str, ...]
 
     def narrate(self, names: Names) -> str:
-        ways = {"Now open": listed(map(told, self.opened)), "No longer open": listed(self.shut)}
+        ways = {
+            "Now open": listed(map(link_in_words, self.opened)),
+            "No longer open": listed(self.shut),
+        }
         return " ".join(f"{way}: {links}." for way, links in ways.items() if links)
 
 
-def told(link: Link) -> str:
+def link_in_words(link: Link) -> str:
     """`Gate (Earth against 12, after Wall)`."""
     hidden = "" if link.secrecy == "open" else "a hidden "
     against = f"against {hidden}{link.difficulty or 'Difficulty'}"
@@ -76,7 +79,7 @@ def told(link: Link) -> str:
     )
 
 
-def changing(play: Play, event: ChainEvent) -> Events:
+def with_path_changes(play: Play, event: ChainEvent) -> Events:
     """An event, and a remark on the other links that it opens or shuts."""
 
     def having(*states: str) -> dict[str, Link]:
@@ -98,7 +101,7 @@ def follow_link(play: Play, roll: int, outcome: Outcome | None) -> Iterable[Even
     for chain in play.table.chains.values():
         for link in chain.links:
             if outcome and link.taken_in == roll and link.ending != ending:
-                yield from changing(play, LinkSettled(chain.id, link.name, ending))
+                yield from with_path_changes(play, LinkSettled(chain.id, link.name, ending))
 
 
 def chains_called(table: Table, name: str | None) -> list[Chain]:
@@ -111,7 +114,7 @@ def chains_called(table: Table, name: str | None) -> list[Chain]:
     return [table.chains[match(name, names, "Chain")]]
 
 
-def only(chains: list[Chain]) -> Chain:
+def only_chain(chains: list[Chain]) -> Chain:
     if len(chains) > 1:
         names = " or ".join(chain.name for chain in chains)
         raise Misnamed("which_chain", f"Say which Chain: {names}.")
@@ -119,10 +122,10 @@ def only(chains: list[Chain]) -> Chain:
 
 
 def link_called(table: Table, chain: str | None, name: str) -> tuple[Chain, Link]:
-    """Among the links in view, so that no refusal can give a hidden one away."""
+    """Find a link among those in view, so that no refusal can give a hidden one away."""
     seen = [each.conceal() for each in chains_called(table, chain)]
     name = pick(name, (link.name for each in seen for link in each.links), "link")
-    found = table.chains[only([each for each in seen if each.link(name)]).id]
+    found = table.chains[only_chain([each for each in seen if each.link(name)]).id]
     link = found.link(name)
     assert link
     return found, link

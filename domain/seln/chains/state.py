@@ -65,8 +65,8 @@ class Link(Value, kw_only=True):
         return self.hidden and self.state == "waiting"
 
     @property
-    def is_wanting(self) -> bool:
-        """Whether it puts its Penalty on the Chain's Challenges."""
+    def imposes_penalty(self) -> bool:
+        """An empty participation link puts its Penalty on all the Chain's Challenges."""
         return self.kind == "participation" and self.state == "open"
 
     def settled(self, passed: set[str]) -> Self:
@@ -109,7 +109,7 @@ class Chain(Value):
         )
 
     def penalty(self) -> int:
-        return sum(link.penalty or 0 for link in self.links if link.is_wanting)
+        return sum(link.penalty or 0 for link in self.links if link.imposes_penalty)
 
     def conceal(self) -> Self:
         seen = {link.name: link for link in self.links if not link.is_secret}

@@ -12,7 +12,7 @@ from ..attempts import Attempt, SoloChallenge, Terms
 from ..rolls import ChallengeRolled
 from ..state import Element
 from ..table import Play
-from .links import ChainEvent, ChainName, changing, link_called
+from .links import ChainEvent, ChainName, link_called, with_path_changes
 from .state import Chain, Link, LinkKind
 
 
@@ -58,7 +58,7 @@ class LinkLeft(ChainEvent, tag="link_left"):
 
 
 def _held_by(play: Play, character: str) -> tuple[Chain, Link] | None:
-    """A participation link keeps its character busy. The other kinds are soon over."""
+    """The participation link that a character is filling. No other kind keeps them busy."""
     links = ((chain, link) for chain in play.table.chains.values() for link in chain.links)
     held = ((c, n) for c, n in links if n.kind == "participation" and n.taken_by == character)
     return next(held, None)
@@ -116,7 +116,7 @@ class TakeLink(SoloChallenge, tag="take_link", kw_only=True):
         choices = (name for name in (*Attempt.__struct_fields__, "element") if name != "character")
         if any(getattr(self, name) for name in choices):
             raise Malformed(f"{link.name} is a {link.kind} link, and takes no roll.")
-        yield from changing(play, self._taken(play, chain, link))
+        yield from with_path_changes(play, self._taken(play, chain, link))
 
     def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
         yield self._taken(play, *self._open_link(play))

@@ -34,7 +34,7 @@ def lasting(timed: Timed) -> str:
 
 
 class DurationSet(CharacterEvent[Character], Open, tag="duration_set"):
-    """At first, and again as each Round is counted off."""
+    """How long a Boon or a Condition has left: when it begins, and after each Round."""
 
     among: Held
     name: str
@@ -52,8 +52,8 @@ class DurationSet(CharacterEvent[Character], Open, tag="duration_set"):
         return f"{names[self.character]}'s {self.name} lasts {lasting(self.duration)}{counting}."
 
 
-def untimed(name: str) -> str | None:
-    """What to tell someone whose words for how long have become part of a name."""
+def duration_in_name(name: str) -> str | None:
+    """A warning for when `until ...` was read as part of a name, and not as a duration."""
     if " until " not in name:
         return None
     ways = "for 2 rounds, until next turn or until scene end"

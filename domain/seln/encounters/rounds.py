@@ -33,7 +33,7 @@ class EncounterStarted(TableEvent[Table], Open, tag="encounter_started"):
 
 
 class EncounterEvent(TableEvent[Table]):
-    """It passes over an Encounter that a void has taken, so that its roll can be kept."""
+    """A change to the Encounter. It does nothing if that is voided, so that a roll can stand."""
 
     def amend(self, encounter: Encounter) -> Encounter | None:
         raise NotImplementedError

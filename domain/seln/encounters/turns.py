@@ -19,7 +19,7 @@ from .state import Encounter, Turn
 
 
 class TurnEvent(Event):
-    """A hidden foe's is `secret`."""
+    """An event about someone's Turn. It is `secret` if they are a hidden foe."""
 
     who: str
     secret: bool
@@ -91,7 +91,7 @@ def act(play: Play, actor: Bearer) -> Events:
 
 
 def _as_known_to(play: Play, actor: Bearer) -> Table:
-    """A remark that the table reads must not rest on a hidden foe."""
+    """The table without hidden foes, unless the actor is one: a remark must not reveal them."""
     return play.table if actor.hidden else play.table.conceal()
 
 

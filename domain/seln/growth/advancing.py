@@ -13,6 +13,8 @@ from ..elements import ElementEvent
 from ..state import ATTRIBUTES, MOST_CHAKRA, Character, Element, Ki, Vital
 from ..table import Play, Rules
 
+ElementOrAttribute = Annotated[Element, spelt({name: each for each, name in ATTRIBUTES.items()})]
+
 
 class ChakraAdded(ElementEvent, tag="chakra_added"):
     def alter(self, ki: Ki) -> dict[str, Any]:
@@ -92,7 +94,7 @@ class RaiseAttribute(Advancing, tag="raise_attribute"):
     borrows = ("raise",)
     example = "raise attribute Mei fire"
 
-    element: Annotated[Element, spelt({name: each for each, name in ATTRIBUTES.items()})]
+    element: ElementOrAttribute
     amount: Count = 1
 
     def decide(self, play: Play) -> Events:

@@ -14,7 +14,7 @@ from ..state import Character
 from ..table import Play
 
 Heading = Literal["path", "grace", "lineage", "clan", "description"]
-Words = Annotated[Name | None, read("after_a_name")]
+BackgroundName = Annotated[Name | None, read("after_a_name")]
 Description = Annotated[Text | None, read("after_a_name")]
 
 
@@ -34,7 +34,7 @@ class CharacterDescribed(CharacterEvent[Character], Open, tag="character_describ
         return sentence(f"{names[self.character]} is described. {'; '.join(told)}")
 
 
-def words_in(command: Command) -> dict[Heading, str | None]:
+def headings_in(command: Command) -> dict[Heading, str | None]:
     """The headings that a command fills."""
     given = {heading: getattr(command, heading) for heading in get_args(Heading)}
     return {heading: words for heading, words in given.items() if words}
@@ -48,15 +48,15 @@ class Describe(Command, tag="describe"):
     example = 'describe Mei path "Ember Monk" clan Heron'
 
     character: CharacterRef
-    path: Words = None
-    grace: Words = None
-    lineage: Words = None
-    clan: Words = None
+    path: BackgroundName = None
+    grace: BackgroundName = None
+    lineage: BackgroundName = None
+    clan: BackgroundName = None
     description: Description = None
     clear: Annotated[tuple[Heading, ...], doc("The headings to leave empty")] = ()
 
     def decide(self, play: Play) -> Events:
-        words: dict[Heading, str | None] = dict.fromkeys(self.clear) | words_in(self)
+        words: dict[Heading, str | None] = dict.fromkeys(self.clear) | headings_in(self)
         if not words:
             raise Malformed("Give a path, a grace, a lineage, a clan or a description.")
         yield CharacterDescribed(play.character(self.character).id, words)

@@ -11,7 +11,7 @@ from ...core.names import Names
 from ...core.refusals import Malformed, Refusal
 from ...core.values import MOST, Amount, CharacterRef, EntryRef, Name, doc
 from ..attempts import Penalty, SoloChallenge, Terms
-from ..conditions import ConditionName, another, check_room, condition_called, with_numbered
+from ..conditions import ConditionName, check_room, condition_called, unused_name, with_numbered
 from ..elements import ElementEvent
 from ..encounters.durations import Lasts, Rounds, duration, set_duration
 from ..foe_rolls import attack_in
@@ -76,7 +76,7 @@ class Restrain(Command, tag="restrain"):
         excess = _excess(target, element, blow.result, defense)
         timed = duration(self.rounds, self.until)
         check_room(target.conditions, target.name)
-        name = another(self.name or f"{element.title()} Restraint", target.conditions)
+        name = unused_name(self.name or f"{element.title()} Restraint", target.conditions)
         severity, difficulty = min(MOST, self.severity + excess), min(MOST, max(1, blow.result))
         if isinstance(target, Foe):
             yield FoeConditionSet.on(

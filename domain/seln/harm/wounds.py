@@ -8,7 +8,7 @@ from ...core.names import Names
 from ...core.refusals import Malformed
 from ...core.values import Amount, Name, doc
 from ..chakra import lock_chakra
-from ..conditions import another, check_room, with_numbered
+from ..conditions import check_room, unused_name, with_numbered
 from ..elements import ElementEffect, ElementEvent
 from ..state import ATTRIBUTES, Character, Condition
 from ..table import Play
@@ -67,7 +67,7 @@ class Wound(ElementEffect, tag="wound"):
 
     def affect(self, play: Play, character: Character) -> Events:
         check_room(character.conditions)
-        name = another(self.name or f"{self.element.title()} Wound", character.conditions)
+        name = unused_name(self.name or f"{self.element.title()} Wound", character.conditions)
         if (severity := self.severity) is None:
             play.require_session()
             yield (rolled := roll_severity(play, character.id, POOL, self.dice, TIMES))

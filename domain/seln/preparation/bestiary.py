@@ -4,7 +4,7 @@ from itertools import count, islice, product
 from string import ascii_uppercase
 from typing import Annotated
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ...core.commands import Access, Command
 from ...core.events import Events
@@ -37,9 +37,9 @@ class PrepareFoe(FoePlan, Command, tag="prepare_foe"):
     example = "prepare foe Bandit any 9 attack 2d6"
 
     def decide(self, play: Play) -> Events:
-        plan = FoePlan(**{name: getattr(self, name) for name in FoePlan.__struct_fields__})
+        plan = FoePlan(**asdict(self))
         check_plan(plan)
-        yield FoePrepared(replace(plan, name=tidy(plan.name))).checked(play)
+        yield FoePrepared(replace(plan, name=tidy(plan.name))).within_limit(play)
 
 
 class SummonFoe(Command, tag="summon_foe"):
@@ -64,13 +64,13 @@ class SummonFoe(Command, tag="summon_foe"):
         names = self._hidden_names if plan.hidden or self.hidden else self._names
         copies, plan = names(play, plan), replace(plan, hidden=plan.hidden or self.hidden)
         for copy, name in enumerate(copies, 1):
-            # An id does not hang on the number in the name, which a void may change.
+            # The id leaves out the name's number, since a void may change that.
             stem = "unseen" if plan.hidden else slug(plan.name)[:30]
             id = play.new_id(f"{stem} {copy}" if self.count > 1 else stem)
             yield bring_in(play, replace(plan, name=name), id)
 
     def _names(self, play: Play, plan: FoePlan) -> list[str]:
-        """Foes in view pass over no number for a hidden one, which would give it away."""
+        """Numbered names. Hidden foes are ignored, since a gap in the numbers would show them."""
         taken = {key(name) for name in play.table.conceal().things().values()}
         first = 2 if key(plan.name) in taken else 1
         numbered = (f"{plan.name} {number}" for number in count(first))
@@ -78,7 +78,7 @@ class SummonFoe(Command, tag="summon_foe"):
         return [plan.name] if names == [f"{plan.name} 1"] else names
 
     def _hidden_names(self, play: Play, plan: FoePlan) -> list[str]:
-        """So that no copy which comes into view meanwhile can take one. A boss is one of a kind."""
+        """Lettered names, which cannot clash with numbered ones. A lone boss keeps its own."""
         taken = {key(name) for name in play.table.things().values()}
         if (
             self.count == 1

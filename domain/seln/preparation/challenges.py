@@ -11,7 +11,7 @@ from ...core.refusals import Malformed, Misnamed
 from ...core.values import Name, doc, without
 from ...core.words import listed
 from ..calls import CallChallenge
-from ..chains.building import CreateChain, Links, add_links, checked
+from ..chains.building import CreateChain, Links, add_links, checked_links
 from ..chains.links import ChainName
 from ..table import Play
 from .plans import PlanKept, PlanRemoved, plan_called
@@ -46,7 +46,9 @@ class PrepareChain(CreateChain, tag="prepare_chain"):
     example = "prepare chain Vault links Wall earth vs 10, Lock air vs 12 after Wall"
 
     def decide(self, play: Play) -> Events:
-        yield ChainPrepared(ChainPlan(tidy(self.name), checked(self.links))).checked(play)
+        yield ChainPrepared(ChainPlan(tidy(self.name), checked_links(self.links))).within_limit(
+            play
+        )
 
 
 class StartChain(Command, tag="start_chain"):
@@ -88,7 +90,7 @@ class AddLinks(Command, tag="add_links"):
             yield add_links(chains[meant], self.links)
             return
         plan = plans[meant]
-        added = checked(self.links, [link.name for link in plan.links])
+        added = checked_links(self.links, [link.name for link in plan.links])
         yield ChainPrepared(replace(plan, links=plan.links + added))
 
 
@@ -102,9 +104,19 @@ class PrepareCall(CallChallenge, tag="prepare_call"):
         if not self.label:
             raise Malformed("A prepared call goes by its label: add to, and what is attempted.")
         self.check_assess()
-        shared = {name: getattr(self, name) for name in CallPlan.__struct_fields__[1:]}
-        plan = replace(CallPlan(tidy(self.label), **shared), characters=self.named())
-        yield CallPrepared(plan).checked(play)
+        plan = CallPlan(
+            name=tidy(self.label),
+            element=self.element,
+            difficulty=self.difficulty,
+            characters=self.named(),
+            group=self.group,
+            mandatory=self.mandatory,
+            assess=self.assess,
+            penalty=self.penalty,
+            secrecy=self.secrecy,
+            hint=self.hint,
+        )
+        yield CallPrepared(plan).within_limit(play)
 
 
 class PostCall(Command, tag="post_call"):

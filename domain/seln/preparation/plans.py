@@ -39,7 +39,7 @@ class PlanKept(PlanEvent):
         others = without(plans, same(self.plan.name, plans) or "")
         return _holding(table, self.kind, {**others, self.plan.name: self.plan})
 
-    def checked(self, play: Play) -> Self:
+    def within_limit(self, play: Play) -> Self:
         plans = self.evolve(play.table).prepared.of(self.kind)
         check_limit(len(plans), MOST_PLANS, "plans", "Each kind of preparation", "discard some")
         return self

@@ -67,7 +67,7 @@ class Prepared(Value):
     def of(self, kind: PlanKind) -> dict[str, Any]:
         return getattr(self, kind)
 
-    def listed(self) -> list[tuple[Any, ...]]:
+    def in_order(self) -> list[tuple[Any, ...]]:
         """The foes, the Chains and the calls, each in the order of their names."""
         kinds = self.foe, self.chain, self.call
         return [tuple(plans[name] for name in sorted(plans, key=key)) for plans in kinds]
