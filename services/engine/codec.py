@@ -84,7 +84,7 @@ class Codec:
         """A command as a caller sent it."""
         name = cast("dict[str, Any]", document).get("type") if isinstance(document, dict) else None
         if not isinstance(name, str):
-            raise Malformed("A command is a JSON object with a type.")
+            raise _untyped(document)
         if name not in self.commands:
             detail = f"{self.game.title} has no command {name[:80]}."
             raise Malformed(detail + suggest(name, self.commands))
@@ -193,6 +193,13 @@ class Codec:
                 )
             document, version = step(document), version + 1
         return document
+
+
+def _untyped(document: Any) -> Malformed:
+    detail = "A command is a JSON object with a type."
+    if isinstance(document, dict) and document.keys() == {"text"}:
+        detail += " Send a line of shorthand to say, or to parse to get its command."
+    return Malformed(detail)
 
 
 def _version(kind: type[Event]) -> int:

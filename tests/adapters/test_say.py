@@ -53,6 +53,12 @@ def test_parsing_records_nothing(seln):
     assert seln.call("send_command", parsed["command"])["type"] == "challenge"
 
 
+@pytest.mark.parametrize("route", ["preview_roll", "send_command"])
+def test_a_line_sent_in_place_of_a_command_is_pointed_to_say_and_parse(seln, route):
+    with pytest.raises(Refusal, match="shorthand to say, or to parse"):
+        seln.call(route, {"text": "challenge Mei fire vs 10"})
+
+
 def test_a_batch_line_can_name_someone_made_earlier_in_it(seln):
     lines = ["create Lin air 8 water 8 earth 8 fire 8", "boost Lin air", {"type": "end_scene"}]
     assert len(seln.call("send_batch", lines)["entries"]) == 3
