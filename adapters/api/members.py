@@ -122,5 +122,5 @@ def make_link_code(call: Call[Nothing, Nothing]) -> object:
 
 @route("POST", C + "/claims", Who.HOST, body=passes.Claim, reply=MemberSheet, writes=True)
 def claim_seat(call: Call[Nothing, passes.Claim]) -> object:
-    """As a trusted bot, link the account that gave a code to the member whose code it is."""
+    """Redeem a link code: link the account that gave it to the member it was made for."""
     return passes.claim(call.draft, call.seat, call.body)

@@ -22,6 +22,8 @@ _WHO = {
     Who.KEEPER: "For a Storyteller, or the admin.",
     Who.HOST: "For a Storyteller, or a trusted bot.",
 }
+# Routes that accept fewer callers than their `Who` lets through.
+_NARROWER = {"claim_seat": "Only for a trusted bot, with no On-Behalf-Of."}
 _TOKENS = {Who.ANYONE: [], Who.ADMIN: ["admin"], Who.KEEPER: ["member", "admin"]}
 _PARTS = {
     "campaign": "The campaign's id",
@@ -78,7 +80,7 @@ def _operation(route: Route, catalogue: Catalogue) -> Json:
         "operationId": route.name,
         "tags": [route.run.__module__.rpartition(".")[2]],
         "summary": " ".join(summary.split()),
-        "description": f"{_WHO[route.who]}\n\n{more}".strip(),
+        "description": f"{_NARROWER.get(route.name, _WHO[route.who])}\n\n{more}".strip(),
         "security": [{token: []} for token in _TOKENS.get(route.who, ["member"])],
         "parameters": [*_path(route), *_query(route), *_headers(route)],
         "responses": {str(route.status): _reply(route, catalogue), **problems},

@@ -50,6 +50,10 @@ def test_it_is_served_to_anyone_and_is_valid_openapi(http, document):
     schemathesis.openapi.from_dict(served).validate()
 
 
+def test_claiming_a_seat_is_said_to_be_only_for_a_trusted_bot(document):
+    assert operations(document)["claim_seat"]["description"].startswith("Only for a trusted bot")
+
+
 def test_every_schema_is_valid_and_every_reference_leads_somewhere(document):
     components = document["components"]
     named = {f"#/components/{part}/{name}" for part in components for name in components[part]}
