@@ -67,5 +67,5 @@ class Metrics:
         )
         for relay in relays:
             missing.labels(relay.stream).set_function(lambda r=relay: len(r.outbox.missing_games))
-            lag.labels(relay.stream).set_function(lambda relay=relay: relay.lag)
-            damaged.labels(relay.stream).set_function(lambda relay=relay: len(relay.outbox.damaged))
+            lag.labels(relay.stream).set_function(lambda r=relay: r.lag)
+            damaged.labels(relay.stream).set_function(lambda r=relay: len(r.outbox.damaged))

@@ -77,8 +77,9 @@ class Watch:
                 latest, erased = await asyncio.to_thread(self._read)
                 if latest:
                     self._notify(latest)
-                for listener in self.erasure_listeners if erased else ():
-                    listener(erased)
+                if erased:
+                    for listener in self.erasure_listeners:
+                        listener(erased)
 
     def _read(self) -> tuple[LatestEntries, Erased]:
         store, latest = self._ledger.store, dict[str, int]()

@@ -20,23 +20,23 @@ class ElasticWorker:
 
     def __init__(self, name: str) -> None:
         self._name, self._tasks = f"kiledger-{name}", SimpleQueue[Task | None]()
-        self._shifts: list[_Shift] = []
+        self._threads: list[_TaskThread] = []
         self._watcher: asyncio.AbstractEventLoop | None = None
-        self._start_shift()
+        self._start_thread()
 
     def submit(self, task: Task) -> None:
         """Queue a task that raises nothing. Any thread may call this."""
         self._tasks.put(task)
 
-    def watch(self, busy: Callable[[], object]) -> None:
+    def watch(self, busy: Callable[[], bool]) -> None:
         """Check for long tasks, from the running event loop, for as long as `busy` is true."""
         loop = asyncio.get_running_loop()
 
         def check(seen: Task | None) -> None:
-            if seen and seen is self._shifts[-1].task:
-                self._start_shift()
+            if seen and seen is self._threads[-1].task:
+                self._start_thread()
             if busy():
-                loop.call_later(PATIENCE, check, self._shifts[-1].task)
+                loop.call_later(PATIENCE, check, self._threads[-1].task)
             else:
                 self._watcher = None
 
@@ -46,30 +46,30 @@ class ElasticWorker:
 
     def close(self) -> None:
         """Wait for the tasks that are queued, and stop."""
-        for _ in self._shifts:
+        for _ in self._threads:
             self._tasks.put(None)
-        for shift in self._shifts:
-            shift.join()
+        for thread in self._threads:
+            thread.join()
 
-    def _start_shift(self) -> None:
-        running = [shift for shift in self._shifts if shift.is_alive()]
+    def _start_thread(self) -> None:
+        running = [thread for thread in self._threads if thread.is_alive()]
         if len(running) < MOST_THREADS:
-            for shift in running:
-                shift.relieved = True
-            self._shifts = [*running, _Shift(self._name, self._tasks)]
+            for thread in running:
+                thread.replaced = True
+            self._threads = [*running, _TaskThread(self._name, self._tasks)]
 
 
-class _Shift(threading.Thread):
-    """Takes tasks until it is relieved."""
+class _TaskThread(threading.Thread):
+    """Takes tasks until it is replaced."""
 
     def __init__(self, name: str, tasks: SimpleQueue[Task | None]) -> None:
         super().__init__(name=name, daemon=True)
-        self._tasks, self.relieved = tasks, False
+        self._tasks, self.replaced = tasks, False
         self.task: Task | None = None
         self.start()
 
     def run(self) -> None:
-        while not self.relieved and (task := self._tasks.get()):
+        while not self.replaced and (task := self._tasks.get()):
             self.task = task
             task()
             self.task = None

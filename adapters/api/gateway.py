@@ -82,7 +82,7 @@ class Gateway:
             if not (caller.operator or self.admin.accepts(caller.token or "")):
                 raise Unauthenticated("That takes the admin token.")
             return None
-        if route.who is Who.KEEPER and self._keeps_without_a_seat(request):
+        if route.who is Who.KEEPER and self._may_erase_without_a_seat(request):
             return None
         if request.query.get("view") == "table":
             caller = replace(caller, table_view=True)
@@ -99,7 +99,7 @@ class Gateway:
             raise Forbidden("A bot acts only for a player: send On-Behalf-Of.")
         return seated
 
-    def _keeps_without_a_seat(self, request: Request) -> bool:
+    def _may_erase_without_a_seat(self, request: Request) -> bool:
         caller, campaign = request.caller, request.path["campaign"]
         if caller.operator:
             return caller.member is None and caller.on_behalf_of is None

@@ -125,8 +125,23 @@ def route(
     """
 
     def declare(run: Callable[[Call[Q, B]], object]) -> Route:
-        shape = query, body, reply, status, writes, media_type, largest_body, uploads, lengthy
-        counted = "command" if writes else counts_as
-        return Route(run.__name__, method, path, who, run, *shape, counted, tagged)
+        return Route(
+            name=run.__name__,
+            method=method,
+            path=path,
+            who=who,
+            run=run,
+            query=query,
+            body=body,
+            reply=reply,
+            status=status,
+            writes=writes,
+            media_type=media_type,
+            largest_body=largest_body,
+            uploads=uploads,
+            lengthy=lengthy,
+            counts_as="command" if writes else counts_as,
+            tagged=tagged,
+        )
 
     return declare

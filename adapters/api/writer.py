@@ -31,7 +31,7 @@ class Writer:
         self._ledger, self._worker = ledger, ElasticWorker("write")
         self._queues: dict[str, deque[_Waiting]] = {}
         self._ready: dict[_Waiting, Decided[Any]] = {}
-        self._gathering, self._committing = threading.Lock(), threading.Lock()
+        self._ready_lock, self._commit_lock = threading.Lock(), threading.Lock()
 
     def close(self) -> None:
         self._worker.close()
@@ -45,7 +45,7 @@ class Writer:
         queue.append(waiting := _Waiting(campaign, job, asyncio.get_running_loop().create_future()))
         if len(queue) == 1:
             self._worker.submit(partial(self._decide, waiting))
-            self._worker.watch(self._queues.__len__)
+            self._worker.watch(lambda: bool(self._queues))
         return await waiting.reply
 
     def _answer(self, results: dict[_Waiting, Any]) -> None:
@@ -76,14 +76,14 @@ class Writer:
         except Exception as error:
             _loop_of(waiting).call_soon_threadsafe(self._refuse, [waiting], error)
             return
-        with self._gathering:
+        with self._ready_lock:
             if not self._ready:  # at the back of the line, so the jobs ahead of it can share it
                 self._worker.submit(self._commit)
             self._ready[waiting] = decided
 
     def _commit(self) -> None:
-        with self._committing:
-            with self._gathering:
+        with self._commit_lock:
+            with self._ready_lock:
                 group, self._ready = self._ready, {}
             loop = _loop_of(next(iter(group)))
             try:

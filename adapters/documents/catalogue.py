@@ -158,7 +158,8 @@ def _has_schemas(system: str) -> bool:
 def _pin_system(schema: Json, system: str) -> None:
     default = schema["properties"]["system"].get("default", system)
     schema["properties"]["system"] = {"type": "string", "const": system}
-    schema["required"] += ["system"] if system != default else []
+    if system != default:
+        schema["required"] += ["system"]
 
 
 def _tightened(kind: Any) -> Json:

@@ -75,7 +75,10 @@ def openapi() -> Json:
 
 def _operation(route: Route, catalogue: Catalogue) -> Json:
     summary, _, more = (inspect.getdoc(route.run) or "").partition("\n\n")
-    problems = {str(s): {"$ref": f"#/components/responses/{_PROBLEMS[s][0]}"} for s in _fail(route)}
+    problems = {
+        str(status): {"$ref": f"#/components/responses/{_PROBLEMS[status][0]}"}
+        for status in _error_statuses(route)
+    }
     operation: Json = {
         "operationId": route.name,
         "tags": [route.run.__module__.rpartition(".")[2]],
@@ -147,8 +150,7 @@ def _reply(route: Route, catalogue: Catalogue) -> Json:
     return {"description": "A file", "headers": saved, "content": {kind: text}}
 
 
-def _fail(route: Route) -> list[int]:
-    """The statuses that it can fail with."""
+def _error_statuses(route: Route) -> list[int]:
     statuses = {400, 429, 500, 503}
     if route.who is not Who.ANYONE:
         statuses |= {401}

@@ -30,8 +30,11 @@ def always_written(struct: Any) -> list[str]:
     info = inspect.type_info(struct)
     if not isinstance(info, inspect.StructType) or struct.__struct_config__.omit_defaults:
         return []
-    nothing = msgspec.NODEFAULT
-    return [f.encode_name for f in info.fields if (f.default, f.default_factory) != (nothing,) * 2]
+    return [
+        field.encode_name
+        for field in info.fields
+        if field.default is not msgspec.NODEFAULT or field.default_factory is not msgspec.NODEFAULT
+    ]
 
 
 def linked(node: Any, link: Callable[[Any], Any]) -> Any:

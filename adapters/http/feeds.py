@@ -101,9 +101,8 @@ class Feeds:
         # Not shared, since a read in progress may lack an entry that this client has seen.
         load = partial(self._gateway.ledger.load, request.path["campaign"])
         loaded = await self._dispatcher.read(request, load)
-        return self._stream(
-            request, following, loaded, await self._page(request, following, loaded)
-        )
+        first_page = await self._page(request, following, loaded)
+        return self._stream(request, following, loaded, first_page)
 
     async def _stream(
         self, request: Request, following: Following, loaded: LoadedCampaign, page: Frames

@@ -119,13 +119,12 @@ async def _with_upload(
         return await dispatcher.handle(route, replace(request, upload=spool))
 
 
-async def _reply(route: Route, body: bytes, known: str, send: Send) -> None:
-    """`known` are the ETags of replies that the caller has."""
+async def _reply(route: Route, body: bytes, if_none_match: str, send: Send) -> None:
     about = [(b"content-type", route.media_type.encode()), (b"content-length", b"%d" % len(body))]
     status, headers = route.status, [*_RAW_HEADERS]
     if route.tagged:
         headers.append((b"etag", (tag := etag(body)).encode()))
-        if tag in known or known == "*":
+        if tag in if_none_match or if_none_match == "*":
             status, about, body = 304, [], b""
     await send({"type": "http.response.start", "status": status, "headers": headers + about})
     await send({"type": "http.response.body", "body": body, "more_body": False})

@@ -41,10 +41,12 @@ class NatsBridge:
         """Recreate the streams (`reset`) and publish what they lack (`relay`), with no retries."""
         try:
             async with self._broker.connected() as client:
-                for each in self.relays if reset else ():
-                    await each.reset(client)
-                for each in self.relays if relay else ():
-                    await each.catch_up(client)
+                if reset:
+                    for each in self.relays:
+                        await each.reset(client)
+                if relay:
+                    for each in self.relays:
+                        await each.catch_up(client)
         except NatsError as error:
             raise Unavailable(f"JetStream cannot be used: {error}") from error
 

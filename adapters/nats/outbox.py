@@ -14,6 +14,7 @@ from ...domain.core.entries import Entry
 from ...services.engine import hashing
 from ...services.engine.codec import Unreadable, codec_of, is_playable
 from ...services.engine.errors import Damaged, Fault, Unavailable
+from ...services.engine.journal import check_hash
 from ...services.engine.ports import Logged, Store, StoredEntry
 from .messages import Message, MessageId, messages
 from .progress import HEADER, Behind, Headers, Position
@@ -54,7 +55,7 @@ class Page:
     def _members(self, campaign: str) -> dict[str, str]:
         return {person.id: person.name for person in self._store.people(campaign)}
 
-    def noting(self, place: Position, message: Message) -> Message:
+    def with_progress(self, place: Position, message: Message) -> Message:
         """The message, with the position that it brings a stream to if its id cannot say it."""
         if not place.behind:
             return message
@@ -106,9 +107,9 @@ class Outbox:
             if not (system and self._lacks(system)):
                 for message in self._messages(logged, page)[sent:]:
                     reached = Position(before, message.id.event + 1, place.behind)
-                    unsent.append(page.noting(reached, message))
-            elif place.of(system) is place:
-                place = place.leaving(Behind(system, before, sent))
+                    unsent.append(page.with_progress(reached, message))
+            elif not place.is_behind(system):
+                place = place.with_behind(Behind(system, before, sent))
         end = Position(page.entries[-1].position, 0, place.behind) if page.entries else place
         return Batch(unsent, end, more=page.full)
 
@@ -121,17 +122,17 @@ class Outbox:
                 sent = place.held(game.system, logged.position)
                 for message in self._messages(logged, page)[sent:]:
                     reached = Behind(game.system, logged.position - 1, message.id.event + 1)
-                    unsent.append(page.noting(place.leaving(reached), message))
+                    unsent.append(page.with_progress(place.with_behind(reached), message))
         if len(due) < PAGE:
             return Batch(unsent, place.without(game.system), more=True)
         further = Behind(game.system, page.entries[-1].position, 0)
-        return Batch(unsent, place.leaving(further), more=True)
+        return Batch(unsent, place.with_behind(further), more=True)
 
     def _lacks(self, system: str | None) -> bool:
         if system and system not in self.missing_games and not is_playable(system):
             self.missing_games.add(system)
-            told = "the relay lacks the game %s: its campaigns wait until that is installed"
-            log.warning(told, system, extra={"view": self._view})
+            message = "the relay lacks the game %s: its campaigns wait until that is installed"
+            log.warning(message, system, extra={"view": self._view})
         return system in self.missing_games
 
     def _messages(self, logged: Logged, page: Page) -> list[Message]:
@@ -176,8 +177,4 @@ class Outbox:
         if stored.number == 1:
             previous = hashing.GENESIS
         previous = previous or self._store.entries(campaign, stored.number - 2, 1)[0].hash
-        if (
-            hashing.entry_hash(previous, stored.public, hashing.digest(stored.private))
-            != stored.hash
-        ):
-            raise Damaged(campaign, stored.number, "it does not match its hash")
+        check_hash(campaign, stored, previous)

@@ -30,12 +30,12 @@ class Position(NamedTuple):
     sent: int = 0
     behind: tuple[Behind, ...] = ()
 
-    def of(self, system: str | None) -> "Position | Behind":
-        return next((game for game in self.behind if game.system == system), self)
+    def is_behind(self, system: str) -> bool:
+        return any(game.system == system for game in self.behind)
 
     def held(self, system: str | None, position: int) -> int | None:
         """How many messages the stream has of the entry at a position. None is all of them."""
-        reached = self.of(system)
+        reached = next((game for game in self.behind if game.system == system), self)
         if position <= reached.position:
             return None
         return reached.sent if position == reached.position + 1 else 0
@@ -43,7 +43,7 @@ class Position(NamedTuple):
     def without(self, system: str) -> Self:
         return self._replace(behind=tuple(game for game in self.behind if game.system != system))
 
-    def leaving(self, game: Behind) -> Self:
+    def with_behind(self, game: Behind) -> Self:
         return self._replace(behind=(*self.without(game.system).behind, game))
 
 
@@ -52,7 +52,7 @@ class Position(NamedTuple):
 _Mark = tuple[str, int, int]
 
 
-class _Written(msgspec.Struct):
+class _Header(msgspec.Struct):
     reached: _Mark
     behind: dict[str, _Mark]
 
@@ -60,7 +60,7 @@ class _Written(msgspec.Struct):
 def campaigns_in(header: str) -> list[str]:
     """Those by whose entries a header marks its places."""
     try:
-        written = msgspec.json.decode(header, type=_Written)
+        written = msgspec.json.decode(header, type=_Header)
     except msgspec.DecodeError:
         return []
     return [campaign for campaign, _, _ in (written.reached, *written.behind.values())]
@@ -75,12 +75,12 @@ class Headers:
 
     def write(self, place: Position) -> str:
         behind = {game.system: self._mark(game) for game in place.behind}
-        return msgspec.json.encode(_Written(self._mark(place), behind)).decode()
+        return msgspec.json.encode(_Header(self._mark(place), behind)).decode()
 
     def read(self, header: str) -> Position | None:
         """None if it is not about this store."""
         try:
-            written = msgspec.json.decode(header, type=_Written)
+            written = msgspec.json.decode(header, type=_Header)
             behind = (Behind(system, *self._place(mark)) for system, mark in written.behind.items())
             return Position(*self._place(written.reached), tuple(behind))
         except (msgspec.DecodeError, LookupError):

@@ -194,7 +194,7 @@ class Relay:
             headers = {**message.headers, MESSAGE_ID: id, **place, **follows}
             follows = {"Nats-Expected-Last-Msg-Id": id}
             if message is messages[0] or message is messages[-1]:
-                await _store(client, message, headers, last + 1)
+                await _publish_and_confirm(client, message, headers, last + 1)
             else:
                 await client.publish(message.subject, message.body, headers=headers)
         self._extent = sequence + len(messages), length + len(messages)
@@ -211,12 +211,14 @@ class Relay:
             log.log(level, "the relay is %s", self.state, extra=about, exc_info=not known)
 
 
-async def _store(client: Client, message: Message, headers: dict[str, str], due: int) -> None:
+async def _publish_and_confirm(
+    client: Client, message: Message, headers: dict[str, str], sequence: int
+) -> None:
     try:
         ack = await _jetstream(client).publish(message.subject, message.body, headers=headers)
     except APIError as error:
         raise Overtaken if error.err_code in WRONG_LAST else error from None
-    if ack.duplicate or ack.seq != due:
+    if ack.duplicate or ack.seq != sequence:
         raise Overtaken
 
 

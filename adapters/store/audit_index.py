@@ -44,7 +44,9 @@ def read(sql: Sql, campaign: str, terms: Collection[str]) -> dict[str, int]:
     names = {term: _manifest_of(term) for term in terms}
     rows = _select(sql, campaign, {*terms, *names.values()})
     manifests = _manifests(set(names.values()), rows)
-    if not all(_sound(term, rows[term], manifests.get(name)) for term, name in names.items()):
+    if not all(
+        _matches_checksum(term, rows[term], manifests.get(name)) for term, name in names.items()
+    ):
         raise BadSnapshot
     return {term: _joined(rows[term]) for term in terms if rows[term]}
 
@@ -58,7 +60,7 @@ def add(sql: Sql, campaign: str, postings: Mapping[str, int]) -> None:
     for term, bits in postings.items():
         for block, part in _cut(bits):
             blocks[block][term] = part
-    rows, grown = list[Row](), set[str]()
+    rows, with_new_block = list[Row](), set[str]()
     for block, parts in blocks.items():
         stored = _select(sql, campaign, parts, block)
         for term, part in parts.items():
@@ -68,10 +70,10 @@ def add(sql: Sql, campaign: str, postings: Mapping[str, int]) -> None:
             sums[term][term] = sums[term].get(term, 0) + change
             rows.append((campaign, term, block, new))
             if old is None:
-                grown.add(term)
+                with_new_block.add(term)
     sql.many(_UPSERT, rows)
-    for term, stored in _select(sql, campaign, grown).items():
-        if len(stored) > 2 and _sound(term, stored, sums[term]):
+    for term, stored in _select(sql, campaign, with_new_block).items():
+        if len(stored) > 2 and _matches_checksum(term, stored, sums[term]):
             sums[term][term] = _merge(sql, campaign, term, stored)
     sql.many(_UPSERT, [(campaign, n, 0, msgspec.json.encode(m)) for n, m in manifests.items()])
 
@@ -134,7 +136,7 @@ def _manifests(names: set[str], rows: Mapping[str, Blocks]) -> dict[str, Manifes
     return found
 
 
-def _sound(term: str, blocks: Blocks, manifest: Manifest | None) -> bool:
+def _matches_checksum(term: str, blocks: Blocks, manifest: Manifest | None) -> bool:
     total = sum(_checksum(block, data) for block, data in blocks.items())
     return manifest is not None and manifest.get(term, 0) == total
 

@@ -71,14 +71,14 @@ def _copy(source: Database, target: Database) -> None:
         new.rows("DELETE FROM events")  # at most, the markers of imports that failed
         new.rows("DELETE FROM settings")
         events = f"SELECT {RECORD}, {source.position_column} FROM events"
-        _pour(old, events, new, f"events ({RECORD}, {target.position_column})")
+        _copy_rows(old, events, new, f"events ({RECORD}, {target.position_column})")
         for table in ("snapshots", *TABLES):
-            _pour(old, f"SELECT * FROM {table}", new, table)
+            _copy_rows(old, f"SELECT * FROM {table}", new, table)
         new.rows("DELETE FROM settings WHERE name = ?", BACKED_UP)
         target.continue_log(new)
 
 
-def _pour(old: Sql, select: str, new: Sql, table: str) -> None:
+def _copy_rows(old: Sql, select: str, new: Sql, table: str) -> None:
     for page in old.pages(select):
         new.many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(page[0]))})", page)
 

@@ -47,7 +47,7 @@ class _Connection(psycopg.Connection[DictRow]):
     def wait(self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
         # No setting covers this: a server that hangs keeps its socket open and its timers still.
         try:
-            return super().wait(_impatiently(gen), *args, **kwargs)
+            return super().wait(_with_timeout(gen), *args, **kwargs)
         except _Silent:
             self.close()
             raise
@@ -62,7 +62,7 @@ class _Connection(psycopg.Connection[DictRow]):
         return self.pgconn.transaction_status == TransactionStatus.IDLE
 
 
-def _impatiently(exchange: PQGen[T]) -> PQGen[T]:
+def _with_timeout(exchange: PQGen[T]) -> PQGen[T]:
     heard = time.monotonic()
     try:
         wanted = next(exchange)

@@ -115,7 +115,7 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
                 [(id, p.id, p.name, p.external_id, p.token_hash) for p in write.people],
             )
         if write.forgets:
-            removal.owe_scrub(sql, write.entry.hash)
+            removal.request_scrub(sql, write.entry.hash)
         if write.seed:
             upsert = "INSERT INTO seeds VALUES (?, ?) ON CONFLICT (campaign) DO UPDATE SET seed = ?"
             sql.rows(upsert, id, write.seed, write.seed)
@@ -329,10 +329,10 @@ class RecordedStore:
     @translated
     def scrub(self) -> None:
         with self._scrubbing:  # one scrub does for all who waited
-            if cause := self.setting(removal.SCRUB):
+            if request := self.setting(removal.SCRUB):
                 self.database.scrub(only="members" if self.setting(removal.CLEAN) else None)
                 with self.database.writing() as sql:
-                    removal.scrubbed(sql, cause)
+                    removal.mark_scrubbed(sql, request)
 
     def setting(self, name: str) -> str | None:
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)

@@ -28,7 +28,7 @@ def erase(sql: Sql, campaign: str, by: str) -> None:
         naming = "DELETE FROM settings WHERE value = ? OR value LIKE ?"
         sql.rows(naming, campaign, f'%"{campaign}"%')
         sql.rows("DELETE FROM settings WHERE name = ?", CLEAN)
-        owe_scrub(sql, digest)
+        request_scrub(sql, digest)
 
 
 def erased_by(sql: Sql, campaign: str) -> str | None:
@@ -45,14 +45,14 @@ def erased(sql: Sql, after: int, position: str) -> Erased:
     return Erased(digests, max(rows.values(), default=after))
 
 
-def owe_scrub(sql: Sql, cause: str) -> None:
-    """Each `cause` is new, so that a scrub which began earlier does not pass for this one."""
+def request_scrub(sql: Sql, request: str) -> None:
+    """Each `request` is new, so that a scrub which began earlier does not pass for this one."""
     upsert = "INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?"
-    sql.rows(upsert, SCRUB, cause, cause)
+    sql.rows(upsert, SCRUB, request, request)
 
 
-def scrubbed(sql: Sql, cause: str) -> None:
-    if sql.rows("DELETE FROM settings WHERE name = ? AND value = ? RETURNING name", SCRUB, cause):
+def mark_scrubbed(sql: Sql, request: str) -> None:
+    if sql.rows("DELETE FROM settings WHERE name = ? AND value = ? RETURNING name", SCRUB, request):
         sql.rows("INSERT INTO settings VALUES (?, '1') ON CONFLICT (name) DO NOTHING", CLEAN)
 
 

@@ -188,10 +188,11 @@ def _copy(
         loaded, salt = LoadedCampaign.load(journal), ledger.world.salt() if key else ""
         token = key.token(salt) if key else ledger.world.token()
         members = loaded.campaign.facts.members
-        left = {person.id for person in people if person.name == neutral_name(person.id)}
+        forgotten = {person.id for person in people if person.name == neutral_name(person.id)}
         storytellers = (member for member in members.values() if member.role == "storyteller")
-        first = min(storytellers, key=lambda member: member.id in left)
-        seat = Seat(loaded, members.get(opener or first.id, first), sees_all=True)
+        # The first Storyteller who has not been forgotten, if there is one.
+        fallback = min(storytellers, key=lambda member: member.id in forgotten)
+        seat = Seat(loaded, members.get(opener or fallback.id, fallback), sees_all=True)
         admitted = [
             replace(person, token_hash=hash_token(token) if person.id == seat.member.id else None)
             for person in people

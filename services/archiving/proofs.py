@@ -119,7 +119,8 @@ class Secrets:
                 break
             if committed == digest:
                 self._put(index, entry, digest, opened=True)
-                self.revealed += not opened
+                if not opened:
+                    self.revealed += 1
                 return
         raise Failed(number, f"the secret that it reveals is not one fixed in entry {event.of}")
 

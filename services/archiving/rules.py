@@ -1,5 +1,6 @@
 """Auditing a record against its game's rules, as a verification reads it."""
 
+from dataclasses import dataclass, field
 from typing import IO
 
 from ...domain.common.audit import Finding, audit
@@ -13,14 +14,24 @@ from .spooled_past import SpooledPast
 MOST_LISTED = 200  # of each kind of finding
 
 
+@dataclass
+class _Findings:
+    listed: list[RuleFinding] = field(default_factory=list[RuleFinding])
+    count: int = 0
+
+    def add(self, finding: RuleFinding) -> None:
+        self.count += 1
+        if len(self.listed) < MOST_LISTED:
+            self.listed.append(finding)
+
+
 class RulesAudit:
     """With the private bytes it decides each entry again. Without, it checks each roll's sums."""
 
     def __init__(self, codec: Codec, spool: IO[bytes]) -> None:
         self._game, self._past = codec.game, SpooledPast(codec, spool)
         self._decided = self._rejudged = self._unchecked = 0
-        self._found: dict[bool, list[RuleFinding]] = {False: [], True: []}
-        self._counts = {False: 0, True: 0}
+        self._broken, self._earlier = _Findings(), _Findings()
 
     def add(self, entry: ChainEntry, seen: Entry, whole: Entry | None) -> None:
         try:
@@ -28,19 +39,18 @@ class RulesAudit:
         except Exception as error:  # whatever a game's rules make of events that they never wrote
             raise Failed(entry.number, "it does not follow from the entries before it") from error
         if finding:
-            self._counts[finding.earlier] += 1
-            if len(found := self._found[finding.earlier]) < MOST_LISTED:
-                found.append(RuleFinding(entry.number, finding.text))
+            findings = self._earlier if finding.earlier else self._broken
+            findings.add(RuleFinding(entry.number, finding.text))
 
     def report(self) -> RulesChecked:
         return RulesChecked(
             decided=self._decided,
             rejudged=self._rejudged,
             unchecked=self._unchecked,
-            broken=self._found[False],
-            broken_count=self._counts[False],
-            earlier=self._found[True],
-            earlier_count=self._counts[True],
+            broken=self._broken.listed,
+            broken_count=self._broken.count,
+            earlier=self._earlier.listed,
+            earlier_count=self._earlier.count,
         )
 
     def _decide(self, entry: ChainEntry, seen: Entry, whole: Entry) -> Finding | None:
@@ -57,9 +67,10 @@ class RulesAudit:
             if (told := event.verdict()) is None:
                 continue
             due = event.rejudged()
-            whole = due is not None and (due.outcome is None) == (told.outcome is None)
-            self._rejudged += whole
-            self._unchecked += not whole
+            if due is not None and (due.outcome is None) == (told.outcome is None):
+                self._rejudged += 1
+            else:
+                self._unchecked += 1
             if due and (due.result != told.result or due.outcome not in (None, told.outcome)):
                 finding = Finding(f"Its {event.type()} does not follow from its own figures.")
         return finding

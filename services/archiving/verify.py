@@ -49,18 +49,18 @@ def verify_store(
     """The table's view leaves out the characters' streams, which hold secrets."""
     last, streams = journal.last(), StreamCheck(journal)
 
-    def links() -> Iterator[ChainEntry]:
+    def entries() -> Iterator[ChainEntry]:
         for stored in journal.stored(0, last):
             yield ChainEntry.of(stored, sees_all=sees_all)
             progress(stored.number, last)
-        for flaw in streams.surplus(last) if sees_all else ():
+        if sees_all and (surplus := streams.surplus(last)):
+            raise _bad_stream(surplus[0], last)
+
+    def check_streams(chained: ChainEntry, seen: Entry, whole: Entry | None) -> None:
+        if whole and (flaw := next(streams.entry(chained.number, whole.events), None)):
             raise _bad_stream(flaw, last)
 
-    def check_streams(link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
-        for flaw in streams.entry(link.number, whole.events if whole else ()):
-            raise _bad_stream(flaw, last)
-
-    found = _verify(journal.codec, links(), head, check_streams, rules)
+    found = _verify(journal.codec, entries(), head, check_streams, rules)
     journal.require_campaign()
     return found
 
@@ -74,28 +74,29 @@ def _bad_stream(flaw: Flaw, last: int) -> Failed:
 
 
 def _verify(
-    codec: Codec, links: Iterable[ChainEntry], head: str | None, then: Step | None, rules: bool
+    codec: Codec, entries: Iterable[ChainEntry], head: str | None, then: Step | None, rules: bool
 ) -> Verification:
     if not rules:
-        return _verify_chain(codec, links, head, then)
+        return _verify_chain(codec, entries, head, then)
     with temporary_file(IN_MEMORY) as spool:
         audit = RulesAudit(codec, spool)
 
-        def step(link: ChainEntry, seen: Entry, whole: Entry | None) -> None:
-            for check in filter(None, (then, audit.add)):
-                check(link, seen, whole)
+        def step(chained: ChainEntry, seen: Entry, whole: Entry | None) -> None:
+            if then:
+                then(chained, seen, whole)
+            audit.add(chained, seen, whole)
 
-        return with_rules(_verify_chain(codec, links, head, step), audit.report())
+        return with_rules(_verify_chain(codec, entries, head, step), audit.report())
 
 
 def _verify_chain(
-    codec: Codec, links: Iterable[ChainEntry], head: str | None, then: Step | None
+    codec: Codec, entries: Iterable[ChainEntry], head: str | None, then: Step | None
 ) -> Verification:
     with temporary_file(IN_MEMORY) as dice, temporary_file(IN_MEMORY) as commitments:
         chain = _Chain(codec, _prefix(head), Seeds(dice), Secrets(commitments))
         try:
-            for link in links:
-                chain.add(link, then)
+            for chained in entries:
+                chain.add(chained, then)
             chain.finish()
         except Failed as failed:
             return chain.report(Failure(failed.entry, str(failed)))
@@ -120,8 +121,8 @@ class _Chain:
         self._head_at: int | None = None
         self._typed = self._secret = self._sealed = 0
 
-    def add(self, link: ChainEntry, then: Step | None) -> None:
-        seen, whole = self._read(link)
+    def add(self, chained: ChainEntry, then: Step | None) -> None:
+        seen, whole = self._read(chained)
         check_throws(seen)
         if whole:
             _check_views(seen, whole)
@@ -129,23 +130,26 @@ class _Chain:
         self._seeds.add(seen, throws)
         self._secrets.add(seen, whole)
         if then:
-            then(link, seen, whole)
-        self._count, self._hash = link.number, link.hash
+            then(chained, seen, whole)
+        self._count, self._hash = chained.number, chained.hash
         self._typed += sum(len(t.dice) for t in throws if t.dice_from == "table")
         self._secret += sum(len(t.dice) for t in throws if t.dice_from == "server" and t.secret)
-        self._sealed += seen.sealed and not whole
-        if self._head and link.hash.startswith(self._head):
-            self._head_at = link.number
+        if seen.sealed and not whole:
+            self._sealed += 1
+        if self._head and chained.hash.startswith(self._head):
+            self._head_at = chained.number
 
-    def _read(self, link: ChainEntry) -> tuple[Entry, Entry | None]:
+    def _read(self, chained: ChainEntry) -> tuple[Entry, Entry | None]:
         number = self._count + 1
-        if link.number != number:
-            raise Failed(number, f"it is missing, or out of order: {link.number} is in its place")
-        if hashing.entry_hash(self._hash, link.public, link.private_digest) != link.hash:
+        if chained.number != number:
+            raise Failed(
+                number, f"it is missing, or out of order: {chained.number} is in its place"
+            )
+        if hashing.entry_hash(self._hash, chained.public, chained.private_digest) != chained.hash:
             raise Failed(number, "it does not match its hash")
         try:
-            seen = self._codec.seen(link.stored)
-            whole = None if link.private is None else self._codec.whole(link.stored, seen)
+            seen = self._codec.seen(chained.stored)
+            whole = None if chained.private is None else self._codec.whole(chained.stored, seen)
         except Unreadable as error:
             raise Failed(number, f"it cannot be read ({error})") from None
         if seen.number != number:

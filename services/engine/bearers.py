@@ -5,7 +5,6 @@ reaches it, and a command that gives ids pays nothing for it.
 """
 
 from collections.abc import Iterable, Mapping
-from functools import reduce
 
 from ...domain.common.characters import CharacterRenamed
 from ...domain.core.entries import Entry
@@ -48,8 +47,9 @@ class _Bearers:
         loaded = self._loaded
         upto, known = loaded.names_read.get(self._sees_all, (0, {}))
         if upto < loaded.checkpoint:
-            terms = [f"event:{tag}" for tag, kind in loaded.codec.events.items() if _names(kind)]
-            naming = reduce(int.__or__, self._past.find(*terms))
+            kinds = loaded.codec.events.items()
+            terms = [f"event:{tag}" for tag, kind in kinds if _brings_a_name(kind)]
+            naming = index.union(self._past.find(*terms))
             numbers = index.numbers(index.within(naming, upto, loaded.checkpoint + 1))
             more = _by_name(map(self._past.entry, numbers))
             known = known | {name: ids | known.get(name, set()) for name, ids in more.items()}
@@ -57,7 +57,7 @@ class _Bearers:
         return known
 
 
-def _names(kind: type[Event]) -> bool:
+def _brings_a_name(kind: type[Event]) -> bool:
     """Whether a view may first meet a name in such an event: a creation, renaming or reveal."""
     reveals = kind.permanent and issubclass(kind, CharacterEvent | TableEvent)
     return kind.introduces or reveals or kind is CharacterRenamed

@@ -15,6 +15,11 @@ from .ports import Store, StoredEntry
 PAGE = 500
 
 
+def check_hash(campaign: str, stored: StoredEntry, previous: str) -> None:
+    if hashing.entry_hash(previous, stored.public, hashing.digest(stored.private)) != stored.hash:
+        raise Damaged(campaign, stored.number, "it does not match its hash")
+
+
 class Line(Value):
     """One entry of the journal: its bytes, both views of it, and what it adds to the index."""
 
@@ -75,7 +80,7 @@ class Journal(Value):
     def line(self, stored: StoredEntry, previous: str | None = None) -> Line:
         """Both views of an entry, checked against the hash before it if that is given."""
         if previous:
-            self._check(stored, previous)
+            check_hash(self.campaign, stored, previous)
         try:
             seen = self.codec.seen(stored)
             return Line.of(stored, self.codec.whole(stored, seen), seen)
@@ -86,13 +91,8 @@ class Journal(Value):
         """Raise `Damaged` unless the entries form an unbroken chain."""
         previous = hashing.GENESIS
         for stored in self.stored(0):
-            self._check(stored, previous)
+            check_hash(self.campaign, stored, previous)
             previous = stored.hash
-
-    def _check(self, stored: StoredEntry, previous: str) -> None:
-        private = hashing.digest(stored.private)
-        if hashing.entry_hash(previous, stored.public, private) != stored.hash:
-            raise Damaged(self.campaign, stored.number, "it does not match its hash")
 
     def find(self, terms: Sequence[str], *, sees_all: bool) -> list[int]:
         """For each term, the entries that have it, up to the last checkpoint."""

@@ -154,11 +154,11 @@ def _play(draft: Draft, seat: Seat, sent: Command | Explained, dice: Dice | None
             raise _fit_to_show(seat, command, refusal) from None
         raise
     if reason:
-        play.record(ReasonGiven(reason, secret=_keeps_reason(seat, play)))
+        play.record(ReasonGiven(reason, secret=_reason_is_secret(seat, play)))
     return recording.record(draft, seat, play, resolved)
 
 
-def _keeps_reason(seat: Seat, play: Play[Any, Any]) -> bool:
+def _reason_is_secret(seat: Seat, play: Play[Any, Any]) -> bool:
     """A Storyteller's reason may tell what the entry hides. A player's would, by going missing."""
     whole, seen = split(play.so_far().entry, seat.loaded.campaign, play.campaign)
     return whole.sealed or (play.sees_all and (whole.events != seen.events or bool(whole.unseen)))

@@ -71,7 +71,7 @@ def _issue(person: Person, scope: object, life: timedelta, world: World) -> str:
     return str(_Pass(person, int((world.now() + life).timestamp()), scope))
 
 
-def _claimed(loaded: LoadedCampaign, text: str) -> tuple[Person, int] | None:
+def _parse(loaded: LoadedCampaign, text: str) -> tuple[Person, int] | None:
     """Whose a pass says it is, and until when."""
     try:
         number, expiry, _ = text.split("-")
@@ -90,15 +90,15 @@ def ticket(seat: Seat, world: World) -> Ticket:
 
 def redeem(loaded: LoadedCampaign, text: str, world: World) -> Caller:
     view, _, signed = text.partition(".")
-    if claimed := _claimed(loaded, signed):
-        holder, member = claimed[0], f"member_{view[:-1]}"
-        if _Pass(*claimed, ("stream", loaded.id, view)).is_good(signed, world):
+    if parsed := _parse(loaded, signed):
+        holder, member = parsed[0], f"member_{view[:-1]}"
+        if _Pass(*parsed, ("stream", loaded.id, view)).is_good(signed, world):
             for_whom = None if member == holder.id else member
             return Caller(None, for_whom, view.endswith("t"), ticket_for=holder.token_hash)
     raise Unauthenticated("That ticket has run out, or is not this campaign's: ask for another.")
 
 
-def _linking(loaded: LoadedCampaign, person: Person) -> object:
+def _link_scope(loaded: LoadedCampaign, person: Person) -> object:
     """It has the member's latest change, so that a claim ends every code made before it."""
     past = Past(loaded, sees_all=False)
     numbers = index.numbers(*past.find("event:member_changed"), descending=True)
@@ -116,7 +116,7 @@ def link_code(seat: Seat, who: str, world: World) -> LinkCode:
     if member.role == "bot" or not person.token_hash:
         why = "is a bot" if member.role == "bot" else "has no token: reissue it first"
         raise Refusal("not_linkable", f"{person.name} {why}.")
-    code = _issue(person, _linking(seat.loaded, person), CODE_LIFE, world)
+    code = _issue(person, _link_scope(seat.loaded, person), CODE_LIFE, world)
     return LinkCode(code, person.name, int(CODE_LIFE.total_seconds()))
 
 
@@ -124,9 +124,9 @@ def claim(draft: Draft, seat: Seat, asked: Claim) -> MemberSheet:
     if not seat.is_trusted_bot:
         raise Forbidden("That is for a trusted bot, acting for nobody.")
     code, loaded = asked.code.strip().lower(), seat.loaded
-    if claimed := _claimed(loaded, code):
-        person = claimed[0]
-        if _Pass(*claimed, _linking(loaded, person)).is_good(code, draft.ledger.world):
+    if parsed := _parse(loaded, code):
+        person = parsed[0]
+        if _Pass(*parsed, _link_scope(loaded, person)).is_good(code, draft.ledger.world):
             linked = replace(person, external_id=asked.external_id)
             return keep_change(draft, seat, linked, claimed=True)
     raise Refusal("bad_code", "That code is wrong, used or over a day old: ask for another.")

@@ -33,11 +33,11 @@ class RateLimit:
             "preview": _Allowance(rate, SECOND, f"{counted(rate, 'preview')} a second"),
             "copy": _Allowance(copies, 60 * SECOND, f"{copies} a minute of forks and imports"),
         }
-        self._paid_up = OrderedDict[tuple[str, Counted], int]()  # when each is whole again
+        self._refilled_at = OrderedDict[tuple[str, Counted], int]()  # when each is whole again
         self._clock, self._lock = clock, threading.Lock()
 
     def __len__(self) -> int:
-        return len(self._paid_up)
+        return len(self._refilled_at)
 
     def count(self, token: str, kind: Counted = "command") -> None:
         """Count one request, or refuse it. One that is refused costs nothing."""
@@ -47,10 +47,10 @@ class RateLimit:
         key = hash_token(token), kind
         with self._lock:
             now = self._clock()
-            paid_up = max(self._paid_up.get(key, now), now) + period // most
-            if paid_up > now + period:
+            refilled_at = max(self._refilled_at.get(key, now), now) + period // most
+            if refilled_at > now + period:
                 raise TooFast("rate_limit", f"The rate limit is {words} for a token.", limit=most)
-            self._paid_up[key] = paid_up
-            self._paid_up.move_to_end(key)
-            while len(self) > MOST_TOKENS or next(iter(self._paid_up.values()), now) < now:
-                self._paid_up.popitem(last=False)
+            self._refilled_at[key] = refilled_at
+            self._refilled_at.move_to_end(key)
+            while len(self) > MOST_TOKENS or next(iter(self._refilled_at.values()), now) < now:
+                self._refilled_at.popitem(last=False)
