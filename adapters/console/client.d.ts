@@ -40,7 +40,7 @@ export class Problem extends Error {
 export interface Campaign<E = Entry, C = Command> {
   /** The commands whose fate is not yet known. */
   outbox: Outbox;
-  /** The JSON at a path under the campaign's, such as "/entries". With none, its whole state. */
+  /** The JSON at a path under the campaign, such as "/entries". With no path, the whole state. */
   get<T = unknown>(path?: string, query?: Query): Promise<T>;
   /** Any other call under the campaign's path. It is tried once. */
   request(path: string, options?: RequestOptions): Promise<Response>;
@@ -62,7 +62,7 @@ export interface Campaign<E = Entry, C = Command> {
 
 export interface FollowOptions {
   after?: number;
-  /** That of entry `after`. */
+  /** The hash of entry `after`. */
   hash?: string;
   include?: Include;
   signal?: AbortSignal;
@@ -77,7 +77,7 @@ export function connect<E = Entry, C = Command>(
 // The parts that `connect` is made of.
 
 export interface RequestOptions {
-  /** Its address, with a final slash. Without one, the page's own. */
+  /** The server's address, with a final slash. The default is the page's own server. */
   server?: string;
   method?: string;
   token?: string;
@@ -106,7 +106,7 @@ export interface Kept extends Sent {
   refusal?: { code: string; detail: string } | null;
 }
 
-/** Where unanswered commands wait. One that outlasts the page lets them be settled after it. */
+/** Where unanswered commands wait. A persistent store lets them be settled after a reload. */
 export interface Store {
   values(): Iterable<Kept>;
   set(key: string, command: Kept): unknown;

@@ -53,7 +53,7 @@ export function connect(link, { onBehalfOf, tableView, store } = {}) {
   };
 }
 
-/** It ends when `signal` aborts, and fails if the server refuses or `onEntry` throws. */
+/** Following ends when `signal` aborts, and fails if the server refuses or `onEntry` throws. */
 async function followEntries(open, onEntry, options = {}) {
   const { include, signal, report = () => {} } = options;
   let { after = 0, hash } = options;
@@ -83,7 +83,7 @@ async function followEntries(open, onEntry, options = {}) {
 
 const unreachable = () => new Problem({ status: 0, detail: "The server cannot be reached." });
 
-/** `server` is its address with a final slash; without one, the page's own. */
+/** `server` is the server's address with a final slash. The default is the page's own server. */
 export async function request(path, options = {}) {
   const { server = "", method = "GET", token, query = {}, body, key, signal } = options;
   const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
@@ -183,7 +183,7 @@ export class Outbox extends EventTarget {
 
   /**
    * Learn the fate of each unanswered command, in order. One that never arrived is recorded now
-   * only if nobody else has played since, for a late "undo" or "next turn" would hit another mark.
+   * only if nobody else has played since: a late "undo" or "next turn" would hit the wrong target.
    */
   settle() {
     this.#settling ??= this.#settleAll().finally(() => {
@@ -235,7 +235,7 @@ export class Outbox extends EventTarget {
     clearTimeout(this.#timer);
   }
 
-  /** The entry that it made. A batch answers with a list, of which this is the last. */
+  /** Post a command and return its entry. For a batch, that is the last entry. */
   async #post({ path, query, body, key }, expect = query?.expect) {
     const sent = { method: "POST", query: { ...query, expect }, body, key, signal: patience() };
     const reply = await json(path, { ...this.#options, ...sent });

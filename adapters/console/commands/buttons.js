@@ -12,15 +12,15 @@ const offered = (seat, content, command, work, options) =>
   canSucceed(seat, command) &&
   button(content, work, options);
 
-/** Sends the command at one click. */
+/** A button that sends the command at one click. */
 export const sendButton = (seat, content, command, options) =>
   offered(seat, content, command, () => toastEntry(seat.send(command)), options);
 
-/** Opens its form. `look` and `label` are the button's options, and the others the form's. */
+/** A button for the command's form. `look` and `label` go to the button, the rest to the form. */
 export const formButton = (seat, content, command, { look, label, ...options } = {}) =>
   offered(seat, content, command, () => openCommand(seat, command, options), { look, label });
 
-/** Opens the free roll. A game's `roll` with an expression is that and more, as Seln Alora's is. */
+/** The Roll dice button. It opens the game's own `roll` instead, if that takes an expression. */
 export function freeRollButton(seat) {
   const isFree = ({ type, schema }) => type === "roll" && "expression" in schema.properties;
   const type = seat.system.commands.some(isFree) ? "roll" : "free_roll";

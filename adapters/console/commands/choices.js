@@ -8,8 +8,8 @@ import { help } from "./schema.js";
 /**
  * The options of a field, as `[value, text]` pairs, with whatever is chosen among them.
  *
- * A value that the form was given stays. So does a choice that the table takes away, and `note`
- * says so. One that the user rules out, by changing another field, goes.
+ * A prefilled value always stays. A choice that play has since made impossible stays too, and
+ * `note` warns of it. A choice that the user rules out, by editing another field, is dropped.
  */
 function optionTracker(source, { nameOf = String }) {
   const note = h("p.notice.long", { "aria-live": "assertive" });
@@ -33,7 +33,7 @@ function optionTracker(source, { nameOf = String }) {
   return { note, options };
 }
 
-/** One of the options that `source` gives for the form's values. */
+/** A menu of the options that `source` gives for the form's values. */
 export const choice = (source) => (schema, slot, context) => {
   const { note, options } = optionTracker(source, context);
   const input = select([], { required: slot.required });
@@ -58,7 +58,7 @@ export const choice = (source) => (schema, slot, context) => {
   };
 };
 
-/** Any number of them, in the order ticked: a tie is broken and typed dice are dealt in that order. */
+/** Checkboxes for those options. The order ticked breaks ties and assigns typed dice. */
 export const several = (source) => (schema, slot, context) => {
   const { note, options } = optionTracker(source, context);
   const given = slot.value ?? [];

@@ -17,7 +17,7 @@ export function commandOf(seat, line) {
     .sort((a, b) => b.verb.length - a.verb.length)[0]?.spec;
 }
 
-/** Each is `{ line, word, hint }`: the whole line as it would then be, and what was added. */
+/** Completions as `{ line, word, hint }`: the completed line, and the word that was added. */
 export function completions(seat, line) {
   const typed = spaced(line).trimStart();
   if (!typed) return [];

@@ -17,7 +17,7 @@ async function documentIn(file) {
   }
 }
 
-/** An amendment's form is given a document, which stays unless a file is chosen. */
+/** A file input. When amending, the earlier document stays unless a file is chosen. */
 export function documentFile(_schema, slot) {
   let chosen;
   const input = h("input", { type: "file", accept: ".json", required: !slot.value, onchange });

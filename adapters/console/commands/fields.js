@@ -24,10 +24,14 @@ const YES_OR_NO = [
 ];
 
 /**
- * `context` gives the `choices` for each kind of name, the `nameOf` any other, what is `known` to fit
- * a field, the game's `offer` for one at the seat `then`, and whether to show the Storyteller's
- * `reserved` fields. `slot` has its `name`, `label`, `value` and `required`. A form may lay a
- * `label`, an `offer` or a `control` of its own over a schema.
+ * The input for a schema. A form may add its own `label`, `offer` or `control` to the schema.
+ * `slot` has the field's `name`, `label`, `value` and `required`. `context` has:
+ *
+ * - `choices`: for each kind of reference, such as "character", a function that lists them
+ * - `nameOf`: the name for an id that is not among the choices
+ * - `known`: suggestions for a text field, by the field's name
+ * - `offer`: the game's limits on a field (see `fieldOffer`), judged at the seat `then`
+ * - `reserved`: whether to show the fields that only the Storyteller may set
  */
 function field(declared, slot, context) {
   const schema = resolved(declared);
@@ -45,7 +49,7 @@ function kindOf(schema, offer, context) {
   if (schema.type === "array") return listKind(resolved(schema.items ?? {}), offer, context);
   const source = sourceOf(schema, offer, context);
   if (source) return choice(source);
-  // A box cannot tell "no" from "not said".
+  // A checkbox cannot tell "no" from "not said".
   if (schema.type === "boolean") return schema.default === null ? choice(() => YES_OR_NO) : tick;
   if (schema.properties) return group;
   if (schema.type === "object") return keysOf(schema) ? fixedKeys : freeKeys;
@@ -130,7 +134,7 @@ function numbers(schema, slot) {
   return { node: labelled(slot.label, input, help(schema)), read: () => numbersIn(input) };
 }
 
-/** The fields of an object, by name. Those of an optional one may all be left blank. */
+/** An object's fields, as `[name, field]` pairs. If the object is optional, all may be blank. */
 export function fieldsOf(schema, slot, context) {
   const shown = Object.entries(schema.properties).filter(([name, declared]) => {
     const { "x-reserved": reserved, enum: values, const: fixed } = resolved(declared);

@@ -23,13 +23,21 @@ const OFTEN_USED = [
 const TOO_LATE = ["late", () => h("p.notice", "This cannot be done as things now stand.")];
 
 /**
- * The form of a command, with the fields `given` filled in. An entry that is given is not asked for.
+ * Open a command's form, with the `given` fields filled in. A given entry number is not asked for.
+ * The options are:
  *
- * `about` is the entry that it concerns, and `title`, `summary`, `note` and `verb` are its words.
- * `values` fill in more fields, and `fixed` ones are not asked for. `schemas` are laid over those of
- * some, and it `needs` some that are optional. `then` is the seat of the time at which it is decided.
- * `send` replaces recording it, `foresee` shows what it would do, and `extra` draws another button.
- * `leads` are the fields to show first, and `caution` gives any warning about the command as it stands.
+ * - `title`, `summary`, `note`, `verb`: the form's texts
+ * - `about`: the entry that the command concerns, quoted at the top
+ * - `values`: more fields to fill in
+ * - `fixed`: fields that are sent but not shown
+ * - `schemas`: overrides for the schemas of some fields
+ * - `needs`: optional fields to require
+ * - `leads`: the fields to show first
+ * - `then`: the seat at the point where the command counts, if that is in the past
+ * - `send`: called in place of recording the command
+ * - `foresee`: draws a preview of the command
+ * - `caution`: gives a warning about the command as filled in, if there is one
+ * - `extra`: draws more buttons
  */
 export function openCommand(seat, { type, ...given }, own = {}) {
   const usual = formOffer(own.then ?? seat, { type, ...given });
@@ -50,12 +58,12 @@ export function openCommand(seat, { type, ...given }, own = {}) {
   const read = () => ({ type, ...fixed, ...readAll(fields) });
 
   function follow(isEdit) {
-    // Twice, since a field that takes its only option may bear on one before it.
+    // Twice, since a field that picks its only option may change an earlier field's options.
     for (const _pass of [1, 2]) followAll(fields, isEdit, { type, ...fixed });
   }
 
   openDialog(title, (close) => {
-    // Odds do not wait for the dice, whose boxes come of them.
+    // The odds ignore invalid dice, since the boxes for the dice are drawn from the preview.
     const isReady = (input) => input.validity.valid || faces?.node.contains(input);
     const question = () =>
       [...node.elements].every(isReady) && { ...read(), ...(hasOdds && { dice: undefined }) };
@@ -92,7 +100,6 @@ export function openCommand(seat, { type, ...given }, own = {}) {
   });
 }
 
-/** The values that are not their fields' defaults. */
 const withoutDefaults = ({ schema }, values) =>
   Object.fromEntries(
     Object.entries(values).filter(([name, value]) => {
@@ -101,7 +108,7 @@ const withoutDefaults = ({ schema }, values) =>
     }),
   );
 
-/** What is known already and so is `fixed`, and the schema of what is left to be `asked`. */
+/** The `fixed` values, which need no input, and the schema of the fields to be `asked`. */
 function splitFields(seat, { type, schema }, given, { schemas, needs = [], ...options }) {
   const properties = Object.fromEntries(
     Object.entries(schema.properties).map(([name, own]) => [name, { ...own, ...schemas[name] }]),
@@ -134,7 +141,7 @@ function arranged(fields, leading) {
   return [grid(first), more];
 }
 
-/** Names are those of `then`, and after them today's, as the server reads them. */
+/** The fields' context. Like the server, it looks names up at `then` first, and then today. */
 function contextOf(seat, type, then, names = {}) {
   const either = (kind) => () => [
     ...then[kind],

@@ -1,6 +1,6 @@
 // Reading JSON Schemas.
 
-/** A schema with its `null` set aside, and any choice that only spells another. */
+/** A schema without its `null` option, and without enum values that are only other spellings. */
 export function resolved(schema) {
   const one = merged(schema);
   const isOwn = (value) => !Object.hasOwn(one["x-spellings"] ?? {}, value);
@@ -20,7 +20,7 @@ function merged(schema) {
 /** What a field refers to, if anything: "character", "thing", "actor" (either), "member" or "entry". */
 export const refersTo = (declared) => resolved(declared)["x-names"];
 
-/** Whether a field is optional only for a few, as Ki is for an NPC. */
+/** Whether an optional field is nearly always given, as Ki is for anyone but an NPC. */
 export const isNearlyNeeded = (declared) => declared["x-read"]?.includes("like_a_needed_one");
 
 /** Whether a kind of command holds another, as `amend` and `insert` do. */
@@ -31,5 +31,5 @@ export const isNesting = ({ schema }) =>
 export const help = ({ description = "" }) =>
   /by name or id|^An entry's number/.test(description) ? null : prose(description) || null;
 
-/** A description, whose `backticks` mark the names of fields and values. */
+/** A description with its `backticks` turned into quotation marks. */
 export const prose = (text) => text.replaceAll(/`([^`]*)`/g, "“$1”");

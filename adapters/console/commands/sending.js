@@ -51,7 +51,7 @@ async function sendWithChoice(seat, command, refusal, expect) {
   }
 }
 
-/** "keep" or "void"; nothing if the dialog is closed. */
+/** Ask what to do with the dependents: "keep", "void", or "" if the dialog is closed. */
 function choiceAbout(seat, { dependents = [], can_keep = true }) {
   const item = ({ entry, text: why }) =>
     fetchedOnce(async () => {

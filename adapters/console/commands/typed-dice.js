@@ -19,8 +19,8 @@ export function hands(seat, { pool, owners }) {
 }
 
 /**
- * A field. `deal` gives it the hands of the latest preview. Faces stay with their owner when the
- * order or the pool changes, and those typed before any owner was known stay in the one box.
+ * The dice field. `deal` gives it the latest preview's hands. Faces stay with their owner when
+ * the order or the pool changes. Faces typed before any owner was known stay in the single box.
  */
 export function typedDice(schema, slot) {
   const whole = numbersInput({

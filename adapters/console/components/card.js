@@ -8,7 +8,7 @@ import { iconButton } from "./controls.js";
 import { exportButton } from "./download.js";
 import { hiddenMark } from "./icon.js";
 
-/** A character's or a thing's card. A `live` one has a menu, of `more` or else of its commands. */
+/** A character's or a thing's card. If `live`, its menu opens `more`, or else its commands. */
 export function card(seat, kind, subject, { live, about, more }, ...body) {
   const { id, name, player, npc, hidden, retired } = subject;
   const isMine = kind === "character" && seat.me.characters.includes(id) && !seat.shared;

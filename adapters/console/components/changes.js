@@ -6,7 +6,7 @@ import { gameOf } from "../games/index.js";
 
 const MOST = 40;
 
-/** `names` are those of the time, for what has since left the table. */
+/** A list of changes. `names` gives the names, by id, of what has since left the table. */
 export function changeList(seat, whole, names = {}) {
   const nameOf = (id) => (Object.hasOwn(names, id) ? names[id] : seat.nameOf(id));
   const changes = gameOf(seat).retold(whole.flatMap(itemised), nameOf);
@@ -67,7 +67,7 @@ function subject({ character, steps, before, after }, nameOf) {
 }
 
 function values({ steps, before, after }, nameOf) {
-  // What a Chakra holds is named by no step of its path.
+  // The path of a synced item or Art does not name it, so the text has to.
   const which = ({ name }) => steps.at(-1) === "synced" && `${name} `;
   if (before === null && isRecord(after)) return h("ins", which(after), "added");
   if (after === null && isRecord(before)) return h("del", which(before), "gone");

@@ -1,4 +1,4 @@
-// Buttons and inputs. Whatever acts does so once, and says why if it could not.
+// Buttons and inputs. A button ignores a second press while it works, and shows any refusal.
 
 import { Problem } from "../client.js";
 import { fill, h, patch } from "../core/dom.js";
@@ -14,7 +14,7 @@ async function busy(control, work) {
   try {
     await work();
   } catch (error) {
-    // It is on the list of unanswered commands now, and its open form would invite a second.
+    // An unanswered command is retried by itself, so its form closes lest it be sent twice.
     const isKept = error.code === "unanswered";
     if (isKept) control.closest("dialog")?.close();
     if (slot?.isConnected && !isKept) {
@@ -27,7 +27,7 @@ async function busy(control, work) {
   }
 }
 
-// The first click's answer can come, and redraw its button, before the second click does.
+// `busy` cannot stop a double click if the first click's answer has redrawn the button.
 const isRepeat = (click) => click.detail > 1;
 
 /** `look` is a class: primary, quiet, danger. `label` is the name that a screen reader says. */
@@ -117,7 +117,7 @@ function chipSet(legend, options, input) {
   return { node, offer };
 }
 
-/** Choose one. */
+/** Chips of which one is chosen. */
 export function chips(legend, options, chosen) {
   const name = freshId();
   const oninput = ({ target }) => {
@@ -127,7 +127,7 @@ export function chips(legend, options, chosen) {
   return { ...chipSet(legend, options, input), read: () => chosen };
 }
 
-/** Choose any number. They are read in the order ticked, which `numbered` chips show. */
+/** Chips to tick. They are read in the order ticked, which `numbered` chips show. */
 export function tickChips(legend, options, given = [], { numbered } = {}) {
   let chosen = [...given];
   function number() {

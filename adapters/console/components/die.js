@@ -45,7 +45,7 @@ export function die(sides, { face, kind } = {}) {
   );
 }
 
-/** Without `faces` they are hollow, as dice that have yet to be thrown. */
+/** A pool of dice. Without `faces` they are drawn hollow, as not yet thrown. */
 export const dice = (pool, faces, element) =>
   h(
     "span.dice",

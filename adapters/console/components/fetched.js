@@ -26,7 +26,7 @@ export function fetched(ask, selector = "div.stack") {
   return { node, update };
 }
 
-/** The same, asked once and at once. */
+/** The node of a `fetched` part that asks now, and needs no updates. */
 export function fetchedOnce(ask, selector) {
   const { node, update } = fetched(ask, selector);
   update();

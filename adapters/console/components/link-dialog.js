@@ -7,7 +7,7 @@ const LOCAL_ONLY =
   "This link opens only on this computer. For phones, start the server with --host 0.0.0.0 " +
   "and open the console at this computer’s address on the network.";
 
-/** Show a link to be copied. It can be selected too: a plain-HTTP page has no clipboard. */
+/** Show a link to be copied. It is selectable, since a plain-HTTP page has no clipboard API. */
 export function openLink(title, url, help, label = "Link") {
   const input = h("input", { readonly: true, value: url, onfocus: () => input.select() });
   const copy = button("Copy", write, { look: "primary" });

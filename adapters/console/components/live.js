@@ -1,5 +1,5 @@
-// The rule of every card and dialog. What the user entered stays, and what the table gives follows
-// it. A change to what a command would do is said before it is sent, and what was shown is sent.
+// Keeping an open card or dialog current as play moves on, without losing what the user typed.
+// If a command's preview changes, the user is told before the command can be sent.
 
 import { Problem } from "../client.js";
 import { fill, h, patch } from "../core/dom.js";
@@ -13,7 +13,7 @@ export function whileShown(seat, node, work) {
   seat.addEventListener("change", follow);
 }
 
-/** A part that follows the table inside a card that stays. `parts` gives those of `patch`. */
+/** A node that is patched from `parts()` at every change, inside a card that is not redrawn. */
 export function liveParts(seat, parts, selector = "div.contents") {
   const node = h(selector);
   const draw = () => patch(node, parts());
@@ -24,7 +24,8 @@ export function liveParts(seat, parts, selector = "div.contents") {
 
 /**
  * What a command would do, kept up to date. `read` gives the question, or nothing while a form is
- * incomplete, and `show` draws the server's answer to it. A `data-gist` in that sums it up.
+ * incomplete, and `show` draws the server's answer. A `data-gist` attribute in the drawing is the
+ * summary that is quoted when the roll changes.
  *
  * Call `update` when the user has changed something, and send through `guard`.
  */
@@ -47,7 +48,7 @@ export function livePreview(seat, read, show, selector) {
       fill(node, read() && (await show(read())));
     } catch (problem) {
       if (!(problem instanceof Problem) || problem.uncertain) throw problem;
-      // A form that is half filled in is no mistake yet.
+      // A 400 usually means that the form is not filled in yet, so it is not shown as an error.
       fill(node, h("p", { class: problem.status === 400 ? "quiet" : "refusal" }, problem.message));
       now.isRefused = true;
     }

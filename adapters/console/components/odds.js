@@ -56,7 +56,7 @@ export function gist({ pool, bonuses, odds }) {
   return chances.length ? `${roll} (${chances.join(", ")})` : roll;
 }
 
-/** The best that a preview can say. */
+/** A preview's odds or, if those are secret, the spread of its Results. */
 export function forecast(preview) {
   const besides = Object.entries(preview.besides ?? {});
   return [

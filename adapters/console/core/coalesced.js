@@ -1,6 +1,6 @@
 /**
- * `work`, run one at a time. Calls made meanwhile share one more run, so a dragged slider or a
- * burst of entries costs few requests, and the last answer drawn is the latest.
+ * Wrap `work` so that its runs never overlap. Calls made during a run share one more run, so a
+ * dragged slider or a burst of entries costs few requests, and the last answer drawn is the latest.
  */
 export function coalesced(work) {
   let running = Promise.resolve();

@@ -1,7 +1,7 @@
 // Whether this tab is seen and on the network, for following a stream.
 
 class Presence extends EventTarget {
-  /** A browser has six connections to a host, so a tab that nobody sees gives its own back. */
+  /** A browser allows six connections to a host, so a hidden tab closes its stream. */
   get away() {
     return document.hidden;
   }

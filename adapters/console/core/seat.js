@@ -14,8 +14,8 @@ const NO_WHISPERS = { whispers: [], next: null };
 const BEAR_ON_WHISPERS = /^(amend|insert|void|undo|redo|reveal|(change|forget)_member)$/;
 
 /**
- * Fires "change" when the campaign has moved on, "connection" when that has, and "end" when this
- * member has ended their own seat.
+ * Fires "change" when the campaign has moved on, "connection" when `connection` changes, and
+ * "end" when this member has left or has erased the campaign.
  */
 export class Seat extends EventTarget {
   connection = "connecting";
@@ -62,9 +62,9 @@ export class Seat extends EventTarget {
     this.outbox.close();
   }
 
-  /** Do `work` that ends this seat for good. What it gives is the `detail` of the "end". */
+  /** Do `work` that ends this seat for good. Its result is the `detail` of the "end" event. */
   async end(work) {
-    this.#isEnding = true; // the stream is cut before the answer comes, and that is no news
+    this.#isEnding = true; // the server cuts the stream before it answers: do not report that
     try {
       const detail = await work();
       this.leave();
@@ -91,7 +91,7 @@ export class Seat extends EventTarget {
     this.dispatchEvent(new Event("change"));
   });
 
-  /** Whether `whispered`, the latest page of them, is out of date beside a new log. */
+  /** Whether `whispered`, the latest page of whispers, must be fetched again for this log. */
   #lacksWhispers(me, entries) {
     if (this.shared || !me.commands.includes("whisper")) return false;
     const news = entries.filter(({ number }) => number > this.state?.entry);
@@ -119,7 +119,7 @@ export class Seat extends EventTarget {
     return json(...this.#call(path, { query }));
   }
 
-  /** Not retried: for questions, and for the few routes whose answer is a new token. */
+  /** A request outside the outbox, so never retried: for previews and the routes for members. */
   ask(path, body, method = "POST", query = {}) {
     return json(...this.#call(path, { method, body, query }));
   }

@@ -38,7 +38,7 @@ export const tokenFor = (campaign) =>
 
 const isSame = (a, b) => a.campaign === b.campaign && (a.id === b.id || a.token === b.token);
 
-/** `id` is the member's, and `member` is their name. What is left out stays as it was. */
+/** Store a seat: `id` and `member` are the member's id and name. Fields left out are kept. */
 export function remember(seat) {
   const known = seats.get();
   const index = known.findIndex((other) => isSame(other, seat));

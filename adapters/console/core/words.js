@@ -28,7 +28,7 @@ export function chance(fraction) {
   return Number(ways) / Number(outOf);
 }
 
-/** What can happen never reads 0%, nor what can fail 100%. */
+/** Only the impossible reads 0%, and only the certain 100%. */
 export function percent(share) {
   if (share > 0 && share < 0.005) return "<1%";
   if (share < 1 && share >= 0.995) return ">99%";
@@ -73,8 +73,8 @@ export const clock = (time) =>
 /** Characters, members or things, as the `[value, text]` pairs of a menu. */
 export const byName = (things) => things.map(({ id, name }) => [id, name]);
 
-/** The API's names, likewise. */
+/** The API's names, as `[value, text]` pairs. */
 export const inWords = (names) => names.map((name) => [name, words(name)]);
 
-/** Names that are their own text, as such pairs. */
+/** Names as `[value, text]` pairs in which both are the name. */
 export const pairs = (names) => names.map((name) => [name, name]);

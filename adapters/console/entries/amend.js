@@ -27,7 +27,7 @@ export const isPlaceable = (spec) => spec.voidable && !isVoid(spec) && !isNestin
 const isOfTheClock = ({ events }) =>
   events.some(({ type }) => /^(session|scene)_(started|titled|ended)$/.test(type));
 
-// Its amendment would be the Storyteller's own whisper, and not the player's.
+// Amending a player's whisper would turn it into the Storyteller's own.
 const isPlayersWhisper = ({ events }) =>
   events.some(({ type, to }) => type === "whispered" && !to?.length);
 
@@ -79,7 +79,7 @@ async function openAmend(seat, entry) {
   openCommand(seat, { type }, { ...shared, values, extra });
 }
 
-/** Faces that nobody typed are in no command, and so not in the form. */
+/** A note of the faces that nobody typed, since the command, and so the form, lacks them. */
 function facesNote({ throws }) {
   const untyped = throws.filter((thrown) => thrown.dice_from === "server" || thrown.of);
   const faces = untyped.map(({ dice }) => dice.join(", ")).join("; ");

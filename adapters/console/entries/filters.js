@@ -19,7 +19,7 @@ export function queryOf({ type, since, until, ...others }) {
   return { ...others, ...kind, since: time(since, "00:00:00"), until: time(until, "23:59:59") };
 }
 
-/** `redraw` shows a place that typing has led to. */
+/** `redraw` is called with the new address when the search text changes. */
 export function filterBar(seat, redraw) {
   let chosen = {};
   let pause = null;
@@ -74,7 +74,7 @@ export function filterBar(seat, redraw) {
     }
   }
 
-  /** Asked again only when someone has come, gone or been renamed. */
+  /** Fetch every name that the campaign has had, when someone has come, gone or been renamed. */
   async function learnNames() {
     const was = askedFor;
     askedFor = JSON.stringify(byName([...seat.state.characters, ...seat.things]));
@@ -91,7 +91,7 @@ export function filterBar(seat, redraw) {
   return { node, draw };
 }
 
-/** The characters by id; then foes and former names by name, which finds every life. */
+/** The About menu: characters by id, then foes and former names by name, to match all so named. */
 function subjects(seat, everyone, chosen) {
   const characters = byName(seat.state.characters);
   const others = new Set([...seat.things.map(({ name }) => name), ...everyone]);
@@ -126,7 +126,7 @@ function filters(seat, chosen, about, show) {
       numberInput({ name: "entry", min: 1, placeholder: "#", onchange: open }),
     ),
   );
-  // On a phone they would fill half the screen.
+  // On a phone the filters would fill half the screen, so there they fold away.
   if (matchMedia("(width >= 56rem)").matches) return fields;
   return h(
     "details",

@@ -1,4 +1,4 @@
-// Players' doubts, as the Storyteller sees them.
+// The entries that players have flagged, as the Storyteller sees them.
 
 import { sendButton } from "../commands/buttons.js";
 import { fetchedOnce } from "../components/fetched.js";

@@ -19,7 +19,7 @@ import { affectedList } from "./what-if.js";
 /** The entry that a forgotten one would follow. An amendment counts in the place that it took. */
 const preceding = (entry) => placeOf(entry)[0] - 1;
 
-/** The game's likeliest slips are a click each, and any other command is a form away. */
+/** A dialog with a button for each thing that is often forgotten, and one for any other command. */
 async function openForgotten(seat, entry) {
   const then = await seat.at(preceding(entry));
   let insert;

@@ -5,7 +5,7 @@ const VOIDS = ["void", "undo", "redo"];
 /** Whether an entry, or a kind of command, only changes which entries stand. */
 export const isVoid = ({ type }) => VOIDS.includes(type);
 
-/** Its command; for an amendment, the one that was meant. Null in the table's view. */
+/** An entry's command; for an amendment, the one that was meant. Null in the table's view. */
 export const played = ({ command }) => command?.command ?? command;
 
 /** `[12]` is entry 12's own place, and `[11, 40]` is just after entry 11, put there by entry 40. */

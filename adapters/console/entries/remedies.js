@@ -59,7 +59,7 @@ export function dueButtons(seat, { remedies }) {
   return due.length > 0 && h("div.row.small.due", h("small", "Still due"), due.map(offer));
 }
 
-/** The same buttons, read again as play goes on. `none` stands in for them once all are done. */
+/** An entry's `dueButtons`, fetched again as play goes on. `none` is shown once none is left. */
 export function stillDue(seat, { number }, none) {
   const { node, update } = fetched(
     async () => dueButtons(seat, await seat.get(`/entries/${number}`)) || none,
@@ -69,7 +69,7 @@ export function stillDue(seat, { number }, none) {
   return node;
 }
 
-/** Straight after a correction, what hung on the old outcome. */
+/** After a correction, offer the remedies for entries that depended on the old outcome. */
 export function offerRemedies(seat, entry) {
   if (!entry.remedies.length) return;
   openDialog("What hung on the old outcome", (close) => [

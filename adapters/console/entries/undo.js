@@ -4,7 +4,7 @@ import { button } from "../components/controls.js";
 import { isVoid } from "./played.js";
 import { canVoid, openVoid } from "./void.js";
 
-/** Each `takes` the latest standing entry that passes its test, as its `command` does. */
+/** `takes` picks out the entries that `command` can hit, of which the latest is its target. */
 const UNDO = { text: "Undo", command: { type: "undo" }, takes: (entry) => !isVoid(entry) };
 const UNDO_MINE = {
   text: "Undo mine",
@@ -22,7 +22,7 @@ function open(seat, entry, step, verb) {
   openVoid(seat, entry, { verb, command });
 }
 
-/** Whether an entry is a void of play, which Redo takes back, however it was sent. */
+/** Whether Redo can take an entry back: an `undo`, or a `void` of anything but another void. */
 function isUndoing({ type, command }, seat) {
   const ofVoid = seat.log.some((other) => other.number === command.entry && isVoid(other));
   return type === "undo" || (type === "void" && !ofVoid);

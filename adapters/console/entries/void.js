@@ -16,7 +16,7 @@ const MOST_LISTED = 12;
 export const canVoid = (seat, entry) =>
   seat.can("void") && !entry.voided_by && seat.spec(entry.type)?.voidable;
 
-/** `command` may give another that voids this very entry just now, such as an `undo`. */
+/** `command` may give what to send in place of a `void`, such as an `undo` that hits this entry. */
 export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
   openDialog(`Without entry ${entry.number}`, (close) => {
     const reason = h("input", { maxlength: 2000 });
@@ -63,7 +63,7 @@ export function openVoid(seat, entry, { verb = "Void it", command } = {}) {
 const choice = (title, told, control) =>
   h("section.stack", { "aria-label": title }, h("h3", title), told, h("div.actions", control));
 
-/** All that goes with a void, which is more than it touches: each that goes can take later ones. */
+/** Every entry that goes if dependents are voided too, including the dependents' dependents. */
 async function cascade(seat, number) {
   const { affected, changes } = await seat.ask("/what-if", {
     without: [number],

@@ -5,8 +5,8 @@ import { h } from "../core/dom.js";
 import { openHistory } from "./dialog.js";
 
 /**
- * A function from a value's path and its drawing to the figure. The value is `of` a character or
- * a thing, by id, or else of the table. Every path starts with `under`.
+ * Returns `figure(path, content)`, which makes `content` a button for that value's history. `of`
+ * is a character's or a thing's id, or null for the table. `under` is a prefix for every path.
  */
 export const figuresOf =
   (seat, of, under = "") =>

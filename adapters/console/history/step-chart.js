@@ -4,7 +4,7 @@ import { h, svg } from "../core/dom.js";
 
 const NARROWEST_LABEL = 0.14; // of the chart's width
 
-/** It runs from the oldest of the `changes` to entry `last`. Other values than numbers get none. */
+/** The chart from the oldest of the `changes` to entry `last`. Null unless they are numbers. */
 export function stepChart({ path, label, changes }, marks, last) {
   const steps = changes.filter((change) => change.path === path).reverse();
   const values = steps.flatMap(({ before, after }) => [before, after]).filter((n) => n !== null);

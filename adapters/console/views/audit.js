@@ -14,7 +14,7 @@ export function auditView(seat) {
   let place;
   let shown = {};
   let inspected;
-  let listedAt = 0; // how far down the list was, when an entry took its place on a phone
+  let listedAt = 0; // the list's scroll position, to restore when a phone closes an entry
   const bar = filterBar(seat, draw);
   const total = h("p.eyebrow");
   const showProgress = (step) => fill(page.node, progress(step));

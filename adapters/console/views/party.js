@@ -105,7 +105,7 @@ async function memberList(seat) {
   ];
 }
 
-/** Why each member who has no link has none. If nothing ended it, the campaign is a copy. */
+/** Why each member without a link lacks one. If no entry ended it, the campaign is a copy. */
 async function whyLinkless(seat) {
   const linkless = seat.members.filter(({ active }) => !active);
   if (!linkless.length) return new Map();

@@ -43,7 +43,7 @@ export function playerView(seat) {
     patch(latest, roll ? [[[roll, seat.state.flags], () => lastRoll(seat, roll)]] : []);
     patch(mine, own.length ? sheets(seat, own, { live: true }) : [["none", () => nobody(seat)]]);
     log.draw();
-    // A call or a whisper must not arrive out of sight, nor pull the page from under a typist.
+    // Scroll up to a new call or whisper, unless the player is typing.
     if (arrivals() > waited && !document.activeElement.matches("input")) window.scrollTo(0, 0);
   }
 

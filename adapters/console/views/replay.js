@@ -62,7 +62,7 @@ export function replayView(seat) {
     const state = await stateAt(asked);
     const number = state.entry;
     session = state.session;
-    // What a jump back undid is later knowledge too.
+    // The changes that a backward jump undoes come after the point, so they need `later`.
     const jumped = number - start > 1 || (later.checked && start - number > 1);
     const since = jumped ? start : number - 1;
     const recent = { before: number + 1, order: "desc", limit: RECENT };
@@ -166,7 +166,7 @@ export function replayView(seat) {
   );
 
   async function draw(place) {
-    // New entries draw the view too, and must not snatch the slider from a hand that is on it.
+    // A new entry also calls `draw`, and must not move a slider that is being dragged.
     if (!wanted || (place.at && place.at !== String(rested))) {
       fill(missing);
       [wanted, from] = [place.at ?? seat.state.entry, undefined];

@@ -39,7 +39,7 @@ const WARNINGS = {
   revoked: "Your link has been revoked or replaced. Ask the Storyteller for a new one.",
 };
 
-/** `reseat` takes the seat again, in the other view. */
+/** `reseat` opens the seat again, after a switch to or from the table's view. */
 export function shell(seat, reseat) {
   const names = Object.keys(VIEWS).filter((name) => VIEWS[name].open?.(seat) ?? true);
   const tabs = h("nav.tabs", { "aria-label": "Views" });

@@ -32,7 +32,7 @@ export const farewellView = ({ title, text, remains, action }) =>
     ),
   );
 
-/** The seat is not forgotten unasked: a server started on the wrong store answers the same. */
+/** The seat stays until the user removes it, since a server on the wrong store answers the same. */
 export function goneView({ campaign }) {
   const forget = () => {
     forgetSeatsAt(campaign);

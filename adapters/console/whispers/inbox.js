@@ -3,7 +3,7 @@
 import { toast } from "../components/toast.js";
 import { remember, remembered } from "../core/storage.js";
 
-/** Those that a Storyteller can choose from. */
+/** The members whom a Storyteller can whisper to. */
 export const recipients = ({ members, me }) =>
   members.filter(
     ({ id, role, active }) => active && id !== me.id && ["player", "storyteller"].includes(role),
@@ -11,7 +11,7 @@ export const recipients = ({ members, me }) =>
 
 const isForMe = ({ me }, { by, to }) => by !== me.name && (to.length === 0 || to.includes(me.name));
 
-/** Newest first. How far a member has read is kept with their seat, in this browser. */
+/** Unread whispers, newest first. How far a member has read is stored with their seat. */
 export function unread(seat) {
   const read = remembered(seat.token)?.read ?? seat.read ?? 0;
   return seat.whispered.whispers.filter(
@@ -28,7 +28,7 @@ export function markRead(seat) {
   seat.dispatchEvent(new Event("change"));
 }
 
-/** Say that one has come, and `where` it is. Its words wait there, for others may see this view. */
+/** Toast each new whisper and `where` to read it, but not its text: others may see the screen. */
 export function announceWhispers(seat, where) {
   let announced = seat.state.entry;
   seat.addEventListener("change", () => {

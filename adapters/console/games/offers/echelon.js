@@ -19,7 +19,7 @@ const hasPart = ({ roll, parts }, seat) => !roll && isIn(seat, parts);
 const isUnrolled = ({ roll }) => !roll;
 const isInitiators = ({ roll, initiator }, seat) => !roll && plays(seat, initiator);
 
-// What a Challenge must be like, for each command about one.
+// For each command about a Challenge, the test that the Challenge must pass.
 const STEPS = {
   assist: canJoin,
   oppose: canJoin,

@@ -25,8 +25,8 @@ export const formOffer = (seat, command) =>
   ) ?? {};
 
 /**
- * What a command's field offers, each as a function of the form's values and a seat: the options to
- * choose `from`, which options `only`, and `when` it is asked at all.
+ * A game's limits on a command's field, as functions of the form's values and a seat: `from`
+ * lists the options, `only` filters them, and `when` says whether to show the field at all.
  */
 export function fieldOffer({ state }, type, field) {
   const { fields = {} } = OFFERS[state.system] ?? {};

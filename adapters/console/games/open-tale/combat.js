@@ -60,7 +60,7 @@ function fightCard(seat, { order, round, turn }, live, changed) {
   );
 }
 
-/** For whoever's turn it is. A player always has their own, since acting out of turn is allowed. */
+/** The buttons of whoever has the turn. A player always gets theirs: they may act out of turn. */
 function actions(seat, turn) {
   const own = seat.cast.filter(({ id }) => plays(seat, id));
   const actor = own.find(({ id }) => id === turn) ?? (own.length === 1 ? own[0] : null);

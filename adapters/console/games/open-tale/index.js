@@ -6,7 +6,7 @@ import { combat } from "./combat.js";
 
 const withoutCombat = (state) => ({ ...state, combat: null });
 
-/** The card waits for a player when it is their turn. */
+/** A player's cards. Combat is among those `waiting` for them only on their turn. */
 function atSeat(seat, waiting) {
   const isMyTurn = seat.me.characters.includes(seat.state.combat?.turn);
   return [

@@ -28,7 +28,7 @@ export const plain = {
   sheet,
   /** What else lies on the table, as parts for `patch`. */
   things,
-  /** Whose turn it is, at the top of every view of the table, likewise. */
+  /** Whose turn it is, at the top of every view of the table, as parts for `patch`. */
   turns: () => [],
   /** How many of a player's characters may take a turn just now. */
   turnsDue: () => 0,
@@ -44,7 +44,7 @@ export const plain = {
   tallies: () => null,
   /** What waits for a player's own characters, as parts for `patch`. */
   waiting: (seat) => thingsAt(seat, true),
-  /** What else a player sees from their seat, likewise. */
+  /** What else a player sees from their seat, as parts for `patch`. */
   around: (seat) => thingsAt(seat, false),
   /** How an entry's rolls add up. */
   arithmetic,
@@ -54,11 +54,11 @@ export const plain = {
   hides: (entry) => entry.events.some((event) => event.hidden || event.secret),
   /** More buttons beside an entry in the log. */
   entryTools: (seat, entry) => sequelButton(seat, entry, { look: "quiet" }),
-  /** Buttons under it in the log, for what it calls for next. */
+  /** Buttons under an entry in the log, for what it calls for next. */
   followUps: () => [],
-  /** More under it in the audit. A third argument says whether it is of an earlier Session. */
+  /** Buttons on an opened entry. A third argument says whether it is from an earlier Session. */
   remedies: (seat, entry) => sequelButton(seat, entry),
-  /** Changes as they are listed, each `{ character, steps, before, after }`. It is also given `nameOf`. */
+  /** Rewords a list of `{ character, steps, before, after }`. A second argument is `nameOf`. */
   retold: (changes) => changes,
   /** What is most often forgotten before an entry, as `[text, command]` pairs. */
   slips: () => [],

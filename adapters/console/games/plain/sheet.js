@@ -85,6 +85,6 @@ function pathInList(key, value, index) {
   return `${key}.${field === "id" || field === "name" ? own : Number(index) + 1}`;
 }
 
-/** A word speaks for itself, where a number or a list needs its name. A zero goes unsaid. */
+/** A record's field: a word alone, a number or a list after its name, and a zero not at all. */
 const terse = ([key, value], say) =>
   value !== 0 && (typeof value === "string" ? capital(say(value)) : say({ [key]: value }));

@@ -17,8 +17,8 @@ const OVERVIEW = [
 ];
 
 /**
- * Each as its `kind`, its `path` in a list of changes, the fields that name it in a command, and
- * for its `history` whose values they are and what their paths start with.
+ * The things on the table. Each has its `kind`, its `path` in a list of changes, the `given`
+ * fields that name it in a command, and as `history` the owner and path prefix for `figuresOf`.
  */
 function onTable(state) {
   const shared = shown(state, OVERVIEW).flatMap(([kind, value]) => {
@@ -66,7 +66,7 @@ const part = (seat, item, live, changed) => [
 export const things = (seat, { live, changes }, state = seat.state) =>
   onTable(state).map((item) => part(seat, item, live, changedOn(null, changes)));
 
-/** Those that are calls for this player to answer, or else all the others. */
+/** If `waiting`, the cards of calls that this player can answer; if not, all the other cards. */
 export const thingsAt = (seat, waiting, state = seat.state) =>
   onTable(state)
     .filter((item) => waitsFor(seat, item) === waiting)

@@ -54,7 +54,7 @@ function sum(roll) {
   );
 }
 
-/** A correction has only its dice and its Result, so what lies between them is one term. */
+/** A corrected attack records only its dice and its Result, so all that is added is one term. */
 function attackSum({ pool, dice: faces, dice_from, expression, fury = 0, ...attack }) {
   const added = faces.reduce((left, face) => left - face, attack.result - fury);
   const about = dotted(expression ?? notation(pool), FROM[dice_from]);

@@ -19,7 +19,7 @@ export function openAttempt(seat, title, command, elements) {
   );
 }
 
-/** The same, by one of several `characters`. `commandFor` gives the roll of the one chosen. */
+/** Open a roll by one of several `characters`. `commandFor` gives the roll of the one chosen. */
 export function openAttemptAmong(seat, title, characters, commandFor, { elements, more } = {}) {
   const who = chips("Who", byName(characters), characters[0].id);
   const holder = h("div.contents");

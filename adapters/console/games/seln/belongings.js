@@ -89,7 +89,7 @@ function controls(seat, character, name, isArt, home) {
   ];
 }
 
-/** Every Chakra, each a tap away. */
+/** A dialog with a button for each Chakra. */
 function openSync(seat, command) {
   openDialog(`Sync ${command.name}`, (close) => {
     const offer = (held) => {

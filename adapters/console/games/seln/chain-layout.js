@@ -40,7 +40,7 @@ export function layout(links) {
   }
 
   links.forEach(place);
-  // Each lies across from what it comes after, which keeps most lines from crossing.
+  // Sort each level by the mean position of its predecessors, so that few lines cross.
   const across = ({ from }) => from.reduce((sum, { at }) => sum + at, 0) / (from.length || 1);
   for (const level of levels) {
     level.sort((a, b) => across(a) - across(b));

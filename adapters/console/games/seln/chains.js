@@ -98,7 +98,7 @@ function attemptLink(seat, link, command) {
   openAttemptAmong(seat, link.name, takers(seat, link), commandFor, { elements });
 }
 
-/** Asked first even of one character: a player cannot undo, and the whole link is a target. */
+/** Always asks first: a player cannot undo, and a tap anywhere on the link presses its button. */
 function fillLink(seat, link, command) {
   const able = takers(seat, link);
   const who = chips("Who", byName(able), able[0].id);

@@ -2,7 +2,7 @@
 
 import { words } from "../../core/words.js";
 
-// A link's state and its taker say all that these do.
+// Fields of a link that add nothing to its state and its taker.
 const BOOKKEEPING = ["ending", "taken_in", "worsened_in"];
 const ENUM_FIELDS = ["until", "secrecy", "harm", "state"];
 

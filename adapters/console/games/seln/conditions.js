@@ -13,7 +13,7 @@ const UNTIL = { next_turn: "until next Turn", scene_end: "this Scene" };
 /** How long a Condition or a Boon has left, if it ends by itself. */
 export const lasting = ({ rounds, until }) => (rounds ? counted(rounds, "Round") : UNTIL[until]);
 
-/** `command` ends one, once it is given its name. */
+/** `command` is the one that ends a Condition, lacking only the Condition's name. */
 export function conditionTiles(seat, bearer, { live, changed = () => false, command }) {
   const figure = figuresOf(seat, bearer.id);
   return Object.entries(bearer.conditions).map(([condition, held]) => {

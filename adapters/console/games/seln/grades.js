@@ -11,8 +11,8 @@ const canBeGraded = (entry) =>
   !entry.voided_by && !entry.rolls[0]?.outcome && rollsIn(entry).some((roll) => !roll.group);
 
 /**
- * Those of this Scene. The table sees no outcome where it is a secret either, and a roll that
- * another was made against has done its work.
+ * Whether a roll of this Scene waits for a grade. Secret rolls are left out, since their outcome
+ * may only be hidden. So is a roll that another was made against, which needs no grade.
  */
 function awaitsGrade(seat, entry) {
   const ends = (later) =>
@@ -34,7 +34,7 @@ export function grade(seat, entry, options = { label: `Grade entry ${entry.numbe
   return awaitsGrade(seat, entry) && h("span.mark.mended", "Waits for the Storyteller’s grade");
 }
 
-/** A card for each, as parts for `patch`. */
+/** A card for each roll that waits for a grade, as parts for `patch`. */
 export const ungraded = (seat) =>
   seat.log
     .filter((entry) => awaitsGrade(seat, entry))

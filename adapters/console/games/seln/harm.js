@@ -14,7 +14,7 @@ import { atHand, canRestrain, hasKi, restraintsOn } from "./queries.js";
 const attackIn = ({ events }) =>
   events.find(({ type }) => type === "foe_attacked" || type === "attack_resolved");
 
-/** One for each Wound that an entry of the log calls for, until that character has been given one. */
+/** A button for each Wound that an entry calls for, until that character has been given one. */
 export function woundButtons(seat, entry) {
   const calls = entry.events.filter(
     (event) => event.type === "harm_changed" && event.calls_for_wound,
@@ -51,7 +51,7 @@ export function restrainButton(seat, entry, look) {
   return entryButton(seat, text, "restrain", entry, { look, values, foresee: effects });
 }
 
-/** Few hits restrain, so the log offers it only on the latest. The Audit has it on all. */
+/** Few hits restrain, so the log offers Restrain only on the latest. The Audit offers it on all. */
 export function followUps(seat, entry) {
   if (!seat.runsTable) return [];
   const isLatest = () =>

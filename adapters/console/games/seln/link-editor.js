@@ -39,7 +39,7 @@ export const linkEditor =
     let earlier = [];
     let made = 0;
 
-    // A new link goes by its key, so that what comes after it follows a change of its name.
+    // New links refer to each other by key, so that renaming one breaks no reference.
     const rowAt = (key) => rows.find((row) => row.key === key);
     const nameAt = (key) => (rowAt(key) ? rowAt(key).name() : key);
     const linkOf = (row) => ({ ...row.read(), after: row.after().map(nameAt) });
@@ -85,7 +85,7 @@ export const linkEditor =
       }
       more.hidden = earlier.length + rows.length >= schema.maxItems;
       const links = [...earlier.map(asPlanned), ...rows.map(linkOf)];
-      // Two of one name could seem to wait for each other, so the last sound map stays.
+      // Two links of one name could look like a cycle, so until they differ the last map stays.
       if (names.size === links.length) patch(preview, [[links, () => chainMap(links)]]);
     }
 

@@ -17,8 +17,8 @@ import { mayTakeStandard } from "./queries.js";
 const CATEGORIES = ["circumstantial", "art", "equipment", "boon", "attribute"];
 
 /**
- * What the sheet allows in the chosen element. `draw` follows a change of either. A choice that the
- * sheet no longer allows stays in view, for the preview to say why it cannot be had.
+ * What the sheet allows in the chosen element. Call `draw` when either changes. A choice that the
+ * sheet no longer allows stays in view, so that the preview can say why it is refused.
  */
 export function options(seat, id, element, changed) {
   const [standard, bonusKi] = [checkbox(), checkbox()];

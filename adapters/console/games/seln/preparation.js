@@ -98,7 +98,7 @@ export const SHELVES = KINDS.map((shelf) => ({
     ]),
 }));
 
-/** A new plan's form or, with a `plan`, that one's. */
+/** The button that prepares a new plan or, given a `plan`, edits it. */
 function prepareButton(seat, { kind, adding, listedIn, valuesOf = (same) => same }, content, plan) {
   const isAlike = (a, b) => a.toLowerCase() === b.toLowerCase();
   function caution({ label, name = label }) {
@@ -167,7 +167,7 @@ function openPrepared(seat) {
     });
   openDialog("Put on the table", (close) => {
     const node = liveParts(seat, shelves, "div.stack");
-    // It gives way to the table, or to a summons' own form. A refusal then comes as a toast.
+    // Any button closes this dialog first, so a refusal is shown as a toast.
     node.addEventListener("click", ({ target }) => target.closest("button") && close(), true);
     return [node, h("div.actions", h("a.button", { href: seat.href("prepare") }, "Prepare more"))];
   });

@@ -1,9 +1,9 @@
-// How things stand at a Seln Alora table, for the cards and the offers that must agree on it.
+// Questions about a Seln Alora state, shared by the cards and the offers so that they agree.
 
 import { plays } from "../offers/shared.js";
 import { ELEMENTS } from "./elements.js";
 
-/** An NPC who only talks has none. */
+/** An NPC who only talks has no Ki. */
 export const hasKi = ({ elements }) => ELEMENTS.some((element) => elements[element].ki > 0);
 
 /** The element to suggest where any will do. */

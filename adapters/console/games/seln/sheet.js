@@ -154,7 +154,7 @@ function states(ki, element, act, figure) {
       ),
     ki.aid > 0 && figure("aid", tag("good", `Aid ${signed(ki.aid)}`)),
     ki.aspect && figure("aspect", tag(null, capital(ki.aspect))),
-    // Where it is the whole bonus, it lies under the element's name already.
+    // An Attribute that is the whole bonus is shown under the element's name already.
     ![0, ki.bonus].includes(ki.attribute) &&
       figure("attribute", tag(null, `${ATTRIBUTES[element]} ${signed(ki.attribute)}`)),
     ki.chakra.map(chakra),
