@@ -34,7 +34,7 @@ log = logging.getLogger("kiledger.discord")
 
 class Bot(Host):
     def __init__(self, client: Client, links: Links) -> None:
-        # It has no voice, so the warnings that voice's libraries are missing would only mislead.
+        # The bot uses no voice, so warnings about missing voice libraries would only mislead.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             intents=discord.Intents(guilds=True),

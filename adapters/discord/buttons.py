@@ -25,7 +25,7 @@ async def press(interaction: Interaction, button: Pressed) -> None:
 
 async def _answer(exchange: Exchange, argument: str, *, declining: bool) -> None:
     number, _, chosen = argument.partition(".")
-    member, state = await exchange.member(), await exchange.bot.state()
+    member, state = await exchange.member(), await exchange.bot_seat.state()
     call = calls_in(state, await exchange.system(state)).get(int(number))
     command = call and (call.decline if declining else call.roll)
     if not (call and command):
@@ -52,7 +52,7 @@ async def _open(exchange: Exchange, argument: str) -> None:
     number, view = int(argument), await exchange.view()
     entry = await view.entry(number)
     if entry.type != "sealed":
-        await exchange.reply(wording.told(entry))
+        await exchange.reply(wording.entry_line(entry))
         return
     await exchange.member()
     whisper = await anext(view.whispers(after=number - 1), None)

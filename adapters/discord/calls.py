@@ -13,9 +13,8 @@ from ...domain.core.state import Identity
 from ...domain.core.values import plain
 from ...services.playing.members import MemberSheet
 from ..api.systems import CommandHelp, System
+from ..cli.views.text import Json
 from ..client import Campaign, Problem, State
-
-Json = dict[str, Any]
 
 MOST_ODDS = 8  # characters of one call
 _DONE = ("declined", "answers", "answered")  # the fields of a call that list who has had their go
@@ -23,7 +22,7 @@ _DONE = ("declined", "answers", "answered")  # the fields of a call that list wh
 
 @dataclass(frozen=True)
 class Call:
-    """`awaited` may each answer it, unless it is `joint`: then one press rolls for them all."""
+    """An open call. Each of `awaited` answers it alone; if `joint`, one press rolls for all."""
 
     entry: int
     awaited: list[Identity]
@@ -91,7 +90,7 @@ def _rolling(system: System, fields: set[str]) -> CommandHelp | None:
 
 
 async def odds_of(
-    call: Call, bot: Campaign, members: list[MemberSheet]
+    call: Call, bot_seat: Campaign, members: list[MemberSheet]
 ) -> list[tuple[str | None, Preview]]:
     """Each awaited character's chances, as the table may know them.
 
@@ -104,7 +103,7 @@ async def odds_of(
     for sheet in call.awaited[:MOST_ODDS]:
         member = players.get(sheet.player or "", storyteller)
         roll = call.answer(call.roll, sheet)
-        if member and (preview := await _preview(bot.on_behalf_of(member), roll)):
+        if member and (preview := await _preview(bot_seat.on_behalf_of(member), roll)):
             if call.joint:
                 return [(None, preview)]
             found.append((sheet.name, preview))

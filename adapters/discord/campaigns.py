@@ -16,7 +16,7 @@ class Campaigns:
         self._systems: dict[str, System] = {}
 
     def seat(self, link: Link) -> Campaign:
-        """The bot's own place. It is kept, since a new one first has to ask which game it is."""
+        """The bot's own seat. It is cached, since a new one first has to ask which game it is."""
         key = link.campaign, link.token
         return self._seats.setdefault(key, self.client.campaign(*key))
 

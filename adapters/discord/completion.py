@@ -1,4 +1,4 @@
-"""Autocomplete. Only the user who types sees it, so it has the names of their own view.
+"""Autocomplete. Only the user who types sees it, so it offers the names in their own view.
 
 A choice's label is its value, since Discord puts the label in the box when the user types on.
 """
@@ -22,7 +22,7 @@ from .markdown import size
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
-PATIENCE = 2  # seconds: Discord waits three, and autocomplete cannot be deferred
+TIMEOUT = 2  # seconds: Discord waits three, and autocomplete cannot be deferred
 
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 
@@ -30,7 +30,7 @@ Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 def _completer(suggest: Callable[[Exchange, str], Awaitable[Iterable[str]]]) -> Completer:
     async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
         try:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(TIMEOUT):
                 found = await suggest(Exchange(interaction), typed)
         except (Problem, Refused, TimeoutError):
             return []
@@ -81,7 +81,7 @@ async def _lines(exchange: Exchange, typed: str, *, rolls: bool = False) -> list
 
 
 def _schemas(schema: Json) -> Iterator[Json]:
-    """A schema and those of its parts, at any depth. A command's `type` is no word to offer."""
+    """A schema and those of its parts, at any depth. A command's `type` is left out."""
     yield schema
     fields = without(schema.get("properties", {}), "type").values()
     for part in (*fields, *schema.get("anyOf", ()), *filter(None, [schema.get("items")])):
@@ -105,31 +105,31 @@ async def _people(exchange: Exchange) -> list[str]:
     return [m.name for m in members if m.active and m.role in ("player", "storyteller")]
 
 
-def _holding(typed: str, names: Iterable[str]) -> list[str]:
+def _containing(typed: str, names: Iterable[str]) -> list[str]:
     return [name for name in names if typed.strip().lower() in name.lower()]
 
 
 async def _characters(exchange: Exchange, typed: str) -> list[str]:
     state = await (await exchange.view()).state()
-    return _holding(typed, (sheet.name for sheet in state.characters))
+    return _containing(typed, (sheet.name for sheet in state.characters))
 
 
 async def _subjects(exchange: Exchange, typed: str) -> list[str]:
-    return [typed, *_holding(typed, (await _allowed(exchange))[1])]
+    return [typed, *_containing(typed, (await _allowed(exchange))[1])]
 
 
 async def _commands(exchange: Exchange, typed: str) -> list[str]:
-    return _holding(typed, sorted(verbs(c)[0] for c in (await _allowed(exchange))[0]))
+    return _containing(typed, sorted(verbs(c)[0] for c in (await _allowed(exchange))[0]))
 
 
 async def _recipients(exchange: Exchange, typed: str) -> list[str]:
     before, comma, last = typed.rpartition(",")
-    return [f"{before}{comma} {name}" for name in _holding(last, await _people(exchange))]
+    return [f"{before}{comma} {name}" for name in _containing(last, await _people(exchange))]
 
 
 async def _players(exchange: Exchange, typed: str) -> list[str]:
     members = await exchange.members()
-    return _holding(typed, (m.name for m in members if m.active and m.role == "player"))
+    return _containing(typed, (m.name for m in members if m.active and m.role == "player"))
 
 
 lines, rolls = _completer(_lines), _completer(partial(_lines, rolls=True))

@@ -1,4 +1,4 @@
-"""One interaction: who sent it, their place at the campaign, and the private answer to them."""
+"""One interaction: who sent it, their seat at the campaign, and the private answer to them."""
 
 import logging
 from collections.abc import AsyncGenerator, Iterable, Sequence
@@ -54,8 +54,8 @@ class Exchange:
         raise Refused("This channel has no campaign. Someone who manages it can `/link` one.")
 
     @property
-    def bot(self) -> Campaign:
-        """The bot's own place, which has the table's view."""
+    def bot_seat(self) -> Campaign:
+        """The bot's own seat, which has the table's view."""
         return self.campaigns.seat(self.link)
 
     async def system(self, state: State) -> System:
@@ -63,11 +63,11 @@ class Exchange:
 
     async def members(self) -> list[MemberSheet]:
         if self._members is None:
-            self._members = await self.bot.members()
+            self._members = await self.bot_seat.members()
         return self._members
 
     async def linked(self) -> MemberSheet | None:
-        """Found by external id alone: On-Behalf-Of also takes a name, which anyone can choose."""
+        """The user's member, matched by external id alone, since anyone can choose a name."""
         return next((m for m in await self.members() if m.external_id == self.account), None)
 
     async def member(self) -> MemberSheet:
@@ -79,13 +79,13 @@ class Exchange:
         return member
 
     async def seat(self) -> Campaign:
-        """The user's place, to act from."""
-        return self.bot.on_behalf_of((await self.member()).id)
+        """The user's seat, for sending commands."""
+        return self.bot_seat.on_behalf_of((await self.member()).id)
 
     async def view(self) -> Campaign:
-        """The user's place, to read from. An onlooker reads what the channel does."""
+        """The user's seat, for reading. A user without one gets the table's view."""
         member = await self.linked()
-        return self.bot.on_behalf_of(member.id) if member and member.active else self.bot
+        return self.bot_seat.on_behalf_of(member.id) if member and member.active else self.bot_seat
 
     async def reply(self, lines: str | Iterable[str], buttons: Sequence[Button] = ()) -> None:
         """Answer the user alone."""

@@ -12,12 +12,12 @@ from .campaigns import Campaigns
 from .components import view_of
 from .links import Link, Posted, new_epoch
 from .markdown import digest
-from .posts import Post, Posts, stand_in
+from .posts import Post, Posts, placeholder
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008  # Discord's codes
 LONGEST_NONCE = 25
 HASH_KEPT = 8
-# Long enough that a channel which stays shut cannot use up Discord's allowance of refusals.
+# Pauses long enough that a channel closed to the bot cannot reach Discord's limit on refusals.
 RETRIES = Patience(first_pause=1, longest_pause=60)
 
 log = logging.getLogger("kiledger.discord")
@@ -87,7 +87,7 @@ class Feed:
                     raise
 
     async def _deliver(self, entry: AuditEntry) -> None:
-        """The position moves last, so whatever a kill cuts short is done again."""
+        """Post an entry. The position is saved last, so work cut short by a kill is done again."""
         link, state = self._link, await self._seat.state()
         posts = await Posts.now(self._seat, state, await self._campaigns.system(state.system))
         if entry.number not in link.posted:
@@ -108,7 +108,7 @@ class Feed:
         except discord.HTTPException as error:
             if error.status != 400:
                 raise
-            return Posted(await self._send(stand_in(entry), entry.hash), hash, post.digest)
+            return Posted(await self._send(placeholder(entry), entry.hash), hash, post.digest)
 
     async def _find(self, entry: int) -> int | None:
         """The entry's message, if it was posted just before a kill.

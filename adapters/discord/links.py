@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from ...domain.core.refusals import Malformed
 
-MOST_POSTED = 1000  # messages of a channel that can still be marked
+MOST_POSTED = 1000  # how many of a channel's latest messages can still be edited
 
 
 def new_epoch() -> str:
@@ -18,7 +18,7 @@ def new_epoch() -> str:
 
 
 class Posted(Struct, array_like=True):
-    """An entry's message. `hash` starts the entry's hash; `digest` is of what the message shows."""
+    """An entry's message. `hash` is a prefix of the entry's; `digest` hashes what is shown."""
 
     message: int
     hash: str
@@ -28,7 +28,7 @@ class Posted(Struct, array_like=True):
 class Link(Struct):
     """A channel's campaign.
 
-    `epoch` changes whenever entry numbers get another meaning, which retires the older buttons.
+    `epoch` changes on a new link or a restore, so that buttons with old entry numbers stop working.
     """
 
     campaign: str

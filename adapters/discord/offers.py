@@ -2,13 +2,12 @@
 
 import secrets
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ..cli.views.text import Json
 from .components import Button
 
 MOST_OFFERS = 1000
-
-Json = dict[str, Any]
 
 
 class Offer(NamedTuple):

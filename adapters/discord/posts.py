@@ -27,15 +27,15 @@ class Post(NamedTuple):
 class Posts:
     """Makes the posts of one moment, from one reading of the state."""
 
-    bot: Campaign
+    bot_seat: Campaign
     state: State
     calls: dict[int, Call]
     members: list[MemberSheet]
 
     @classmethod
-    async def now(cls, bot: Campaign, state: State, system: System) -> Self:
+    async def now(cls, bot_seat: Campaign, state: State, system: System) -> Self:
         calls = calls_in(state, system)
-        return cls(bot, state, calls, await bot.members() if calls else [])
+        return cls(bot_seat, state, calls, await bot_seat.members() if calls else [])
 
     async def of(self, entry: AuditEntry) -> Post:
         number, buttons, below = entry.number, list[Button](), ""
@@ -50,19 +50,19 @@ class Posts:
         if entry.sealed:
             # On every sealed entry alike, so that the channel cannot tell a whisper from the rest.
             buttons.append(Button("Is it for me?", "open", number))
-        elif size(wording.told(entry)) > room:
+        elif size(wording.entry_line(entry)) > room:
             buttons.append(Button("Read it all", "open", number))
-        return Post(wording.told(entry, room) + below, buttons)
+        return Post(wording.entry_line(entry, room) + below, buttons)
 
     async def _odds(self, call: Call) -> str:
         lines = (
             f"\n> {f'**{escaped(name)}**, ' if name else ''}{wording.chances(preview)}"
-            for name, preview in await odds_of(call, self.bot, self.members)
+            for name, preview in await odds_of(call, self.bot_seat, self.members)
         )
         return clipped("".join(lines), LONGEST_ODDS)
 
 
-def stand_in(entry: AuditEntry) -> Post:
+def placeholder(entry: AuditEntry) -> Post:
     """For an entry whose words Discord refuses."""
     told = f"{wording.numbered(entry.number)}Discord would not take this entry's text."
     return Post(told, [Button("Read it all", "open", entry.number)])

@@ -11,7 +11,7 @@ from . import wording
 from .components import Button
 from .exchange import Exchange, Interaction, Refused, answering
 from .markdown import escaped
-from .sending import closer, due, send
+from .sending import close_flag_button, due_buttons, send
 
 LONGEST_LINE = 80  # that a button's id has room for
 _NOT_REMEDIES = ("flag", "close_flag", "reveal", "redo")
@@ -29,13 +29,13 @@ async def show_remedies(exchange: Exchange, number: str) -> None:
     entry = await seat.entry(flag.flagged)
     lines = [
         f"**{escaped(flag.by)}** asks: {escaped(flag.reason or 'Is this right?')}",
-        wording.told(entry),
+        wording.entry_line(entry),
         *wording.trace(await seat.trace(entry.number)),
         "-# A remedy opens as a line of shorthand, for you to finish and send.",
     ]
-    buttons = [closer(exchange, entry.number)]
+    buttons = [close_flag_button(exchange, entry.number)]
     for correction in entry.corrected_by[-1:]:
-        buttons += due(exchange, await seat.entry(correction))
+        buttons += due_buttons(exchange, await seat.entry(correction))
     await exchange.reply(lines, [*buttons, *_remedies(await exchange.system(state), entry)])
 
 

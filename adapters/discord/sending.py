@@ -1,18 +1,15 @@
 """Sending a user's command, and telling them what the channel will not."""
 
 from contextlib import suppress
-from typing import Any
 
 from ...domain.core.values import plain
 from ..api.calling import body_of
-from ..cli.views.text import heading, label
+from ..cli.views.text import Json, heading, label
 from ..client import AuditEntry, Problem
 from . import wording
 from .components import Button
 from .exchange import Exchange, Refused
 from .markdown import clipped, escaped
-
-Json = dict[str, Any]
 
 MOST_DEPENDENTS = 10
 MUTED = (
@@ -24,7 +21,7 @@ MUTED = (
 async def send(
     exchange: Exchange, command: str | Json, *, expect: int | None = None, quiet: bool = False
 ) -> None:
-    """The channel gets the entry from its feed. If `quiet`, there is no reply that says no more."""
+    """Record a command; the feed posts its entry. If `quiet`, reply only with something to add."""
     seat = await exchange.seat()
     try:
         entry = await seat.send(command, key=exchange.key, expect=expect)
@@ -49,24 +46,24 @@ async def send(
 async def _for_the_storyteller(
     exchange: Exchange, entry: AuditEntry
 ) -> tuple[list[str], list[Button]]:
-    lines, buttons = list[str](), due(exchange, entry)
-    if (await exchange.bot.entry(entry.number)).text != entry.text:
+    lines, buttons = list[str](), due_buttons(exchange, entry)
+    if (await exchange.bot_seat.entry(entry.number)).text != entry.text:
         lines.append(f"In your view: {escaped(entry.text)}")
     if buttons:
         lines.append("Later entries hung on the old outcome. These remedies are still due:")
     if entry.concerns and entry.type != "flag":
-        flagged = {flag.flagged for flag in (await exchange.bot.state()).flags}
-        buttons += [closer(exchange, n) for n in entry.concerns if n in flagged]
+        flagged = {flag.flagged for flag in (await exchange.bot_seat.state()).flags}
+        buttons += [close_flag_button(exchange, n) for n in entry.concerns if n in flagged]
     return lines, buttons
 
 
-def due(exchange: Exchange, entry: AuditEntry) -> list[Button]:
+def due_buttons(exchange: Exchange, entry: AuditEntry) -> list[Button]:
     """A button for each remedy that a correction leaves due to another entry."""
     commands: list[Json] = [plain(body_of(command)) for command in entry.remedies]
     return [exchange.offers.either({_remedy_name(command): command})[0] for command in commands]
 
 
-def closer(exchange: Exchange, flagged: int) -> Button:
+def close_flag_button(exchange: Exchange, flagged: int) -> Button:
     close = {f"Close the flag on {flagged}": {"type": "close_flag", "entry": flagged}}
     return exchange.offers.either(close)[0]
 
@@ -82,7 +79,7 @@ async def _offer_choice(exchange: Exchange, sent: str | Json, problem: Problem) 
     command: Json = plain(body_of(await seat.parse(sent))) if isinstance(sent, str) else sent
     lines = ["Nothing was recorded, because later entries depend on that change:"]
     for dependent in dependents[:MOST_DEPENDENTS]:
-        lines.append(wording.told(await seat.entry(dependent["entry"]), 800))
+        lines.append(wording.entry_line(await seat.entry(dependent["entry"]), 800))
         lines.append(f"> {clipped(escaped(dependent['text']), 400)}")
     if dependents[MOST_DEPENDENTS:]:
         lines.append(f"And {len(dependents) - MOST_DEPENDENTS} more.")

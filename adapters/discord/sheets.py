@@ -20,7 +20,7 @@ WIDE = 72  # for any other game, whose columns would break inside words
 
 
 async def in_full(character: Identity, view: Campaign) -> Json:
-    """Of a game that only the server has, the client keeps a whole sheet only in an export."""
+    """A whole sheet. If the game is not installed here, only an export has all its fields."""
     if type(character) is Identity:
         return (await view.export_character(character.id)).sheet
     return plain(character)

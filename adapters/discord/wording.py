@@ -24,7 +24,7 @@ def numbered(entry: int) -> str:
     return f"`{entry}` "
 
 
-def told(entry: AuditEntry, most: int | None = None) -> str:
+def entry_line(entry: AuditEntry, most: int | None = None) -> str:
     """An entry with its marks, in `most` characters if that is given."""
     strike, marks = "~~" * bool(entry.voided_by), clipped(_marks(entry), 400)
     before = numbered(entry.number) + strike

@@ -66,7 +66,7 @@ async def _checked(seat: Campaign) -> State:
     except Problem as problem:
         if problem.status >= 429:
             raise
-        # Its detail could repeat what was typed, and that may be the token.
+        # The problem's detail could repeat what was typed, and that may be the token.
         raise Refused(f"That opens no campaign on this bot's server. {INVITE}") from None
     if me.role != "bot":
         raise Refused(f"That is a {me.role}'s own token, and it takes a trusted bot's. {INVITE}")

@@ -80,7 +80,7 @@ async def _readers(exchange: Exchange, to: str | None) -> list[str]:
             raise Refused("Say who it is for, in `to`.")
         return []
     members = {member.name: member for member in await exchange.members()}
-    cast = (await exchange.bot.state()).characters
+    cast = (await exchange.bot_seat.state()).characters
     played = {sheet.name: members[sheet.player] for sheet in cast if sheet.player in members}
     known = played | members
     readers: list[str] = []

@@ -35,7 +35,7 @@ async def why(interaction: Interaction, what: str) -> None:
         view, number = await exchange.view(), what.strip().removeprefix("#")
         if number.isdecimal() and len(number) < 10:
             entry, trace = await view.entry(int(number)), await view.trace(int(number))
-            await exchange.reply([wording.told(entry), *wording.trace(trace)])
+            await exchange.reply([wording.entry_line(entry), *wording.trace(trace)])
             return
         await exchange.reply(wording.history(await view.history(None, what, limit=MOST_FOUND)))
 
@@ -50,7 +50,7 @@ async def search(
         below = before or (await view.state()).entry + 1
         matching = view.entries(q=words, before=below, newest_first=True, limit=MOST_FOUND + 1)
         found = [entry async for entry in matching]
-        lines = [wording.told(entry, LONGEST_FOUND) for entry in found[:MOST_FOUND]]
+        lines = [wording.entry_line(entry, LONGEST_FOUND) for entry in found[:MOST_FOUND]]
         if found[MOST_FOUND:]:
             lines.append(f"-# For earlier ones, add `before:{found[MOST_FOUND - 1].number}`.")
         await exchange.reply(lines or "No entry that you can see has those words.")

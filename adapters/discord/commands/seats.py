@@ -24,7 +24,7 @@ async def join(
             member = await _claim(exchange, code)
         else:
             member = await _admit(exchange, name or interaction.user.display_name)
-        seat = exchange.bot.on_behalf_of(member.id)
+        seat = exchange.bot_seat.on_behalf_of(member.id)
         state, me = await seat.state(), await seat.me()
         role = "the Storyteller" if member.role == "storyteller" else f"a {member.role}"
         lines = [f"You are **{escaped(member.name)}**, {role} of {escaped(state.name)}."]
@@ -52,7 +52,7 @@ async def _admit(exchange: Exchange, name: str) -> MemberSheet:
         raise Refused("That name would be taken for an account: `/join` with another `name`.")
     try:
         # The new member's own token is dropped: the bot acts for them with its own.
-        return await exchange.bot.admit(name, external_id=exchange.account)
+        return await exchange.bot_seat.admit(name, external_id=exchange.account)
     except Problem as problem:
         if problem.code != "name_taken":
             raise
@@ -64,7 +64,7 @@ async def _admit(exchange: Exchange, name: str) -> MemberSheet:
 
 async def _claim(exchange: Exchange, code: str) -> MemberSheet:
     try:
-        return await exchange.bot.claim(code, exchange.account)
+        return await exchange.bot_seat.claim(code, exchange.account)
     except Problem as problem:
         held = await exchange.linked()
         if problem.code != "name_taken" or held is None:
@@ -72,5 +72,5 @@ async def _claim(exchange: Exchange, code: str) -> MemberSheet:
     # The code is good, but they have a seat: most likely from a `/join` without it.
     if held.role != "player" or not held.active:
         raise Refused(f"Your account is {escaped(held.name)}'s, and can have only one seat here.")
-    await exchange.bot.change_member(held.id, external_id=None)
-    return await exchange.bot.claim(code, exchange.account)
+    await exchange.bot_seat.change_member(held.id, external_id=None)
+    return await exchange.bot_seat.claim(code, exchange.account)
