@@ -100,7 +100,7 @@ def _cors(origins: tuple[str, ...]) -> CORSConfig | None:
     if not origins:
         return None
     sent = ["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "On-Behalf-Of"]
-    sent += ["If-None-Match", "Cache-Control"]  # libraries for server-sent events add the second
+    sent += ["If-None-Match", "Cache-Control"]  # SSE libraries send Cache-Control
     read = ["Content-Disposition", "ETag", "Retry-After"]
     return CORSConfig(list(origins), allow_headers=sent, expose_headers=read)
 

@@ -27,12 +27,12 @@ class Settings:
     nats_ca: str | None = None
     nats_certificate: str | None = None
     nats_key: str | None = None
-    nats_replicas: int | None = None  # of a stream that is made. By default 1, or as before a reset
+    nats_replicas: int | None = None  # for a new stream: 1 by default, and a reset keeps its count
 
 
 def open_gateway(settings: Settings, *, create: bool = True, world: World | None = None) -> Gateway:
     """The API on a store, with no server. Close `gateway.ledger.store` when done."""
     ledger = Ledger(open_store(settings.store, create=create), world)
-    with suppress(Unavailable):  # the store is of use meanwhile, and a server tries again
+    with suppress(Unavailable):  # the store works without it, and a server retries later
         ledger.store.scrub()  # in case an erasure was cut short
     return Gateway(ledger, Admin(ledger, settings.admin_token), RateLimit(settings.rate_limit))

@@ -65,7 +65,7 @@ def get_statistics(call: Call[statistics.Scope, Nothing]) -> object:
 
 @route("GET", C + "/verification", Who.MEMBER, query=Noted, reply=Verification, lengthy=True)
 def verify_campaign(call: Call[Noted, Nothing]) -> object:
-    """Check the hashes, dice and revealed secrets. A record that fails answers `ok: false`."""
+    """Check the hashes, dice and revealed secrets. If any fails, the reply has `ok: false`."""
     journal, asked = call.seat.loaded.journal, call.query
     return verify.verify_store(journal, asked.head, sees_all=call.seat.sees_all, rules=asked.rules)
 

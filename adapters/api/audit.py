@@ -40,19 +40,19 @@ def _number(call: Call[Any, Any]) -> int:
 
 @route("GET", C + "/entries", Who.MEMBER, query=audit.Search, reply=audit.Page)
 def list_entries(call: Call[audit.Search, Nothing]) -> object:
-    """A page of the entries that pass every filter given, as they stand now or stood `at`."""
+    """A page of the entries that pass every filter given, as of now or of the point `at`."""
     return audit.search(call.seat, call.query)
 
 
 @route("GET", C + "/names", Who.MEMBER, query=At, reply=KnownNames)
 def list_names(call: Call[At, Nothing]) -> object:
-    """Every name that the `character` filter knows: fallen foes' and former ones too."""
+    """Every name that the `character` filter accepts, including old names and fallen foes."""
     return KnownNames(searching.every_name(seat_at(call.seat, call.query.at)))
 
 
 @route("GET", C + "/entries/{entry}", Who.MEMBER, query=At, reply=AuditEntry)
 def get_entry(call: Call[At, Nothing]) -> object:
-    """One entry, with each value before and after it, as it stands now or stood `at`."""
+    """One entry, with each value before and after it, as of now or of the point `at`."""
     return audit.entry(call.seat, _number(call), call.query.at)
 
 
@@ -64,7 +64,10 @@ def trace_entry(call: Call[Nothing, Nothing]) -> object:
 
 @route("POST", C + "/what-if", Who.STORYTELLER, body=Supposing, reply=what_if.WhatIf, lengthy=True)
 def ask_what_if(call: Call[Nothing, Supposing]) -> object:
-    """Which entries would have gone otherwise, and the remedies. Nothing is recorded."""
+    """Try leaving out entries, or inserting a command. Nothing is recorded.
+
+    The reply lists the later entries that would have gone otherwise, and the remedies.
+    """
     seat, body = call.seat, call.body
     return what_if.what_if(seat, body.without, _forgotten(seat, body), body.after, body.dependents)
 

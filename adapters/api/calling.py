@@ -1,4 +1,4 @@
-"""Python's arguments as a request, alike for the client, the library and the command line."""
+"""Turning Python arguments into a request, for the client, the library and the command line."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -30,20 +30,21 @@ class Filters(TypedDict, total=False):
     session: int
     scene: int | str
     q: str
+    closest: bool
     rolled: bool
     since: date | str
     until: date | str
 
 
 def written(point: Point | None) -> str | None:
-    """A time with no zone is local."""
+    """A point as the API takes it. A time with no zone is local."""
     if isinstance(point, datetime):
         return point.astimezone().isoformat()
     return None if point is None else str(point)
 
 
 def parameters(given: Mapping[str, object]) -> dict[str, str]:
-    """Arguments as text. A date is a whole day where the caller is."""
+    """Arguments as text. A date stands for the whole day, in the caller's time zone."""
 
     def text(name: str, value: object) -> str:
         if isinstance(value, date) and not isinstance(value, datetime):
@@ -70,7 +71,7 @@ def batch_of(commands: Iterable[Order]) -> list[object]:
 
 
 def importing(document: Document, name: str | None, player: str | None) -> list[Order]:
-    """As a batch, whose body may be as long as the fullest sheet."""
+    """The command that imports a character, as a batch: that route takes a larger body."""
     return [{"type": "import_character", "document": document, "name": name, "player": player}]
 
 
@@ -91,7 +92,7 @@ def request_for(
     query = parameters(given)
     try:
         data = b"" if body is None else msgspec.json.encode(body)
-        "".join((*query.values(), caller.on_behalf_of or "")).encode()
+        "".join((*query.values(), caller.on_behalf_of or "")).encode()  # fails on a lone surrogate
     except UnicodeError:
         raise Malformed("That holds bytes which are not text.") from None
     except TypeError as error:

@@ -89,13 +89,13 @@ def get_character_history(call: Call[why.WhichValue, Nothing]) -> object:
     "GET", C + "/history", Who.MEMBER, query=why.WhoseValue, reply=why.ValueHistory, lengthy=True
 )
 def get_history(call: Call[why.WhoseValue, Nothing]) -> object:
-    """The same for anything that has values: a character, a foe or the like, or the table."""
+    """The entries that changed a value of a character, a foe or the table, newest first."""
     return why.history(call.seat, call.query.of, call.query)
 
 
 @route("GET", C + "/timeline", Who.MEMBER, reply=Timeline)
 def get_timeline(call: Call[Nothing, Nothing]) -> object:
-    """Where each Session and Scene begins, and each bookmark lies."""
+    """The entry at which each Session and Scene begins, and that of each bookmark."""
     return Timeline(call.seat.loaded.number, points.timeline(call.seat))
 
 

@@ -20,9 +20,9 @@ SWITCH_INTERVAL = 0.0002  # seconds that a busy thread may hold the GIL while an
 
 
 class Dispatcher:
-    """Every request waits in its own campaign's line, so that no campaign holds up another.
+    """Every request waits in its own campaign's queue, so that no campaign holds up another.
 
-    A campaign has three lines: for its writes, its quick reads and its lengthy reads.
+    A campaign has three queues: for its writes, its quick reads and its lengthy reads.
     """
 
     def __init__(self, gateway: Gateway) -> None:
@@ -42,17 +42,17 @@ class Dispatcher:
             try:
                 step = partial(self.gateway.step, route, request)
                 return await self.read(request, step, lengthy=lengthy)
-            except Unfinished:  # it queues again for each step, so others get their turns
+            except Unfinished:  # queue again for each step, so that other reads get a turn
                 lengthy = True
 
     async def read(self, request: Request, work: Callable[[], T], *, lengthy: bool = False) -> T:
-        """Run `work` under its campaign's share. Strangers have one apart from the members'."""
+        """Run `work` on its campaign's share of a pool. Unknown tokens get a separate share."""
         campaign = request.path.get("campaign", "")
         share = campaign if self.gateway.recognizes(request) else f"strangers at {campaign}"
         return await (self.lengthy if lengthy else self.quick).run(share, work)
 
     async def refuse_stranger(self, route: Route, request: Request) -> None:
-        """Check a token early, so that a stranger's body is neither read nor queued."""
+        """Check an unknown token early, so that a refused request's body is never read."""
         if not (gateway := self.gateway).recognizes(request):
             await self.read(
                 request, partial(gateway.authorize, route, request, gateway.ledger.load)

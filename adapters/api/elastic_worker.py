@@ -12,7 +12,7 @@ Task = Callable[[], None]
 
 
 class ElasticWorker:
-    """Threads share an interpreter, so short tasks are done soonest on a single one.
+    """Runs tasks on one thread, which under the GIL is the quickest way to do short ones.
 
     Nobody has to guess which tasks are long. One that is still running after two checks keeps its
     thread to itself, and a new thread takes over the queue.

@@ -35,7 +35,7 @@ class Gateway:
                 return self.step(route, request)
 
     def step(self, route: Route, request: Request) -> Any:
-        """`handle`, but a read that has long work to do first raises `Unfinished` at each step."""
+        """Like `handle`, but a long read does one step of its work and raises `Unfinished`."""
         if route.writes:
             return self.ledger.write(self.job(route, request))
         self._count(route, request)
@@ -107,7 +107,7 @@ class Gateway:
         return self.admin.accepts(token) or has_erased(self.ledger.store, campaign, token)
 
     def recognizes(self, request: Request) -> bool:
-        """Whether its token was a member's when last seen. It reads nothing, and so is quick."""
+        """Whether the token is a member's, going by the campaign in memory. It does no I/O."""
         loaded = self.ledger.in_memory(request.path.get("campaign", ""))
         return bool(loaded and request.caller.token_hash in loaded.directory.by_token)
 

@@ -50,7 +50,7 @@ def frames(seat: Seat, following: Following) -> Frames:
 
 @route("POST", C + "/stream-tickets", Who.MEMBER, reply=passes.Ticket, status=201)
 def make_stream_ticket(call: Call[Nothing, Nothing]) -> object:
-    """A ticket that opens this caller's stream for five minutes, and nothing else."""
+    """Make a ticket that can open this caller's stream, and nothing else, for five minutes."""
     return passes.ticket(call.seat, call.ledger.world)
 
 

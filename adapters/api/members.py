@@ -36,9 +36,10 @@ def who_am_i(call: Call[Nothing, Nothing]) -> object:
 
 @route("GET", C + "/whispers", Who.MEMBER, query=whispers.WhichWhispers, reply=whispers.Whispers)
 def list_whispers(call: Call[whispers.WhichWhispers, Nothing]) -> object:
-    """The whispers that the caller sent or was sent. A Storyteller gets all, and `view=table` none.
+    """The whispers that the caller sent or received.
 
-    To get them live, ask with `after` whenever the stream brings a sealed entry or an amendment.
+    A Storyteller gets all of them. With `view=table` there are none. To get them live, ask with
+    `after` whenever the stream brings a sealed entry or an amendment.
     """
     return whispers.whispers(call.seat, call.query)
 
@@ -78,7 +79,7 @@ def reissue_token(call: Call[Nothing, Nothing]) -> object:
 
 @route("DELETE", C + "/members/{member}/token", Who.STORYTELLER, reply=MemberSheet, writes=True)
 def revoke_token(call: Call[Nothing, Nothing]) -> object:
-    """Shut a member out. Their entries stay, and so does their name."""
+    """Revoke a member's token. Their entries stay, and so does their name."""
     return members.revoke(call.draft, call.seat, call.request.path["member"])
 
 
@@ -88,8 +89,8 @@ def revoke_token(call: Call[Nothing, Nothing]) -> object:
 def change_member(call: Call[Nothing, MemberChange]) -> object:
     """Change a member's name or external id. Old entries then show the new name.
 
-    It is for a Storyteller, except that a player can change their own name, and a trusted bot a
-    player's external id.
+    A Storyteller can change anyone's. A player can change their own name, and a trusted bot can
+    change a player's external id.
     """
     return members.change(call.draft, call.seat, call.request.path["member"], call.body)
 
@@ -103,9 +104,9 @@ def change_member(call: Call[Nothing, MemberChange]) -> object:
     counts_as="command",
 )
 def forget_member(call: Call[Nothing, Nothing]) -> object:
-    """End a member's token, and remove their name and external id. Their entries stay.
+    """Revoke a member's token, and remove their name and external id. Their entries stay.
 
-    It is for a Storyteller, or for that member. The name is given whole.
+    Only a Storyteller or that member may do this. A name in the path must be given in full.
     """
     caller, who = call.request.caller, call.request.path["member"]
     return forgetting.forget(call.ledger, call.seat.loaded.id, caller, who)
@@ -113,9 +114,9 @@ def forget_member(call: Call[Nothing, Nothing]) -> object:
 
 @route("POST", C + "/members/{member}/link-codes", Who.MEMBER, reply=passes.LinkCode, status=201)
 def make_link_code(call: Call[Nothing, Nothing]) -> object:
-    """A code with which a member links an account, once and within a day.
+    """Make a code with which a member can link an account, once and within a day.
 
-    It is for a Storyteller, or for that member. Nothing is recorded until it is claimed.
+    Only a Storyteller or that member may do this. Nothing is recorded until the code is claimed.
     """
     return passes.link_code(call.seat, call.request.path["member"], call.ledger.world)
 

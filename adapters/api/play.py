@@ -94,7 +94,7 @@ def say(call: Call[Expecting, Said]) -> object:
 
 @route("POST", C + "/parse", Who.ACTOR, body=Said, reply=Parsed)
 def parse_shorthand(call: Call[Nothing, Said]) -> object:
-    """The command that a line of shorthand says. Nothing is recorded, and no rule is tried."""
+    """Turn a line of shorthand into its command. Nothing is recorded, and no rule is checked."""
     grammar, known = grammar_of(call.seat.loaded.game.system), Known.at(call.seat)
     command, reason = grammar.read(call.body.text, known)
     line = grammar.write(command, known)
@@ -122,7 +122,7 @@ def send_batch(call: Call[Expecting, object]) -> object:
     """
     body: Any = call.body
     items = read({"commands": body} if type(body) is list else body, Batch).commands
-    handlers.check_batch_size(len(items))  # before any work is done for each
+    handlers.check_batch_size(len(items))  # before any item is decoded
     terms = Terms(call.key, call.query.expect)
     entries = handlers.batch(call.draft, call.seat, items, [_pending(i) for i in items], terms)
     return Entries(_as_asked(call, entries))

@@ -44,7 +44,7 @@ class UnknownCommand(_Unknown, Command, tag="unknown"):  # pyright: ignore[repor
 
 
 class Reader:
-    """Drops the fields that it does not know, and lets new values of the others through."""
+    """Reads a reply. Unknown fields are dropped, and unknown values are passed through."""
 
     def __init__(self, system: str | None = None) -> None:
         self._codec = codec_of(system) if system and is_playable(system) else None

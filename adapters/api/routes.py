@@ -120,8 +120,8 @@ def route(
 
     A route that `writes` is run again if another process writes first. A `lengthy` route may take
     seconds, as when its work grows with the campaign, and so runs in a separate thread pool.
-    `counts_as` names its rate limit, which for one that writes is the commands'. A `tagged` reply
-    has an ETag.
+    `counts_as` names its rate limit; a route that writes always counts as a command. A `tagged`
+    reply has an ETag.
     """
 
     def declare(run: Callable[[Call[Q, B]], object]) -> Route:

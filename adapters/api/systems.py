@@ -50,7 +50,7 @@ class System(SystemTitle):
 
 @route("GET", "/systems", Who.ANYONE, reply=Systems)
 def list_systems(call: Call[Nothing, Nothing]) -> object:
-    """The games that a campaign can be of."""
+    """The games that a campaign can play."""
     return Systems([SystemTitle(system, game_of(system).title) for system in playable()])
 
 
@@ -89,7 +89,7 @@ def _help(kind: type[Command]) -> CommandHelp:
 
 
 def _schema(kind: type[Value]) -> dict[str, Any]:
-    """With each reference written out, so that drawing a form needs no resolver."""
+    """A struct's JSON Schema with each reference inlined, so that a form needs no resolver."""
     (root,), named = msgspec.json.schema_components([kind], ref_template="{name}")
     declared = list(_choices(kind))
 
@@ -108,7 +108,7 @@ def _schema(kind: type[Value]) -> dict[str, Any]:
 
 
 def _choices(kind: Any) -> Iterator[str]:
-    """The words that its fields can hold, at any depth, in the rulebook's order."""
+    """The literal strings that a type can hold, at any depth, in the order declared."""
     if get_origin(kind) is Literal:
         yield from (choice for choice in get_args(kind) if isinstance(choice, str))
     elif isinstance(kind, type) and issubclass(kind, msgspec.Struct):

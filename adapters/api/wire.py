@@ -1,6 +1,6 @@
 """Reading headers and query strings, alike for every transport.
 
-In a header's name or a query's value, `%XX` stands for a byte of UTF-8. Other escapes are refused,
+In On-Behalf-Of and in a query, `%XX` stands for a byte of UTF-8. Other encodings are refused,
 since a wrong guess could name another member.
 """
 

@@ -22,9 +22,9 @@ class _Waiting(NamedTuple):
 
 
 class Writer:
-    """A campaign's next job starts when its last is on disk.
+    """Runs each campaign's jobs in order: the next starts when the last is on disk.
 
-    So a long job holds up only its own campaign, and nothing in this process overtakes it.
+    So a long job holds up only its own campaign, and cannot clash with another in this process.
     """
 
     def __init__(self, ledger: Ledger) -> None:
@@ -77,7 +77,7 @@ class Writer:
             _loop_of(waiting).call_soon_threadsafe(self._refuse, [waiting], error)
             return
         with self._ready_lock:
-            if not self._ready:  # at the back of the line, so the jobs ahead of it can share it
+            if not self._ready:  # the commit queues last, so the jobs ahead of it can join it
                 self._worker.submit(self._commit)
             self._ready[waiting] = decided
 

@@ -39,14 +39,14 @@ class Previewable(Command):
     """A command that rolls dice."""
 
 
-# What stands for one of several messages, and which those are in a game.
+# Base classes that stand for a choice of messages, and how to list a game's choices.
 _CHOICES: dict[Any, Callable[[Codec], Mapping[str, type[Message]]]] = {
     Event: lambda codec: codec.events,
     Command: lambda codec: codec.commands,
     Previewable: lambda codec: {tag: kind for tag, kind in codec.commands.items() if kind.rolls},
     InternalCommand: lambda codec: without(codec.stored_commands, *codec.commands),
 }
-# What each game has its own version of.
+# Base classes that each game has its own subclass of.
 _OWN: dict[Any, Callable[[Codec], Any]] = {
     Identity: lambda codec: codec.game.sheet,
     Rules: lambda codec: type(codec.game.table().rules),
@@ -84,9 +84,10 @@ class Catalogue:
         return schema
 
     def schemas(self) -> dict[str, Json]:
-        """All that has been referred to. In what is only ever a reply, defaults are written out.
+        """Every schema that has been referred to, by name.
 
-        Whatever can be in a reply is open to more fields, which a later release may add.
+        A schema used in a reply allows more fields, which a later release may add. If it is used
+        only in replies, its fields with defaults are required, since they are always sent.
         """
         replied = _reach(references(self._replied), self._referred_to)
         commands = [{"$ref": HOME + n} for (k, _), n in self._names.items() if _is(k, Command)]
@@ -187,7 +188,7 @@ def _reach(roots: Iterable[Any], step: Callable[[Any], Iterable[Any]]) -> set[An
 
 
 def _name(kind: Any) -> str:
-    """A message goes by its stored name, which outlasts its class's."""
+    """A schema's name. A message's comes from its stored tag, since its class may be renamed."""
     if _is(kind, Message) and kind not in _CHOICES:
         return _camel(kind.type()) + ("Command" if _is(kind, Command) else "Event")
     return _NAMES.get(kind) or kind.__name__.lstrip("_")

@@ -26,7 +26,7 @@ def definition(struct: Any) -> Json:
 
 
 def always_written(struct: Any) -> list[str]:
-    """The fields that are in every reply, which is more than a request would need."""
+    """The fields with defaults that a reply always has, though a request may omit them."""
     info = inspect.type_info(struct)
     if not isinstance(info, inspect.StructType) or struct.__struct_config__.omit_defaults:
         return []
@@ -57,7 +57,7 @@ def references(schema: Any) -> list[Any]:
 
 
 def _generate(kind: Any, *parts: inspect.Type) -> tuple[Json, Json, Callable[[str], Any]]:
-    # msgspec names classes as it sees fit, and tells a name only when asked for that class.
+    # msgspec picks its own names for classes, so each class is passed in too, to learn its name.
     classes = [cls for part in parts for cls in _classes(part)]
     (root, *refs), named = msgspec.json.schema_components([kind, *classes], ref_template="{name}")
     class_of = {ref["$ref"]: cls for ref, cls in zip(refs, classes, strict=True)}

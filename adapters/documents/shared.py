@@ -1,4 +1,4 @@
-"""What HTTP and NATS have in common."""
+"""What the OpenAPI and AsyncAPI documents have in common."""
 
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -76,7 +76,7 @@ def body_of(route: Route) -> Any:
 
 
 def headers_of(route: Route) -> dict[str, Json]:
-    """The schemas of the headers that it heeds, besides the token's."""
+    """The schemas of the headers that a route reads, besides Authorization."""
     heeded = {
         "On-Behalf-Of": route.who not in (Who.ANYONE, Who.ADMIN, Who.KEEPER),
         "Idempotency-Key": issubclass(route.query, Expecting) or route.counts_as == "copy",

@@ -52,7 +52,7 @@ def console() -> list[HTTPRouteHandler]:
 
     @get(["/client.js", "/client.d.ts"])
     async def client(request: HttpRequest) -> Response[bytes]:
-        # A module is fetched by the rules of CORS, and these hold nothing of anyone's.
+        # Importing a module from another origin needs CORS, and these files hold no private data.
         return _files()[request.url.path].serve(request, {"Access-Control-Allow-Origin": "*"})
 
     return [page, part, client]

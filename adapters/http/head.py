@@ -17,7 +17,7 @@ def answering_head(app: ASGIApp) -> ASGIApp:
                 await send(message)
                 await send({"type": "http.response.body", "body": b"", "more_body": False})
 
-        # A copy, since the server goes by its own scope's method in sending no body.
+        # Copy the scope: uvicorn must still see HEAD in its own, or it would expect a body.
         return await app(cast("Scope", {**scope, "method": "GET"}), receive, headers_only)
 
     return route

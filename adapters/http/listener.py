@@ -37,7 +37,7 @@ class Listener(uvicorn.Server):
         await super().shutdown(sockets)
 
     async def _drop_slow_senders(self) -> None:
-        """Time out requests that are overdue. If too many are arriving, those nearest it go too."""
+        """Time out overdue requests and, beyond `MOST_ARRIVING`, those that are due soonest."""
         while True:
             await asyncio.sleep(SWEEP_INTERVAL)
             connections = (

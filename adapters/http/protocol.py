@@ -18,7 +18,7 @@ MOST_PIPELINED = 100
 
 
 class BoundedProtocol(HttpToolsProtocol):
-    """`due` is when the request that is arriving must be whole. The listener enforces it."""
+    """`due` is the deadline for the current request to arrive in full. `Listener` enforces it."""
 
     due = math.inf
     _unparsed = 0  # bytes of an unfinished head, or of trailers, which the parser holds

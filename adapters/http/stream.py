@@ -59,6 +59,6 @@ def _resumed(request: Request, last_event_id: str | None) -> Request:
         return request
     if not last_event_id.isdecimal():
         raise Malformed("Last-Event-ID is the number of an entry.")
-    moved_on = last_event_id != request.query.get("after")  # so `hash` is an earlier entry's
+    moved_on = last_event_id != request.query.get("after")  # then `hash` no longer applies
     query = without(request.query, "hash") if moved_on else request.query
     return replace(request, query={**query, "after": last_event_id})

@@ -28,8 +28,8 @@ from .relay import HEADER_ROOM
 from .statistics import Statistics
 from .subjects import REQUESTS, SERVICE, request_subject
 
-# More than one campaign may have waiting, so that no campaign can take them all. Further requests
-# wait in the subscription, which has its own limit.
+# Higher than any one campaign's queues can hold, so that no campaign takes every slot. Further
+# requests wait in the subscription, which has its own limit.
 MOST_IN_FLIGHT = 8192
 
 Observer = Callable[[str, int, float], None]  # a route's name, the status, and the seconds taken
@@ -50,7 +50,7 @@ class Commands:
     @asynccontextmanager
     async def serving(self, client: Client) -> AsyncGenerator[None]:
         """Answer requests on this connection. On exit, finish those already accepted."""
-        self._statistics = Statistics()  # of this connection, as the service's own are
+        self._statistics = Statistics()  # reset for each connection, like nats.micro's own
         service = await micro.add_service(  # pyright: ignore[reportUnknownMemberType]
             client,
             name=SERVICE,

@@ -82,7 +82,8 @@ class Broker:
 
 
 async def flush(client: Client) -> None:
-    """Wait until the server has all that was sent. The client's first ping overtakes its buffer."""
+    """Wait until the server has all that was sent."""
+    # Twice, since nats-py sends the first ping ahead of what is still in its buffer.
     await client.flush()
     await client.flush()
 

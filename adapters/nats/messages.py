@@ -58,7 +58,7 @@ def messages(
     members: Mapping[str, str],
     earlier: Callable[[int], Entry | None] | None = None,
 ) -> list[Message]:
-    """The messages of an entry that is already in `view`, as is any that `earlier` reads."""
+    """An entry's messages. `entry`, and what `earlier` returns, must already be in `view`."""
     text = narrate(entry, members, earlier)
     text = text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
     about = campaign, entry.number, entry.hash, members[entry.by], entry.session, entry.scene

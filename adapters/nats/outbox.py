@@ -1,7 +1,7 @@
 """The log, read as the messages that one stream should hold.
 
-They depend on the store alone, so any relay at any time makes the same ones, and in the log's
-order. Only the campaigns of a game that a relay lacks fall behind, until a relay has that game.
+The messages depend on the store alone, so every relay makes the same ones, in the log's order. If
+a game is not installed, its campaigns are skipped until a relay that has the game fills them in.
 """
 
 import logging
@@ -26,7 +26,7 @@ log = logging.getLogger("kiledger")
 
 
 class Halted(Fault):
-    """To go on would make the stream something other than a copy of the log."""
+    """The relay has stopped, since going on would make the stream differ from the log."""
 
     code = "halted"
 
@@ -38,7 +38,7 @@ class Batch(NamedTuple):
 
 
 class Page:
-    """A run of the log, with what is known of its campaigns."""
+    """A page of the log, with a cache of its campaigns' games and members."""
 
     def __init__(self, store: Store, after: int) -> None:
         self.entries = store.log(after, PAGE)
@@ -56,7 +56,7 @@ class Page:
         return {person.id: person.name for person in self._store.people(campaign)}
 
     def with_progress(self, place: Position, message: Message) -> Message:
-        """The message, with the position that it brings a stream to if its id cannot say it."""
+        """The message, with a progress header if any game is behind."""
         if not place.behind:
             return message
         return message._replace(headers=message.headers | {HEADER: self.headers.write(place)})
@@ -71,7 +71,7 @@ class Outbox:
         self._first: MessageId | None = None
 
     def place_after(self, id: MessageId, progress: str | None = None) -> Position | None:
-        """Where a stream that ends with this message goes on, if the message is this store's."""
+        """Where to resume a stream that ends with this message. None if it is another store's."""
         stored = self._store.entries(id.campaign, id.entry - 1, 1)
         if [(entry.number, entry.hash) for entry in stored] != [(id.entry, id.hash)]:
             return None
@@ -81,7 +81,7 @@ class Outbox:
         return None if position is None else Position(position - 1, id.event + 1)
 
     def has_any_before(self, id: MessageId, progress: str | None = None) -> bool:
-        """Whether a stream that begins with this message of the store's lacks earlier ones."""
+        """Whether any message should come before this one, the first in the stream."""
         if id == self._first or (place := self.place_after(id, progress)) is None:
             return False
         after = 0
@@ -114,7 +114,7 @@ class Outbox:
         return Batch(unsent, end, more=page.full)
 
     def _fill_in(self, place: Position, game: Behind) -> Batch:
-        """The entries of a game that was left behind, up to where the others have got."""
+        """The next skipped entries of one game, no further than the other games have reached."""
         page, unsent = Page(self._store, game.position), list[Message]()
         due = [logged for logged in page.entries if logged.position <= place.position]
         for logged in due:
@@ -165,7 +165,7 @@ class Outbox:
     def _quoted(
         self, void: Logged, read: Callable[[StoredEntry], Entry], number: int
     ) -> Entry | None:
-        """The entry that a void quotes. If that is damaged, the void goes out without its words."""
+        """The entry that a void quotes. None if it is damaged: the void is sent with no quote."""
         with suppress(Damaged, Unreadable, IndexError):
             stored = self._store.entries(void.campaign, number - 1, 1)[0]
             self._check(void._replace(entry=stored), None)

@@ -1,8 +1,8 @@
 """How much of the log a stream holds.
 
-As a rule the id of its last message says it all. Once a relay has passed over the entries of a
-game that it lacks, each message also has a header that says where that game was left. Whichever
-relay has the game fills in from there, and so the stream still needs no bookmark outside itself.
+Usually the id of its last message is enough. Once a relay has skipped the entries of a game that
+it lacks, each message also has a header that says where that game was left. A relay that has the
+game fills in from there, so no progress is stored outside the stream.
 """
 
 from functools import cache
@@ -47,8 +47,8 @@ class Position(NamedTuple):
         return self._replace(behind=(*self.without(game.system).behind, game))
 
 
-# A campaign, an entry, and how many of its messages are sent. A position in the log would not
-# outlast every copy of a store, and would let the table count the events that are kept from it.
+# A campaign, an entry, and how many of its messages are sent. Log positions are not used: they can
+# change when a store is copied, and their gaps would let players count the hidden events.
 _Mark = tuple[str, int, int]
 
 
@@ -58,7 +58,7 @@ class _Header(msgspec.Struct):
 
 
 def campaigns_in(header: str) -> list[str]:
-    """Those by whose entries a header marks its places."""
+    """The campaigns that a progress header refers to."""
     try:
         written = msgspec.json.decode(header, type=_Header)
     except msgspec.DecodeError:
@@ -78,7 +78,7 @@ class Headers:
         return msgspec.json.encode(_Header(self._mark(place), behind)).decode()
 
     def read(self, header: str) -> Position | None:
-        """None if it is not about this store."""
+        """The position in a header. None if it is unreadable, or names an entry not stored here."""
         try:
             written = msgspec.json.decode(header, type=_Header)
             behind = (Behind(system, *self._place(mark)) for system, mark in written.behind.items())

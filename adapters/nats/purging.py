@@ -22,7 +22,7 @@ async def purge(client: Client, view: View, erased: Erased) -> None:
 
 
 async def _campaigns(client: Client, view: View) -> set[str]:
-    """By a request of its own, since nats-py's `stream_info` gives only the first page."""
+    """The campaigns in a stream. nats-py's `stream_info` would give only the first page."""
     found, offset = set[str](), 0
     while True:
         asked = msgspec.json.encode({"subjects_filter": all_events(view), "offset": offset})

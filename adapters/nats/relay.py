@@ -39,7 +39,7 @@ log = logging.getLogger("kiledger")
 
 
 class Overtaken(Exception):
-    """The stream is no longer as this relay last saw it, by another's doing or by a purge."""
+    """Another relay, or a purge, has changed the stream since this relay last saw it."""
 
 
 class Relay:
@@ -61,7 +61,7 @@ class Relay:
 
     @property
     def lag(self) -> float:
-        """For how many seconds the stream has been behind the log, or not known to be level."""
+        """For how many seconds the stream has been behind the log, or may have been."""
         return 0.0 if self._behind_since is None else time.monotonic() - self._behind_since
 
     def wake(self, _: object = None) -> None:
@@ -148,11 +148,11 @@ class Relay:
         place = await asyncio.to_thread(self.outbox.place_after, id, progress) if id else None
         if place is None and id:
             erased = await asyncio.to_thread(self._store.erased)
-            if id.campaign in erased:  # only just, or another relay was still publishing it
+            if id.campaign in erased:  # since the last purge, or published late by another relay
                 self._purged_to = 0
                 raise Overtaken
             if progress and any(campaign in erased for campaign in campaigns_in(progress)):
-                await self._refill(js, info)  # the place that it marked went with the campaign
+                await self._refill(js, info)  # its header points into an erased campaign
         if place is None:
             raise Halted(
                 f"Message {last.seq}, the last in {self.stream}, is not from this store."
@@ -163,12 +163,15 @@ class Relay:
         return place
 
     async def _refill(self, js: JetStreamContext, info: StreamInfo) -> NoReturn:
-        # Only as far as was seen, in case another relay has begun the refill.
+        # Purge only the messages seen, in case another relay has begun to refill the stream.
         await js.purge_stream(self.stream, seq=info.state.last_seq + 1)
         raise Overtaken
 
     async def _lacks_its_start(self, js: JetStreamContext, info: StreamInfo) -> bool:
-        """A purge keeps the last sequence, so what was being published lands in the emptiness."""
+        """Whether the stream's first messages are missing.
+
+        A purge keeps the last sequence, so a publish in flight still lands in the emptied stream.
+        """
         config = info.config
         limits = config.max_age, config.max_msgs, config.max_bytes, config.max_msgs_per_subject
         if info.state.first_seq <= 1 or any(limit and limit > 0 for limit in limits):
@@ -177,10 +180,10 @@ class Relay:
         return id is not None and await asyncio.to_thread(self.outbox.has_any_before, id, progress)
 
     async def _publish(self, client: Client, messages: list[Message]) -> None:
-        """Each names the one before it, so if the last is stored then all are.
+        """Publish messages, waiting for the acknowledgements of only the first and the last.
 
-        The first is waited for too. A message that the broker will not take comes first at the
-        next try, and its refusal then says why.
+        Each names the one before it, so if the last is stored then all are. A message that the
+        broker refuses comes first at the next try, and its acknowledgement then says why.
         """
         limit, (sequence, length) = client.max_payload, self._extent
         if large := next((m for m in messages if _size(m) > limit), None):
@@ -227,7 +230,7 @@ def _size(message: Message) -> int:
 
 
 def _source_of(message: RawStreamMsg) -> tuple[MessageId | None, str | None]:
-    """Its id, and its header of progress."""
+    """A stored message's id and progress header."""
     headers: dict[str, str] = message.headers or {}  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
     return MessageId.parse(headers.get(MESSAGE_ID, "")), headers.get(HEADER)
 

@@ -36,7 +36,7 @@ async def open_stream(
     except NotFoundError:
         if not seen:
             return await js.add_stream(new_config(view, replicas))
-        # nats-server 2.9 says "not found" while it still deletes, and would take the new files too.
+        # nats-server 2.9 says "not found" while still deleting, and would delete the new files too.
         await asyncio.sleep(DELETING)
         return await open_stream(js, view, replicas, seen=False)
     if info.config.retention != RetentionPolicy.LIMITS:

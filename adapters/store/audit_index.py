@@ -4,8 +4,8 @@ A checkpoint rewrites only the block that it falls in. When a term starts a new 
 blocks are merged, so that a read takes two rows however long the campaign.
 
 A lost row would look like a term that no entry has. So each term's checksum is in one of a few
-manifests, rows that every campaign has from its start, and is checked at every read. Terms that
-end in a high number, of which there is no end, get a further manifest for each run of numbers.
+manifests, rows that every campaign has from its start, and is checked at every read. Terms such as
+`about:900` grow in number without limit, so they get a further manifest for each `RUN` numbers.
 """
 
 import zlib
@@ -52,7 +52,7 @@ def read(sql: Sql, campaign: str, terms: Collection[str]) -> dict[str, int]:
 
 
 def add(sql: Sql, campaign: str, postings: Mapping[str, int]) -> None:
-    """Checksums move by differences, so damage that is written over still shows at a read."""
+    """Add entries to terms. Checksums are adjusted, not recomputed, so old damage still shows."""
     names = {term: _manifest_of(term) for term in postings}
     manifests = _manifests(set(names.values()), _select(sql, campaign, set(names.values())))
     sums = {term: manifests.get(name, {}) for term, name in names.items()}
@@ -89,7 +89,7 @@ def _merge(sql: Sql, campaign: str, term: str, blocks: Blocks) -> int:
 
 
 def clear(sql: Sql, campaign: str) -> None:
-    """Leave the campaign with an index that is whole and empty."""
+    """Reset a campaign's index to a valid, empty one."""
     sql.rows("DELETE FROM postings WHERE campaign = ?", campaign)
     sql.many(_UPSERT, [(campaign, name, 0, b"{}") for name in MANIFESTS])
 
@@ -128,7 +128,7 @@ def _manifest_of(term: str) -> str:
 
 
 def _manifests(names: set[str], rows: Mapping[str, Blocks]) -> dict[str, Manifest]:
-    """Those that can be read. A run's is empty until its first term is posted."""
+    """The manifests that can be read. One for a run of numbers may not exist yet, and is empty."""
     found: dict[str, Manifest] = {name: {} for name in names if name not in MANIFESTS}
     for name in names:
         with suppress(KeyError, msgspec.DecodeError, UnicodeError):

@@ -28,7 +28,7 @@ def back_up(location: str, file: Path) -> int:
             raise WrongStore(f"There is no folder {file.parent}.")
         if not os.access(file.parent, os.W_OK):
             raise WrongStore(f"The folder {file.parent} cannot be written to.")
-        # It gets its name only when it is whole.
+        # Write under a temporary name, so that a partial backup is never taken for a whole one.
         with TemporaryDirectory(prefix=f".{file.name}.", dir=file.parent) as folder:
             draft = Path(folder, "backup")
             with closing(open_database(str(draft), create=True, served=False)) as copy:

@@ -80,7 +80,7 @@ class Database(Protocol):
         """Give the next event a position after any that were copied in."""
 
     def scrub(self, only: str | None) -> None:
-        """Leave nothing of old rows in its files, or of `only` one table's, if it can."""
+        """Wipe deleted rows from the files, where possible: of every table, or `only` of one."""
 
     def close(self) -> None: ...
 

@@ -1,7 +1,7 @@
-"""Connections that are opened by whoever needs one, so that a failure is quick and says why.
+"""A pool that connects on the caller's thread, so that a failure is quick and says why.
 
 psycopg's pool connects in the background, backs off for minutes and reports only a timeout.
-eventsourcing's keeps its writer's lock for ever if that writer could not connect.
+eventsourcing's pool never releases its write lock if the writer could not connect.
 """
 
 from collections import deque

@@ -129,7 +129,7 @@ class PostgresDatabase:
         self._datastore.close()
 
     def prepare(self, *, create: bool) -> dict[str, str]:
-        """Its settings. The tables are first made, if none of their names is in use."""
+        """Read the store's settings, first making its tables if none of their names is in use."""
         with self._datastore.transaction(commit=True) as cursor:
             sql = Statements(cursor.connection)
             sql.rows("SELECT pg_advisory_xact_lock(?)", CREATION_LOCK)  # for two first starts

@@ -21,9 +21,9 @@ from .pool import PATIENCE, Pool
 
 T = TypeVar("T")
 
-CONNECTIONS = 20  # a process, so that four fit PostgreSQL's default of 100
+CONNECTIONS = 20  # for each process, so that four processes fit PostgreSQL's default of 100
 SILENCE = 10  # seconds that the server may leave a statement unanswered
-REST = 0.5  # seconds for which, after a timeout, others fail at once and do not queue for theirs
+REST = 0.5  # seconds after a timeout in which other calls fail at once, without waiting too
 
 _DEFAULTS = {"application_name": "kiledger", "connect_timeout": PATIENCE}
 # A frozen process must not keep the lock on the log, nor a commit be acknowledged before it is
@@ -45,7 +45,7 @@ class _Silent(psycopg.errors.ConnectionTimeout):
 
 class _Connection(psycopg.Connection[DictRow]):
     def wait(self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
-        # No setting covers this: a server that hangs keeps its socket open and its timers still.
+        # No setting covers a hung server: its socket stays open, and its own timeouts do not fire.
         try:
             return super().wait(_with_timeout(gen), *args, **kwargs)
         except _Silent:
@@ -55,7 +55,7 @@ class _Connection(psycopg.Connection[DictRow]):
     def usable(self) -> bool:
         """Whether the server is still there, as far as can be told without asking it."""
         try:
-            self.pgconn.consume_input()  # its farewell
+            self.pgconn.consume_input()  # reads a closing server's last message
             self.pgconn.consume_input()  # and then the end of the stream
         except psycopg.Error:
             return False
@@ -122,7 +122,7 @@ class Datastore(PostgresDatastore):
         return connection
 
     def register_type_adapters(self) -> None:
-        """The library's own leaves the schema unquoted, and so misses one such as `Ki-Ledger`."""
+        """eventsourcing's version leaves the schema unquoted, so it misses one like `Ki-Ledger`."""
         for name in self.db_type_names - self.psycopg_type_adapters.keys():
             with self.get_connection() as connection:
                 if info := CompositeInfo.fetch(connection, Identifier(self.schema, name)):
@@ -132,9 +132,9 @@ class Datastore(PostgresDatastore):
 
     @contextmanager
     def get_connection(self) -> Generator[psycopg.Connection[DictRow]]:
-        """Raises none of the errors on which the recorders try again by themselves.
+        """A pooled connection, which raises only errors that the recorders do not retry.
 
-        They would take most of a minute to fail, and mistake their own commit for a conflict.
+        Their retries take most of a minute to fail, and mistake their own commit for a conflict.
         """
         if time.monotonic() < self._timed_out + REST:
             raise PersistenceError(self._why)

@@ -60,15 +60,15 @@ def _stream(campaign: str, character: str | None) -> str:
 
 
 def _bytes(state: object) -> bytes:
-    """A record is bytes, with a line for each part, since compact JSON has no line break.
+    """A stored value, or empty bytes if damage has left another type in a SQLite column.
 
-    Anything else that SQLite lets into the column is damage, and reads as empty, as a missing
-    line does. No empty part passes its hash or decodes, so the reader reports the entry.
+    Empty bytes neither match a hash nor decode, so the reader reports the damage.
     """
     return state if type(state) is bytes else b""
 
 
 def _entry(number: int, state: object) -> StoredEntry:
+    # Each part is on a line of its own: compact JSON has no line break.
     hash, _, rest = _bytes(state).partition(b"\n")
     public, _, private = rest.partition(b"\n")
     return StoredEntry(number, hash.decode("ascii", "replace"), public, private)
@@ -99,10 +99,10 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
         if write.entry.number == 1:
             audit_index.clear(sql, id)
         if listing := write.listing:
-            # Each part of a copy comes unlisted, and its last entry lists it.
+            # A copy's batches each carry an unlisted row, and its last entry a listed one.
             replaced = "DELETE FROM campaigns WHERE id = ? AND listed = 0 RETURNING id"
             if write.entry.number > 1 and not sql.rows(replaced, id):
-                raise Clash  # its earlier parts have been swept away
+                raise Clash  # the sweeper has removed its earlier batches
             row = id, listing.name, listing.system, int(listing.listed)
             sql.rows("INSERT INTO campaigns VALUES (?, ?, ?, ?)", *row)
         if write.setting:
@@ -125,7 +125,7 @@ def _keep_beside(writes: Sequence[Write], sql: Sql) -> None:
     if receipts := [(write.campaign, *write.receipt) for write in writes if write.receipt]:
         sql.many("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)", receipts)
     if not _exist(sql, {write.campaign for write in writes}):
-        raise Clash  # an erased campaign has no entries left to clash with
+        raise Clash  # the campaign was erased, which leaves no entry for the insert to clash with
 
 
 def _exist(sql: Sql, campaigns: Collection[str]) -> bool:
@@ -215,7 +215,7 @@ class RecordedStore:
             if surplus:
                 removal.hold_log_end(sql, self.database.position_column)
             for event in surplus:
-                # Another process may have removed it, and play have put a true one in its place.
+                # Check again: another process may have removed it, and written a valid row there.
                 key = _stream(campaign, event.character), event.version
                 found = sql.rows(f"{self._select_stream} AND originator_version = ?", *key)
                 if [_stream_event(event.character, *row) for row in found] == [event]:
@@ -328,7 +328,7 @@ class RecordedStore:
 
     @translated
     def scrub(self) -> None:
-        with self._scrubbing:  # one scrub does for all who waited
+        with self._scrubbing:  # one scrub serves every thread that waited for it
             if request := self.setting(removal.SCRUB):
                 self.database.scrub(only="members" if self.setting(removal.CLEAN) else None)
                 with self.database.writing() as sql:

@@ -7,9 +7,9 @@ from ...services.engine.ports import Erased
 from . import audit_index
 from .database import RECORD, STREAMS, Sql, streams_of
 
-SCRUB = "scrub"  # the setting that is there while the disk may hold what was removed
-CLEAN = "clean"  # the one that is there while only `members` can hold any such thing
-_TOMBSTONE = "erased:"  # and the digest of the id. No campaign's id has a colon
+SCRUB = "scrub"  # a setting, present while the disk may still hold removed data
+CLEAN = "clean"  # a setting, present while only the `members` table can hold removed data
+_TOMBSTONE = "erased:"  # followed by the digest of the id. No campaign's id has a colon
 
 
 def discard(sql: Sql, campaign: str, position: str) -> None:
@@ -24,7 +24,7 @@ def erase(sql: Sql, campaign: str, by: str) -> None:
         tombstone = f"INSERT INTO events ({RECORD}) VALUES (?, 1, 'erased', ?)"
         sql.rows(tombstone, _TOMBSTONE + digest, by.encode())
         _remove_rows(sql, campaign)
-        # The example's setting is its id, and that of a copy's key has the id in its JSON.
+        # Settings that name the campaign: the example's id, and a copy's idempotency key (in JSON).
         naming = "DELETE FROM settings WHERE value = ? OR value LIKE ?"
         sql.rows(naming, campaign, f'%"{campaign}"%')
         sql.rows("DELETE FROM settings WHERE name = ?", CLEAN)
@@ -46,7 +46,7 @@ def erased(sql: Sql, after: int, position: str) -> Erased:
 
 
 def request_scrub(sql: Sql, request: str) -> None:
-    """Each `request` is new, so that a scrub which began earlier does not pass for this one."""
+    """Note that a scrub is due. `request` is unique, so an earlier scrub cannot mark it done."""
     upsert = "INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?"
     sql.rows(upsert, SCRUB, request, request)
 

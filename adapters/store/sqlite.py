@@ -23,7 +23,7 @@ from .pool import PATIENCE, Pool, busy
 T = TypeVar("T")
 
 CONNECTIONS = 40
-WRITE = "BEGIN IMMEDIATE"  # one that reads before it writes would fail if another wrote between
+WRITE = "BEGIN IMMEDIATE"  # a deferred transaction fails if another writes after its first read
 MARK = b"SQLite format 3\0"  # how every database begins
 LONGEST_WAL = 4 * 2**20  # bytes, as when SQLite checkpoints by itself
 _SESSION = f"""
@@ -41,7 +41,7 @@ _REWRITE = """
 
 
 class Datastore(SQLiteDatastore):
-    """The library's own caches one statement, and leaves syncing to how SQLite was built."""
+    """Replaces eventsourcing's connections, which cache one statement and set no sync mode."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._wal = path, Path(f"{path.resolve()}-wal")
@@ -107,7 +107,7 @@ class Datastore(SQLiteDatastore):
         VACUUM keeps the rowids of `events`, which are the log's positions, because it has an index.
         """
         try:
-            self._empty_log()  # first, or each try that a reader holds up would lengthen the log
+            self._empty_log()  # first, or each try that a reader blocks would grow the log
             with self._writer, closing(self.connect()) as connection:
                 connection.executescript(_REWRITE.format(table=only) if only else "VACUUM")
             self._empty_log()
@@ -115,7 +115,7 @@ class Datastore(SQLiteDatastore):
             raise PersistenceError(error) from error
 
     def _empty_log(self) -> None:
-        """Commits wait while this waits for readers, so it gives way to them between tries."""
+        """Truncate the write-ahead log. That blocks commits, so it pauses between short tries."""
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             with self._writer, closing(self.connect(1)) as connection:
@@ -125,7 +125,7 @@ class Datastore(SQLiteDatastore):
         raise busy()
 
     def write_ahead(self) -> None:
-        """SQLite does not wait for the lock that this takes, so two first starts would collide."""
+        """Switch to WAL mode. SQLite does not wait for the lock that this needs, so retry."""
         deadline = time.monotonic() + PATIENCE
         with closing(self.connect()) as connection:
             while time.monotonic() < deadline:
@@ -163,7 +163,7 @@ class _Recorder(SQLiteApplicationRecorder):
     def _insert_events(
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **extras: Any
     ) -> None:
-        # Its base's way, in one call: its own is a row at a time, to learn their positions.
+        # Insert in one call. The application recorder goes row by row, to learn their positions.
         SQLiteAggregateRecorder._insert_events(self, c, stored_events)
         extras["beside"](Statements(c.sqlite_cursor))
 
@@ -198,7 +198,7 @@ class SqliteDatabase:
         self.datastore.close()
 
     def prepare(self, *, create: bool) -> dict[str, str]:
-        """Its settings. An empty file is first made into a store."""
+        """Read the store's settings, first making its tables if the file is empty."""
         with closing(self.datastore.connect()) as connection:
             if not connection.execute("SELECT name FROM sqlite_master").fetchall():
                 if not create:
@@ -227,9 +227,7 @@ def _settings(connection: sqlite3.Connection) -> dict[str, str]:
 
 
 def refuse_companion(path: Path) -> None:
-    """Refuse a path that SQLite uses beside a store for its latest commits, and may delete at any
-    time.
-    """
+    """Refuse the path of a store's -wal, -shm or -journal file, which SQLite may delete."""
     path = path.resolve()
     stem, _, ending = path.name.rpartition("-")
     if stem and ending in ("wal", "shm", "journal") and path.with_name(stem).is_file():
@@ -249,7 +247,7 @@ def _make(path: Path) -> None:
 
 
 def database_file(location: str, *, create: bool) -> Path:
-    """The file at a location, which is made, empty, if it may be."""
+    """The path of a database file. With `create`, a missing one is made empty."""
     path = Path(location).expanduser().absolute()
     if not create and not path.exists():
         raise WrongStore(f"There is no store at {path}.")

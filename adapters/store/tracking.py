@@ -33,10 +33,10 @@ class Transaction:
 
 
 class TrackedDatabase(Protocol):
-    """Its methods raise eventsourcing's errors."""
+    """A projection's database. Its methods raise eventsourcing's errors."""
 
     def transaction(self) -> AbstractContextManager[Transaction]:
-        """While no other projection writes there, in any process."""
+        """A transaction during which no other projection, in any process, writes there."""
         ...
 
     def close(self) -> None: ...
@@ -54,7 +54,7 @@ def open_tracked(location: str) -> TrackedDatabase:
 
 
 def refuse_store(location: str, tables: set[str]) -> None:
-    """A projection's writes would hold up play, and a slip in its SQL could cost the record."""
+    """Keep a projection out of a store: it would hold up play, and could damage the record."""
     if tables >= TABLES.keys():
         raise WrongStore(
             f"{location} is a store. A projection needs a file, database or schema of its own."

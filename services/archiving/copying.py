@@ -202,7 +202,7 @@ def _copy(
         record_internal(draft, seat, opening, people=admitted, listing=listing)
         draft.writes[-1] = replace(draft.writes[-1], setting=key and key.setting(listing.id, salt))
         ledger.commit([draft])
-    except Clash:  # the same request finished first elsewhere, or this one was swept away
+    except Clash:  # the same request finished first elsewhere, or the sweeper removed this copy
         if key and (first := key.first_answer(ledger.store)):
             return first
         raise Unavailable("The copy was interrupted, and nothing was kept: try again.") from None

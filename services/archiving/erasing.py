@@ -24,9 +24,9 @@ class Erasure(Value):
 
 
 def erase(ledger: Ledger, campaign: str, confirm: str | None, token: str | None) -> Erasure:
-    """It reads no entry, so a campaign goes even if it is damaged, or its game is not installed.
+    """Erase a campaign. No entry is read, so this works even if it is damaged or lacks its game.
 
-    To erase it again finishes whatever an earlier try left undone.
+    Erasing it again finishes whatever an earlier try left undone.
     """
     store = ledger.store
     listing = store.listing(campaign) if campaign.isprintable() else None
@@ -42,5 +42,5 @@ def erase(ledger: Ledger, campaign: str, confirm: str | None, token: str | None)
 
 
 def has_erased(store: Store, campaign: str, token: str) -> bool:
-    """Whether this token erased it. It opens nothing now, but may ask again for a lost reply."""
+    """Whether this token erased the campaign, and so may repeat the request if a reply is lost."""
     return store.erased_by(campaign) == hash_token(token)

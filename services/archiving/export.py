@@ -27,7 +27,7 @@ View = Literal["storyteller", "table"]
 FORMAT = "kiledger-export"
 VERSION = 1
 LONGEST_LINE = 4_000_000  # characters: room for the largest entry with all of it escaped
-OPENING = 40  # bytes that tell the encoding. Every export has the same, whatever was played
+OPENING = 40  # bytes read to detect the encoding. They are the same in every export
 
 
 class Failed(Exception):

@@ -26,7 +26,7 @@ class _Findings:
 
 
 class RulesAudit:
-    """With the private bytes it decides each entry again. Without, it checks each roll's sums."""
+    """Decides each entry again or, in the table's view, only checks each roll's arithmetic."""
 
     def __init__(self, codec: Codec, spool: IO[bytes]) -> None:
         self._game, self._past = codec.game, SpooledPast(codec, spool)

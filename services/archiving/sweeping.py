@@ -4,7 +4,7 @@ from ..engine.ports import Store
 
 
 class Sweeper:
-    """A copy that has not grown between two sweeps is taken for dead.
+    """Removes any unfinished copy that has not grown between two sweeps.
 
     Another process may still be making it. If so, its next write fails, and it can be sent again.
     """
@@ -14,7 +14,7 @@ class Sweeper:
         self.unfinished: dict[str, int] = {}  # each one's length at the last sweep
 
     def sweep(self) -> list[str]:
-        """The ids of those that were removed."""
+        """Remove dead copies, finish any scrub, and give the ids of the copies removed."""
         before, store = self.unfinished, self._store
         self.unfinished = {id: store.last(id) for id in store.unlisted()}
         dead = [id for id, length in self.unfinished.items() if before.get(id) == length]

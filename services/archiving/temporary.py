@@ -8,12 +8,12 @@ from typing import IO
 
 from ..engine.errors import Unavailable
 
-NO_ROOM = ENOSPC, EDQUOT, EFBIG, ENOENT  # the last is how `tempfile` says that no folder has any
+NO_ROOM = ENOSPC, EDQUOT, EFBIG, ENOENT  # `tempfile` raises ENOENT if every folder is full
 
 
 @contextmanager
 def temporary_file(in_memory: int = 0) -> Generator[IO[bytes]]:
-    """It stays in memory up to that many bytes. A full folder is reported as a full store is."""
+    """A file that stays in memory up to `in_memory` bytes. A full disk raises `Unavailable`."""
     try:
         with SpooledTemporaryFile(in_memory) if in_memory else TemporaryFile() as file:
             yield file

@@ -46,7 +46,7 @@ def verify_store(
     progress: Progress = quietly,
     rules: bool = False,
 ) -> Verification:
-    """The table's view leaves out the characters' streams, which hold secrets."""
+    """Verify a stored campaign. The table's view skips the streams, which hold secrets."""
     last, streams = journal.last(), StreamCheck(journal)
 
     def entries() -> Iterator[ChainEntry]:
@@ -142,9 +142,8 @@ class _Chain:
     def _read(self, chained: ChainEntry) -> tuple[Entry, Entry | None]:
         number = self._count + 1
         if chained.number != number:
-            raise Failed(
-                number, f"it is missing, or out of order: {chained.number} is in its place"
-            )
+            why = f"it is missing, or out of order: {chained.number} is in its place"
+            raise Failed(number, why)
         if hashing.entry_hash(self._hash, chained.public, chained.private_digest) != chained.hash:
             raise Failed(number, "it does not match its hash")
         try:

@@ -1,7 +1,7 @@
 """Who has ever had each name, in one view, so that an old name cannot land on someone else.
 
-It is read from the entries, and kept only in memory. So a store of any age has it, no void
-reaches it, and a command that gives ids pays nothing for it.
+This is read from the entries on demand, and kept only in memory. So it works on stores from any
+release, no void changes it, and a command that uses ids never reads it.
 """
 
 from collections.abc import Iterable, Mapping
@@ -26,7 +26,7 @@ class _Bearers:
         self._recent: dict[str, set[str]] | None = None
 
     def __call__(self, name: str) -> Mapping[str, str | None]:
-        """By id, what each who has had this name is called now, or None if they have left."""
+        """Everyone who has had this name, by id: their name now, or None if they have left."""
         loaded, wanted = self._loaded, loose_key(name)
         if self._recent is None:
             self._recent = _by_name(self._past.entries(loaded.checkpoint, loaded.number))

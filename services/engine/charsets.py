@@ -15,7 +15,7 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, encodings: Sequence[str]) -> Decoded | None:
-    """By whichever of these encodings reads best; None if none can read it.
+    """Decode with whichever of these encodings fits best. None if none of them does.
 
     No detector tells code pages apart in a few lines, so the caller says which to try.
     """

@@ -15,13 +15,13 @@ from .loaded_campaign import LoadedCampaign
 from .rebuild import with_repair
 from .snapshots import EVERY, checkpoint_before
 
-KEPT_FINDS = 4  # for each open campaign, and of that many terms at most
+KEPT_FINDS = 4  # index look-ups cached for each campaign, and the most terms that one may have
 
 
 class Past:
     """A campaign's history in one view.
 
-    Every read goes through it, so the table's never decodes a secret.
+    Every read goes through it, so a read in the table's view never decodes a secret.
     """
 
     def __init__(self, loaded: LoadedCampaign, *, sees_all: bool) -> None:
@@ -55,9 +55,9 @@ class Past:
     def stored_sets(
         self, index_name: str, terms: Sequence[str], read: Callable[[], list[int]]
     ) -> list[int]:
-        """What `read` finds for each term in a stored index, which holds until the next checkpoint.
+        """What `read` finds for each term in a stored index, cached until the next checkpoint.
 
-        So the last few are kept: each screen at a table asks the same again after every entry.
+        Every client at a table repeats the same few look-ups after each entry.
         """
         kept, checkpoint = self._loaded.sets_read, self._loaded.checkpoint
         if not checkpoint:
@@ -100,14 +100,14 @@ class Past:
         return campaign
 
     def alone_at(self, character: str | None, checkpoint: int) -> Campaign[Any, Any]:
-        """One character's whole state at a checkpoint or, with none, the campaign's own."""
+        """One character's state at a checkpoint, secrets included. With None, the campaign's."""
         loaded = self._loaded
         return with_repair(loaded.journal, partial(loaded.aggregates.alone, character, checkpoint))
 
     def stretch(
         self, character: str | None, checkpoint: int
     ) -> tuple[Campaign[Any, Any], list[tuple[int, Event]]]:
-        """That state, and its whole events up to the next checkpoint, each with its number."""
+        """The state from `alone_at`, and its events up to the next checkpoint, by entry number."""
         loaded, start = self._loaded, self.alone_at(character, checkpoint)
         last = min(checkpoint + EVERY, loaded.number)
         if character is None:

@@ -60,7 +60,7 @@ class Journal(Value):
         return last
 
     def require_campaign(self) -> None:
-        """For where entries are missing: an erasure is no damage."""
+        """Raise `NoCampaign` if it was erased, so that missing entries are not called damage."""
         if self.store.listing(self.campaign) is None:
             raise NoCampaign(self.campaign)
 

@@ -1,4 +1,4 @@
-"""The one loop that every write goes through: load, decide, append, and on a clash again."""
+"""The one loop that every write goes through: load, decide, append, and retry on a clash."""
 
 import logging
 import random
@@ -174,7 +174,7 @@ class Ledger:
             listener(writes)
 
     def _remove_surplus(self, draft: Draft) -> None:
-        """A clash with no other writer may be with a stray row in a character's stream."""
+        """Repair the characters' streams: a clash with no other writer may be with a stray row."""
         for id in draft.read_at:
             loaded = self.load(id)
             # Characters that the draft creates have streams too, which should be empty.

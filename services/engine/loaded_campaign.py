@@ -146,9 +146,7 @@ class LoadedCampaign(Struct, frozen=True, dict=True):
         return replace(self, recent=self.recent[len(self.recent) - keep :])
 
     def write(self) -> Write:
-        """All that must be stored for the latest entry: its record, its stream rows and any
-        checkpoint.
-        """
+        """What to store for the latest entry: its record, its stream rows and any checkpoint."""
         line, versions = self.recent[-1], dict(self.campaign.versions)
         streams: list[StreamEvent] = []
         for event in reversed(line.whole.events):

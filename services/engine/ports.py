@@ -81,7 +81,7 @@ class Write(Value):
     snapshots: Sequence[Snapshot] = ()
     postings: dict[str, int] = {}
     setting: tuple[str, str] | None = None  # a new one: the write clashes if its name is taken
-    forgets: bool = False  # what it overwrites is left for `Store.scrub`
+    forgets: bool = False  # the data that it overwrites must be wiped by `Store.scrub`
 
 
 class Logged(NamedTuple):
@@ -122,7 +122,7 @@ class Clash(Exception):
 class Store(Protocol):
     """Any method may raise `Unavailable`. A set of entries is the bits of an int.
 
-    One that keeps derived rows raises `NoCampaign` once their campaign has been erased.
+    A method that writes derived rows raises `NoCampaign` if their campaign has been erased.
     """
 
     def append(self, writes: Sequence[Write]) -> None:
@@ -149,7 +149,7 @@ class Store(Protocol):
     ) -> list[StreamEvent]: ...
 
     def rows_beyond(self, campaign: str, lengths: Mapping[str, int]) -> list[StreamEvent]:
-        """Every row of a character's stream outside versions 1 to its length, or to 0 if none."""
+        """Stream rows outside versions 1 to their character's length, which is 0 if not given."""
         ...
 
     def repair_streams(
@@ -161,14 +161,14 @@ class Store(Protocol):
         """
 
     def snapshot(self, campaign: str, character: str | None, upto: int) -> Snapshot | None:
-        """The latest at or before a version."""
+        """The latest snapshot at or before a version."""
 
     def postings(self, campaign: str, terms: Collection[str]) -> dict[str, int]:
         """The entries of each term that has any. Raises `BadSnapshot` if the index is damaged."""
         ...
 
     def search_rows(self, campaign: str, names: Collection[str]) -> dict[str, bytes]:
-        """Those of these rows of the search index that are there, damaged or not."""
+        """The named rows of the search index that exist, damaged or not."""
         ...
 
     def keep_search_rows(self, campaign: str, rows: Mapping[str, bytes]) -> None: ...
@@ -204,10 +204,10 @@ class Store(Protocol):
         """Remove a campaign, unless it is listed."""
 
     def erase(self, campaign: str, by: str) -> None:
-        """Remove a listed campaign at one stroke, and note that a token's hash had it done."""
+        """Remove a listed campaign in one transaction. `by` is the hash of the caller's token."""
 
     def erased_by(self, campaign: str) -> str | None:
-        """That hash, or None if the campaign has not been erased."""
+        """The hash of the token that erased a campaign, or None if it has not been erased."""
 
     def erased(self, after: int = 0) -> Erased:
         """The erasures above a position in the log."""

@@ -56,7 +56,7 @@ def record(
     if max(len(stored.public), len(stored.private)) > LARGEST_ENTRY:
         detail = f"That would make an entry of over {LARGEST_ENTRY:,} bytes: do it in parts."
         raise Refusal("entry_too_large", detail)
-    try:  # structs are checked only when decoded, and an unreadable entry would shut the campaign
+    try:  # structs are checked only when decoded, and an unreadable entry would stop all loading
         loaded.codec.events_of(stored)
     except Unreadable as error:
         raise Refusal("bad_value", f"That would record a value out of bounds: {error}.") from None

@@ -26,7 +26,7 @@ class Caller(Value):
     table_view: bool = False
     operator: bool = False
     member: str | None = None
-    ticket_for: str | None = None  # the hash of the token that a sound ticket stands for
+    ticket_for: str | None = None  # the hash of the token that a valid ticket stands for
 
     @property
     def token_hash(self) -> str:
@@ -72,7 +72,7 @@ class Seat:
 
     @property
     def is_trusted_bot(self) -> bool:
-        """Whether it is one acting as itself, and not for a member."""
+        """Whether this is a trusted bot acting as itself, and not for a member."""
         return self.member.id in self.loaded.campaign.facts.trusted
 
     def require_storyteller(self) -> None:
@@ -80,7 +80,7 @@ class Seat:
             raise Forbidden("That is for the Storyteller.")
 
     def require_in_person(self) -> None:
-        """For what would outlast the bot's own token, or could not be undone."""
+        """Refuse a bot, for acts that would outlast the bot's token or cannot be undone."""
         if self.via:
             raise Forbidden("That takes a Storyteller's own token, and not a bot.")
 

@@ -44,7 +44,7 @@ def _pack(game: Game, character: str | None, version: int, state: object) -> Sna
 
 
 def _checksum(game: Game, character: str | None, version: int, data: bytes) -> bytes:
-    shape = SHAPE if game.shape == 1 else f"{SHAPE}.{game.shape}"  # as release 1.0 wrote the first
+    shape = SHAPE if game.shape == 1 else f"{SHAPE}.{game.shape}"  # shape 1 as in release 1.0
     return b"%08x" % zlib.crc32(data, zlib.crc32(f"{shape}/{character}/{version}".encode()))
 
 
@@ -111,7 +111,7 @@ class Aggregates:
         return replace(campaign, versions=versions, characters=characters)
 
     def alone(self, id: str | None, checkpoint: int) -> Campaign[Any, Any]:
-        """At a checkpoint, a campaign of just one character or, with none, of all the rest."""
+        """The campaign at a checkpoint with only one character. With None, it has no characters."""
         blank = self._codec.game.blank()
         own = self._snapshot(None, checkpoint, self._campaigns) if checkpoint else blank
         if id is None:
@@ -137,7 +137,7 @@ class Aggregates:
             self._store.keep_snapshots(self._id, [_pack(self._codec.game, name, 1, derived)])
 
     def _character(self, id: str, version: int, played: list[tuple[int, Event]], entry: int) -> Any:
-        """From the snapshot at a version, and the rows after it, which must be those `played`."""
+        """Load a character from a snapshot and the stream after it, which must equal `played`."""
         alone = self._codec.game.blank()
         if version:
             alone = alone.with_character(id, self._snapshot(id, version, self._characters))
@@ -155,7 +155,7 @@ class Aggregates:
         return _unpack(self._codec.game, snapshot, decoder)
 
     def stream(self, id: str, after: int, upto: int, entry: int) -> Iterator[tuple[int, Event]]:
-        """A character's events between two versions, each with its number, `entry` at most."""
+        """A character's events between two versions, with entry numbers no higher than `entry`."""
         while after < upto:
             page = self._store.stream(self._id, id, after, min(PAGE, upto - after))
             if not page or page[-1].version != after + len(page):
@@ -170,7 +170,7 @@ class Aggregates:
             after = page[-1].version
 
     def check_ends(self, campaign: Campaign[Any, Any]) -> None:
-        """Raise `BadStream` if a stream goes on past a state, other than by later entries."""
+        """Raise `BadStream` if a stream has a row past this state that no later entry explains."""
         for id, version in campaign.versions.items():
             for row in self._store.stream(self._id, id, version, 1):
                 if not campaign.entry < row.entry <= self._store.last(self._id):

@@ -41,7 +41,8 @@ class StreamCheck:
     def surplus(self, checked: int) -> list[Flaw]:
         """The rows that no entry accounts for, given that those up to `checked` were compared.
 
-        Raises `Damaged` if one shows that the journal has lost its end: it is the only evidence.
+        Raises `Damaged` if a row shows that the journal has lost its last entries, so that a repair
+        does not delete the only evidence.
         """
         store, campaign = self._journal.store, self._journal.campaign
         rows = store.rows_beyond(campaign, self._lengths)

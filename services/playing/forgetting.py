@@ -26,7 +26,7 @@ class Forgotten(MemberSheet):
 
 
 def forget(ledger: Ledger, campaign: str, caller: Caller, who: str) -> Forgotten:
-    """To forget them again, by their neutral name, records nothing and finishes any scrub."""
+    """Forget a member. A repeat, by their neutral name, records nothing but finishes any scrub."""
 
     def job(draft: Draft) -> MemberSheet:
         asking = seat(draft.load(campaign), caller)

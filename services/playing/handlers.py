@@ -34,7 +34,7 @@ from ..engine.seats import Seat, find_member
 
 LARGEST_BATCH = 1000
 
-# A command that is made only when its turn comes, as shorthand is from the names then in play.
+# Makes a command when its turn comes, so that shorthand is read with the names then in play.
 Pending = Callable[[Seat], Command | Explained]
 
 
@@ -126,7 +126,10 @@ def _once(
 
 
 def _is_recorded_in(seat: Seat, request: object, receipt: Receipt) -> bool:
-    """A digest from an earlier release lacks the fields that its command has gained since."""
+    """Whether a receipt's entry holds this very command, though their digests differ.
+
+    A digest from an earlier release lacks the fields that its command has gained since.
+    """
     entry = Past(seat.loaded, sees_all=True).entry(receipt.first)
     if not (isinstance(request, Command) and entry.by == seat.member.id):
         return False
@@ -159,7 +162,11 @@ def _play(draft: Draft, seat: Seat, sent: Command | Explained, dice: Dice | None
 
 
 def _reason_is_secret(seat: Seat, play: Play[Any, Any]) -> bool:
-    """A Storyteller's reason may tell what the entry hides. A player's would, by going missing."""
+    """Whether to hide the reason given for an entry.
+
+    A Storyteller's reason could give away what the entry hides. A player's is hidden only if the
+    entry is sealed, since its absence would show that something was hidden.
+    """
     whole, seen = split(play.so_far().entry, seat.loaded.campaign, play.campaign)
     return whole.sealed or (play.sees_all and (whole.events != seen.events or bool(whole.unseen)))
 
@@ -178,8 +185,10 @@ def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool)
 
 
 def resolve_at(seat: Seat, command: Command, after: int, *, sees_all: bool) -> Command:
-    """With ids for the names of that time, or else of today: a foe may have left since, and
-    another taken its name."""
+    """The command with ids for its names, as they were after an entry, or else as they are now.
+
+    A foe may have left since, and another taken its name.
+    """
     then = seat.past.whole_at(after)
 
     def named(kind: Kind, text: str) -> str:
@@ -217,9 +226,7 @@ def _in_play(campaign: Campaign[Any, Any], kind: Kind, *, sees_all: bool) -> Map
 
 
 def _fit_to_show(seat: Seat, command: Command, refusal: Refusal) -> Refusal:
-    """The refusal to give a Storyteller who asked for the table's view: no more than a player could
-    be told.
-    """
+    """The refusal for a Storyteller in the table's view: no more than a player could be told."""
     play = recording.begin(seat, World(), TableDice())
     play.sees_all = False
     try:

@@ -116,7 +116,7 @@ def members(seat: Seat) -> list[MemberSheet]:
 
 
 def require_authority(seat: Seat, over: Role) -> None:
-    """A Storyteller looks after the members: through a bot, only the players."""
+    """Require a Storyteller. One who acts through a bot may manage only players."""
     seat.require_storyteller()
     if over != "player":
         seat.require_in_person()
@@ -168,7 +168,7 @@ def change(draft: Draft, seat: Seat, who: str, asked: MemberChange) -> MemberShe
 
 
 def keep_change(draft: Draft, seat: Seat, new: Person, *, claimed: bool = False) -> MemberSheet:
-    """A claim is recorded even if the account is the same, since that uses up its code."""
+    """Record a member's new details. A claim is always recorded, since that uses up its code."""
     old, member = seat.loaded.directory.people[new.id], seat.loaded.campaign.facts.members[new.id]
     _check_unique(seat, new)
     if new.name != old.name and re.fullmatch(r"(?i)(former )?member[ _][0-9]+", new.name):
@@ -209,14 +209,14 @@ def is_last_storyteller(seat: Seat, member: Member) -> bool:
 
 
 class Admin:
-    """The token that creates, lists and imports campaigns: the one given, or the store's own."""
+    """The token that creates, lists, imports and erases campaigns: one given, or the store's."""
 
     def __init__(self, ledger: Ledger, token: str | None = None) -> None:
         self._ledger = ledger
         self._given = hash_token(token) if token else None
 
     def make(self, *, anew: bool = False) -> str | None:
-        """Make the store's own if it needs one, and return it this once."""
+        """Make the store's admin token if it needs one, and return it this once."""
         if self._given:
             return None
         token = self._ledger.world.token()

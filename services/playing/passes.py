@@ -47,7 +47,7 @@ class Claim(Value):
 
 
 class _Pass(NamedTuple):
-    """`scope` is what it is good for, which has to be known to check it."""
+    """A signed pass. `scope`, what it is good for, is signed but is not in its text."""
 
     person: Person
     expiry: int
@@ -72,7 +72,7 @@ def _issue(person: Person, scope: object, life: timedelta, world: World) -> str:
 
 
 def _parse(loaded: LoadedCampaign, text: str) -> tuple[Person, int] | None:
-    """Whose a pass says it is, and until when."""
+    """The member and the expiry that a pass names. Its signature is not checked here."""
     try:
         number, expiry, _ = text.split("-")
         return loaded.directory.people[member_id(int(number))], int(expiry, 16)
@@ -81,7 +81,7 @@ def _parse(loaded: LoadedCampaign, text: str) -> tuple[Person, int] | None:
 
 
 def ticket(seat: Seat, world: World) -> Ticket:
-    """It opens the stream of this seat's view."""
+    """A ticket that opens the stream in this seat's view."""
     view = f"{member_number(seat.member.id)}{'s' if seat.sees_all else 't'}"
     holder = seat.loaded.directory.people[seat.holder.id]
     signed = _issue(holder, ("stream", seat.loaded.id, view), TICKET_LIFE, world)
@@ -99,7 +99,7 @@ def redeem(loaded: LoadedCampaign, text: str, world: World) -> Caller:
 
 
 def _link_scope(loaded: LoadedCampaign, person: Person) -> object:
-    """It has the member's latest change, so that a claim ends every code made before it."""
+    """A link code's scope. It names the member's last change, so a claim ends all older codes."""
     past = Past(loaded, sees_all=False)
     numbers = index.numbers(*past.find("event:member_changed"), descending=True)
     theirs = (

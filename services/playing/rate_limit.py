@@ -24,7 +24,7 @@ class _Allowance(NamedTuple):
 
 
 class RateLimit:
-    """Each kind has its own allowance, all of which may come at once. A `rate` of 0 is no limit."""
+    """A token bucket for each caller and kind of request. A `rate` of 0 is no limit."""
 
     def __init__(self, rate: int, clock: Callable[[], int] = time.monotonic_ns) -> None:
         copies = min(rate, MOST_COPIES)
@@ -33,7 +33,7 @@ class RateLimit:
             "preview": _Allowance(rate, SECOND, f"{counted(rate, 'preview')} a second"),
             "copy": _Allowance(copies, 60 * SECOND, f"{copies} a minute of forks and imports"),
         }
-        self._refilled_at = OrderedDict[tuple[str, Counted], int]()  # when each is whole again
+        self._refilled_at = OrderedDict[tuple[str, Counted], int]()  # when each is full again
         self._clock, self._lock = clock, threading.Lock()
 
     def __len__(self) -> int:
