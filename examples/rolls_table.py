@@ -33,7 +33,7 @@ def evolve(sql: Sql, campaign: Moment, entry: AuditEntry) -> None:
     for each in affected(campaign, entry):
         sql.rows("DELETE FROM rolls WHERE campaign = ? AND entry = ?", campaign.id, each.number)
         for index, roll in enumerate([] if each.voided_by else each.rolls):
-            where = campaign.id, each.number, index, each.session
+            where = campaign.id, each.number, index, (each.placed or each).session
             what = roll.character, each.names.get(roll.character or ""), roll.result, roll.outcome
             sql.rows("INSERT INTO rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *where, *what)
 

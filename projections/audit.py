@@ -12,6 +12,7 @@ from ..domain.core.events import Band, Event
 from ..domain.core.names import Names
 from ..domain.core.values import Value, doc
 from .patches import Operation
+from .placement import Placement, placement
 from .search_words import Span
 from .sheets import SheetChange
 
@@ -62,6 +63,7 @@ class AuditEntry(Value):
     settled_by: Annotated[int | None, doc("The standing entry that made amends for it")] = None
     amended_by: Annotated[int | None, doc("The standing entry that has taken its place")] = None
     amends: Annotated[int | None, doc("The entry whose place it took")] = None
+    placed: Annotated[Placement | None, doc("For an amend or an insert: where it counts")] = None
     remedies: Annotated[
         list[Command],
         doc("For the Storyteller: what is still due to entries that it left standing"),
@@ -127,6 +129,7 @@ def audit_entry(
         settled_by=record.settled_by(),
         amended_by=amended_by(record),
         amends=placed and placed.replaces,
+        placed=placement(entry, history) if placed and history else None,
         remedies=list(_remedies(record, history)) if history and entry.command else [],
     )
 

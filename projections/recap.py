@@ -85,7 +85,7 @@ class Recap:
 
     def _byline(self) -> str:
         day = datetime.fromisoformat(self.first.time)
-        view = " · **The Storyteller's view, secrets included**" * self.sees_all
+        view = " · **The Storyteller's view, secrets included**" if self.sees_all else ""
         return f"{text(self.campaign)} · {day.day} {day:%B %Y, %H:%M} UTC{view}"
 
     def _tell(self, record: Record) -> str:
@@ -98,7 +98,7 @@ class Recap:
         if not (story := text(" ".join(told))):
             return ""
         mends = [correction.number for correction in record.corrections()]
-        mended = f", corrected in {listed(mends)}" * bool(mends)
+        mended = f", corrected in {listed(mends)}" if mends else ""
         return f"{story} *({entry.number}{mended})*"
 
     def _rolls(self, heading: str, who: str, counted: _Counts) -> Iterator[str]:
@@ -131,7 +131,7 @@ def _row(*cells: object) -> str:
 
 
 def _change(change: SheetChange) -> str:
-    what = " ".join(change.path.split(".")[-2:]).replace("_", " ")
+    what = " ".join(change.path.removeprefix("counters.").split(".")[-2:]).replace("_", " ")
     values = change.before, change.after
     if any(isinstance(value, list | dict) for value in values):
         return f"{what} changed"

@@ -70,7 +70,7 @@ def _place(
     rerun, old = Rerun(play.game, play.history, insert.after, play.entry - 1), insert.replaces
     after = _play_through(play, rerun, insert, choice)
     assert rerun.inserted
-    decided = rerun.inserted[1]
+    decided, shown = rerun.inserted[1], play.campaign
     play.throws += decided.throws
     play.secrets += decided.secrets
     yield from decided.events
@@ -84,7 +84,7 @@ def _place(
             yield from strike(play, rerun, first, going, None, takes_back=False)
         sealed = bool(decided.events) and all(_withheld(play, e) for e in decided.events)
         yield EntryPlaced(decided.place, None, after.kept, reason, sealed)
-    yield from restate(play.campaign, after.campaign)
+    yield from restate(play.campaign, after.campaign, shown)
 
 
 def _play_through(

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from ..core.changes import Change, diff, patch
+from ..core.changes import Change, diff, patch, value_at
 from ..core.events import Event
 from ..core.names import Names
 from ..core.refusals import Gone
@@ -21,6 +21,7 @@ from ..core.words import aside
 from ..games import game_of
 
 NARRATED = 8
+_HEADINGS = ("table", "clock", "counters", "rules")  # keys that add nothing to a value's name
 
 
 def aggregate(campaign: Campaign[Any, Any], character: str | None) -> Any:
@@ -66,9 +67,10 @@ class Restated(Event, tag="restated"):
 
     def narrate(self, names: Names) -> str:
         whose = names[self.character] if self.character else "The table"
-        if not self.changes[0].path:
-            return f"{whose} is {'gone' if self.changes[0].after is UNSET else 'back'}."
-        told = [_tell(change, names) for change in self.changes if "memo" not in change.path]
+        news = [c for c in self.changes if c.before != c.after and "memo" not in c.path]
+        if news and not news[0].path:
+            return f"{whose} is {'gone' if news[0].after is UNSET else 'back'}."
+        told = [_tell(change, names) for change in news]
         if len(told) > NARRATED:
             told[NARRATED:] = [f"and {len(told) - NARRATED} more"]
         return f"{whose}: {', '.join(told)}{aside(self.reason)}." if told else ""
@@ -92,7 +94,7 @@ def _tell(change: Change, names: Names) -> str:
         return f"now played by {names[change.after] if change.after else 'the Storyteller'}"
     name = names.get(_thing(change) or "")
     path = change.path[3:] if name else change.path
-    keys = [key.replace("_", " ") for key in path[-2:] if key not in ("table", "clock")]
+    keys = [key.replace("_", " ") for key in path[-2:] if key not in _HEADINGS]
     what = " ".join([name, *keys] if name else keys)
     if change.before is UNSET or change.after is UNSET:
         how = "added" if change.before is UNSET else "removed"
@@ -109,12 +111,23 @@ def _spell(value: object) -> str:
     return "none" if value is None else str(value)
 
 
-def restate(before: Campaign[Any, Any], after: Campaign[Any, Any]) -> Iterator[Restated]:
-    """One event for each aggregate that differs."""
-    seen_before, seen_after = before.conceal(), after.conceal()
+def restate(
+    before: Campaign[Any, Any], after: Campaign[Any, Any], shown: Campaign[Any, Any] | None = None
+) -> Iterator[Restated]:
+    """One event for each aggregate that differs.
+
+    Midway through an entry, `before` is a state that no sheet ever showed. The changes then
+    start from `shown`, the state before the entry.
+    """
+    whole = before, after, shown or before
+    seen = [state.conceal() for state in whole]
     for id in (None, *(before.characters | after.characters)):
         if id is not None and before.characters.get(id) == after.characters.get(id):
             continue
-        if changes := tuple(diff(aggregate(before, id), aggregate(after, id))):
-            public = tuple(diff(aggregate(seen_before, id), aggregate(seen_after, id)))
+        if changes := _changes(*(aggregate(state, id) for state in whole)):
+            public = _changes(*(aggregate(state, id) for state in seen))
             yield Restated(id, changes, None if public == changes else public)
+
+
+def _changes(before: Any, after: Any, shown: Any) -> tuple[Change, ...]:
+    return tuple(replace(c, before=value_at(shown, c.path)) for c in diff(before, after))

@@ -26,6 +26,14 @@ def diff(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator[Change
         yield Change(path, before, after)
 
 
+def value_at(document: Any, path: tuple[str, ...]) -> Any:
+    """`UNSET` for a path that leads nowhere."""
+    for key in path:
+        is_object = isinstance(document, dict)
+        document = cast("dict[str, Any]", document).get(key, UNSET) if is_object else UNSET
+    return document
+
+
 def patch(document: Any, changes: Iterable[Change]) -> Any:
     """Apply changes to plain JSON, in place. Raises `KeyError` for a path that leads nowhere."""
     root = {"": document}

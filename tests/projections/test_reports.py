@@ -80,7 +80,7 @@ def test_what_a_later_session_voided_is_on_no_recaps_sheets(seln, ana):
     seln.call("send_batch", [f"void {number}" for number in wrong])
 
     for place in (seln, ana):
-        assert [on_the_sheets(place, n) for n in (1, 2)] == [["counters aura 5 → 3"], []]
+        assert [on_the_sheets(place, n) for n in (1, 2)] == [["aura 5 → 3"], []]
 
 
 def test_there_is_no_recap_of_a_session_that_never_was(gateway, seln):

@@ -1,5 +1,7 @@
 """Putting what was meant, or what was forgotten, in the place where it belonged."""
 
+import re
+
 import msgspec
 import pytest
 
@@ -31,12 +33,51 @@ def test_an_amendment_voids_the_old_entry_and_records_the_new_one_linked_to_it(s
     assert aura(seln) == [5, 3]
     assert entry["text"] == (
         f"Tao takes 2 damage: 2 from Aura. Entry {slip} is voided. It was Storyteller's: "
-        "“Mei takes 2 damage: 2 from Aura.” This entry takes its place. Mei: counters aura 3 → 5."
+        "“Mei takes 2 damage: 2 from Aura.” This entry takes its place. Mei: aura 3 → 5."
     )
     old, new = ana.entry(slip), ana.entry(entry["number"])
     assert (old["voided_by"], old["amended_by"]) == (entry["number"], entry["number"])
     assert (new["amends"], new["concerns"]) == (slip, [slip])
     assert b"Tao takes 2 damage" in ana.call("get_recap")
+
+
+def test_it_tells_only_what_the_sheets_have_shown(seln, ana):
+    slip = seln.say("damage Mei 3")["number"]
+    amended = seln.say(f"amend {slip} damage Mei 1")["number"]
+    seln.say("end scene")
+    unfelt = seln.say(f"amend {amended} damage Mei 2")["number"]
+
+    for place in (seln, ana):
+        assert place.entry(amended)["text"].endswith("takes its place. Mei: aura 2 → 4.")
+        assert place.entry(unfelt)["text"].endswith("takes its place.")
+
+
+def test_it_belongs_to_the_session_and_scene_where_it_counts(seln, ana):
+    lines = "challenge Mei fire vs 10 dice 1 1", "end scene", "note Later", "end session"
+    roll, ended, _, last = (seln.say(line)["number"] for line in lines)
+    seln.say("start session")
+    lines = f"insert {ended} note First", f"amend {roll} challenge Mei fire vs 10 dice 5 4"
+    late = [seln.say(line)["number"] for line in (*lines, f"insert {last} note Between")]
+
+    for place in (seln, ana):
+        placed = [tuple(place.entry(number)["placed"].values()) for number in late]
+        assert placed == [(ended, 1, 2), (roll, 1, 1), (last, 1, 0)]
+        first, second = (place.call("get_recap", session=n).decode() for n in (1, 2))
+        assert re.search(r"(?s)Scene 1.*\(5, 4\).*Scene 2.*First.*Later.*Between", first)
+        assert not re.search("Mei challenges|Note", second)
+        rolls = [place.call("get_statistics", session=n)["characters"] for n in (1, 2)]
+        assert [bool(counted) for counted in rolls] == [True, False]
+
+
+def test_a_wound_depends_on_the_damage_that_called_for_it(seln):
+    lines = "damage Mei 3", "damage Mei 4", "wound Mei earth 30", "wound Tao air 20"
+    slip, _, wound, _ = (seln.say(line)["number"] for line in lines)
+    meant = {"entry": slip, "command": {"type": "note", "text": "It missed"}}
+
+    [dependent] = seln.refused("amend", **meant)["dependents"]
+    assert dependent["entry"] == wound
+    seln.do("amend", **meant, dependents="void")
+    assert seln.sheet("Mei")["conditions"] == {}
 
 
 def test_it_is_both_or_neither(seln):

@@ -5,6 +5,8 @@ from ...core.names import Names
 from ..state import Character, Harm, Vital
 from ..table import Play
 
+WOUNDING = ("wounded", "downed")  # damage that leaves a character so calls for a Wound
+
 
 class Remark(CharacterEvent[Character], Open):
     remarks = True
@@ -39,5 +41,5 @@ def harm_changed(play: Play, was: Character, *, by_damage: bool = False) -> Even
     now = play.character(was.id, even_retired=True)
     if now.harm() != was.harm():
         worse = now.counters["health"] < was.counters["health"]
-        wounding = by_damage and worse and now.harm() in ("wounded", "downed")
+        wounding = by_damage and worse and now.harm() in WOUNDING
         yield HarmChanged(now.id, now.harm(), wounding)

@@ -12,6 +12,7 @@ from ..conditions import check_room, unused_name, with_numbered
 from ..elements import ElementEffect, ElementEvent
 from ..state import ATTRIBUTES, Character, Condition
 from ..table import Play
+from .track import WOUNDING
 
 POOL, TIMES = (4, 4), 10
 
@@ -48,6 +49,16 @@ class WoundInflicted(ElementEvent, tag="wound_inflicted"):
         return f"{suffers} (Severity {self.severity}, {effects})."
 
 
+class WoundCalledFor(CharacterEvent[Character], Open, tag="wound_called_for"):
+    """The character was Wounded or Downed. If mending undoes that, the Wound is a dependent."""
+
+    def upshot(self, names: Names) -> str:
+        return f"a Wound that {names[self.character]}'s lost Health called for"
+
+    def narrate(self, names: Names) -> str:
+        return ""
+
+
 def roll_severity(
     play: Play, character: str, pool: Pool, typed: Faces | None, times: int = 1
 ) -> SeverityRolled:
@@ -75,6 +86,8 @@ class Wound(ElementEffect, tag="wound"):
         elif self.dice is not None:
             raise Malformed("Give a severity or its dice, not both.")
         yield WoundInflicted(character.id, self.element, name, severity)
+        if character.harm() in WOUNDING:
+            yield WoundCalledFor(character.id)
         ki = character.elements[self.element]
         if len(ki.chakra_locks) < len(ki.chakra):
             yield from lock_chakra(play, character.id, self.element, condition=name)
