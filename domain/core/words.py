@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 
-def listed(items: Iterable[object]) -> str:
+def listed(items: Iterable[object], joined: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     *rest, last = [str(item) for item in items] or [""]
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return f"{', '.join(rest)} {joined} {last}" if rest else last
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -29,11 +29,17 @@ class ChallengeCalled(Called[Call], tag="challenge_called"):
         call = self.call
         kind = "Group Challenge" if call.group else "Challenge"
         kind = f"mandatory {kind}" if call.mandatory else kind
-        who = listed(names[id] for id in call.characters) or "anyone"
+        joined = "and" if call.group else "or"  # only the first to answer rolls
+        who = listed((names[id] for id in call.characters), joined) or "anyone"
         hidden = "" if call.secrecy == "open" else ", which is hidden"
         at = f"Difficulty {call.difficulty}{hidden}" if call.difficulty else "a hidden Difficulty"
         what = aside(call.label or (call.assess and f"Assess {names[call.assess]}"))
         return f"A {kind} in {call.elements[0].title()}{what} for {who}, at {at}{aside(call.hint)}."
+
+    def notice(self) -> str | None:
+        if self.call.group or len(self.call.characters) < 2:
+            return None
+        return "Only the first to answer will roll. For each of them to roll, add group."
 
 
 class PartRolled(CallEvent, tag="part_rolled"):
