@@ -123,10 +123,11 @@ def _can_keep(rerun: Rerun, without: int | None, insert: Insertion | None) -> bo
 def _has_dependents(change: str, found: list[Dependent], *, can_keep: bool) -> Conflict:
     numbers = [dependent.entry.number for dependent in found]
     named = listed([*numbers[:10], "more"] if len(numbers) > 10 else numbers)
+    keeping = ', or "keep" to let them stand as played' if can_keep else ". They cannot be kept"
     return Conflict(
         "has_dependents",
         f"Later entries depend on {change}: {named}. "
-        'Set dependents to "void" to void them too, or "keep" to let them stand as played.',
+        f'Set dependents to "void" to void them too{keeping}.',
         dependents=[{"entry": d.entry.number, "text": d.explain()} for d in found],
         can_keep=can_keep,
     )

@@ -81,7 +81,10 @@ def _offer_choice(backend: Backend, line: str, problem: Json) -> None:
     # A reason needs no quotes at the end of the line, unless another command is there.
     reason = command["reason"]
     closes = f" because {reason}" if reason and "command" not in command else ""
-    for choice, title in (("void", "To void them too"), ("keep", "To keep them as played")):
+    choices = {"void": "To void them too"}
+    if problem.get("can_keep", True):  # a server of release 1.0 does not say
+        choices["keep"] = "To keep them as played"
+    for choice, title in choices.items():
         again = scribe.line(command | {"dependents": choice, "reason": None if closes else reason})
         warn(f"{title}:\n  {as_command(f'{again}{closes}')}", style="")
 
