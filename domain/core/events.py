@@ -1,7 +1,7 @@
 """What every event can do: change the state, tell its story, and keep its secrets."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar, Generic, Literal, Self
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,6 +11,8 @@ from .odds import Odds
 from .refusals import Missing
 from .state import C, Campaign, T
 from .values import Value
+
+S = TypeVar("S")
 
 
 class Verdict(Value):
@@ -95,11 +97,11 @@ class Event(Message, kw_only=True):
 
     def narrate(self, names: Names) -> str:
         """A sentence or two for the audit trail. It must also read well with secrets blanked."""
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} needs a narrate.")
 
     def for_table(self) -> Self | None:
         """What the table may see of it. Every event must say, or derive from `Open`."""
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} needs a for_table, or the base Open.")
 
     def subject(self) -> str | None:
         """The character that it happens to. A hidden character's events are all withheld."""
@@ -177,7 +179,7 @@ class CharacterEvent(Event, Generic[C]):
         None stands for one who does not exist, or no longer does.
         """
         if character is not None:
-            return self.evolve(character)
+            return _evolved(self, self.evolve(character))
         if self.permanent:
             return None
         raise Missing("unknown_character", f"There is no character {self.character}.")
@@ -197,7 +199,7 @@ class TableEvent(Event, Generic[T]):
         return table
 
     def apply(self, campaign: Campaign[Any, Any]) -> Campaign[Any, Any]:
-        return replace(campaign, table=self.evolve(campaign.table))
+        return replace(campaign, table=_evolved(self, self.evolve(campaign.table)))
 
 
 def evolve(campaign: Campaign[C, T], entry: int, events: Iterable[Event]) -> Campaign[C, T]:
@@ -209,3 +211,10 @@ def evolve(campaign: Campaign[C, T], entry: int, events: Iterable[Event]) -> Cam
 
 
 Events = Iterator[Event]
+
+
+def _evolved(event: Event, state: S | None) -> S:
+    """Catches a game's forgotten `return`, which would otherwise delete a character."""
+    if state is None:
+        raise TypeError(f"{type(event).__name__}.evolve returned None, and not the new state.")
+    return state

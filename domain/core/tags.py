@@ -34,6 +34,9 @@ def tagged(modules: Sequence[ModuleType]) -> list[type[Message]]:
         tag = message.type()
         if not _TAG.fullmatch(tag):
             raise TypeError(f"The tag of {_path(message)} is {tag!r}: use only a-z, 0-9 and _.")
+        for name in getattr(message, "positional", "").split():
+            if name not in message.__struct_fields__:
+                raise TypeError(f"{_path(message)} has no field {name}, as its positional says.")
         key = issubclass(message, Event), tag
         if other := Sealed if key == (True, Sealed.type()) else found.get(key):
             raise TypeError(f"{_path(other)} and {_path(message)} have the same tag, {tag}.")

@@ -27,6 +27,15 @@ from kiledger.game import Open
 class Forgotten(Open): ...
 GAME = replace(BLOWS, system="untagged", modules=(sys.modules[__name__], *BLOWS.modules))
 """,
+    "misspelt": """
+import sys
+from copies import BLOWS, replace
+from kiledger.game import Command
+class Tide(Command, tag="tide"):
+    positional = "heigth"
+    height: int
+GAME = replace(BLOWS, system="misspelt", modules=(sys.modules[__name__], *BLOWS.modules))
+""",
 }
 PACKAGES = {
     "one": """
@@ -34,6 +43,7 @@ good = copies:GAME
 raises = raises:GAME
 exits = exits:GAME
 untagged = untagged:GAME
+misspelt = misspelt:GAME
 misnamed = copies:GAME
 no-game = copies:replace
 Two Words = copies:SPACED
@@ -45,6 +55,7 @@ CAUSES = {
     "raises": "No module named 'a_package_that_is_not_there'",
     "exits": "no licence",
     "untagged": "untagged.Forgotten has no tag",
+    "misspelt": "misspelt.Tide has no field heigth",
     "misnamed": "Its Game.system is good",
     "no-game": "copies:replace, is not a Game",
     "Two Words": "A name is a small letter",
