@@ -42,7 +42,7 @@ class _Filters:
     ] = None
     rolled: Annotated[bool, _only("Those that hold a roll, of any kind.", "--rolled")] = False
     session: Annotated[int | None, _only("This Session's.")] = None
-    scene: Annotated[str | None, _only("This Scene's, such as 2.3.")] = None
+    scene: Annotated[str | None, _only("This Scene's, by its title or such as 2.3.")] = None
     after: Annotated[int | None, _only("Entries above this number.")] = None
     before: Annotated[int | None, _only("Entries below this number.")] = None
     since: Annotated[str | None, _only("From this date or time on, such as 2026-03-01.")] = None

@@ -6,26 +6,27 @@ from functools import reduce
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ...domain.core.refusals import Malformed, suggest
-from ...domain.core.values import END, Name, Value, doc
+from ...domain.core.values import Name, Value, doc
 from ...projections import index
 from ...projections.audit import AuditEntry
 from ..engine.codec import Codec
 from ..engine.seats import Seat, find_member
 from . import searching
-from .points import instant, made_by
+from .points import instant, made_by, titled
 from .searching import Found
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
 Query = Annotated[str, Meta(max_length=500)]
-Scene = Annotated[str, Meta(pattern=r"^([0-9]{1,9}\.)?[0-9]{1,9}" + END)]
 
 
 class _ByKeyword(Value, kw_only=True):
     """Filters that take no position, so that a `Search`'s own fields keep theirs."""
 
     q: Annotated[Query | None, doc("Words, all of which it must have")] = None
+    closest: Annotated[bool, doc("If none has all the words of q, give those with most")] = False
     rolled: Annotated[bool | None, doc("Whether it holds a roll, of whatever command")] = None
     since: Annotated[Name | None, doc("A date in UTC, or an RFC 3339 time: the first")] = None
     until: Annotated[Name | None, doc("A date in UTC, or an RFC 3339 time: the last")] = None
@@ -40,7 +41,7 @@ class Filter(_ByKeyword):
     event: Annotated[Name | None, doc("The type of one of its events")] = None
     outcome: Annotated[Name | None, doc("A roll's outcome, as corrected")] = None
     session: Number | None = None
-    scene: Annotated[Scene | None, doc("3, or 2.3 for Session 2's")] = None
+    scene: Annotated[Name | None, doc("3, or 2.3 for Session 2's, or its title")] = None
 
 
 def candidates(seat: Seat, filter: Filter) -> Found:
@@ -55,6 +56,8 @@ def candidates(seat: Seat, filter: Filter) -> Found:
         sets.append(searching.by_name(seat, filter.character))
     if filter.q and not filter.q.isspace():
         words = searching.by_words(seat, filter.q)
+        if filter.closest and not words.entries & (among := _unpaged(seat, filter, sets)):
+            words = searching.closest(seat, filter.q, among)
         sets.append(words.entries)
     entries = reduce(int.__and__, sets) if sets else index.below(before)
     return Found(index.within(entries, after, before), words.terms if words else set())
@@ -78,6 +81,12 @@ def _between(seat: Seat, filter: Filter) -> tuple[int, int]:
     return min(after, last), min(before, last + 1)
 
 
+def _unpaged(seat: Seat, filter: Filter, sets: list[int]) -> int:
+    """The entries in all of `sets`, whatever the page, so that every page has the same closest."""
+    after, before = _between(seat, replace(filter, after=0, before=None))
+    return index.within(reduce(int.__and__, sets, index.below(before)), after, before)
+
+
 def _time(text: str, of_day: str) -> str:
     try:
         return instant(f"{text}T{of_day}Z" if re.fullmatch(r"\d{4}-\d\d-\d\d", text) else text)
@@ -88,17 +97,25 @@ def _time(text: str, of_day: str) -> str:
 
 def _terms(seat: Seat, filter: Filter) -> list[str]:
     codec = seat.loaded.codec
-    session, _, scene = (filter.scene or "").rpartition(".")
+    session, scene = _scene(seat, filter.scene) if filter.scene else (None, None)
     values = (
         ("by", filter.by and find_member(seat.loaded, filter.by).id),
         ("type", filter.type and _command(codec, filter.type)),
         ("event", _one_of("event", filter.event, codec.events)),
         ("outcome", _one_of("outcome", filter.outcome, codec.game.outcomes)),
         ("session", filter.session),
-        ("session", int(session) if session else None),
-        ("scene", int(scene) if scene else None),
+        ("session", session),
+        ("scene", scene),
     )
     return [f"{name}:{value}" for name, value in values if value is not None]
+
+
+def _scene(seat: Seat, text: str) -> tuple[int | None, int]:
+    """The numbers of its Session, if that is given, and of the Scene."""
+    if numbers := re.fullmatch(r"(?:([0-9]{1,9})\.)?([0-9]{1,9})", text):
+        return int(numbers[1]) if numbers[1] else None, int(numbers[2])
+    mark = titled(seat, "scene", text)
+    return mark.session, mark.scene
 
 
 def _command(codec: Codec, word: str) -> str | None:

@@ -65,7 +65,7 @@ def point(seat: Seat, text: str | None) -> int:
         case "scene" if found := re.fullmatch(r"([0-9]{1,10})\.([0-9]{1,10})", rest):
             return _end_of(seat, int(found[1]), int(found[2]))
         case "session" | "scene" | "bookmark" as kind:
-            mark = _titled(seat, kind, rest)
+            mark = titled(seat, kind, rest)
             if kind == "bookmark":
                 return mark.entry
             return _end_of(seat, mark.session, mark.scene if kind == "scene" else None)
@@ -79,10 +79,16 @@ def seat_at(seat: Seat, text: str | None) -> Seat:
     return seat if number == seat.loaded.number else seat.at(seat.past.loaded_at(number))
 
 
-def _titled(seat: Seat, kind: str, title: str) -> Mark:
+def titled(seat: Seat, kind: str, title: str) -> Mark:
     """Of marks with the same title, the latest."""
     marks = {mark.title: mark for mark in timeline(seat) if mark.kind == kind and mark.title}
     return marks[names.pick(title, marks, kind)]
+
+
+def entries_in(seat: Seat, mark: Mark) -> int:
+    """The entries made in the Session or the Scene that a mark begins."""
+    in_session, in_scene = seat.past.find(f"session:{mark.session}", f"scene:{mark.scene}")
+    return in_session & in_scene if mark.kind == "scene" else in_session
 
 
 def _end_of(seat: Seat, session: int, scene: int | None) -> int:

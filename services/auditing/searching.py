@@ -10,25 +10,59 @@ from ...projections import index, search_words
 from ...projections.search_terms import NAMED, Bearer, member
 from ...projections.search_words import FILLERS, Word
 from ..engine.seats import Seat
+from .points import entries_in, timeline
 from .search_index import SHORTEST_START, SearchIndex
+
+FEW = 20  # entries that a reader will look through
 
 
 class Found(NamedTuple):
-    """The entries that have every word of a query, and the terms to mark in them."""
+    """The entries that a query finds, and the terms to mark in them."""
 
     entries: int
     terms: set[str]
 
 
 def by_words(seat: Seat, query: str) -> Found:
-    """A last word that is in no entry may be half typed, and so stands for any that it starts."""
+    """The entries that have every word."""
+    having, terms = _having_each(seat, query)
+    return Found(reduce(int.__and__, having.values()) if having else 0, terms)
+
+
+def closest(seat: Seat, query: str, among: int) -> Found:
+    """The entries that have the most words. If those are many, rare words break the tie.
+
+    An entry also counts as having the words in the titles of its Scene and its Session.
+    """
+    by_stem, terms = _having_each(seat, query)
+    for mark in timeline(seat):
+        if mark.title and mark.kind != "bookmark":
+            for stem in by_stem.keys() & search_words.terms(mark.title):
+                by_stem[stem] |= entries_in(seat, mark)
+    having = sorted(filter(None, (bits & among for bits in by_stem.values())), key=int.bit_count)
+    at_least = [among]  # for each count from 0, the entries that have that many of the words
+    for bits in having:
+        one_more = [0, *(entries & bits for entries in at_least)]
+        at_least = [old | new for old, new in zip([*at_least, 0], one_more, strict=True)]
+    best = next(filter(None, reversed(at_least[1:])), 0)
+    for bits in having:
+        if best.bit_count() > FEW:
+            best = best & bits or best
+    return Found(best, terms)
+
+
+def _having_each(seat: Seat, query: str) -> tuple[dict[str, int], set[str]]:
+    """For each word's stem, the entries that have it; and the terms to mark.
+
+    A last word that is in no entry may be half typed, and so stands for any word that it starts.
+    """
     words = _telling(seat, search_words.asked(query))
     if not words:
-        return Found(0, set())
+        return {}, set()
     stems = {word.stem for word in words}
     named = {member(id): stems & search_words.terms(name) for id, name in seat.members.items()}
     found = SearchIndex(seat).find(*sorted(stems), *filter(named.get, named))
-    entries, terms = list[int](), set(stems)
+    entries, terms = dict[str, int](), set(stems)
     for word in words:
         members = (term for term, own in named.items() if word.stem in own)
         bits = index.union(found[term] for term in (word.stem, *members))
@@ -36,8 +70,8 @@ def by_words(seat: Seat, query: str) -> Found:
             started = SearchIndex(seat).starting(word.spelt)
             bits = index.union(started.values())
             terms.update(started)
-        entries.append(bits)
-    return Found(reduce(int.__and__, entries), terms)
+        entries[word.stem] = bits
+    return entries, terms
 
 
 def by_name(seat: Seat, text: str) -> int:

@@ -89,7 +89,7 @@ def test_a_voided_characters_entries_can_still_be_found(seln):
         ({"event": "ki_lock"}, "Did you mean ki_locked"),
         ({"outcome": "florish"}, "Did you mean flourish"),
         ({"caracter": "Mei"}, "Did you mean character"),
-        ({"scene": "The ferry"}, "scene is written as 3, or 2.3"),
+        ({"scene": "The ferry"}, "no scene called The ferry"),
         ({"limit": 1001}, "limit must be at most 1,000"),
     ],
 )

@@ -1,6 +1,7 @@
 """Finding entries by their words, by any name, by date and by whether they rolled."""
 
 import re
+from functools import partial
 
 import pytest
 
@@ -40,6 +41,35 @@ def test_every_word_must_match_but_the_small_ones(seln, settle):
     assert mei in found(seln, "the")
     assert found(seln, " ") == found(seln)
     assert seln.call("export_csv", q="cliff").count(b"climb the cliff") == 2
+
+
+def test_the_closest_entries_have_the_most_words(seln, settle):
+    tao, mei = said(seln, CLIMB, CLIMB.replace("Tao", "Mei"))
+    settle()
+    closest = partial(found, seln, closest=True)
+
+    assert found(seln, "Tao scaled the cliff") == closest("dragon hoard") == []
+    assert closest("Tao scaled the cliff") == closest("Tao cliff") == [tao]
+    assert closest("scaled cliff") == [tao, mei]
+    assert closest("Tao scaled the cliff", character="Mei") == [mei]
+    assert closest("Tao scaled the cliff", after=tao) == []  # a later page of the same answer
+
+
+def test_a_rare_word_is_closer_than_a_common_one(seln):
+    seln.call("send_batch", ["note Mei waits"] * 30)
+    [climb] = said(seln, CLIMB)
+
+    assert found(seln, "Mei scaled the cliff", closest=True) == [climb]
+
+
+def test_a_scene_is_known_by_its_title(seln, ana):
+    lines = "damage Mei 1", "start scene The Bridge", "damage Mei 1", "note secret Mei at a bridge"
+    _, started, hit, secret = said(seln, *lines)
+
+    assert found(ana, "that time at the bridge when Mei got hit", closest=True) == [started, hit]
+    assert found(seln, scene="the bridge") == [hit, secret]
+    with pytest.raises(Refusal, match="no scene"):
+        found(seln, scene="the docks")
 
 
 def test_a_small_word_that_is_a_name_must_match(seln):

@@ -21,6 +21,7 @@ from ..views.text import Json
 from ..where import CampaignBackend
 
 BEFORE_FOLLOWING = 10
+MOST_CLOSEST = 20
 
 
 @command()
@@ -43,8 +44,10 @@ def log(
         only["at"] = point(backend, at)
     if follow:
         _follow(backend, only, last, print_json if as_json else Log().show)
-    else:
-        (print_entries if as_json else _show_entries)(_found(backend, only, last))
+    elif as_json:
+        print_entries(_found(backend, only, last))
+    elif not _show_entries(_found(backend, only, last)):
+        _show_closest(backend, only, last)
 
 
 def _found(backend: Backend, only: Json, last: int | None) -> Iterable[Json]:
@@ -62,12 +65,18 @@ def _follow(backend: Backend, only: Json, last: int | None, show: Callable[[Json
     following.follow(backend, without(only, "after"), max(now, only.get("after", 0)), show)
 
 
-def _show_entries(entries: Iterable[Json]) -> None:
+def _show_entries(entries: Iterable[Json]) -> bool:
+    """Gives whether there were any."""
     shown, entry = Log(), None
     for entry in entries:
         shown.show(entry)
-    if entry is None:
-        out.print("No entry matches.")
+    return entry is not None
+
+
+def _show_closest(backend: Backend, only: Json, last: int | None) -> None:
+    closest = "q" in only and paging.latest(backend, only | {"closest": True}, last or MOST_CLOSEST)
+    out.print("No entry has all of those words. The closest:" if closest else "No entry matches.")
+    _show_entries(closest or ())
 
 
 @command()

@@ -29,6 +29,16 @@ def test_one_command_finds_a_roll_in_a_campaign_never_searched(kiledger, seln, m
     assert "--search goes with --csv" in kiledger.fails("export --search cliff")
 
 
+def test_a_search_that_finds_nothing_shows_the_closest(kiledger, seln):
+    seln.say('challenge Tao earth vs 9 dice 4 4 4 to "climb the cliff"')
+
+    told, _, row = kiledger("log --search 'Tao scaled the cliff'").splitlines()
+
+    assert told == "No entry has all of those words. The closest:"
+    assert row.startswith("    5  Tao challenges Earth (climb the cliff)")
+    assert kiledger("log --search 'dragon hoard'") == "No entry matches.\n"
+
+
 def test_headings_and_dates_are_in_the_readers_time_zone(kiledger, in_tokyo):
     assert "Session 1, Scene 1  Mon 2026-03-02 04:04 JST" in kiledger("log --since 2026-03-02")
     assert kiledger("log --until 2026-03-01") == "No entry matches.\n"
