@@ -72,12 +72,15 @@ async function history(seat, place, showProgress) {
   const { before, after } = place;
   const filters = filtersOf(place);
   const query = { ...queryOf(filters), before, after, order: after ? "asc" : "desc", limit: PAGE };
-  const { entries, next } = await indexed(seat, query, showProgress);
+  const exact = await indexed(seat, query, showProgress);
+  const closest = Boolean(filters.q) && !exact.entries.length;
+  const { entries, next } = closest ? await seat.get("/entries", { ...query, closest }) : exact;
   if (after) entries.reverse();
   if (!entries.length) return h("p.empty", nothingFound(filters));
   const turn = (text, to) =>
     h("a.button", { href: seat.href("audit", { ...filters, ...to }) }, text);
   return [
+    closest && h("p.empty", `${nothingFound(filters)} The closest:`),
     runs(entries, headingOf).map(([, group]) => headed(seat, group, place)),
     h(
       "nav.actions",

@@ -1,5 +1,7 @@
 """The commands that read the record, each in the view of whoever asks."""
 
+from functools import partial
+
 from discord import app_commands
 
 from .. import completion, sheets, wording
@@ -48,9 +50,12 @@ async def search(
     async with answering(interaction) as exchange:
         view = await exchange.view()
         below = before or (await view.state()).entry + 1
-        matching = view.entries(q=words, before=below, newest_first=True, limit=MOST_FOUND + 1)
-        found = [entry async for entry in matching]
+        ask = partial(view.entries, q=words, before=below, newest_first=True, limit=MOST_FOUND + 1)
+        exact = [entry async for entry in ask()]
+        found = exact or [entry async for entry in ask(closest=True)]
         lines = [wording.entry_line(entry, LONGEST_FOUND) for entry in found[:MOST_FOUND]]
+        if found and not exact:
+            lines.insert(0, "No entry has all of those words. The closest:")
         if found[MOST_FOUND:]:
             lines.append(f"-# For earlier ones, add `before:{found[MOST_FOUND - 1].number}`.")
         await exchange.reply(lines or "No entry that you can see has those words.")

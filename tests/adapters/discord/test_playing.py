@@ -110,6 +110,7 @@ async def test_each_reads_and_completes_in_their_own_view(guild, sam, anna, seln
     table, *rest = await reads(sam)
     assert "Shade (hidden)" in table
     assert all("a hidden 37" in reply for reply in rest)
+    assert re.search("(?s)The closest:.*bell", await guild.slash(anna, "search", words="rang bell"))
     for user in (anna, onlooker):
         table, *rest = await reads(user)
         assert "Shade" not in table + "".join(rest)

@@ -35,6 +35,16 @@ def test_typing_finds_and_marks_a_roll_in_a_campaign_never_searched(visit, seln,
     expect(box).to_have_value("when Tao climbed the cli")
 
 
+def test_a_search_that_finds_nothing_shows_the_closest(visit, seln):
+    seln.say(CLIMB)
+    page = visit(seln, view="audit")
+
+    page.get_by_role("searchbox", name="Search").fill("Tao scaled the cliff")
+
+    expect(page.get_by_text("No entry has all of those words. The closest:")).to_be_visible()
+    expect(rows(page).locator("mark")).to_have_text(["Tao", "cliff"])
+
+
 def test_the_filters_offer_fallen_foes_any_roll_and_dates(visit, seln):
     seln.call("send_batch", [CLIMB, *["foe Bandit earth 9", "dismiss Bandit"] * 2])
     page = visit(seln, view="audit")
