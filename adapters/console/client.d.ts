@@ -46,8 +46,8 @@ export interface Campaign<E = Entry, C = Command> {
   request(path: string, options?: RequestOptions): Promise<Response>;
   /**
    * Record a command or a line of shorthand once, however often it has to be sent. If no answer
-   * comes, it fails as "unanswered" and the outbox settles it later: only after entry `seen`, if
-   * that is given.
+   * comes, it fails as "unanswered" and the outbox settles it later. It is then recorded only if
+   * the last entry is still `seen`, which by default is the last that this object has heard of.
    */
   send(
     command: C | string,

@@ -39,17 +39,34 @@ export function connect(link, { onBehalfOf, tableView, store } = {}) {
   const view = tableView ? "table" : null;
   const asking = (options = {}) => ({ ...caller, ...options, query: { ...options.query, view } });
   const outbox = new Outbox({ ...caller, store });
+  let latest = 0; // the last entry that this page has heard of
+  const heard = (number) => {
+    latest = Math.max(latest, number);
+  };
+  outbox.addEventListener("settled", ({ detail }) => heard(detail.number));
   return {
     outbox,
-    get: (path = "", query = {}) => json(base + path, asking({ query })),
+    async get(path = "", query = {}) {
+      const reply = await json(base + path, asking({ query }));
+      if (!path) heard(reply.entry);
+      return reply;
+    },
     request: (path, options) => request(base + path, asking(options)),
-    send(command, { seen, ...query } = {}) {
+    async send(command, { seen = latest, ...rest } = {}) {
       const [route, body] =
         typeof command === "string" ? ["/say", { text: command }] : ["/commands", command];
-      return outbox.send({ path: base + route, query: { ...query, view }, body, seen });
+      const entry = await outbox.send({ path: base + route, query: { ...rest, view }, body, seen });
+      heard(entry.number);
+      return entry;
     },
-    follow: (onEntry, options) =>
-      followEntries((more) => request(`${base}/stream`, asking(more)), onEntry, options),
+    follow(onEntry, options) {
+      const open = (more) => request(`${base}/stream`, asking(more));
+      const hear = (entry) => {
+        heard(entry.number);
+        return onEntry(entry);
+      };
+      return followEntries(open, hear, options);
+    },
   };
 }
 

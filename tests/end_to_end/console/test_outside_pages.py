@@ -35,6 +35,29 @@ def test_a_page_plays_and_follows_with_the_client_and_with_an_event_source(visit
     assert told == [["Note: One", "Note: Two"], "stale", "Zoë"]
 
 
+UNDOING = """async (link) => {
+  const { connect } = await import("/client.js");
+  window.campaign = connect(link);
+  await campaign.send("note Mine");
+  const { fetch } = window;
+  window.fetch = () => Promise.reject(new TypeError("offline"));
+  const code = await campaign.send("undo").catch(({ code }) => code);
+  campaign.outbox.close();
+  window.fetch = fetch;
+  return code;
+}"""
+
+
+def test_a_command_that_arrives_late_does_not_land_on_anothers_entry(visit, url, seln):
+    page = visit(expects=["409"])
+    assert page.evaluate(UNDOING, url + address(seln, token=seln.token)) == "unanswered"
+    others = seln.say("note Theirs")["number"]
+
+    [kept] = page.evaluate("campaign.outbox.settle().then(() => campaign.outbox.list)")
+
+    assert (kept["refusal"]["code"], seln.last) == ("stale", others)
+
+
 def test_the_reference_needs_no_other_host(visit, url):
     page, asked = visit(), []
     page.on("request", listener := lambda request: asked.append(request.url))
