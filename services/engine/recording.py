@@ -58,6 +58,8 @@ def record(
         raise Refusal("entry_too_large", detail)
     try:  # structs are checked only when decoded, and an unreadable entry would stop all loading
         loaded.codec.events_of(stored)
+        if seen.events != whole.events:  # a game may have blanked a field that cannot be null
+            loaded.codec.seen(stored)
     except Unreadable as error:
         raise Refusal("bad_value", f"That would record a value out of bounds: {error}.") from None
     line = Line.of(stored, replace(whole, hash=stored.hash), replace(seen, hash=stored.hash))

@@ -2,6 +2,9 @@
 
 import json
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,6 +87,46 @@ def test_the_files_that_the_page_points_to_are_there():
     paths = re.findall(r"`(domain/\S+\.py)`", page("adding-a-game"))
 
     assert [path for path in paths if (PAGES.parents[1] / path).exists()] == paths != []
+
+
+CURSING = """
+from kiledger.testing import given
+from nerve.characters import Cursed
+
+ida = given("nerve", "create Ida nerve 4")
+cursed = ida.when("curse Ida Never sleeps")
+cursed.then_says("Ida is cursed (Never sleeps).")
+cursed.then_table_sees(Cursed("ida", None))
+cursed.when("curse Ida Again").then_refused("cursed_already")
+assert cursed.campaign.table_view().sheet("Ida").curse is None
+"""
+
+
+@pytest.mark.parametrize(
+    ("slip", "error"),
+    [
+        (("", ""), ""),
+        (("    curse: str | None\n", "    curse: str\n"), "Expected `str`, got `null`"),
+        (("return game.replace(character", "game.replace(character"), "evolve returned None"),
+        (("def for_table", "def for_players"), "Cursed needs a for_table"),
+    ],
+)
+def test_the_pages_secret_is_kept_and_a_slip_in_it_is_named(slip, error, tmp_path):
+    section = page("adding-a-game").partition("## Rights, refusals and secrets")[2]
+    state, rules = re.findall(r"```python\n(.*?)```", section, re.DOTALL)[:2]
+    package = shutil.copytree(NERVE / "nerve", tmp_path / "nerve")
+    for name, code in (("state.py", state), ("characters.py", rules.replace(*slip))):
+        with (package / name).open("a") as file:
+            file.write(f"from typing import Self\nfrom kiledger import game\n{code}")
+    (info := tmp_path / "nerve-1.dist-info").mkdir()
+    (info / "entry_points.txt").write_text("[kiledger.games]\nnerve = nerve:GAME")
+
+    line = [sys.executable, "-c", CURSING]
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+
+    assert bool(done.returncode) == bool(error), done.stderr
+    assert error in done.stderr
+    assert "damaged" not in done.stderr
 
 
 def test_the_page_on_adding_a_game_shows_the_whole_example_as_it_is():
