@@ -79,7 +79,7 @@ def serve(
         bool, typer.Option("--example", help=f"Open an example campaign, in {EXAMPLE_STORE}.")
     ] = False,
     admin_token: Annotated[
-        str | None, _setting("admin-token", "Creates, lists and imports campaigns.")
+        str | None, _setting("admin-token", "Creates, lists, imports and erases campaigns.")
     ] = None,
     new_admin_token: Annotated[
         bool, typer.Option("--new-admin-token", help="Replace the store's own, and show it.")
