@@ -84,12 +84,12 @@ def attempt(draft: Any, job: Callable[[Any], object]) -> object:
 
 
 def write_together(ledger: Any, jobs: Sequence[Callable[[Any], object]]) -> list[object]:
-    """Run jobs in one commit, giving each one's result or exception."""
+    """Each job's result or exception. The server's writer now does the sharing of commits."""
 
-    def all_of_them(draft: object) -> list[object]:
-        return [attempt(draft, job) for job in jobs]
+    def written(job: Callable[[Any], object]) -> object:
+        try:
+            return ledger.write(job)
+        except Exception as error:
+            return error
 
-    try:
-        return ledger.write(all_of_them)
-    except Exception as error:
-        return [error] * len(jobs)
+    return [written(job) for job in jobs]
