@@ -6,9 +6,10 @@ Today's rules may not be those that an entry was played under. So where one is d
 than it was recorded, it is also decided on its own unchanged past, to tell the two causes apart.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
@@ -108,7 +109,8 @@ class Rerun:
 
         replaced = [insertion.replaces.number] if insertion and insertion.replaces else []
         struck = self.struck(without, dropped=replaced)
-        after, _ = self._run(self._window.in_order(), struck, judge, insertion)
+        ousted = self._window.ousted(struck) if mendings else {}
+        after, _ = self._run(self._window.in_order(), struck, judge, insertion, ousted)
         after = replace(after, entry=self._now.entry)
         # An earlier void may have decided under other rules. What it made stays, where untouched.
         return _merged(self._now, self.unchanged(), after) if mendings else after
@@ -154,6 +156,7 @@ class Rerun:
         struck: set[int],
         judge: _Judge,
         insert: Insertion | None = None,
+        ousted: Mapping[int, int] = {},
     ) -> tuple[State, OtherPast]:
         campaign = self._window.start
         past = OtherPast(self._history, campaign.entry)
@@ -161,7 +164,12 @@ class Rerun:
         for entry in entries:
             if insert and place and entry.place > place:
                 campaign, insert = self._insert(campaign, past, insert), None
-            events = None if entry.number in struck else self._decide(campaign, past, entry, judge)
+            events = None
+            if holder := ousted.get(entry.number):
+                taken = Gone("place_taken", f"Entry {holder} would stand in its place.")
+                judge(Dependent(entry, taken, [], partial(self._begin, campaign, past, entry)))
+            elif entry.number not in struck:
+                events = self._decide(campaign, past, entry, judge)
             facts = (e for e in entry.events if e.permanent or isinstance(e, Placed))
             standing = replace(entry, events=(*(events or ()), *facts))
             campaign = _reserving(evolve(campaign, entry.place[0], standing.events), _ids([entry]))

@@ -52,6 +52,16 @@ class Window:
                 struck.update(filter(None, (void.target, *void.dependents)))
         return struck
 
+    def ousted(self, struck: set[int]) -> dict[int, int]:
+        """The entries that would share a place, were only `struck` out, and who takes it from each.
+
+        An entry that comes back takes its place from one that stands now.
+        """
+        out = self.struck()
+        standing = [entry for entry in self.entries if entry.number not in struck]
+        holders = {e.place: e.number for e in sorted(standing, key=lambda e: e.number in out)}
+        return {e.number: holders[e.place] for e in standing if holders[e.place] != e.number}
+
     def kept(self, before: float = inf) -> set[int]:
         """The entries that a void or an amendment has let stand as they were played."""
         return {number for entry in self._in_force((), before) for number in kept_by(entry)}

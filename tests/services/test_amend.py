@@ -268,3 +268,32 @@ def test_amending_an_entry_to_what_it_was_changes_no_sheet(gateway, system):
         assert sheets(table) == before, entry
 
     assert amended >= 8
+
+
+def played(table, *lines):
+    """The entries' numbers. `{0}` in a line is the number of the first."""
+    numbers = []
+    for line in lines:
+        numbers.append(table.say(line.format(*numbers))["number"])
+    return numbers
+
+
+@pytest.mark.parametrize(
+    ("lines", "back", "ousted", "left"),
+    [
+        (["undo", "amend {0} damage Mei 3"], "redo", 3, 3),
+        (["void {1}", "amend {0} damage Mei 3"], "void {2}", 3, 3),
+        (["amend {1} damage Mei 3", "undo", "undo"], "void {3}", 0, 2),
+    ],
+)
+def test_an_amendment_that_comes_back_ousts_what_has_its_place(seln, lines, back, ousted, left):
+    numbers = played(seln, "damage Mei 1", "amend {0} damage Mei 2", *lines)
+    back = back.format(*numbers)
+
+    refused = refusal(seln, back)
+    assert [each["entry"] for each in refused.extras["dependents"]] == [numbers[ousted]]
+    assert refusal(seln, f"{back} dependents keep").code == "cannot_keep"
+
+    void = seln.say(f"{back} dependents void")["number"]
+    assert aura(seln) == [left, 5]
+    assert seln.entry(numbers[ousted])["voided_by"] == void
