@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
-from . import english
+from . import durations, english
 from .line import Line
 from .several import Pairs
 from .slots import Slot
@@ -40,6 +40,11 @@ class Claims:
         """Whether the line has to give it."""
         return slot.field.required and not (slot.name == "character" and self.line.known.own)
 
+    @property
+    def takes_several(self) -> bool:
+        """Whether it can be for several characters at once."""
+        return any(slot.name == "characters" for slot in self.slots)
+
     def keywords(self) -> Iterable[str]:
         slots = (slot for slot in self.open() if not (slot.gives_way and self.line.in_text))
         return (word for slot in slots for word in slot.spellings())
@@ -60,6 +65,8 @@ class Claims:
         return slot.term.whole(self.line) if isinstance(slot.term, Reference) else 0
 
     def by_keyword(self) -> Claim | None:
+        if duration := durations.exact(self.line, self.open()):
+            return Claim(*duration)
         claims: dict[str, Claim] = {}
         for slot in self.slots:
             if slot.is_flag and slot.name not in self.values:
@@ -67,25 +74,17 @@ class Claims:
             elif slot.repeats or slot.name not in self.values:
                 claims |= dict.fromkeys(slot.keywords, Claim(slot))
         if (found := self.line.phrase(claims)) is None:
-            return self._by_unit()
+            return None
         claim, length = found
         if self._is_part_of_a_name(claim.slot, length):
             return None
         value = self._value_alone()  # `hidden difficulty` is more than the flag `hidden`
         return value if value and value.skip > length else claim._replace(skip=length)
 
-    def _by_unit(self) -> Claim | None:
-        """`2 rounds`, or `for 1 round`."""
-        line = self.line
-        for slot in self.slots:
-            if "as_a_unit" in slot.field.shape.read and slot.name not in self.values:
-                lead = int(line.word.key == "for")
-                number, unit, following = (line.ahead(lead + n) for n in range(3))
-                counts = number.figures.isdecimal() and len(number.figures) < 12
-                is_keyword = following.figures.isdecimal() and not lead  # Dazed 3 rounds 2
-                if counts and slot.keyword in (unit.key, f"{unit.key}s") and not is_keyword:
-                    return Claim(slot, lead + 2, int(number.figures))
-        return None
+    def duration(self) -> str:
+        """The words of any duration that comes next, in a struct that has one."""
+        takes_one = any(slot.is_duration for slot in self.slots)
+        return durations.comes_next(self.line) if takes_one else ""
 
     def _is_part_of_a_name(self, slot: Slot, keyword: int = 0) -> bool:
         """Whether a field gives way to a new name. `keyword` is its length in words, if it is next.
@@ -174,11 +173,13 @@ class Claims:
         if slot.names and not claim.skip:
             # The one who acts is no target: `attack on Mei` is not Mei's attack.
             first = next((s for s in self.positional if s.names), None)
-            acts = slot is first and all(s.name != "characters" for s in self.slots)
+            acts = slot is first and not self.takes_several
             return set() if acts else english.BEFORE_A_TARGET
+        is_a_level = slot.name in english.LEVELS and not claim.skip
+        links = english.BEFORE_A_LEVEL if is_a_level else set[str]()
         if slot.is_number and not claim.skip and slot.keyword != "bonus":
-            return english.BEFORE_A_NUMBER if slot.takes_a_sign else set()
-        return english.BEFORE_A_CHOICE | {"and"}
+            return links or (english.BEFORE_A_NUMBER if slot.takes_a_sign else set())
+        return links | english.BEFORE_A_CHOICE | {"and"}
 
     def by_spelling(self) -> Claim | None:
         """A choice by another of its spellings, such as `weapon`. Text never ends at one."""

@@ -10,7 +10,7 @@ from .english import SECRECY
 from .known import Known
 from .line import Line, Word
 from .terms import Number, Reference, Term, quoted
-from .text import Phrase
+from .text import Advice, Phrase
 
 _OPERATOR = r"[-+−–*×/^<>=]"
 _PIECES = re.compile(r"(?:k[hl]?|d[hl]|[cdtx()%])+", re.IGNORECASE)  # as in `2 d 6 kh`
@@ -107,7 +107,7 @@ class TrailingLabel(Phrase):
         why = left_out(text[:80].lower().rstrip("!"))
         if why or re.search(rf"\d|^{_OPERATOR}", text) or _SECRECY.search(text):
             why = why or "Numbers go in the dice, and keywords before the label."
-            raise Malformed(
+            raise Advice(
                 f'"{text[:80]}" is not clear here. {why} If it is a label, put it in quotes.'
             )
         return text

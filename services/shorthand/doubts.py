@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...domain.core.refusals import Malformed
-from . import english
+from . import durations, english
 from .line import Line, Word, fold
 from .slots import Slot
 from .terms import Number, spaced
@@ -13,6 +13,8 @@ _TIMES = r"[x×][0-9]+|[0-9]+[x×]"
 _AMOUNT = re.compile(rf"[-+(]?[0-9]*d[0-9]+([-+*x×)].*)?|{_TIMES}|[0-9]+\.[0-9]+")
 _BONUS = re.compile(r"[-+][0-9]+|\([-+][0-9]+\)|[a-z]{3,}\+[0-9]+")
 _JOINED_UP = re.compile(r"(vs|dc|tn)\.?[0-9]+")
+_OPENS_PRIVATELY = re.compile(rf"(?i)[(\[]?({english.NOT_FOR_THE_TABLE})\b")
+_ENDS_PRIVATELY = re.compile(rf"(?i)[-–—,;.:!(\[] ?({english.NOT_FOR_THE_TABLE})\W*$")
 _SECRECY = {fold(way) for way in english.secretive("secret")}
 
 # A word, and the rest of a sentence that says what else it could be.
@@ -68,6 +70,13 @@ class Unquoted:
         remedy = ": move it earlier" if hides else ", and this command hides nothing"
         if hides and english.PERHAPS_FOR_THE_GM.match(source, words[0].start):
             yield words[0], "could ask for secrecy: begin with secret"
+        last = words[-1].end
+        opening = _OPENS_PRIVATELY.match(source, words[0].start)
+        asks = opening if opening and opening.end() < last else None
+        asks = asks or _ENDS_PRIVATELY.search(source, max(words[0].start, last - 80))
+        if hides and asks:
+            how = "whisper it" if self._line.known.is_player else "begin with secret"
+            yield words[0]._replace(text=asks[1]), f"could ask for secrecy: {how}"
         ended = re.compile(r":| because\b").match(source, words[0].end)
         if ended and words[0].key in _SECRECY:
             yield words[0], f"could ask for secrecy{remedy}"
@@ -92,6 +101,8 @@ class Unquoted:
                 yield from self._another_name()
             yield from self._reason_within()
             yield from self._secrecy_within()
+        if self._slot.name == "name" and any(slot.name == "count" for slot in self._slots):
+            yield from self._of_something_counted()
         if any(slot.name == "amount" and slot.may_be_negative for slot in following):
             yield from self._direction()
 
@@ -109,6 +120,38 @@ class Unquoted:
             yield last, "could be a value: move it earlier"
         if any(slot.name == "characters" for slot in self._slots):
             yield from self._another_with_a_number(announced=announced)
+
+    def as_duration(self, *, is_spare: bool) -> Doubts:
+        """A reason must not swallow a duration. `is_spare` if the command has no field for it."""
+        line, length = self._line, len(self._words)
+        if any(slot.is_duration for slot in self._slots):
+            for at, word in enumerate(self._words):
+                with line.peeking(at - length):
+                    said = durations.comes_next(line)
+                if said[:1].isalpha():
+                    yield word._replace(text=said), "could say how long it lasts: move it earlier"
+        with line.peeking(-length - 1):  # at the `for` that led to it
+            word, said = line.word, durations.comes_next(line)
+        if is_spare and re.search("(round|turn|scene)s?$", said):
+            yield word._replace(text=said), "is a duration, and this command takes none"
+
+    def _of_something_counted(self) -> Doubts:
+        """One line gives one thing, to those named first, and its count is in figures."""
+        line, words = self._line, self._words
+        if count := english.A_COUNT_OF.match(line.source, words[0].start, words[-1].end):
+            yield words[0]._replace(text=count[0].strip()), "looks like a count: give it in figures"
+        if (before := line.ahead(-len(words) - 1)).is_signed:
+            raise Malformed(
+                f'"{before.text}" is not clear: a count has no sign, and a bonus goes last.'
+            )
+        for at, word in enumerate(words[1:], 1):
+            after_a_count = word.text == "with" and before.figures.isdecimal()
+            if word.text in (*english.AND, "+", "plus") or after_a_count:
+                yield word, "could join two things, and each needs a line of its own"
+            if word.text in english.SHARING:
+                yield word, "could ask to share it out: give what each one gets"
+            if word.text == "to" and at + 1 < len(words) and self._is_in_play(at + 1):
+                yield word, "could say who gets it, and someone is named already"
 
     def _of_someone_new(self) -> Doubts:
         first, *rest = self._words
@@ -128,7 +171,7 @@ class Unquoted:
         line, (first, second, *_) = self._line, self._words
         with line.peeking(-len(self._words)):
             name, after_a_comma = line.mention("character"), line.ahead(-1).is_comma
-        if first.text == "and":
+        if first.text in english.AND:
             yield second, "is not a character's name"
         if name and name.whole and name.length < len(self._words):
             yield first, "could be a second character: put a comma before it"

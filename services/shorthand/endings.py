@@ -47,6 +47,8 @@ class Endings(Claims):
         return Pull.CLEAR
 
     def _pull(self) -> Pull:
+        if self.duration() or self.says_each():
+            return Pull.CLEAR
         claim = self.by_keyword() or self.after_a_choice()
         if not claim and (bare := self.by_position(whole=True)):
             return Pull.CLEAR if bare.slot in self._following() else Pull.DOUBTFUL
@@ -60,6 +62,15 @@ class Endings(Claims):
         # Of two free fields side by side, the first takes one word.
         crowded = any(slot.term.free and slot.field.required for slot in self._following())
         return Pull.CLEAR if crowded else Pull.NONE
+
+    def says_each(self) -> bool:
+        """The last word of `20 gold each`, which only says what the command does anyway."""
+        line = self.line
+        if not (line.word.is_lower and line.word.key in english.EACH and self.takes_several):
+            return False
+        with line.peeking(1):
+            ends = line.done or line.word.key in (",", *english.REASONS) or self.on_sight()
+        return bool(ends and self.values.keys() & {"character", "characters"})
 
     def _pull_of_synonym(self, claim: Claim) -> Pull:
         """`Shade secret` hides Shade, but `Deep Secret` is a name and `to stay hidden` a label."""

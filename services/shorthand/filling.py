@@ -8,17 +8,17 @@ from msgspec import UNSET, inspect
 from ...domain.core import names
 from ...domain.core.fields import Field, Shape
 from ...domain.core.refusals import Malformed, Refusal
-from . import english
+from . import durations, english
 from .claims import Claim
 from .dice import Notation, TrailingLabel, opens_with_dice
 from .doubts import Unquoted, check_quoted
 from .endings import Endings, TextKind
 from .line import Line
-from .party import claim_for_party
-from .several import Many
+from .party import check_for_a_name, claim_for_party, name_or_text
+from .several import Either, Many
 from .slots import Slot
 from .terms import Choice, Reference, spaced
-from .text import Nested, Phrase, Prose, check_spelling, in_doubt
+from .text import Advice, Nested, Phrase, Prose, check_spelling, in_doubt
 
 # Holds the reason for a command that has no field for one.
 SPARE_REASON = Slot(Field("a reason", Shape(inspect.StrType()), False, None), Prose())
@@ -35,12 +35,21 @@ class Filling(Endings):
     def fill(self) -> None:
         """Read for as long as the next word is one of this struct's."""
         while not self.line.done:
-            if self.line.word.is_comma and not self._outer:
+            if (self.line.word.is_comma and not self._outer) or self.says_each():
                 self.line.take()
+            elif (said := self.duration()) and not self._takes(said):
+                raise durations.refusal(said, self.slots)
             elif claim := claim_for_party(self) or self._next() or self._aside():
                 self._read(claim)
             else:
                 return
+
+    def _takes(self, duration: str) -> bool:
+        """Whether a field has a use for it: as a duration, or as the start of a name."""
+        exact = durations.exact(self.line, self.slots)
+        if exact and exact[0].name in self.values:
+            raise Malformed(f'"{duration[:80]}" gives a second duration.')
+        return bool(exact or self.free())
 
     def count(self, slot: Slot, counts: set[int]) -> None:
         """The 2 of `2d8` is never dropped: it states another field, or has to agree with it."""
@@ -74,6 +83,9 @@ class Filling(Endings):
         needed = [slot for slot in unfilled if self.needs(slot)]
         with line.peeking(1):
             goes_on = self.on_sight()
+        if line.word.key == "to" and goes_on and goes_on.slot.is_number and not goes_on.skip:
+            what = spaced(goes_on.slot.name).capitalize()
+            return Malformed(f'{what} takes a number alone, not "to": that could mean a new total.')
         first = [slot for slot in unfilled[:1] if slot.names and line.word.text[:1].isalpha()]
         # A player need give no name, so theirs is more likely a slip for something else.
         unnamed = line.known.own and line.word.is_lower and goes_on and goes_on.slot not in needed
@@ -154,6 +166,8 @@ class Filling(Endings):
             self._pass_a_lead(free)
         if line.word.is_bare:
             self._check_spelling(free)
+        if line.word.is_bare and free.is_label and free.field.required:
+            check_for_a_name(self, self.bare_names)
         return Claim(free)
 
     def _pass_a_lead(self, free: Slot) -> None:
@@ -188,15 +202,19 @@ class Filling(Endings):
     def _could_count(self, sure: Claim, free: Slot) -> bool:
         """`equip Bram 2 Daggers` does not give them an Attack Power of 2."""
         line, left_out = self.line, sure.slot.field.shape.word and not sure.skip
+        last = line.ahead(-2 if line.ahead(-1).is_comma else -1)
+        left_out = left_out or (sure.slot.keyword == "bonus" and last.figures.isdecimal())
         before_a_name = free.is_label and free.field.required and line.ahead(1).key.isalpha()
         return bool(left_out and before_a_name) and line.word.figures.isdecimal()
 
     def _part_of_a_name(self, sure: Claim, free: Slot) -> Claim:
-        line, what = self.line, spaced(free.name)
+        line = self.line
         kind = sure.slot.names or "character"
         name = line.mention(kind)
         assert name
         owns = names.owner(name.text) != name.text
+        if line.called(kind) and not line.word.quoted and self._needs_a_name(sure.slot, free):
+            return sure
         # A word from the middle of a name is taken for it only if it is written as a name.
         midst = not line.name_from(names.loose_key(names.owner(name.text)), kind)
         if (
@@ -207,8 +225,16 @@ class Filling(Endings):
             return Claim(free)
         if owns or line.ahead(name.length).quoted:
             return sure
-        why = f"{line.shown} could be short for a name, or part of the {what}."
-        raise Malformed(f"{why} Spell the name out, or put the {what} in quotes.")
+        if line.ahead(name.length).is_comma and self.takes_several and line.called(kind):
+            return sure
+        raise name_or_text(line, kind)
+
+    def _needs_a_name(self, slot: Slot, free: Slot) -> bool:
+        """Whether the line would be for nobody, if its next word were text: `give Mei rope`."""
+        line, keywords = self.line, {*slot.keywords, "characters"}
+        if line.known.own or not (self.takes_several and free.field.required):
+            return False
+        return not any(word.key in keywords for word in line.words[line.at :])
 
     def _is_text(self, synonym: Claim, free: Slot) -> bool:
         """`create Secret Agent` names someone, and so does `note Hidden Blade is here`."""
@@ -251,6 +277,7 @@ class Filling(Endings):
             return
         if not slot.term.fits(line):
             raise slot.term.misfit(line, slot.keyword)
+        self._check_sign(slot)
         earlier, self.values[slot.name] = self.values.get(slot.name), UNSET
         self._bare = slot if slot in self.positional and not claim.skip else None
         if self._bare and slot.names:
@@ -265,6 +292,18 @@ class Filling(Endings):
         self.values[slot.name] = earlier + value if earlier else value
         self.count(slot, line.counts)
         line.counts = set()
+
+    def _check_sign(self, slot: Slot) -> None:
+        """A +2 asks to add, so it must not fill a field that replaces what is there."""
+        line, what = self.line, spaced(slot.name)
+        if isinstance(slot.term, Either) and slot.term.free and line.word.figures[:1] in ("+", "-"):
+            why = f"{line.shown} would replace the {what}, and not add to it."
+            raise Advice(f"{why} Give the whole {what}: dice such as 2d8+4, or a number.")
+        is_set = slot.is_number and slot.keyword == "to" and line.ahead(-1).key != "to"
+        if is_set and line.word.figures.startswith("+"):
+            raise Malformed(
+                f"{line.shown} would be the new {what}, and not add to it: give the total."
+            )
 
     def _value(self, slot: Slot) -> Any:
         line, term = self.line, slot.term
@@ -295,6 +334,7 @@ class Filling(Endings):
         if public:
             text.refuse(text.as_public())
         if slot.keyword == "because" or slot is SPARE_REASON:
+            text.refuse(text.as_duration(is_spare=slot is SPARE_REASON))
             self._check_reason(text, first)
         return prose
 
@@ -320,7 +360,7 @@ class Filling(Endings):
 
     def _read_several(self, slot: Slot) -> bool:
         """`boost Mei, Tao` fills `characters`; a player's `attack Rat, Ogre` fills `targets`."""
-        line, start = self.line, self.line.at
+        line, start, guesses = self.line, self.line.at, self.line.guesses
         plural = next((other for other in self.open() if other.name == f"{slot.name}s"), None)
         if plural is None and slot.name == "character" and line.known.own:
             plural = self._further_characters()
@@ -328,7 +368,7 @@ class Filling(Endings):
             return False
         items = plural.term.read(line)
         if len(items) < 2 or (plural.field.required and items[0] == line.known.own):
-            line.at = start
+            line.at, line.guesses = start, guesses
             return False
         self.values[plural.name] = items
         return True

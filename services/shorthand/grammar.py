@@ -20,9 +20,10 @@ from ..engine.codec import Codec, codec_of, encode
 from ..engine.decoding import parse_json
 from .columns import Columns
 from .dice import opens_with_dice
-from .english import SECRECY
+from .english import FOR_THE_WRITER, PERHAPS_MEANT, SECRECY, UNDERGOES
 from .known import Known
 from .line import LONGEST_PHRASE, Line
+from .mentions import Mention
 from .readings import best, reading
 from .record import Record, nested
 from .several import Pairs
@@ -31,6 +32,7 @@ from .verbs import Kinds, Verbs
 from .whispers import read_note_to, read_whisper
 
 LONGEST_LINE = 4000
+_SEALS = re.compile(rf"(?i) *({FOR_THE_WRITER}) ?:")
 
 
 class Help(Value):
@@ -123,6 +125,8 @@ class Grammar:
             line = Line(text, known)
             if said := self._secrecy_first(line) or self._name_first(line):
                 return said
+            if meant := self._with_command_first(line.from_word(0)):
+                raise Malformed(f"A line begins with its command. Did you mean {meant}?") from None
             raise
 
     def _command_first(self, text: str, known: Known) -> Explained:
@@ -133,6 +137,8 @@ class Grammar:
             return Explained(read_whisper(rest, known))
         if Note in kinds and (whisper := read_note_to(rest, known)):
             return Explained(whisper)
+        if Note in kinds and self._is_for_the_writer(rest, known):
+            return self._command_first(f"{Note.type()} private {rest}", known)
         kinds = self._by_dice(kinds, line.from_word(length))
         first, *rivals = best([reading(line.from_word(length), k, self._records[k]) for k in kinds])
         if isinstance(first.result, Refusal):
@@ -146,6 +152,13 @@ class Grammar:
             why = "The one who acts is named first" if first.swapped else "That has two readings"
             raise Malformed(f"{why}. Did you mean {lines}?")
         return first.result
+
+    def _is_for_the_writer(self, note: str, known: Known) -> bool:
+        """`to self: …`. Words such as `gm only` are the keyword itself, and are not kept."""
+        keywords = self._records[Note].positional[0].secrets
+        return bool(_SEALS.match(note)) and not (
+            known.is_player or Line(note, known).phrase(keywords)
+        )
 
     def _by_dice(self, kinds: Kinds, line: Line) -> Kinds:
         """`roll` is the game's own, unless dice follow it and the game's takes none."""
@@ -167,10 +180,13 @@ class Grammar:
             return found
         if line.done:
             raise Malformed("That line holds no command.")
-        if any(Reference(kind, kind).whole(line) for kind in line.known.names):
+        if any(Reference(kind, kind).whole(line) or line.called(kind) for kind in line.known.names):
             raise self._out_of_order(line)
-        names = self._verbs.owners
-        raise line.puzzled(f"{self.codec.game.title} has no command {line.shown}.", names)
+        why, names = f"{self.codec.game.title} has no command {line.shown}.", self._verbs.owners
+        begins_one = any(name.startswith(f"{line.word.key} ") for name in names)
+        if (meant := PERHAPS_MEANT.get(line.word.key)) in names and not begins_one:
+            raise Malformed(f"{why} Did you mean {meant}? For example: {names[meant].example}")
+        raise line.puzzled(why, names, 0.7)
 
     def _secrecy_first(self, line: Line) -> Explained | None:
         """`secret note …`, for a command that takes that word first."""
@@ -185,15 +201,47 @@ class Grammar:
 
     def _name_first(self, line: Line) -> Explained | None:
         """`Tao aids Mei air`. Only for what someone does: `Tao heals Mei` is not `heal Tao Mei`."""
-        name = line.mention("character") or line.mention("thing")
+        character, name = line.mention("character"), _subject(line)
         line.at = name.length if name else 0
         verb = self._verbs.said_of_someone(line)
         if not (name and verb) or not self._verbs.is_done_by_someone(verb[0]):
             return None
         rest = line.source[line.ahead(verb[1] - 1).end :]
+        if name is not character:
+            return self._done_by_a_thing(verb[0], f"{quoted(name.text)} {rest}", line.known)
         said = self._command_first(f"{verb[0]} {quoted(name.text)}, {rest}", line.known)
         actor = line.known.find("character", name.text, "character")
         return said if getattr(said.command, "character", None) == actor else None
+
+    def _done_by_a_thing(self, verb: str, rest: str, known: Known) -> Explained | None:
+        """`Warden attacks Mei` is a `foe attack`, in a game that has such a command."""
+        name = f"{self.codec.game.thing} {verb}".lower()
+        return self._command_first(f"{name} {rest}", known) if name in self._verbs.owners else None
+
+    def _with_command_first(self, line: Line) -> str | None:
+        """A line to suggest for a sentence: `damage Mei 3`, for `Mei takes 3 damage`."""
+        name = _subject(line)
+        if not name or self._verbs.at(line) or len(line.words) > LONGEST_PHRASE:
+            return None
+        for at in range(len(line.words) - 1, name.length - 1, -1):
+            line.at = at
+            verb, length = self._verbs.said_of_someone(line) or (
+                PERHAPS_MEANT.get(line.word.key),
+                1,
+            )
+            if verb not in self._verbs.owners:
+                continue
+            before = line.words[name.length : at]
+            line.at += length
+            # In `Warden hits Mei`, it is Mei to whom it happens.
+            target = _subject(line) and not self._verbs.is_done_by_someone(verb)
+            words = [verb, *[name.text] * (not target)]
+            words += [word.text for word in before if word.key not in UNDERGOES]
+            text = " ".join([*words, line.source[line.word.start :]]).strip()
+            with suppress(Refusal):
+                self._command_first(text, line.known)
+                return text
+        return None
 
     def _out_of_order(self, line: Line) -> Malformed:
         why = f"A line begins with its command, and a name such as {line.shown} comes after it."
@@ -222,6 +270,12 @@ class Grammar:
             ),
             fields=tuple(_described(record)),
         )
+
+
+def _subject(line: Line) -> Mention | None:
+    """The name that comes next. A character's wins, unless a thing's is longer or more whole."""
+    found = filter(None, map(line.mention, ("character", "thing")))
+    return max(found, key=lambda name: (name.length, name.whole), default=None)
 
 
 def _described(record: Record, indent: str = "") -> Iterator[tuple[str, str]]:

@@ -29,6 +29,7 @@ _QUOTES = dict.fromkeys(DOUBLE_QUOTES, DOUBLE_QUOTES) | dict.fromkeys(
 _CLOSING = {quotes: re.compile(rf"[{quotes}](?=[\s,;:.!?]|$)") for quotes in _QUOTES.values()}
 _START = re.compile(r"[^\s:=]")
 _WORD = re.compile(r"[,;，、]|(?:[-+−–]\s+(?=\d))?[^\s,;，、:=]+")
+_THOUSANDS = re.compile(r"(?<![\w,.])[1-9][0-9]{0,2}(,[0-9]{3}){1,3}(?!\w|,[0-9])")
 _SMALL_WORDS = {"the", "to", "on", "at", "for", "with", "and", "by"}
 
 
@@ -116,6 +117,7 @@ class Line:
     def __init__(self, source: str, known: Known) -> None:
         self.source, self.known = source, known
         self.words = list(_words(source))
+        self._thousands = {at for n in _THOUSANDS.finditer(source) for at in range(*n.span(0))}
         self.at = 0
         self.scopes: list[Scope] = []
         self.counts: set[int] = set()
@@ -146,6 +148,13 @@ class Line:
         """The name in play, or the part of one, that comes next."""
         return self._mention(kind, self.at)
 
+    def called(self, kind: Kind) -> list[str]:
+        """The names in play of which whole words come next: Mei Lin for `Mei`, but not for `Me`."""
+        found = self.mention(kind)
+        words = names.spelt_out(found.text) if found and names.is_telling(found.text) else None
+        named = self.known.all_of(kind) if words else ()
+        return [*{name: 0 for _, name in named if words and words in names.spelt_out(name)}]
+
     def _mention_at(self, kind: Kind, at: int) -> Mention | None:
         found = self._index(kind).mention(self.texts(at))
         word = self.words[at] if at < len(self.words) else Word("", 0, 0, "")
@@ -162,6 +171,10 @@ class Line:
         if at < len(self.words) and self.words[at].quoted:
             return [self.words[at].text.rstrip(".!?")]
         return [self.between(at, at + n - 1).rstrip(".!?") for _, n in reversed(self._runs(at))]
+
+    def is_in_a_number(self) -> bool:
+        """Whether the next word goes on with a number such as 1,500: its comma, or its 500."""
+        return self.word.start in self._thousands and self.word.start - 1 in self._thousands
 
     def count_part(self) -> None:
         self._parts += 1
@@ -224,11 +237,11 @@ class Line:
         found = get_close_matches(two, by_key, 1, 0.85) or get_close_matches(one, by_key, 1, cutoff)
         return by_key[found[0]] if found else None
 
-    def puzzled(self, why: str, choices: Iterable[str] = ()) -> Malformed:
+    def puzzled(self, why: str, choices: Iterable[str] = (), cutoff: float = 0.65) -> Malformed:
         """A refusal that offers the choices which the next word begins, or else the nearest."""
         choices = list(dict.fromkeys(choices))
         begun = [choice for choice in choices if choice.startswith(f"{self.word.key} ")]
-        nearest = self.nearest(begun, 0.9) or " or ".join(begun) or self.nearest(choices)
+        nearest = self.nearest(begun, 0.9) or " or ".join(begun) or self.nearest(choices, cutoff)
         return Malformed(f"{why} Did you mean {nearest}?" if nearest else why)
 
     @property

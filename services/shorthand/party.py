@@ -1,11 +1,16 @@
-"""`everyone`, in a field that takes several characters."""
+"""Whom a command is for, where it takes several: `everyone`, or names that text could swallow."""
 
+from collections.abc import Sequence
+
+from ...domain.core import names
 from ...domain.core.refusals import Malformed
+from ...domain.core.values import Kind
 from .claims import Claim, Claims
-from .english import THE_PARTY
-from .line import fold
+from .english import AND, THE_PARTY
+from .line import Line, fold
 from .several import Many
 from .slots import Slot
+from .text import Advice, in_doubt
 
 _KEYS = dict.fromkeys(map(fold, THE_PARTY))
 
@@ -41,3 +46,45 @@ def _for_several(claims: Claims) -> Slot | None:
     if claims.values.get("character"):
         return next((s for s in several if s in claims.positional), None)
     return next((s for s in several if s in claims.positional or s.name == "characters"), None)
+
+
+def check_for_a_name(claims: Claims, named: Sequence[Slot]) -> None:
+    """Refuse text that may open with one more name, as in `give Tao, Mei rope`.
+
+    `named` are the fields that have been given names so far.
+    """
+    line, word = claims.line, claims.line.word
+    if not (claims.takes_several or any(slot.names == "thing" for slot in named)):
+        return
+    if names.owner(word.text) != word.text or not line.ahead(1).key:
+        return
+    listed, things = line.ahead(-1).is_comma, line.called("thing")
+    # A player who names nobody means their own character, but not in `inflict captain Dazed`.
+    aimed = not claims.values and any(t.lower().endswith(f" {word.key}") for t in things)
+    if things and (listed or aimed):
+        raise in_doubt(line, f"{line.shown} could be {things[0]}, who needs another line.")
+    if not claims.takes_several:  # it is for one thing, and no character
+        with line.peeking(word.key in AND):
+            if (listed or word.key in AND) and (others := line.called("character")):
+                raise in_doubt(line, f"{line.shown} could be {others[0]}, who needs another line.")
+        return
+    name, cast = line.mention("character"), line.known.of("character")
+    party = [cast[id].split()[0] for id in line.known.party if id in cast]
+    if name and name.whole:
+        return
+    if name and listed and (word.text.istitle() or line.called("character")):
+        raise name_or_text(line, "character")
+    if name and word.text in party:
+        raise name_or_text(line, "character", " after a comma")
+    people = [*party, *line.known.of("member").values()]
+    if listed and word.text.istitle() and line.nearest(people, 0.66):
+        raise in_doubt(line, f"{line.shown} is not a character's name.")
+
+
+def name_or_text(line: Line, kind: Kind, where: str = "") -> Advice:
+    """The refusal for part of a name that could as well begin some text."""
+    name = line.mention(kind)
+    assert name
+    whole = dict(line.known.all_of(kind))[line.known.find(kind, name.text, "character")]
+    why = f"{line.shown} could be short for {whole}: if so, write {whole}{where}."
+    return Advice(in_doubt(line, why).detail)

@@ -12,6 +12,7 @@ from .filling import SPARE_REASON, Filling
 from .line import Line
 from .record import Record
 from .terms import Choice, Reference, spaced
+from .text import Advice
 
 
 class _Reason(Value):
@@ -36,10 +37,15 @@ class Reading(NamedTuple):
 def reading(line: Line, kind: type[Command], record: Record) -> Reading:
     """`line` is just past the command's name."""
     filling = record.filling(line)
+    # Part of a name that fits both a character and a foe is for neither command to give up.
+    of_a_thing = any(slot.names == "thing" for slot in record.positional[:1])
+    defers = kind.defers and not (of_a_thing and not Reference("thing", "").whole(line))
     try:
         fields = _fields(line, kind, record, filling)
         reason = _place_reason(fields, record)
         result = Explained(_command(fields, kind), reason)
+    except Advice as refusal:
+        result = Malformed(refusal.detail)
     except Malformed as refusal:
         result = Malformed(f"{refusal.detail} For example: {kind.example}")
     except Refusal as refusal:
@@ -55,7 +61,7 @@ def reading(line: Line, kind: type[Command], record: Record) -> Reading:
         sum(word.key in own for word in line.words),
         sure,
         _is_swapped(filling),
-        kind.defers,
+        defers,
     )
 
 
@@ -86,7 +92,7 @@ def _fields(line: Line, kind: type[Command], record: Record, filling: Filling) -
         swallowed = "reason" in filling.values or (line.guesses and line.ahead(1).text.isalpha())
         if swallowed and line.word.text.istitle():
             raise Reference("character", "character").misfit(line, "character")
-        line.guesses += 1  # so that a command which finds a foe there fits better
+        line.guesses += 1 + bool(line.called("thing"))  # so that a foe's command fits better
     return record.finish(filling)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ...domain.core.refusals import Malformed, Refusal
+from .english import AND
 from .known import Known
 from .line import Line, Pull
 from .terms import Choice, Number, Reference, Sides, Term
@@ -66,6 +67,8 @@ class Many(Term):
         if faces := self._sum(line):
             line.take()
             return faces
+        if isinstance(self.item, Number):
+            return [self.item.read_listed(line)]
         return self.item.read_all(line) if isinstance(self.item, Sides) else [self.item.read(line)]
 
     def _before_a_bonus(self, line: Line, items: list[Any]) -> bool:
@@ -77,7 +80,7 @@ class Many(Term):
     def _goes_on(self, line: Line) -> bool:
         start = line.at
         line.at += line.word.is_comma
-        line.at += line.word.key == "and" and line.word.is_bare
+        line.at += line.word.key in AND and line.word.is_bare
         if self.fits(line) and (self._follows_comma if line.at > start else self._follows)(line):
             return True
         line.at = start
@@ -85,8 +88,7 @@ class Many(Term):
 
     def _follows_comma(self, line: Line) -> bool:
         if not self.free:
-            is_name = isinstance(self.item, Reference) and self.item.whole(line)
-            return bool(is_name) or not line.pull() or self._follows(line)
+            return self._is_a_name(line) or not line.pull() or self._follows(line)
         # In a list within a list, a name in play begins the outer one's next item. Where those
         # begin with new names, so does any word.
         if line.named_items > self.of_named and line.ahead(-1).is_comma:
@@ -96,6 +98,14 @@ class Many(Term):
         if line.word.is_bare:
             check_spelling(line, line.keywords())
         return True
+
+    def _is_a_name(self, line: Line) -> bool:
+        """A whole name, or words from one that no text could begin with: `Tao and Mei rope`."""
+        if not (isinstance(self.item, Reference) and (name := line.mention(self.item.kind))):
+            return False
+        after = line.ahead(name.length)
+        set_off = after.quoted or after.is_comma or AND & {after.key, line.ahead(-1).key}
+        return name.whole or bool(set_off and line.called(self.item.kind))
 
     def _follows(self, line: Line) -> bool:
         if self.of_numbers:

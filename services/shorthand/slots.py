@@ -47,6 +47,17 @@ class Slot:
         return "after_a_name" in self.field.shape.read
 
     @property
+    def is_a_unit(self) -> bool:
+        return "as_a_unit" in self.field.shape.read
+
+    @cached_property
+    def is_duration(self) -> bool:
+        """Whether it says how long something lasts, as `rounds` and `until` do."""
+        if isinstance(self.term, Choice):
+            return self.keyword == "until"
+        return self.is_a_unit and not self.field.required
+
+    @property
     def repeats(self) -> bool:
         """Whether its keyword may come again, as in `bonus +2 bonus +1`."""
         return isinstance(self.term, Many) and not self.term.of_numbers

@@ -14,6 +14,7 @@ from .known import Known
 from .line import Line, fold
 
 WIDEST_USAGE = 20  # of choices that are spelt out
+_MARKS = str.maketrans("", "", "#,")
 TRUTH = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
@@ -74,6 +75,15 @@ class Number(Term):
         return bool(in_figures or (self._spelt and line.phrase(self._spelt)))
 
     def read(self, line: Line) -> int:
+        first, number = line.at, self.read_listed(line)
+        if not line.is_in_a_number():
+            return number
+        while line.is_in_a_number():
+            line.take()
+        return int("".join(word.figures for word in line.words[first : line.at]).translate(_MARKS))
+
+    def read_listed(self, line: Line) -> int:
+        """In a list of numbers, a comma always begins the next: `dice 10,100`."""
         if found := line.phrase(self._spelt):
             line.at += found[1]
             return found[0]
@@ -229,6 +239,7 @@ class Anything(Term):
     free = True
 
     def read(self, line: Line) -> Any:
+        line.at += line.word.text == "to" and line.word.is_bare and bool(line.ahead(1).key)
         if line.word.quoted:
             return line.take().text
         if line.word.text[0] in "[{":

@@ -13,6 +13,10 @@ from .terms import Number, Term, quoted
 _A_SLIP = 0.82  # how like a keyword a word must be, to be taken for a slip
 
 
+class Advice(Malformed):
+    """A refusal that says what to write, so that the command's example would only distract."""
+
+
 def in_doubt(line: Line, why: str) -> Malformed:
     return Malformed(f"{why} If it is part of the text, put that in quotes.")
 
@@ -52,6 +56,8 @@ class Phrase(Term):
     def _goes_on(self, line: Line) -> bool:
         if line.done or line.word.quoted:
             return False
+        if line.is_in_a_number():
+            return True
         if line.word.is_comma:
             return not (line.lists or line.keywords())
         if _bound(line):

@@ -33,6 +33,11 @@ _THE_STORYTELLER = re.compile(
     r"|(the )?(storyteller|narrator):)[:,]?",
     re.IGNORECASE,
 )
+_ONLY_FOR = re.compile(
+    r"(?i)[(\[]?(?:(?:just|only)(?: for| to)? (?P<after>[^:)\]]{1,80})[:)\]]"
+    r"|(?:for )?(?P<before>[^:]{1,80}?)(?:.s eyes)? only ?(?:[:,)\]]|[-–—] )"
+    r"|for (?P<led>[^:]{1,80}?)(?::|(?:.s eyes)? (?:only|alone)\b))"
+)
 _COLON = f"Put a colon after whoever is to read it, as in: {Whisper.example}"
 
 
@@ -100,15 +105,27 @@ def read_whisper(rest: str, known: Known) -> Whisper:
 
 def read_note_to(rest: str, known: Known) -> Whisper | None:
     """A Storyteller's `note to Ana …`. Any other note is left to be one."""
-    announced, rest = _past_to(_unquoted(rest.strip()))
-    if known.is_player or not announced:
+    if known.is_player:
         return None
     readers = _Readers(known)
+    _check_public(rest.strip(), readers)
+    announced, rest = _past_to(_unquoted(rest.strip()))
+    if not announced:
+        return None
     whisper = _addressed(rest, readers, announced=True)
     is_an_address = not rest[:1].islower() or ":" in rest[:40]
     if not whisper and is_an_address and (near := readers.near(rest)):
         raise Malformed(f"Did you mean to whisper to {near}? To publish it, leave out the to.")
     return whisper
+
+
+def _check_public(note: str, readers: _Readers) -> None:
+    """Refuse a note that opens with `Ana only:`, or closes with `(Ana only)`."""
+    closing = note[note.rfind("(") :] if note.rstrip(".").endswith(")") else ""
+    for found in filter(None, map(_ONLY_FOR.match, (note, closing))):
+        if readers.listed(who := found["after"] or found["before"] or found["led"]):
+            why = f"That note could be a secret for {who}."
+            raise Malformed(f"{why} Write whisper {who}: and the text, or quote it to publish it.")
 
 
 def _to_the_storyteller(rest: str, readers: _Readers) -> Whisper:

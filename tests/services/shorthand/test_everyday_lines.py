@@ -40,6 +40,7 @@ ALIKE = {
         "challenge Mei fire to search for traps": 'challenge Mei fire to "search for traps"',
         "attack Mei Warden with fire": 'attack Mei "Jade Warden" fire',
         "Mei attacks the Warden with fire": 'attack Mei "Jade Warden" fire',
+        "Warden attacks Mei earth": 'foe attack "Jade Warden" Mei earth',
         "foe attack Warden at Mei with earth": 'foe attack "Jade Warden" Mei earth',
         "boost Zoe fire": 'boost "Zoë Jäger" fire',
         "boost jager fire": 'boost "Zoë Jäger" fire',
@@ -131,7 +132,6 @@ UNCLEAR = {
         'attack "Bandit 2" Mei earth': (
             'attack Mei "Bandit 2" earth or foe attack "Bandit 2" Mei earth?'
         ),
-        "Warden attacks Mei earth": 'foe attack "Jade Warden" Mei earth',
         "foe attack Mei Warden earth": 'or attack Mei "Jade Warden" earth',
         "Mei heals Tao fire": "A line begins with its command",
         "inflict Mei Wounded 2d4x10": '"2d4x10" looks like an amount',

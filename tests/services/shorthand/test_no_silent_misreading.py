@@ -1,0 +1,206 @@
+"""Lines that could lose part of what they say: each has the right values, or is refused."""
+
+from dataclasses import replace
+
+import pytest
+
+from kiledger.domain.core.refusals import Refusal
+from kiledger.domain.core.values import plain
+from kiledger.services.shorthand import Known, grammar_of
+
+KNOWN = Known(
+    {
+        "character": {"mei": "Mei Lin", "tao": "Tao", "wen": "Old Wen"},
+        "thing": {"captain_5": "Toll Captain"},
+        "member": {"m2": "Ana"},
+    },
+    party=("mei", "tao"),
+    players={"mei": "m2"},
+)
+PLAYER = replace(KNOWN, own="mei", is_player=True)
+BOTH = ["tao", "mei"]
+DURATIONS = "for 2 rounds, until next turn, until scene end"
+
+
+def read(line, system="seln", known=KNOWN):
+    said = grammar_of(system).read(line, known)
+    fields = {k: list(v) if isinstance(v, tuple) else v for k, v in plain(said.command).items()}
+    return fields, said.reason
+
+
+def refused(line, system="seln", known=KNOWN):
+    with pytest.raises(Refusal) as refusal:
+        read(line, system, known)
+    return refusal.value.detail
+
+
+RIGHT = {
+    "seln": {
+        "give Tao and Mei rope": {"characters": BOTH, "name": "rope"},
+        "give Tao & Mei rope": {"characters": BOTH, "name": "rope"},
+        'inflict Tao, Mei "poisoned"': {"characters": BOTH, "condition": "poisoned"},
+        "inflict Mei, Tao poisoned": {"characters": ["mei", "tao"], "condition": "poisoned"},
+        "boon Tao, Mei's blessing +1": {"character": "tao", "boon": "Mei's blessing"},
+        "inflict Tao Old wound": {"character": "tao", "condition": "Old wound"},
+        "give Mei rope": {"character": "mei", "name": "rope"},
+        "inflict Mei poisoned": {"character": "mei", "condition": "poisoned"},
+        "inflict captain Stunned": {"foe": "captain_5", "condition": "Stunned"},
+        "inflict the captain Stunned": {"foe": "captain_5", "condition": "Stunned"},
+        "inflict Tao lose a turn": {"condition": "lose a turn", "rounds": None},
+        "boon Tao Two Round Kick +1": {"boon": "Two Round Kick", "rounds": None},
+        "downtime for two seasons": {"seasons": 2},
+        "give Tao 1,500 silver": {"name": "silver", "count": 1500, "bonus": None},
+        "give Tao gold 1,000": {"name": "gold", "count": 1000},
+        "counter Tao debt -1,500": {"amount": -1500},
+        "damage Tao 2 from 1,000 cuts": {"amount": 2, "source": "1,000 cuts"},
+        "roll 2d8 dice 7,6": {"dice": [7, 6]},
+        "roll 2d100 dice 10,100": {"dice": [10, 100]},
+        "foe attack captain Tao air 12": {"attack": 12},
+        "note to self: he lies": {"private": True, "text": "to self: he lies"},
+        "note not for players: he lies": {"private": True},
+        "note just for me: he lies": {"private": True},
+        "note for the DM only: he lies": {"private": True},
+        "note Tao only has 2 arrows": {"private": False},
+        "note Personal effects were found": {"private": False},
+        'note "Ana only: a sign on the door"': {"private": False},
+        "give the party 20 gold each": {"characters": ["mei", "tao"], "name": "gold", "count": 20},
+        'give Tao "bow and arrows"': {"name": "bow and arrows", "count": 1},
+        "give Tao canteen of water": {"name": "canteen of water"},
+        "captain attacks Mei earth": {"type": "foe_attack", "character": "mei"},
+        "grade 12 to 15": {"difficulty": 15},
+        "adjust Tao elements.fire.charge to 2": {"value": 2, "reason": None},
+    },
+    "echelon": {
+        "skill Tao Wits to 3": {"skill": "Wits", "tier": 3},
+        "difficulty 5 to 4": {"tier": 4},
+    },
+    "open-tale": {"mark Tao Poisoned at 3": {"mark": "Poisoned", "level": 3}},
+}
+
+UNCLEAR = {
+    "seln": {
+        "give Tao, Mei rope": "write Mei Lin",
+        "inflict Tao, Mei poisoned": "write Mei Lin",
+        "boon Tao, Mei blessing +1": "write Mei Lin",
+        "give Tao Mei rope": "write Mei Lin after a comma",
+        "give Tao, Mie rope": "not a character's name",
+        "give Me rope": "write Mei Lin",
+        "give Mei's rope to Tao": "someone is named already",
+        "inflict Tao, captain poisoned": "Toll Captain, who needs another line",
+        "inflict captain and Tao poisoned": "needs another line",
+        "boon Tao blessing +2 from the monk for 2 rounds": "move it earlier",
+        "boon Tao blessing +2 for 2 rounds for 3 rounds": "a second duration",
+        "boost Tao fire for two rounds": "this command takes none",
+        "give Tao 1 500 silver": "looks like a count",
+        "foe attack captain Tao air +2": "would replace the attack",
+        "foe attack captain Tao air +1d4": "would replace the attack",
+        "note for my eyes only he lies": "begin with secret",
+        "note he lies (not for players)": "begin with secret",
+        "note DM note - he lies": "begin with secret",
+        "note Ana only: he lies": "whisper Ana:",
+        "note he lies (Mei only)": "whisper Mei:",
+        "give Tao 20 gold and a rope": "a line of its own",
+        "give Tao 20 gold with a rope": "a line of its own",
+        "give Tao a dozen arrows": "in figures",
+        "give Tao 20gp": "in figures",
+        "give Tao +20 gold": "a count has no sign",
+        "give the party 100 gold between them": "what each one gets",
+        "Mei takes 3 damage": "Did you mean damage Mei 3?",
+        "captain hits Mei for 3": "Did you mean damage Mei for 3?",
+        "Mei loses her nerve": "A line begins with its command",
+        "set insight to 2": "Did you mean adjust?",
+        "raise attribute Tao fire to 2": "could mean a new total",
+    },
+    "open-tale": {
+        "mark Tao, Mei Poisoned 3": "write Mei Lin",
+        "set attribute Tao strength +1": "give the total",
+        "set attribute Tao strength by 1": 'not "by"',
+    },
+}
+
+
+def cases(by_game):
+    return [(game, *pair) for game, lines in by_game.items() for pair in lines.items()]
+
+
+@pytest.mark.parametrize(("system", "line", "meant"), cases(RIGHT))
+def test_a_line_has_the_values_that_were_meant(system, line, meant):
+    fields, _ = read(line, system)
+
+    assert {name: fields[name] for name in meant} == meant
+
+
+@pytest.mark.parametrize(("system", "line", "advice"), cases(UNCLEAR))
+def test_an_unclear_line_is_refused_with_advice(system, line, advice):
+    assert advice in refused(line, system)
+
+
+LASTING = pytest.mark.parametrize("line", ["boon Tao dazed +2", "inflict Tao dazed"])
+
+
+@LASTING
+@pytest.mark.parametrize(
+    ("duration", "rounds", "until"),
+    [
+        ("for two rounds", 2, None),
+        ("(2 rounds)", 2, None),
+        ("for one round", 1, None),
+        ("for a round", 1, None),
+        ("this round", 1, None),
+        ("until end of round", 1, None),
+        ("until next round", 1, None),
+        ("for the scene", None, "scene_end"),
+        ("this scene", None, "scene_end"),
+        ("for the rest of the scene", None, "scene_end"),
+        ("till next turn", None, "next_turn"),
+    ],
+)
+def test_a_duration_that_a_command_can_hold_is_read(line, duration, rounds, until):
+    fields, reason = read(f"{line} {duration}")
+
+    name = fields.get("boon") or fields["condition"]
+    assert (name, fields["rounds"], fields["until"], reason) == ("dazed", rounds, until, None)
+
+
+@LASTING
+@pytest.mark.parametrize(
+    "duration",
+    [
+        "for 2 turns",
+        "for this fight",
+        "for the next roll",
+        "until end of fight",
+        "until Mei's next turn",
+        "until the end of next round",
+        "for 2-3 rounds",
+        "for twelve rounds",
+        "for an hour",
+        "all scene",
+    ],
+)
+def test_any_other_duration_is_refused_with_those_that_there_are(line, duration):
+    assert DURATIONS in refused(f"{line} {duration}")
+
+
+def test_for_still_leads_to_a_reason():
+    assert read("boon Tao blessing +2 for saving the child")[1] == "saving the child"
+
+
+def test_a_player_need_name_nobody_so_part_of_a_name_stays_unclear():
+    assert "write Old Wen" in refused("inflict Old wound 3", known=PLAYER)
+    assert read("inflict Toll sickness", known=PLAYER)[0]["character"] == "mei"
+    assert read("inflict captain stunned", known=PLAYER)[0]["foe"] == "captain_5"
+
+
+def test_a_player_who_cannot_seal_a_note_is_told_to_whisper():
+    assert "whisper it" in refused("note to self: I lied", known=PLAYER)
+
+
+def test_a_word_of_both_a_characters_name_and_a_foes_picks_neither():
+    known = replace(KNOWN, names={**KNOWN.names, "character": {"keeper": "Toll Keeper"}})
+
+    assert "two readings" in refused("inflict Toll Dazed", known=known)
+
+
+def test_advice_on_dice_ends_with_no_unrelated_example():
+    assert "For example" not in refused("roll 2d6 advantage")
