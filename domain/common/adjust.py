@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ..core.changes import Change
 from ..core.commands import Access, Command
 from ..core.events import Events
-from ..core.names import same
+from ..core.names import pick, same
 from ..core.play import Play
 from ..core.refusals import Gone, Refusal, suggest
 from ..core.spellings import respelt
@@ -101,7 +101,7 @@ class Adjust(Command, tag="adjust"):
         if not found:
             detail = f"{self.path} is not a stored value that can be set by hand."
             raise Refusal("unknown_path", detail + suggest(self.path, paths))
-        return paths[self.path if self.path in found else found[0]]
+        return paths[pick(self.path if self.path in found else found[0], found, "value")]
 
     def _may_set(self, path: tuple[str, ...]) -> bool:
         # A call is its entry's, which may have committed to its secret: withdraw it instead.

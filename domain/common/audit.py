@@ -20,7 +20,10 @@ from .ledger import SeedCommitted, SeedRevealed
 from .reasons import ReasonGiven
 from .restate import Restated, restate
 
-_EARLIER_VOID = "Release 1.0 did not count a fall, or the Defense that a foe met, as an outcome."
+_EARLIER_VOID = (
+    "Release 1.0 did not count a fall, or the Defense that a foe met, as an outcome, "
+    "nor what a typed name meant."
+)
 
 _ADDED_BY_THE_SERVICE = SeedCommitted, SeedRevealed, ReasonGiven
 

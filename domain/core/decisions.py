@@ -8,7 +8,7 @@ from msgspec import Struct
 from .dice import Faces, Misfit, Pool, Throw, notation
 from .entries import Entry
 from .events import Event, TableEvent, Verdict
-from .names import Names
+from .names import Match, Names, key
 from .play import Play
 from .refusals import Gone, Misnamed, Missing, Refusal
 from .state import Campaign
@@ -39,6 +39,7 @@ class Decision(NamedTuple):
     before: Campaign[Any, Any]
     events: tuple[Event, ...]
     refusal: Refusal | None = None
+    matches: tuple[Match, ...] = ()
 
     def effects(self) -> list[Event]:
         return effects(self.events)
@@ -56,6 +57,11 @@ class Decision(NamedTuple):
         played = self._replace(events=self.entry.played_events)
         same = (self.verdicts(), self.upshots()) == (played.verdicts(), played.upshots())
         return same and not self.refusal
+
+    def mistaken(self, played: "Decision") -> tuple[Match, Match] | None:
+        """What a typed name meant when it was `played`, and the other thing that it means now."""
+        pairs = zip(played.matches, self.matches, strict=False)
+        return next(((a, b) for a, b in pairs if a.noun == b.noun and key(a.id) != key(b.id)), None)
 
     def substance(self) -> object:
         """Equal for two decisions of one entry only if the same things bore on both."""
@@ -81,7 +87,8 @@ def _upshots(events: Iterable[Event], entry: Entry) -> list[str]:
 
 
 class Dependent(Struct, frozen=True):
-    """An entry that would have been refused, or had another pool, Result or outcome.
+    """An entry that would have been refused, or had another pool, Result or outcome; or one in
+    which a typed name would have meant something else.
 
     One played under `other_rules` depends on any change that bears on it, since how it would
     have gone under those is not known.
@@ -93,6 +100,7 @@ class Dependent(Struct, frozen=True):
     again: Callable[[], Play[Any, Any]]  # the table just before it; good only during the rerun
     upshots: list[str] = []
     other_rules: object = None  # if so, the substance of today's decision
+    mistaken: tuple[Match, Match] | None = None
 
     @property
     def keepable(self) -> bool:
@@ -101,7 +109,8 @@ class Dependent(Struct, frozen=True):
 
     def difference(self) -> object:
         refused = self.refusal and self.refusal.args
-        return self.entry.number, refused, self.verdicts, self.upshots, self.other_rules
+        outcome = self.verdicts, self.upshots, self.mistaken
+        return self.entry.number, refused, outcome, self.other_rules
 
     def objection(self) -> str | None:
         """Why it would be refused. Whoever would be gone has a name only in the entry."""
@@ -119,6 +128,10 @@ class Dependent(Struct, frozen=True):
             return "Its dice would not have fitted the pool."
         if self.refusal:
             return f"It would have been refused: {self.objection()}"
+        if self.mistaken:
+            meant, other = (match.name for match in self.mistaken)
+            other = f"another {other}" if other == meant else other
+            return f"It would have meant {other} instead of {meant}."
         if _told(self.verdicts) != _told(self.entry.verdicts()):
             return f"It would have come out otherwise: {_told(self.verdicts) or 'with no roll'}."
         played = _upshots(self.entry.played_events, self.entry)

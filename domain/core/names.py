@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
+from typing import NamedTuple
 
 from .refusals import Malformed, Misnamed, Refusal, suggest
 from .values import LONGEST_NAME, Kind
@@ -18,6 +21,28 @@ _SMALL_WORDS = frozenset(
 
 # For a name, all who have ever had it: by id, what each is called now, or None if they have left.
 Bearers = Callable[[str], Mapping[str, str | None]]
+
+
+class Match(NamedTuple):
+    """What a typed name was taken to mean."""
+
+    noun: str
+    id: str
+    name: str
+
+
+_matches = ContextVar[list[Match] | None]("matches", default=None)
+
+
+@contextmanager
+def noting_matches() -> Generator[list[Match]]:
+    """Collects every match made within it, so a rerun can tell if a name now means another."""
+    noted: list[Match] = []
+    token = _matches.set(noted)
+    try:
+        yield noted
+    finally:
+        _matches.reset(token)
 
 
 def nobody(name: str) -> Mapping[str, str | None]:
@@ -94,8 +119,13 @@ def match(text: str, names: Mapping[str, str], noun: str, bearers: Bearers = nob
 
     A name that has `bearers` is never taken for part of someone else's.
     """
-    if text in names:
-        return text
+    id = text if text in names else _match_name(text, names, noun, bearers)
+    if (noted := _matches.get()) is not None:
+        noted.append(Match(noun, id, names[id]))
+    return id
+
+
+def _match_name(text: str, names: Mapping[str, str], noun: str, bearers: Bearers) -> str:
     found = _having(key, text, names)
     if not found:
         alike = _having(loose_key, text, names)

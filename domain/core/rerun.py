@@ -23,6 +23,7 @@ from .dice import Dice, TableDice
 from .entries import Entry, History, Place, Placed
 from .events import Event, evolve
 from .game import Game
+from .names import noting_matches
 from .other_past import OtherPast, Remembered
 from .play import Play
 from .refusals import Gone, Refusal
@@ -218,10 +219,11 @@ class Rerun:
         try:
             access.check_kind(play.sender, command, campaign.table.rules)
             access.check_actors(play, command)
-            play.decide(command)
+            with noting_matches() as matches:
+                play.decide(command)
         except Refusal as refusal:
             return Decision(entry, campaign, (), refusal)
-        return Decision(entry, campaign, tuple(play.events))
+        return Decision(entry, campaign, tuple(play.events), matches=tuple(matches))
 
     def _control(self, entry: Entry) -> Decision:
         """An entry decided by today's rules, on the very past that it was played on."""
@@ -262,9 +264,10 @@ class Rerun:
 
         if not entry.voidable:
             return _disclosing(decision, again)
-        if decision.has_recorded_outcome() and not other_rules:
+        mistaken = decision.mistaken(control)
+        if decision.has_recorded_outcome() and not (other_rules or mistaken):
             return decision.effects()
-        figures = decision.verdicts(), again, decision.upshots(), other_rules
+        figures = decision.verdicts(), again, decision.upshots(), other_rules, mistaken
         match judge(Dependent(entry, obstacle or decision.refusal, *figures)):
             case _Fate.GOES:
                 return None

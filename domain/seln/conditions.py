@@ -72,6 +72,10 @@ def unused_name(name: str, conditions: Collection[str]) -> str:
     return tidy(next(each for each in names if not same(each, conditions)))
 
 
+def renumbered(name: str, conditions: Collection[str]) -> str:
+    return unused_name(_NUMBER.sub("", name), conditions)
+
+
 def with_numbered(character: Character, name: str, condition: Condition) -> Character:
     """Add a Wound or a Restraint.
 
@@ -79,7 +83,7 @@ def with_numbered(character: Character, name: str, condition: Condition) -> Char
     """
     conditions = character.conditions
     if name in conditions:
-        moved = unused_name(_NUMBER.sub("", name), conditions)
+        moved = renumbered(name, conditions)
         conditions = {moved if each == name else each: held for each, held in conditions.items()}
         for element, ki in character.elements.items():
             locks = [

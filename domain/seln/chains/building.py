@@ -134,6 +134,14 @@ def _laid(plans: Iterable[LinkPlan]) -> tuple[Link, ...]:
     return tuple(Link(**asdict(plan)) for plan in plans)
 
 
+def new_chain(play: Play, name: str, checked: Iterable[LinkPlan]) -> ChainCreated:
+    chains = play.table.chains.values()
+    check_limit(len(chains) + 1, MOST_CHAINS, "Chains", "The table", "end some")
+    name = fresh(name, (chain.name for chain in chains))
+    id = play.new_id(name)
+    return ChainCreated(Chain(id, name, play.entry, ()).with_links(_laid(checked)))
+
+
 def add_links(chain: Chain, plans: Iterable[LinkPlan]) -> LinksAdded:
     added = _laid(checked_links(plans, [link.name for link in chain.links]))
     longer = chain.with_links((*chain.links, *added))
@@ -156,11 +164,7 @@ class CreateChain(Command, tag="create_chain"):
     links: Links
 
     def decide(self, play: Play) -> Events:
-        chains = play.table.chains.values()
-        check_limit(len(chains) + 1, MOST_CHAINS, "Chains", "The table", "end some")
-        name = fresh(self.name, (chain.name for chain in chains))
-        chain = Chain(play.new_id(name), name, play.entry, ())
-        yield ChainCreated(chain.with_links(_laid(checked_links(self.links))))
+        yield new_chain(play, self.name, checked_links(self.links))
 
 
 class WorsenChain(Command, tag="worsen_chain"):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ...core.commands import Access, Command
 from ...core.dice import TypedDice, fit
@@ -11,7 +11,14 @@ from ...core.names import Names
 from ...core.refusals import Malformed, Refusal
 from ...core.values import MOST, Amount, CharacterRef, EntryRef, Name, doc
 from ..attempts import Penalty, SoloChallenge, Terms
-from ..conditions import ConditionName, check_room, condition_called, unused_name, with_numbered
+from ..conditions import (
+    ConditionName,
+    check_room,
+    condition_called,
+    renumbered,
+    unused_name,
+    with_numbered,
+)
 from ..elements import ElementEvent
 from ..encounters.durations import Lasts, Rounds, duration, set_duration
 from ..foe_rolls import attack_in
@@ -38,6 +45,18 @@ class Restrained(ElementEvent, tag="restrained"):
     def narrate(self, names: Names) -> str:
         terms = f"Difficulty {self.difficulty}, Severity {self.severity}"
         return f"{self.whose(names)} Chakra are bound by {self.condition} ({terms})."
+
+
+class FoeRestrained(FoeConditionSet, tag="foe_restrained"):
+    """As on a character, an earlier Restraint that has come by its name is renumbered."""
+
+    def amend(self, foe: Foe) -> Foe:
+        moved = {self.condition: renumbered(self.condition, foe.conditions)}
+        others = {moved.get(name, name): held for name, held in foe.conditions.items()}
+        return super().amend(replace(foe, conditions=others))
+
+    def upshot(self, names: Names) -> str:
+        return f"{names[self.foe]}'s {self.condition}"  # later lines go by that name
 
 
 class _Blow(NamedTuple):
@@ -79,7 +98,7 @@ class Restrain(Command, tag="restrain"):
         name = unused_name(self.name or f"{element.title()} Restraint", target.conditions)
         severity, difficulty = min(MOST, self.severity + excess), min(MOST, max(1, blow.result))
         if isinstance(target, Foe):
-            yield FoeConditionSet.on(
+            yield FoeRestrained.on(
                 target, name, FoeCondition(severity, element, difficulty, **asdict(timed))
             )
         else:
@@ -136,7 +155,8 @@ class FreeAlly(SoloChallenge, tag="free_ally", kw_only=True):
             raise Malformed(f"Say which Restraint: {' or '.join(sorted(held))}.")
         if self.severity_dice is not None:
             fit((6,) * ally.circle, self.severity_dice)
-        name = condition_called(self.condition or next(iter(held)), held, "Restraint")
+        typed = self.condition
+        name = condition_called(typed, held, "Restraint") if typed else next(iter(held))
         return name, held[name]
 
     def terms(self, play: Play) -> tuple[Element, Terms]:

@@ -11,7 +11,7 @@ from ...core.refusals import Malformed, Misnamed
 from ...core.values import Name, doc, without
 from ...core.words import listed
 from ..calls import CallChallenge
-from ..chains.building import CreateChain, Links, add_links, checked_links
+from ..chains.building import CreateChain, Links, add_links, checked_links, new_chain
 from ..chains.links import ChainName
 from ..table import Play
 from .plans import PlanKept, PlanRemoved, plan_called
@@ -63,7 +63,7 @@ class StartChain(Command, tag="start_chain"):
     def decide(self, play: Play) -> Events:
         play.require_session()
         name = plan_called(play, "chain", self.chain)
-        yield from CreateChain(name, play.table.prepared.chain[name].links).decide(play)
+        yield new_chain(play, name, play.table.prepared.chain[name].links)
         yield PlanRemoved("chain", name, used=True)
 
 
@@ -85,7 +85,7 @@ class AddLinks(Command, tag="add_links"):
         if not self.chain and len(names) != 1:
             options = " or ".join(names.values()) or "there is none yet"
             raise Misnamed("which_chain", f"Say which Chain: {options}.")
-        meant = match(self.chain or next(iter(names)), names, "Chain")
+        meant = match(self.chain, names, "Chain") if self.chain else next(iter(names))
         if meant in chains:
             yield add_links(chains[meant], self.links)
             return
