@@ -1,11 +1,12 @@
 """Sessions and Scenes."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
 from ..core.commands import Access, Command
-from ..core.events import Events, Open
+from ..core.events import Event, Events, Open
 from ..core.names import Names
 from ..core.play import Play
 from ..core.refusals import Refusal
@@ -116,6 +117,9 @@ class EndScene(Command, tag="end_scene"):
         yield from _end_scene(play)
         yield SceneStarted(play.clock.scene + 1, self.title)
 
+    def keep(self, play: Play[Any, Any], played: Iterable[Event]) -> Events:
+        yield from play.game.on_scene_end_kept(play, played)
+
 
 class TitleScene(Command, tag="title_scene"):
     """Give the running Scene a title."""
@@ -146,3 +150,6 @@ class EndSession(Command, tag="end_session"):
             yield from _end_scene(play)
         yield SessionEnded(play.clock.session, self.keep_scene)
         yield from play.game.on_session_end(play)
+
+    def keep(self, play: Play[Any, Any], played: Iterable[Event]) -> Events:
+        yield from played if self.keep_scene else play.game.on_scene_end_kept(play, played)

@@ -22,6 +22,10 @@ Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 Hook = Callable[["Play[Any, Any]"], Iterable[Event]]
 
 
+def _as_played(_: object, played: Iterable[Event]) -> Iterable[Event]:
+    return played
+
+
 def _nothing(*_: object) -> tuple[()]:
     return ()
 
@@ -43,6 +47,10 @@ class Game:
     outcomes: Sequence[str]
     thing: str = "thing"  # what `Table.things` are called
     on_scene_end: Hook = _nothing
+    # The events that stand when a void keeps an entry that ended a Scene, given those it had.
+    on_scene_end_kept: Callable[["Play[Any, Any]", Iterable[Event]], Iterable[Event]] = field(
+        default=_as_played, kw_only=True
+    )
     on_session_start: Hook = _nothing
     on_session_end: Hook = _nothing
     # What opens the secrets of an entry's events, and whatever waited for that.

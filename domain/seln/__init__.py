@@ -86,6 +86,7 @@ GAME = Game(
     thing="foe",
     synonyms={name.lower(): f"elements.{each}.attribute" for each, name in ATTRIBUTES.items()},
     on_scene_end=clock.end_scene,
+    on_scene_end_kept=clock.keep_scene_end,
     on_session_end=clock.end_session,
     on_reveal=reveals.reveal,
     on_void=reveals.reveal_again,

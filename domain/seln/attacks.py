@@ -15,7 +15,7 @@ from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, T
 from .chakra import check_chosen
 from .consequences import follow
 from .counters import hurt
-from .encounters.turns import act
+from .encounters.turns import act, act_again
 from .foe_rolls import FoeAttacked, attack_in, hit_or_miss
 from .foes import FoeEnraged, FoeHit
 from .ki_mistakes import CorrectRoll
@@ -70,7 +70,7 @@ class Attack(SoloChallenge, tag="attack", kw_only=True):
             yield FoeEnraged(foe.id, foe.enrage, secret=foe.secretive)
 
     def keep(self, play: Play, played: Iterable[Event]) -> Events:
-        for event in played:
+        for event in super().keep(play, played):
             yield event.as_played(play.table.foe(self.foe)) if isinstance(event, FoeHit) else event
 
 
@@ -143,6 +143,10 @@ class FoeAttack(Command, tag="foe_attack"):
         )
         if outcome == "hit" and self.damage:
             yield from hurt(play, target, self.damage, None)
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        foe = None if play.is_hidden(self.character) else play.table.foes.get(self.foe)
+        return act_again(play, foe, played)
 
     def preview(self, play: Play) -> odds.Preview:
         foe, target, attack = self._attack(play)

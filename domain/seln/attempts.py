@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator, Iterable
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta
@@ -22,7 +23,7 @@ from .bonus_ki import BonusKiSpent
 from .boosts import StrengthRestored
 from .chakra import check_chosen
 from .consequences import follow
-from .encounters.turns import act
+from .encounters.turns import ActionTaken, act, act_again
 from .harm.track import RolledDowned
 from .ki_mistakes import corrections, reconsider
 from .outcomes import OUTCOMES, Secrecy, grade
@@ -210,6 +211,15 @@ class SoloChallenge(Attempt, Command):
         if right.secrecy != "open" and not right.call:
             play.commit_to("difficulty", right.difficulty or 0)
         yield from self.conclude(play, (yield from self.make(play, right)))
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        played = tuple(played)
+        acts = any(isinstance(event, ActionTaken) for event in played)
+        if any(isinstance(event, ChallengeRolled) for event in played):  # not a link just filled
+            with suppress(Refusal):  # its call may be closed by now
+                acts = self.is_an_action(play)
+        actor = play.character(self.character, even_retired=True)
+        return act_again(play, actor if acts and not actor.retired else None, played)
 
     def preview(self, play: Play) -> Preview:
         self._take_turn(play)

@@ -1,14 +1,16 @@
 """What runs out, and what comes back, when a Scene or a Session ends."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from ..common.calls import CallClosed
-from ..core.events import CharacterEvent, Events, Open
+from ..core.events import CharacterEvent, Event, Events, Open
 from ..core.names import Names
 from ..core.state import oldest_first
 from ..core.words import listed
 from .chains.building import ChainEnded
-from .encounters.expiry import bearers, expire
+from .encounters.expiry import Expiry, bearers, expire
 from .encounters.rounds import EncounterEnded
 from .foes import FoeDismissed
 from .state import Character, Element
@@ -56,12 +58,22 @@ class CompensationKiExpired(CharacterEvent[Character], Open, tag="compensation_k
         return f"{names[self.character]} {listed(told)} Compensation Ki."
 
 
-def end_scene(play: Play) -> Events:
+def _end_what_is_timed(play: Play) -> Events:
     if play.table.encounter:
         yield EncounterEnded()
     yield from [ChainEnded(chain.id, chain.name) for chain in oldest_first(play.table.chains)]
     for bearer in bearers(play):
         yield from expire(bearer, lambda timed: timed.expires)
+
+
+def keep_scene_end(play: Play, played: Iterable[Event]) -> Events:
+    """What is timed ends anew. The rest stands as played, as it does in release 1.0's voids."""
+    yield from _end_what_is_timed(play)
+    yield from (e for e in played if not isinstance(e, EncounterEnded | ChainEnded | Expiry))
+
+
+def end_scene(play: Play) -> Events:
+    yield from _end_what_is_timed(play)
     for character in play.characters():
         elements = character.elements.items()
         event = CharacterRested(

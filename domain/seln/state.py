@@ -91,6 +91,10 @@ class Timed(Value, kw_only=True, omit_defaults=True):
     def expires(self) -> bool:
         return bool(self.rounds or self.until)
 
+    @property
+    def ends_with_encounter(self) -> bool:
+        return bool(self.rounds) or self.until == "next_turn"
+
 
 class Boon(Timed):
     """A lasting bonus, in one element or in all."""

@@ -14,6 +14,7 @@ from ..table import Foe, Play
 from .durations import DurationSet, Held
 
 Bearer = Character | Foe
+Expiry = BoonRemoved | ConditionEnded | FoeConditionEnded
 
 
 def bearers(play: Play) -> list[Bearer]:

@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ...core.commands import Access, Command
-from ...core.events import Events, Open, TableEvent
+from ...core.events import Event, Events, Open, TableEvent
 from ...core.names import Names
 from ...core.refusals import Refusal
 from ...core.values import CharacterRef, doc
@@ -113,7 +113,13 @@ class NextRound(Command, tag="next_round"):
 
     def decide(self, play: Play) -> Events:
         play.require_session()
-        encounter, present = running(play), {character.id for character in play.characters()}
+        running(play)
+        yield from self.keep(play, ())
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        """The Round passes for whatever is there now, even if its Encounter has been voided."""
+        encounter = play.table.encounter or Encounter(1, ())
+        present = {character.id for character in play.characters()}
         yield RoundStarted(encounter.round + 1)
         yield from (EncounterLeft(id) for id in encounter.allies if id not in present)
         for bearer in bearers(play):
@@ -145,6 +151,9 @@ class EndEncounter(Command, tag="end_encounter"):
 
     def decide(self, play: Play) -> Events:
         running(play)
+        yield from self.keep(play, ())
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
         yield EncounterEnded()
         for bearer in bearers(play):
-            yield from expire(bearer, lambda timed: timed.rounds or timed.until == "next_turn")
+            yield from expire(bearer, lambda timed: timed.ends_with_encounter)

@@ -1,7 +1,7 @@
 """Turns. Arts let people act twice or out of phase, so that is remarked on and never refused."""
 
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Literal, Self
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from ...core.names import Names
 from ...core.refusals import Forbidden
 from ...core.words import capitalised, listed
 from ..table import ActorRef, Foe, Play, Table
-from .expiry import Bearer, expire
+from .expiry import Bearer, Expiry, bearers, expire
 from .rounds import EncounterEvent, running
 from .state import Encounter, Turn
 
@@ -90,6 +90,13 @@ def act(play: Play, actor: Bearer) -> Events:
     yield ActionTaken(actor.id, actor.hidden)
 
 
+def act_again(play: Play, actor: Bearer | None, played: Iterable[Event]) -> Events:
+    """A roll that a void keeps, with the Turn that it starts worked out anew."""
+    if actor:
+        yield from act(play, actor)
+    yield from dropwhile(lambda event: isinstance(event, TurnEvent | Expiry), played)
+
+
 def _as_known_to(play: Play, actor: Bearer) -> Table:
     """The table without hidden foes, unless the actor is one: a remark must not reveal them."""
     return play.table if actor.hidden else play.table.conceal()
@@ -103,7 +110,11 @@ def _start_turn(play: Play, actor: Bearer) -> Events:
         yield OutOfTurn(actor.id, actor.hidden, "again")
     elif passed := _passed(play, actor):
         yield OutOfTurn(actor.id, actor.hidden, "early", passed)
-    yield from expire(actor, lambda timed: timed.until == "next_turn")
+    yield from _expire_at_turn(actor)
+
+
+def _expire_at_turn(actor: Bearer) -> Events:
+    return expire(actor, lambda timed: timed.until == "next_turn")
 
 
 def _passed(play: Play, actor: Bearer) -> tuple[str, ...]:
@@ -137,3 +148,7 @@ class StartTurn(Command, tag="start_turn"):
         is_a_foe = self.who in play.table.foes
         actor = play.table.standing(self.who) if is_a_foe else play.in_view(self.who)
         yield from _start_turn(play, actor)
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        if actor := next((each for each in bearers(play) if each.id == self.who), None):
+            yield from _start_turn(play, actor) if play.table.encounter else _expire_at_turn(actor)

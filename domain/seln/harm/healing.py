@@ -1,12 +1,13 @@
 """Healing, treatment and Downtime."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from ...core.commands import Access, Command, Effect
-from ...core.events import CharacterEvent, Events, Open
+from ...core.events import CharacterEvent, Event, Events, Open
 from ...core.names import Names
 from ...core.values import MOST, CharacterRef, Count, doc, read
 from ...core.words import aside, counted, listed, part_of
@@ -118,8 +119,17 @@ class Downtime(Command, tag="downtime"):
     def decide(self, play: Play) -> Events:
         resting = [play.character(id) for id in dict.fromkeys(self.convalescing)]
         yield DowntimePassed(self.seasons, tuple(c.id for c in resting if not c.hidden))
+        yield from self._ease_all(play)
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        yield from (event for event in played if isinstance(event, DowntimePassed))
+        yield from self._ease_all(play)
+
+    def eases(self, character: str) -> int:
+        return self.seasons * (2 if character in self.convalescing else 1)
+
+    def _ease_all(self, play: Play) -> Events:
         for character in play.characters():
-            amount = self.seasons * (2 if character in resting else 1)
             for name, held in sorted(character.conditions.items()):
                 if held.severity or held.binds:
-                    yield from _ease(character, name, amount)
+                    yield from _ease(character, name, self.eases(character.id))

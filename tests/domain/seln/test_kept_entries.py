@@ -1,0 +1,82 @@
+"""A kept entry keeps its dice and outcome. Its Turn, and what expires, follow the mended past."""
+
+import pytest
+
+from tests.support.table import Table
+
+
+@pytest.fixture
+def table(gateway):
+    """Session 1 starts in entry 5, and the next entry is number 6."""
+    table = Table.create(gateway)
+    cast = [f"create {name} air 8 water 8 earth 8 fire 8" for name in ("Mei", "Tao")]
+    table.call("send_batch", [*cast, "foe Imp any 5 hits 9 attack 2d6", "start session"])
+    return table
+
+
+def play(table, *lines):
+    for line in lines:
+        table.say(line)
+
+
+def rounds_left(table, who="Mei"):
+    bearer = table.state()["foes"][0] if who == "Imp" else table.sheet(who)
+    return {name: held.get("rounds") for name, held in bearer["conditions"].items()}
+
+
+@pytest.mark.parametrize(
+    ("who", "roll"),
+    [
+        ("Mei", "challenge Mei fire vs 5 dice 3 3"),
+        ("Mei", "attack Mei Imp fire dice 3 3"),
+        ("Imp", "foe attack Imp Mei fire dice 6 6"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("was", "now", "left"),
+    [("until next turn", "for 3 rounds", {"Dazed": 3}), ("for 3 rounds", "until next turn", {})],
+)
+def test_a_kept_roll_ends_only_what_now_lasts_until_its_turn(table, who, roll, was, now, left):
+    play(table, "start encounter", f"inflict {who} Dazed {was}", "break Mei fire", roll)
+    play(table, "void 8 dependents keep", f"amend 7 inflict {who} Dazed {now}")
+
+    assert rounds_left(table, who) == left
+    assert len(table.state()["encounter"]["acted"]) == 1
+
+
+def test_a_kept_roll_takes_a_turn_in_an_encounter_that_now_goes_on(table):
+    play(table, "start encounter", "end encounter", "inflict Mei Dazed until next turn")
+    play(table, "boost Mei fire", "challenge Mei fire vs 5 dice 3 3", "void 9 dependents keep")
+    play(table, "void 7")
+
+    assert rounds_left(table) == {}
+
+
+@pytest.mark.parametrize("who", ["Mei", "Imp"])
+def test_a_kept_round_counts_down_what_is_there_now(table, who):
+    play(table, f"inflict {who} Blinded for 3 rounds", "start encounter", "next round")
+    play(table, "void 7 dependents keep", f"amend 6 inflict {who} Blinded for 5 rounds")
+    assert rounds_left(table, who) == {"Blinded": 4}
+
+    play(table, "void 10", "void 6")
+    assert rounds_left(table, who) == {}
+
+
+@pytest.mark.parametrize(
+    ("end", "start"), [("turn Mei", 7), ("end encounter", 7), ("end scene", 5), ("end session", 5)]
+)
+@pytest.mark.parametrize(
+    ("was", "now", "left"), [("until next turn", "", {"Dazed": None}), ("", "until next turn", {})]
+)
+def test_a_kept_ending_ends_what_is_timed_now(table, end, start, was, now, left):
+    play(table, f"inflict Mei Dazed {was}", "start encounter", end)
+    play(table, f"void {start} dependents keep", f"amend 6 inflict Mei Dazed {now}")
+
+    assert rounds_left(table) == left
+
+
+def test_a_kept_downtime_eases_the_severity_that_is_there_now(table):
+    play(table, "inflict Mei Cut 2", "retire Tao", "void 7", "downtime 3 seasons convalescing Tao")
+    play(table, "void 8 dependents keep", "amend 6 inflict Mei Cut 10")
+
+    assert table.sheet("Mei")["conditions"]["Cut"]["severity"] == 7
