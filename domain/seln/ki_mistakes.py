@@ -20,7 +20,8 @@ from .complications import complications_left
 from .consequences import follow
 from .foe_rolls import FoeAttackCorrected, FoeAttacked, attack_in
 from .group_rolls import Group, follow_again, group_in, regrade
-from .harm.aftermath import RestraintEvent, follow_restraints
+from .harm.aftermath import RestraintTested, allowing_for_time, follow_restraints
+from .harm.wounds import SeverityRolled
 from .measured import difficulty_against, measured_against
 from .outcomes import Outcome, announce, between, seen
 from .remedies import SHIFTS, Mistake, alike, mistake_in_words
@@ -160,7 +161,9 @@ class CorrectRoll(Command, tag="correct_roll"):
                 yield event
                 if (was := attack_in(record)) and was.outcome != event.outcome:
                     yield from foe_mistakes.follow_damage(play, record, event.character)
-            elif isinstance(event, RestraintEvent):
+            elif isinstance(event, RestraintTested):
+                yield from allowing_for_time(play, event)
+            elif isinstance(event, SeverityRolled):
                 yield event
             else:
                 yield from follow_again(play, [event])

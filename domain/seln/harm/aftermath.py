@@ -5,6 +5,8 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from ...common.characters import CharacterRetired
+from ...common.clock import SceneEnded
 from ...common.void import Void
 from ...core.commands import Command
 from ...core.dice import Faces
@@ -12,12 +14,17 @@ from ...core.entries import LeftStanding, Record
 from ...core.events import CharacterEvent, Event, Events, Open
 from ...core.names import Names
 from ...core.values import MOST, without
+from ...core.window import Window
 from ...core.words import moved
 from ..consequences import TooLate
+from ..encounters.durations import set_duration
+from ..encounters.rounds import EncounterEnded, RoundStarted
+from ..encounters.turns import TurnStarted
 from ..foe_rolls import FoeAttacked
 from ..rolls import ChallengeRolled
-from ..state import Character, Condition
+from ..state import Character, Condition, Timed
 from ..table import Play
+from .healing import Downtime, DowntimePassed, SeverityEased
 from .wounds import SeverityRolled, roll_severity
 
 
@@ -90,9 +97,6 @@ class RestraintTested(CharacterEvent[Character], Open, tag="restraint_tested"):
         return f"{who}'s {self.condition} {change}."
 
 
-RestraintEvent = RestraintTested | SeverityRolled
-
-
 def strain(
     play: Play,
     roll: ChallengeRolled,
@@ -142,4 +146,51 @@ def _test_again(
     loosened = roll.outcome == "success" or amount < 0  # other rolls may have done the rest
     destroyed = roll.outcome == "flourish" or (loosened and left + amount <= 0)
     amount = -left if destroyed else max(-left, amount)
-    yield replace(last, amount=amount, destroyed=destroyed, restored=not (held or destroyed))
+    test = replace(last, amount=amount, destroyed=destroyed, restored=not (held or destroyed))
+    yield from allowing_for_time(play, test)
+
+
+def allowing_for_time(play: Play, test: RestraintTested) -> Events:
+    """A correction's test. A Restraint that it restores is as the time since would have left it."""
+    if not test.restored:
+        yield test
+        return
+    timed, eased = _time_since(play, test)
+    if timed is None or (eased and eased >= test.amount):
+        yield TooLate("That Restraint would have ended by now, so it stays gone.", secret=False)
+        return
+    yield test
+    if eased:
+        yield SeverityEased(test.character, test.condition, eased, test.amount - eased, "Downtime")
+    yield from set_duration(test.character, "conditions", test.condition, timed)
+
+
+def _time_since(play: Play, test: RestraintTested) -> tuple[Timed | None, int]:
+    """How long the Restraint has left, if at all, and the Severity that Downtime would have taken
+    off while it was gone.
+    """
+    place = play.history.entry(test.roll).place
+    timed = Timed(rounds=test.met.rounds, until=test.met.until)
+    entries = Window(play.history, place[0], play.entry - 1).standing()
+    gone, eased = False, 0
+    for entry, event in ((e, x) for e in entries if e.place >= place for x in e.played_events):
+        match event:
+            case RestraintTested() if event.roll == test.roll:
+                gone, eased = event.destroyed, eased if event.destroyed else 0
+            case DowntimePassed() if gone and isinstance(entry.played, Downtime):
+                eased += entry.played.eases(test.character)
+            case RoundStarted() if timed.rounds == 1:
+                return None, eased
+            case RoundStarted() if timed.rounds:
+                timed = Timed(rounds=timed.rounds - 1)
+            case TurnStarted() if event.who == test.character and timed.until == "next_turn":
+                return None, eased
+            case EncounterEnded() if timed.ends_with_encounter:
+                return None, eased
+            case SceneEnded() if timed.expires:
+                return None, eased
+            case CharacterRetired() if event.character == test.character:
+                break
+            case _:
+                pass
+    return timed, eased

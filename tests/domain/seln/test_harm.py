@@ -181,3 +181,56 @@ def test_a_restraint_ends_once_nothing_is_left_of_it(seln):
     seln.say("restrain Mei earth result 8")
     seln.say("downtime 1")
     assert severities(seln) == {}
+
+
+@pytest.mark.parametrize(
+    ("lasts", "since", "left"),
+    [
+        ("for 2 rounds", ["end scene"], None),
+        ("for 2 rounds", ["end encounter"], None),
+        ("for 2 rounds", ["next round"], (10, 1)),
+        ("for 2 rounds", ["next round", "next round"], None),
+        ("for 2 rounds", ["end scene", "undo"], (10, 2)),
+        ("until next turn", ["turn Tao"], None),
+        ("until next turn", ["next round", "turn Mei"], (10, None)),
+        ("until scene end", ["end encounter"], (10, None)),
+        ("until scene end", ["end scene"], None),
+        ("", ["end scene", "downtime 4 seasons"], (6, None)),
+        ("", ["downtime 5 seasons convalescing Tao"], None),
+        ("for 2 rounds", ["retire Tao", "downtime 4 seasons", "end scene"], (10, 2)),
+    ],
+)
+def test_a_restraint_comes_back_as_the_time_since_would_have_left_it(seln, lasts, since, left):
+    seln.say("start encounter")
+    seln.say(f"restrain Tao earth result 14 severity 8 {lasts}")
+    roll = seln.say("free Mei Tao +8 dice 8 8")["number"]
+    for line in since:
+        seln.say(line)
+
+    told = seln.say(f"correct {roll} wrong dice 1 1")["text"]
+
+    held = seln.sheet("Tao")["conditions"].get("Earth Restraint")
+    assert (held and (held["severity"], held.get("rounds"))) == left
+    assert ("would have ended by now" in told) == (left is None)
+
+
+def test_downtime_comes_off_a_restraint_once_however_often_it_is_restored(seln, restraint):
+    roll = seln.say("free Mei Tao dice 5 5")["number"]
+    for left in (8, 6):
+        seln.say("downtime 1 season")
+        seln.say(f"correct {roll} wrong bonus 30")
+        seln.say("downtime 1 season")
+        seln.say(f"correct {roll} wrong bonus 2")
+        assert restraint() == left
+
+
+def test_a_kept_correction_does_not_restore_a_restraint_that_would_now_have_ended(seln, restraint):
+    roll = seln.say("free Mei Tao +8 dice 8 8")["number"]
+    downtime = seln.say("downtime 4 seasons")["number"]
+    first = seln.say(f"correct {roll} wrong bonus 12")["number"]
+    seln.say(f"correct {roll} missed bonus -16")
+    seln.say(f"void {first} dependents keep")
+    assert restraint() == 6
+
+    seln.say(f"amend {downtime} downtime 10 seasons")
+    assert restraint() is None
