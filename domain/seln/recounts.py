@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ..common.adjust import Adjust
-from ..common.characters import Created
+from ..common.characters import CharacterRetired, Created
 from ..common.clock import SceneEnded
 from ..core.entries import Entry, History
 from ..core.events import Event
@@ -67,15 +67,14 @@ class Tally:
         ):
             self._standard.add((event.roll, event.character))
         match event:
-            case Created() | FoeCreated() | CounterChanged():
+            case Created() | CharacterRetired() | FoeCreated() | CounterChanged():
                 yield event
             case Healed() | LimitRaised() | ChargeLimitRaised():
                 yield event
             case SceneEnded():
                 self._scene_ended = entry.place
-                self.campaign = replace(
-                    self.campaign, characters={id: c.rested() for id, c in characters.items()}
-                )
+                rested = {id: c if c.retired else c.rested() for id, c in characters.items()}
+                self.campaign = replace(self.campaign, characters=rested)
             case ChargeSpent(character=id, element=element):
                 if event.amount > characters[id].elements[element].charge:
                     self.unpaid[id, element].add(entry.number)

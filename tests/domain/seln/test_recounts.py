@@ -223,3 +223,10 @@ def test_in_random_play_corrected_rolls_count_as_if_they_had_been_made_that_way(
 
     assert evening.table.entries(type="correct_roll")
     assert counts(evening.table) == counts(twin)
+
+
+def test_the_end_of_a_scene_does_not_rest_the_retired_in_a_recount(table):
+    play(table, "foe Imp any 5 attack 2d6", "foe attack Imp Mei fire dice 6 6 damage 3")
+    play(table, "retire Mei", "end scene", "correct 6 wrong dice 1 1")
+
+    assert counters(table) == [5, 2]
