@@ -26,6 +26,9 @@ class Created(CharacterEvent[C], Generic[C]):
     def succeed(self, character: C | None) -> C:
         return self.sheet
 
+    def creates(self) -> tuple[str, str]:
+        return "character", self.character
+
     def for_table(self) -> Self:
         return replace(self, sheet=self.sheet.conceal())
 
@@ -149,6 +152,7 @@ class CreateCharacter(Command, kw_only=True):
         id = naming.slug(name)
         if self.hidden or not id or id in play.campaign.versions:
             id = play.new_id(name, hidden=self.hidden)
+        id = play.kept_id("character", hidden=self.hidden) or id
         _check_unbound(play, self.external_id, hidden=self.hidden)
         kind = {"npc": self.npc or self.hidden, "hidden": self.hidden}
         return {"id": id, "name": name, "player": player, **kind, "external_id": self.external_id}

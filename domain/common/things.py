@@ -87,6 +87,9 @@ class Introduced(TableEvent[ThingTable[Any]], Generic[H]):
     def involves(self) -> Iterable[str]:
         return (self.sheet.id,)
 
+    def creates(self) -> tuple[str, str]:
+        return "thing", self.sheet.id
+
 
 def in_view(thing: H, noun: str) -> H:
     if thing.hidden:
@@ -94,12 +97,17 @@ def in_view(thing: H, noun: str) -> H:
     return thing
 
 
-def new_thing(play: Play[Any, Any], name: str, *, hidden: bool, most: int) -> tuple[str, str]:
-    """The id and the name of a thing that is about to come to the table."""
+def new_thing(
+    play: Play[Any, Any], name: str, *, hidden: bool, most: int, id: str | None = None
+) -> tuple[str, str]:
+    """The id and the name of a thing that is about to come to the table.
+
+    Pass an `id` where one command makes several. An amendment's kept id comes before it.
+    """
     table: ThingTable[Thing] = play.table
     check_limit(len(table.things()) + 1, most, f"{table.noun}s", "The table", "dismiss some")
     name = table.free_name(name, hidden=hidden)
-    return play.new_id(name, hidden=hidden), name
+    return play.kept_id("thing", hidden=hidden) or id or play.new_id(name, hidden=hidden), name
 
 
 def to_reveal(table: ThingTable[H], id: str) -> H:

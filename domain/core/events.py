@@ -111,6 +111,13 @@ class Event(Message, kw_only=True):
         """The ids of any other characters and things that it mentions."""
         return ()
 
+    def creates(self) -> tuple[str, str] | None:
+        """The kind and the id of what it makes. An amendment keeps that id for one of that kind."""
+        return None
+
+    def check_keepable(self, campaign: Campaign[Any, Any]) -> None:
+        """Raise `Gone` if its effect would be lost, where `apply` passes over what is missing."""
+
     def concerns(self) -> Iterable[int | None]:
         """The earlier entries that it follows from."""
         return ()

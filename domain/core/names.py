@@ -109,6 +109,11 @@ def numbered_id(name: str, entry: int, *, hidden: bool = False) -> str:
     return f"{'unseen' if hidden else slug(name) or 'id'}_{entry}"
 
 
+def is_nameless(id: str) -> bool:
+    """Whether it is the id of something hidden, or of a numbered copy of that."""
+    return bool(re.fullmatch(r"unseen(-\d+)?_\d+", id))
+
+
 def noun_for(kind: Kind, thing: str) -> str:
     """What a message calls one of a kind. `thing` is the game's word for its things."""
     return {"thing": thing, "actor": f"character or {thing}"}.get(kind, kind)

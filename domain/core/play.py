@@ -9,7 +9,7 @@ from .dice import Dice, DiceFrom, Faces, Misfit, Pool, Throw, check_size, origin
 from .entries import Entry, History, Place, Record, Secret, recall
 from .events import Event
 from .game import Game
-from .names import numbered_id
+from .names import is_nameless, numbered_id
 from .refusals import Gone, Missing, Refusal
 from .state import C, Campaign, Clock, Member, T
 
@@ -42,6 +42,7 @@ class Play(Generic[C, T]):
         self.dice = dice
         self.place: Place = (self.entry,)
         self.kept: list[Throw] = []  # an amended entry's throws, to use again where they fit
+        self.kept_ids: list[tuple[str, str]] = []  # likewise, what it created: by kind and id
 
     def at(self, entry: int, place: Place) -> Self:
         """Decide as entry number `entry`, which counts at `place` in the order of play."""
@@ -86,6 +87,17 @@ class Play(Generic[C, T]):
     def new_id(self, name: str, *, hidden: bool = False) -> str:
         """An id that only this entry can make, or an amendment of it."""
         return numbered_id(name, self.place[-1], hidden=hidden)
+
+    def kept_id(self, kind: str, *, hidden: bool = False) -> str | None:
+        """For an amendment, the next id that the old entry gave to one of this kind.
+
+        Later entries go by it. Something hidden cannot have an id that spells a name.
+        """
+        for made, id in self.kept_ids:
+            if made == kind and (is_nameless(id) or not hidden):
+                self.kept_ids.remove((made, id))
+                return id
+        return None
 
     def character(self, id: str, *, even_retired: bool = False) -> C:
         character = self.campaign.characters.get(id)

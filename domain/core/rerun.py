@@ -185,6 +185,7 @@ class Rerun:
         free = self._freeing(campaign, _ids([old] if old else []))
         play = Play(self._game, free, insert.sender, insert.dice, past).at(number, place)
         play.kept = [replace(t, of=t.of or old.number) for t in old.throws] if old else []
+        play.kept_ids = _created(old) if old else []
         play.decide(insert.command)
         self.inserted = campaign, play
         campaign = evolve(campaign, place[0], play.events)
@@ -203,10 +204,11 @@ class Rerun:
 
     def _begin(self, campaign: State, past: History, entry: Entry) -> Play[Any, Any]:
         """The table as it would be just before an entry, with that entry's sender and dice."""
-        if entry.first(Placed):
+        if placed := entry.first(Placed):
             campaign = self._freeing(campaign, _ids([entry]))
         dice = RecordedDice(throw for throw in entry.throws if not throw.of)
         play = Play(self._game, campaign, self._now.facts.members[entry.by], dice, past)
+        play.kept_ids = _created(entry) if placed and placed.replaces else []
         if any(throw.of for throw in entry.throws):
             # A throw that was made anew holds its turn, with no faces, so that it takes no other's.
             untyped = (t for t in entry.throws if t.of or t.dice_from == "server")
@@ -311,7 +313,9 @@ def _disclosures(events: Iterable[Event]) -> set[tuple[str, int | None]]:
 def _obstacle(campaign: State, entry: Entry) -> Gone | None:
     """Why an entry could not even stand as it was played."""
     try:
-        evolve(campaign, entry.number, entry.played_events)
+        for event in entry.played_events:
+            event.check_keepable(campaign)
+            campaign = evolve(campaign, entry.number, [event])
     except Gone as gone:
         return gone
     return None
@@ -319,6 +323,10 @@ def _obstacle(campaign: State, entry: Entry) -> Gone | None:
 
 def _ids(entries: Iterable[Entry]) -> set[str]:
     return {id for entry in entries for event in entry.played_events if (id := event.subject())}
+
+
+def _created(entry: Entry) -> list[tuple[str, str]]:
+    return [made for event in entry.played_events if (made := event.creates())]
 
 
 def _reserving(campaign: State, ids: Iterable[str]) -> State:

@@ -157,9 +157,9 @@ def check_plan(plan: FoePlan) -> None:
 
 
 def bring_in(play: Play, plan: FoePlan, id: str | None = None) -> FoeCreated:
-    own_id, name = new_thing(play, plan.name, hidden=plan.hidden, most=MOST_FOES)
+    id, name = new_thing(play, plan.name, hidden=plan.hidden, most=MOST_FOES, id=id)
     check_plan(plan)
-    return FoeCreated(replace(_foe(plan, id or own_id), name=name))
+    return FoeCreated(replace(_foe(plan, id), name=name))
 
 
 class CreateFoe(FoePlan, Command, tag="create_foe"):

@@ -19,7 +19,6 @@ NAMING = [
     ("seln", [], "prepare foe {} any 5", "discard Ash"),
     ("seln", [], "prepare chain {} links Wall", "start chain Ash"),
     ("seln", [], "chain {} links Wall", "end chain Ash"),
-    ("seln", [MEI, "chain Vault links Wall"], "add link {} time", "fill Mei Ash"),
     ("open-tale", [], "mark Bram {} 5", "remove mark Bram Ash"),
     ("alyria", [], "add descriptor Vane {}", "remove descriptor Vane Ash"),
     ("echelon", [], "skill Ira {} 3", "remove skill Ira Ash"),
@@ -53,6 +52,13 @@ def test_a_strike_depends_on_the_resistance_that_it_named(gateway):
     assert dependents(table, f"amend {vault} opposition Vault with Trapdoor 9") == {
         strike: "It would have been refused: Vault has no Trap."
     }
+
+
+def test_filling_a_link_depends_on_the_link_that_it_named(seln):
+    lines = "chain Vault links Wall", "add link Stair time", "add link Stairwell time"
+    _, stair, _, filled = played(seln, *lines, "fill Mei Stair")
+
+    assert list(dependents(seln, f"void {stair}")) == [filled]
 
 
 def test_a_kept_entry_leaves_the_other_thing_alone_through_later_voids(seln):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
@@ -10,7 +10,8 @@ from msgspec.structs import asdict, replace
 from ...core.commands import Access, Command
 from ...core.events import Events, Open, TableEvent
 from ...core.names import Names, fresh, pick, same
-from ...core.refusals import Malformed, Refusal, check_limit
+from ...core.refusals import Gone, Malformed, Refusal, check_limit
+from ...core.state import Campaign
 from ...core.values import Count, Name, doc, without
 from ...core.words import listed
 from ..table import Play, Table
@@ -30,6 +31,9 @@ class ChainCreated(TableEvent[Table], tag="chain_created"):
     def evolve(self, table: Table) -> Table:
         return replace(table, chains={**table.chains, self.sheet.id: self.sheet})
 
+    def creates(self) -> tuple[str, str]:
+        return "chain", self.sheet.id
+
     def for_table(self) -> Self:
         return replace(self, sheet=self.sheet.conceal())
 
@@ -44,6 +48,17 @@ class LinksAdded(ChainEvent, tag="links_added"):
     name: str
     links: tuple[Link, ...]
     seen: tuple[Link, ...]
+
+    def needed_links(self) -> Iterable[str]:
+        """Those that the new links hang on."""
+        new = {link.name for link in self.links}
+        return (name for link in self.links for name in link.after if name not in new)
+
+    def check_keepable(self, campaign: Campaign[Any, Table]) -> None:
+        super().check_keepable(campaign)
+        chain = campaign.table.chains[self.chain]
+        if taken := [link.name for link in self.links if chain.link(link.name)]:
+            raise Gone("gone", f"{chain.name} has another link {taken[0]}.")
 
     def amend(self, chain: Chain) -> Chain:
         return chain.with_links((*chain.links, *(n for n in self.links if not chain.link(n.name))))
@@ -62,6 +77,9 @@ class LinksWorsened(ChainEvent, tag="links_worsened"):
     unseen: tuple[str, ...]
     penalty: int
     worsened_in: int
+
+    def needed_links(self) -> Iterable[str]:
+        return self.links
 
     def amend(self, chain: Chain) -> Chain:
         for link in filter(None, map(chain.link, self.links)):
@@ -138,7 +156,7 @@ def new_chain(play: Play, name: str, checked: Iterable[LinkPlan]) -> ChainCreate
     chains = play.table.chains.values()
     check_limit(len(chains) + 1, MOST_CHAINS, "Chains", "The table", "end some")
     name = fresh(name, (chain.name for chain in chains))
-    id = play.new_id(name)
+    id = play.kept_id("chain") or play.new_id(name)
     return ChainCreated(Chain(id, name, play.entry, ()).with_links(_laid(checked)))
 
 

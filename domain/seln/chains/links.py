@@ -1,14 +1,14 @@
 """Finding a link by its name, and what the outcome of its roll opens and closes."""
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
 from ...core.events import Event, Events, Open, TableEvent
 from ...core.names import Names, match, pick
-from ...core.refusals import Misnamed
-from ...core.state import oldest_first
+from ...core.refusals import Gone, Misnamed
+from ...core.state import Campaign, oldest_first
 from ...core.values import Name, doc
 from ...core.words import listed, terms
 from ..outcomes import Outcome, succeeds
@@ -19,12 +19,25 @@ ChainName = Annotated[Name | None, doc("Its name or id; not needed if only one c
 
 
 class ChainEvent(TableEvent[Table]):
-    """A change to a Chain. It does nothing if the Chain is gone, so that a roll can stand."""
+    """A change to a Chain.
+
+    It does nothing if the Chain is gone, so that it can be put into a Scene that has ended.
+    """
 
     chain: str
 
     def amend(self, chain: Chain) -> Chain:
         raise NotImplementedError
+
+    def needed_links(self) -> Iterable[str]:
+        raise NotImplementedError
+
+    def check_keepable(self, campaign: Campaign[Any, Table]) -> None:
+        if (chain := campaign.table.chains.get(self.chain)) is None:
+            raise Gone("gone", "Its Chain is not on the table.")
+        for name in self.needed_links():
+            if not chain.link(name):
+                raise Gone("gone", f"{chain.name} has no link {name}.")
 
     def evolve(self, table: Table) -> Table:
         if self.chain not in table.chains:
@@ -36,8 +49,14 @@ class ChainEvent(TableEvent[Table]):
         return self
 
 
-class LinkSettled(ChainEvent, tag="link_settled"):
+class LinkEvent(ChainEvent):
     link: str
+
+    def needed_links(self) -> Iterable[str]:
+        return (self.link,)
+
+
+class LinkSettled(LinkEvent, tag="link_settled"):
     ending: Ending
 
     def amend(self, chain: Chain) -> Chain:

@@ -12,14 +12,13 @@ from ..attempts import Attempt, SoloChallenge, Terms
 from ..rolls import ChallengeRolled
 from ..state import Element
 from ..table import Play
-from .links import ChainEvent, ChainName, link_called, with_path_changes
+from .links import ChainName, LinkEvent, link_called, with_path_changes
 from .state import Chain, Link, LinkKind
 
 
-class LinkTaken(ChainEvent, tag="link_taken"):
+class LinkTaken(LinkEvent, tag="link_taken"):
     """`follows` are the entries that began its Chain, opened it and worsened it."""
 
-    link: str
     kind: LinkKind
     taken_by: str
     taken_in: int
@@ -43,8 +42,7 @@ class LinkTaken(ChainEvent, tag="link_taken"):
         return f"{names[self.taken_by]} fills the {self.kind} link {self.link}."
 
 
-class LinkLeft(ChainEvent, tag="link_left"):
-    link: str
+class LinkLeft(LinkEvent, tag="link_left"):
     left_by: str
 
     def amend(self, chain: Chain) -> Chain:

@@ -66,7 +66,9 @@ class SummonFoe(Command, tag="summon_foe"):
         for copy, name in enumerate(copies, 1):
             # The id leaves out the name's number, since a void may change that.
             stem = "unseen" if plan.hidden else slug(plan.name)[:30]
-            id = play.new_id(f"{stem} {copy}" if self.count > 1 else stem)
+            ids = (play.new_id(f"{stem} {n}" if self.count > 1 else stem) for n in count(copy))
+            # An amendment may have kept one of them for an earlier copy.
+            id = next(id for id in ids if copy == 1 or id not in play.table.foes)
             yield bring_in(play, replace(plan, name=name), id)
 
     def _names(self, play: Play, plan: FoePlan) -> list[str]:
