@@ -8,7 +8,7 @@ from ..core import access
 from ..core.commands import Access
 from ..core.decisions import Dependent, RecordedDice
 from ..core.dice import Faces, Pool, fit, notation
-from ..core.entries import Entry, History
+from ..core.entries import Entry, History, Placed, recall
 from ..core.events import Event, Verdict, evolve
 from ..core.game import Game
 from ..core.play import Play
@@ -19,11 +19,13 @@ from ..core.window import Strikes
 from .ledger import SeedCommitted, SeedRevealed
 from .reasons import ReasonGiven
 from .restate import Restated, restate
+from .reveal import EntryRevealed, Reveal, account_of
 
 _EARLIER_VOID = (
     "Release 1.0 did not count a fall, or the Defense that a foe met, as an outcome, "
     "nor what a typed name meant."
 )
+_EARLIER_REVEAL = "Release 1.0's reveal retold other secrets too, and left out who acted unseen."
 
 _ADDED_BY_THE_SERVICE = SeedCommitted, SeedRevealed, ReasonGiven
 
@@ -48,6 +50,8 @@ def audit(game: Game, history: History, entry: Entry) -> Finding | None:
     try:
         play, waived = _decided(game, before, history, entry)
     except Refusal as refusal:
+        if refusal.code == "nothing_hidden" and _earlier_reveal(history, entry, []):
+            return Finding(_EARLIER_REVEAL, earlier=True)
         finding = Finding(f"The rules refuse it: {refusal.detail}")
     else:
         fixed = [(secret.label, secret.value) for secret in play.secrets]
@@ -61,6 +65,8 @@ def audit(game: Game, history: History, entry: Entry) -> Finding | None:
         for ruling in game.earlier_rulings:
             if ruling.explains(recorded, today):
                 return Finding(ruling.text, earlier=True)
+        if _earlier_reveal(history, entry, today):
+            return Finding(_EARLIER_REVEAL, earlier=True)
         finding = Finding(_difference(recorded, today))
     return (entry.is_void and _earlier_void(game, before, history, entry)) or finding
 
@@ -101,6 +107,17 @@ def _difference(recorded: Sequence[Event], today: Sequence[Event]) -> str:
 def _told(verdicts: Iterable[Verdict]) -> str:
     rolls = ((v.pool and notation(v.pool), v.result, v.outcome) for v in verdicts)
     return "; ".join(", ".join(str(x) for x in roll if x not in (None, ())) for roll in rolls)
+
+
+def _earlier_reveal(history: History, entry: Entry, today: Sequence[Event]) -> bool:
+    """Whether it is today's reveal, but with the very account that release 1.0 gave."""
+    if not (isinstance(entry.command, Reveal) and entry.command.entry):
+        return False
+    record = recall(history, of := history.entry(entry.command.entry))
+    account = account_of(of, (e for e in of.events if of.sealed or e.for_table() is None))
+    told = [EntryRevealed(of.number, account)] if account and not record.last(EntryRevealed) else []
+    due = (*told, *(event for event in today if type(event) is not EntryRevealed))
+    return bool(due) and entry.events == due and not of.first(Placed)
 
 
 def _earlier_void(

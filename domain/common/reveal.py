@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..core.commands import Access, Command
-from ..core.entries import Record
+from ..core.entries import Entry, LeftStanding, Record
 from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.play import Play
@@ -12,6 +12,8 @@ from ..core.refusals import Malformed, Refusal
 from ..core.values import CharacterRef, EntryRef
 from .characters import reveal_character
 from .facts import Fact
+from .reasons import ReasonGiven
+from .restate import Restated
 from .whispers import Whispered, told
 
 
@@ -56,11 +58,36 @@ class WhisperRevealed(EntryRevealed, tag="whisper_revealed"):
         return f"Entry {self.of} is revealed. {told(self.sender, self.to, self.account, names)}"
 
 
+def _withheld(play: Play[Any, Any], entry: Entry) -> Events:
+    """What an entry kept from the table of its own play.
+
+    What a void or an amendment restates, and what a correction leaves standing, are the secrets of
+    other entries. An entry that is not sealed also keeps back whoever is still hidden.
+    """
+    seen = play.campaign.conceal()
+    hidden = {*entry.unseen} - {*seen.characters, *seen.table.things()}
+    reasons = (event for event in entry.events if isinstance(event, ReasonGiven))
+    own = (event for event in entry.played_events if not isinstance(event, ReasonGiven))
+    for event in (*own, *reasons):
+        if isinstance(event, LeftStanding) or (entry.is_void and isinstance(event, Restated)):
+            continue
+        if entry.sealed:
+            yield event
+        elif event.introduces or hidden.isdisjoint((event.subject(), *event.involves())):
+            public = event.for_table()
+            if public is None or event.subject() in entry.unseen:
+                yield public or event
+
+
+def account_of(entry: Entry, withheld: Iterable[Event]) -> str:
+    retold = (event for event in withheld if not (event.introduces or isinstance(event, Whispered)))
+    return " ".join(filter(None, (event.narrate(Names(entry.names)) for event in retold)))
+
+
 def _disclose(play: Play[Any, Any], record: Record) -> Events:
     entry = record.entry
-    withheld = [event for event in entry.events if entry.sealed or event.for_table() is None]
-    retold = [event for event in withheld if not (event.introduces or isinstance(event, Whispered))]
-    account = " ".join(filter(None, (event.narrate(Names(entry.names)) for event in retold)))
+    withheld = list(_withheld(play, entry))
+    account = account_of(entry, withheld)
     if not record.last(EntryRevealed):
         if whisper := entry.first(Whispered):
             account = f"{whisper.whisper} {account}".strip()
