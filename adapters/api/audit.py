@@ -75,5 +75,5 @@ def ask_what_if(call: Call[Nothing, Supposing]) -> object:
 def _forgotten(seat: Seat, body: Supposing) -> Command | None:
     if not isinstance(body.insert, str):
         return None if body.insert is None else seat.loaded.codec.command(body.insert)
-    then = Known.at(seat, body.after and seat.past.entry(body.after).number)
+    then = Known.at(seat, (seat.past.entry(body.after).number + 1,) if body.after else None)
     return grammar_of(seat.loaded.game.system).parse_earlier(body.insert, then, Known.at(seat))

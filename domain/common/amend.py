@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ..core.commands import Access, Command, Nesting
 from ..core.dice import Dice, FixedDice, TableDice
-from ..core.entries import Entry, History, Placed, recall
+from ..core.entries import Entry, History, Place, Placed, recall
 from ..core.events import Event, Events, evolve
 from ..core.names import Names
 from ..core.play import Play
@@ -148,9 +148,8 @@ class Amend(Nesting, tag="amend"):
     dependents: Dependents = None
     reason: Reason = None
 
-    def follows(self, history: History) -> int:
-        place = history.entry(self.entry).place
-        return place[0] - (len(place) == 1)
+    def goes_before(self, history: History) -> Place:
+        return history.entry(self.entry).place
 
     def decide(self, play: Play[Any, Any]) -> Events:
         old = play.recall(self.entry).entry
@@ -174,8 +173,8 @@ class Insert(Nesting, tag="insert"):
     reason: Reason = None
     again: Annotated[bool, doc("Though the same has been put in there already")] = False
 
-    def follows(self, history: History) -> int:
-        return history.entry(self.after).number
+    def goes_before(self, history: History) -> Place:
+        return (history.entry(self.after).number + 1,)
 
     def decide(self, play: Play[Any, Any]) -> Events:
         if self.after >= play.entry:

@@ -15,7 +15,7 @@ from .refusals import Malformed, Refusal
 from .values import CharacterRef, Value, doc
 
 if TYPE_CHECKING:
-    from .entries import History, Record
+    from .entries import History, Place, Record
     from .play import Play
 
 
@@ -134,8 +134,8 @@ class Nesting(Command, kw_only=True):
 
     command: Annotated[Any, doc("What was meant", nested=True)]
 
-    def follows(self, history: History) -> int:
-        """The entry after which its command goes."""
+    def goes_before(self, history: History) -> Place:
+        """The first place in the order of play that its command does not follow."""
         raise NotImplementedError
 
 

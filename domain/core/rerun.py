@@ -122,7 +122,10 @@ class Rerun:
 
     def standing_at(self, number: int) -> State:
         """The campaign at an entry, had play gone from the first as later mending has left it."""
-        played = (entry for entry in self._window.in_order() if entry.place[0] <= number)
+        return self.standing_before((number + 1,))
+
+    def standing_before(self, place: Place) -> State:
+        played = (entry for entry in self._window.in_order() if entry.place < place)
         return self._run(played, self.struck(), self._accepting(inf, {}))[0]
 
     def follows_todays_rules(self, entry: Entry) -> bool:

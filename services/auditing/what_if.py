@@ -22,6 +22,7 @@ from ...projections.audit import narrate
 from ...projections.sheets import SheetChange
 from ...projections.table_view import split
 from ..engine.history import Past
+from ..engine.mended import whole_before
 from ..engine.seats import Seat
 from ..playing.handlers import masked, resolve_at
 from .remedies import Remedies
@@ -105,7 +106,8 @@ def what_if(
         check_voidable(remedies.now().recall(number).entry)
     insertion = recorded = None
     if insert and after:
-        insert = resolve_at(seat, insert, past.entry(after).number, sees_all=seat.sees_all)
+        then = whole_before(seat, (past.entry(after).number + 1,))
+        insert = resolve_at(seat, insert, then, sees_all=seat.sees_all)
         # Once it is recorded, the question is what that did: it must not go in a second time.
         recorded = inserted(past, after, insert)
         recorded = recorded if recorded and (seat.sees_all or not recorded.sealed) else None

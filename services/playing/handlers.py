@@ -29,6 +29,7 @@ from ..engine.bearers import bearers_in
 from ..engine.codec import encode
 from ..engine.history import Past
 from ..engine.ledger import Draft
+from ..engine.mended import whole_before
 from ..engine.ports import Receipt, World
 from ..engine.seats import Seat, find_member
 
@@ -134,7 +135,8 @@ def _is_recorded_in(seat: Seat, request: object, receipt: Receipt) -> bool:
     if not (isinstance(request, Command) and entry.by == seat.member.id):
         return False
     with suppress(Refusal):
-        meant = resolve_at(seat, request, receipt.first - 1, sees_all=seat.sees_all)
+        then = seat.past.whole_at(receipt.first - 1)
+        meant = resolve_at(seat, request, then, sees_all=seat.sees_all)
         return receipt.first == receipt.last and meant == entry.command
     return False
 
@@ -176,20 +178,20 @@ def admit(seat: Seat, play: Play[Any, Any], command: Command, *, sees_all: bool)
     access.check_kind(seat.member, command, play.table.rules)
     resolved = resolve(command, lambda kind, text: lookup(seat, kind, text, sees_all=sees_all))
     if isinstance(resolved, Nesting):
-        meant = resolve_at(
-            seat, resolved.command, resolved.follows(play.history), sees_all=sees_all
-        )
+        then = whole_before(seat, resolved.goes_before(play.history))
+        meant = resolve_at(seat, resolved.command, then, sees_all=sees_all)
         resolved = replace(resolved, command=meant.as_recorded())
     access.check_actors(play, resolved)
     return resolved.as_recorded()
 
 
-def resolve_at(seat: Seat, command: Command, after: int, *, sees_all: bool) -> Command:
-    """The command with ids for its names, as they were after an entry, or else as they are now.
+def resolve_at(
+    seat: Seat, command: Command, then: Campaign[Any, Any], *, sees_all: bool
+) -> Command:
+    """The command with ids for its names, as they were `then`, or else as they are now.
 
     A foe may have left since, and another taken its name.
     """
-    then = seat.past.whole_at(after)
 
     def named(kind: Kind, text: str) -> str:
         if kind != "member" and text in _in_play(seat.loaded.campaign, kind, sees_all=sees_all):

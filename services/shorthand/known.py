@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from ...domain.core.commands import Nesting
+from ...domain.core.entries import Place
 from ...domain.core.names import Bearers, match_typed, nobody
 from ...domain.core.refusals import Missing
 from ...domain.core.values import Kind
 from ..engine.bearers import bearers_in
+from ..engine.mended import whole_before
 from ..engine.seats import Seat
 
 
@@ -28,16 +30,19 @@ class Known:
     is_player: bool = False  # whether the line is a player's
 
     @classmethod
-    def at(cls, seat: Seat, entry: int | None = None) -> Self:
-        """All that this seat may see, and no more: now, or just after an entry."""
-        campaign, me = seat.campaign if entry is None else seat.past.campaign_at(entry), seat.member
+    def at(cls, seat: Seat, before: Place | None = None) -> Self:
+        """All that this seat may see, and no more: now, or just before a place in play."""
+        campaign, me = seat.campaign, seat.member
+        if before:
+            whole = whole_before(seat, before)
+            campaign = whole if seat.sees_all else whole.conceal()
         cast = campaign.cast()
         played = [c.id for c in cast if c.player == me.id and not c.retired]
         members = {id: name for id, name in seat.members.items() if id in campaign.facts.members}
         return cls(
             {"character": campaign.names(), "thing": campaign.table.things(), "member": members},
             played[0] if me.role == "player" and len(played) == 1 else None,
-            lambda command: cls.at(seat, command.follows(seat.past)),
+            lambda command: cls.at(seat, command.goes_before(seat.past)),
             bearers_in(seat.loaded, sees_all=seat.sees_all),
             tuple(c.id for c in cast if not (c.npc or c.retired)),
             players={c.id: c.player for c in cast if c.player},

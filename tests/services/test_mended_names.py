@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.services.test_amend import played, refusal
+from tests.services.test_amend import aura, played, refusal
 from tests.support.table import Table
 
 MEI = "create Mei air 8 water 8 earth 8 fire 8"
@@ -88,3 +88,38 @@ def test_like_restraints_on_a_foe_do_not_swap_names(seln):
     seln.say(f"insert {foe} dependents keep restrain Ogre earth result 7")
     (ogre,) = seln.loaded.campaign.table.foes.values()
     assert sorted(held.difficulty for held in ogre.conditions.values()) == [6, 7, 9]
+
+
+@pytest.fixture
+def summoned(seln):
+    """The entry that brought Bandits 2 and 3, whom a void has made Bandits 1 and 2."""
+    lines = "prepare foe Bandit any 5 hits 3", "summon Bandit", "summon 2 Bandits"
+    return played(seln, *lines, "note Next", "void {1}")[2]
+
+
+ATTACK = {"type": "attack", "character": "Tao", "foe": "Bandit 2", "element": "fire"}
+LINE = 'attack Tao "Bandit 2" fire dice 4 4 4'
+
+
+@pytest.mark.parametrize("how", ["insert", "amend", "json"])
+def test_a_command_put_into_the_past_goes_by_its_mended_names(seln, summoned, how):
+    if how == "json":
+        seln.do("insert", after=summoned, command={**ATTACK, "dice": [4, 4, 4]})
+    else:
+        seln.say(f"{how} {summoned + (how == 'amend')} {LINE}")
+
+    foes = seln.loaded.campaign.table.foes.values()
+    assert {foe.name: foe.taken for foe in foes} == {"Bandit 1": 0, "Bandit 2": 1}
+
+
+@pytest.mark.parametrize("insert", [LINE, {**ATTACK, "dice": [4, 4, 4]}])
+def test_a_what_if_goes_by_the_mended_names(seln, summoned, insert):
+    reply = seln.what_if(insert=insert, after=summoned)
+
+    assert "Bandit 2 takes a hit" in reply["inserted"]
+
+
+def test_an_amended_insertion_has_the_names_from_before_it(seln):
+    played(seln, "note First", "insert {0} rename Mei Lin", "amend {1} damage Mei 1")
+
+    assert aura(seln) == [4, 5]
