@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..core.commands import Access, Command
-from ..core.entries import Entry, LeftStanding, Record
+from ..core.entries import Entry, LeftStanding, Record, recall
 from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.play import Play
@@ -56,6 +56,30 @@ class WhisperRevealed(EntryRevealed, tag="whisper_revealed"):
 
     def narrate(self, names: Names) -> str:
         return f"Entry {self.of} is revealed. {told(self.sender, self.to, self.account, names)}"
+
+
+class Retelling(Event):
+    """An event that tells how the roll that it concerns came out, as one that `mends` does."""
+
+
+def check_nothing_retold(play: Play[Any, Any]) -> None:
+    """Refuse to tell the table of a roll that someone now in view made while they were hidden.
+
+    This is asked of a new entry, and is no rule of play: one that is recorded already stands.
+    """
+    for event in play.events:
+        if not (event.mends or isinstance(event, Retelling)):
+            continue
+        if (id := event.subject()) is None or play.is_hidden(id) or event.for_table() is None:
+            continue
+        for roll in filter(None, event.concerns()):
+            record = recall(play.history, play.history.entry(roll))
+            played = (e for e in record.sequels if e.voidable and not e.is_void)
+            grades = (e for e in played if any(v.of == roll for v in e.verdicts()))
+            for entry in (record.entry, *grades):
+                if id in entry.unseen and not recall(play.history, entry).last(EntryRevealed):
+                    detail = f"That would give a secret away: reveal entry {entry.number} first."
+                    raise Refusal("sealed_roll", detail)
 
 
 def _withheld(play: Play[Any, Any], entry: Entry) -> Events:

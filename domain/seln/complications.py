@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated, Self
 
+from ..common.reveal import Retelling
 from ..common.void import Void
 from ..core.commands import Access, Command
 from ..core.entries import LeftStanding
@@ -19,7 +20,7 @@ from .state import Character
 from .table import Play
 
 
-class ComplicationAdded(CharacterEvent[Character], tag="complication_added"):
+class ComplicationAdded(CharacterEvent[Character], Retelling, tag="complication_added"):
     """A Disaster's Complication. The table does not see it while the Disaster is secret."""
 
     roll: int

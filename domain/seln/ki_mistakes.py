@@ -289,7 +289,8 @@ def _regrade(play: Play, group: Group, **changes: Any) -> Events:
 def _rolls_left(play: Play, record: Record, corrected: ChallengeRolled) -> Events:
     for later in measured_against(record, corrected.character, play.recall):
         if (difficulty := difficulty_against(later, corrected.result)) != later.difficulty:
-            secret = later.secrecy != "open" or play.is_hidden(corrected.character)
+            unseen = later.character in play.history.entry(later.roll).unseen
+            secret = unseen or later.secrecy != "open" or play.is_hidden(corrected.character)
             yield RollLeft(later.character, later.roll, difficulty, secret)
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
+from ..common.reveal import Retelling
 from ..core.dice import Faces, Pool, notation, shown
 from ..core.entries import Record
 from ..core.events import Band, CharacterEvent, Event, Factor, Open, Verdict
@@ -212,7 +213,7 @@ class Regraded(Figures):
         return (self.roll,)
 
 
-class RollGraded(Regraded, tag="roll_graded"):
+class RollGraded(Regraded, Retelling, tag="roll_graded"):
     def narrate(self, names: Names) -> str:
         against = self.difficulty or "a hidden Difficulty"
         whose = f"{names[self.character]}'s {self.result} in entry {self.roll}"

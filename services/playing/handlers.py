@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from ...domain.common.ledger import Archive
 from ...domain.common.reasons import Explained, ReasonGiven
+from ...domain.common.reveal import check_nothing_retold
 from ...domain.common.whispers import Whispered
 from ...domain.core import access, names
 from ...domain.core.commands import Access, Command, Nesting
@@ -154,6 +155,7 @@ def _play(draft: Draft, seat: Seat, sent: Command | Explained, dice: Dice | None
         if loaded.campaign.facts.archived and not isinstance(command, Archive):
             raise Conflict("archived", "The campaign is archived.")
         play.decide(resolved)
+        check_nothing_retold(play)
     except Refusal as refusal:
         if play.sees_all and not seat.sees_all:
             raise _fit_to_show(seat, command, refusal) from None

@@ -3,6 +3,8 @@
 import pytest
 
 from kiledger.domain.common import reveal
+from kiledger.domain.core.refusals import Refusal
+from kiledger.services.playing import handlers
 from tests.support.exports import Forgery, verified
 
 KI = "air 8 water 8 earth 8 fire 8"
@@ -75,3 +77,54 @@ def test_release_1_0s_account_is_listed_and_any_other_is_a_failure(seln, monkeyp
     forgery = Forgery(seln.call("export_campaign"))
     forgery.events("entry_revealed")[-1][1]["account"] = "Something else."
     assert not verified(forgery.signed(), rules=True)["ok"]
+
+
+SHADE = f"create Shade {KI} hidden"
+
+
+@pytest.mark.parametrize(
+    ("roll", "sequel"),
+    [
+        ("challenge Shade fire vs 9 dice 3 3", "correct {} missed boost"),
+        ("challenge Shade fire dice 3 3", "grade {} vs 9"),
+        ("challenge Shade fire vs 30 dice 1 1", "complicate {} The rope snaps"),
+        ("foe attack Ogre Shade earth dice 1 1", "correct {} missed break"),
+        ("attack Shade Ogre fire dice 8 8", "correct {} missed boost"),  # the table sees the hit
+    ],
+)
+def test_a_roll_made_unseen_must_be_revealed_before_it_is_retold(seln, ana, roll, sequel):
+    *_, number, _ = play(seln, SHADE, "foe Ogre any 5 hits 3 attack 2d6", roll, "reveal Shade")
+
+    with pytest.raises(Refusal, match=f"reveal entry {number} first"):
+        seln.say(sequel.format(number))
+
+    told, retold = play(seln, f"reveal {number}", sequel.format(number))
+    assert all("Shade" in ana.entry(each)["text"] for each in (told, retold))
+    check_audit(seln, ana)
+
+
+def test_a_sealed_grade_must_be_revealed_too(seln, ana):
+    unseen = SHADE, "challenge Shade fire dice 3 3", "grade {1} vs 9", "correct {1} missed boost"
+    _, roll, grade, correction, *_ = play(seln, *unseen, "reveal Shade", "reveal {1}")
+    assert ana.entry(correction)["sealed"]
+
+    refusal = seln.refused("correct_roll", entry=roll, mistake="missed_boost")
+
+    assert refusal["detail"].endswith(f"reveal entry {grade} first.")
+
+
+def test_a_correction_does_not_tell_of_a_sealed_roll_that_was_made_against_it(seln, ana):
+    rolls = "challenge Mei fire dice 3 3", "challenge Shade fire against entry {1}"
+
+    *_, last = play(seln, SHADE, *rolls, "reveal Shade", "correct {1} missed boost")
+
+    assert "Shade" not in ana.entry(last)["text"]
+
+
+def test_a_sealed_roll_that_release_1_0_corrected_passes_the_audit(seln, ana, monkeypatch):
+    monkeypatch.setattr(handlers, "check_nothing_retold", lambda _: None)
+    roll = "challenge Shade fire vs 9 dice 3 3"
+
+    play(seln, SHADE, roll, "reveal Shade", "correct {1} missed boost")
+
+    check_audit(seln, ana)
