@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..common.calls import answer_to, terms_of
+from ..common.calls import answer_to, open_terms
 from ..common.characters import reveal_character
-from ..common.reveal import open_secrets
 from ..core.entries import Record
 from ..core.events import CharacterEvent, Events, Open
 from ..core.names import Names
@@ -82,7 +81,7 @@ def reveal(play: Play, record: Record) -> Events:
             yield CallRevealed(called.character, entry.number, called.call.against)
     elif (resolved := entry.first(ContestResolved)) and is_secret(record):
         yield from _reveal_contest(play, record.last(Contest) or resolved)
-        yield from open_secrets(play, terms_of(play, resolved.roll, resolved.call))
+        yield from open_terms(play, resolved.roll, resolved.call)
 
 
 def _reveal_contest(play: Play, contest: Contest) -> Events:

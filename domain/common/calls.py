@@ -4,18 +4,20 @@
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from msgspec.structs import replace
 
-from ..core.entries import Record
-from ..core.events import Event, Open, TableEvent
+from ..core.entries import Entry, Placed, Record, recall
+from ..core.events import Event, Events, Open, TableEvent
 from ..core.names import Names
 from ..core.play import Play
 from ..core.refusals import Gone, Refusal, check_limit
 from ..core.state import Character, Table
 from ..core.values import EntryRef, Value, doc, without
 from ..core.words import listed
+from .reveal import open_secrets
 
 MOST_CALLS = 50
 
@@ -44,15 +46,47 @@ def not_called(character: Character, advice: str = "") -> Gone:
     )
 
 
+def versions_of(play: Play[Any, Any], call: int) -> list[Record]:
+    """A call as it was made and amended, voided or not, wherever it fixes the same secret.
+
+    An answer outlasts an amendment that leaves its figures alone, and still names the old entry.
+    """
+    history, versions = play.history, list[Entry]()
+    with suppress(Gone):  # a rerun has no voided entries
+        versions.append(history.entry(call))
+    numbers = [entry.place[-1] for entry in versions]
+    for number in numbers:
+        placed = ((later.number, later.first(Placed)) for later in history.about(number))
+        numbers += [later for later, placing in placed if placing and placing.replaces == number]
+        with suppress(Gone):
+            if number != call and _fixed(other := history.entry(number)) == _fixed(versions[0]):
+                versions.append(other)
+    return [recall(history, entry) for entry in versions]
+
+
+def _fixed(entry: Entry) -> list[tuple[str, int]]:
+    return [(secret.label, secret.value) for secret in entry.secrets]
+
+
 def answer_to(play: Play[Any, Any], call: Record, roll: type[Event]) -> Record | None:
     """The standing entry that answered a call with this kind of roll. The two share one secret."""
-    answers = (entry for entry in reversed(call.sequels) if entry.first(roll))
+    versions = versions_of(play, call.entry.number)
+    answers = (entry for each in versions for entry in reversed(each.sequels) if entry.first(roll))
     return next((play.recall(entry.number) for entry in answers), None)
 
 
 def terms_of(play: Play[Any, Any], roll: int, call: int | None) -> Record:
-    """The entry that set a roll's terms, and so committed to its secret: its call, or its own."""
-    return play.recall(call or roll)
+    """The entry that set a roll's terms, and so committed to its secret: its call, or its own.
+
+    The call may have been voided or amended since.
+    """
+    return recall(play.history, play.history.entry(call)) if call else play.recall(roll)
+
+
+def open_terms(play: Play[Any, Any], roll: int, call: int | None) -> Events:
+    """Open the secret that a roll was made against, in each entry that committed to it."""
+    for record in versions_of(play, call) if call else [play.recall(roll)]:
+        yield from open_secrets(play, record)
 
 
 def call_meant(play: Play[Any, Any], call: int | None, character: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..common.calls import terms_of
+from ..common.calls import versions_of
 from ..common.reveal import open_secrets
 from ..core.entries import Record
 from ..core.events import Events, Open, TableEvent
@@ -37,9 +37,10 @@ class DcRevealed(TableEvent[Table], Open, tag="dc_revealed"):
 def reveal(play: Play, record: Record) -> Events:
     """A call and its answers share one DC, so any of them opens it."""
     roll = record.entry.first(ChallengeRolled)
-    record = terms_of(play, record.entry.number, roll and roll.call)
-    called = record.entry.first(ChallengeCalled)
-    terms = called.call if called else roll
-    if terms and terms.hidden_dc and terms.dc and not record.last(DcRevealed):
-        yield DcRevealed(record.entry.number, terms.dc)
-        yield from open_secrets(play, record)
+    call = record.entry.number if record.entry.first(ChallengeCalled) else roll and roll.call
+    for setting in versions_of(play, call) if call else [record]:
+        called = setting.entry.first(ChallengeCalled)
+        terms = called.call if called else roll
+        if terms and terms.hidden_dc and terms.dc and not setting.last(DcRevealed):
+            yield DcRevealed(setting.entry.number, terms.dc)
+            yield from open_secrets(play, setting)

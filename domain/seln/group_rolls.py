@@ -29,6 +29,9 @@ class Group(GroupFigures):
 
 
 class GroupChallengeResolved(Group, tag="group_challenge_resolved"):
+    def upshot(self, names: Names) -> str | None:
+        return "a hidden outcome" if self.call and self.secrecy == "hidden_outcome" else None
+
     def narrate(self, names: Names) -> str:
         return f"Together{aside(self.label)}: {self.arithmetic()}"
 

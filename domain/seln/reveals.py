@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ..common.calls import CallEvent, answer_to, terms_of
+from ..common.calls import CallEvent, answer_to, open_terms, versions_of
 from ..common.reveal import open_secrets
 from ..common.things import hidden_by, to_reveal
 from ..core.entries import Record
@@ -50,7 +50,8 @@ def reveal(play: Play, record: Record) -> Events:
     elif graded := entry.first(RollGraded):
         yield from reveal(play, play.recall(graded.roll))
     elif called := entry.first(ChallengeCalled):
-        if not called.call.group and (answer := answer_to(play, record, ChallengeRolled)):
+        answer = answer_to(play, record, Group if called.call.group else ChallengeRolled)
+        if answer and entry.number not in play.table.calls:
             yield from reveal(play, answer)
         elif called.call.secrecy != "open" and not record.last(CallRevealed):
             yield CallRevealed(entry.number, called.call.difficulty)
@@ -67,19 +68,23 @@ def _reveal_roll(play: Play, record: Record, roll: ChallengeRolled) -> Events:
     if roll.secrecy == "hidden_outcome":
         yield from follow(play, replace(roll, secrecy="open"))
     grades = (sequel.number for sequel in record.sequels if sequel.first(RollGraded))
-    for number in filter(None, (roll.roll, roll.call, *grades)):
+    yield from open_secrets(play, record)
+    yield from open_terms(play, roll.roll, roll.call)
+    for number in grades:
         yield from open_secrets(play, play.recall(number))
 
 
 def _reveal_group(play: Play, group: Group) -> Events:
     if group.secrecy == "open":
         return
-    parts = tuple(sorted(filter(None, {group.call, *group.parts.values()})))
+    # The entry that first made the call: an amendment of it must leave this the same reveal.
+    calls = versions_of(play, group.call)[:1] if group.call else ()
+    parts = tuple(sorted({*(call.entry.place[-1] for call in calls), *group.parts.values()}))
     as_of = play.recall(group.roll).last_graded()
     yield RollRevealed(group.roll, None, (), None, group.difficulty, group.outcome, as_of, parts)
     if group.secrecy == "hidden_outcome":
         yield from replace(group, secrecy="open").follow(play)
-    yield from open_secrets(play, terms_of(play, group.roll, group.call))
+    yield from open_terms(play, group.roll, group.call)
 
 
 def reveal_again(record: Record) -> Events:

@@ -154,6 +154,10 @@ class ChallengeRolled(Figures, tag="challenge_rolled", kw_only=True):
     def concerns(self) -> Iterable[int | None]:
         return (self.call, self.against.entry if self.against else None)
 
+    def upshot(self, names: Names) -> str | None:
+        """Its effects wait for a reveal, which goes by the roll as it was recorded."""
+        return "a hidden outcome" if self.call and self.secrecy == "hidden_outcome" else None
+
     def results(self) -> Odds[int]:
         """The odds of each Result that it could have had."""
         if self.dice_from == "standard":

@@ -5,7 +5,9 @@ import pytest
 from kiledger.domain.common import reveal
 from kiledger.domain.core.refusals import Refusal
 from kiledger.services.playing import handlers
+from tests.domain.alyria.kit import CRUEL
 from tests.support.exports import Forgery, verified
+from tests.support.table import Table
 
 KI = "air 8 water 8 earth 8 fire 8"
 
@@ -128,3 +130,61 @@ def test_a_sealed_roll_that_release_1_0_corrected_passes_the_audit(seln, ana, mo
     play(seln, SHADE, roll, "reveal Shade", "correct {1} missed boost")
 
     check_audit(seln, ana)
+
+
+def charge(table):
+    return table.sheet("Mei")["elements"]["fire"]["charge"]
+
+
+def outcome(table, number):
+    return table.entry(number)["rolls"][-1]["outcome"]
+
+
+def check_all_opened(table):
+    check_audit(table)
+    assert table.call("verify_campaign")["unchecked"]["secrets"] == 0
+    assert verified(table.call("export_campaign"), rules=True)["ok"]
+
+
+@pytest.mark.parametrize("named", ["answer", "amendment"])
+@pytest.mark.parametrize("group", ["", "group"])
+def test_the_answer_to_an_amended_call_is_revealed_with_it(seln, ana, group, named):
+    call = f"call Mei fire vs 5 {group} hidden outcome"
+    lines = "spend Mei fire", call, "answer Mei dice 6 6", f"amend {{1}} {call} to climb"
+    *_, answer, amendment = play(seln, *lines)
+
+    seln.do("reveal", entry=answer if named == "answer" else amendment)
+
+    assert (outcome(ana, answer), charge(ana)) == ("flourish", 1)
+    assert seln.refused("reveal", entry=amendment)["code"] == "nothing_hidden"
+    check_all_opened(seln)
+    seln.do("void", entry=amendment)
+    assert charge(ana) == 1
+    seln.do("void", entry=answer)
+    assert charge(ana) == 0
+
+
+@pytest.mark.parametrize("group", ["", "group"])
+def test_an_answer_depends_on_whether_its_outcome_was_hidden(seln, group):
+    call = f"call Mei fire vs 5 {group}"
+    number, _ = play(seln, f"{call} hidden outcome", "answer Mei dice 6 6")
+
+    with pytest.raises(Refusal, match="Later entries depend"):
+        seln.say(f"amend {number} {call}")
+
+
+@pytest.mark.parametrize("named", [2, 3])
+@pytest.mark.parametrize(
+    ("system", "creation", "call", "answer"),
+    [
+        ("open-tale", {}, "call Vane perception vs 12 hidden dc", "answer Vane"),
+        ("alyria", {"characteristics": [CRUEL]}, "call Vane force vs 3 secret", "roll Vane"),
+    ],
+)
+def test_other_games_reveal_an_amended_call(gateway, system, creation, call, answer, named):
+    table = Table.create(gateway, system)
+    table.do("create_character", name="Vane", **creation)
+
+    play(table, "start session", call, answer, f"amend {{1}} {call} to look", f"reveal {{{named}}}")
+
+    check_all_opened(table)
