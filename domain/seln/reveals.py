@@ -13,7 +13,15 @@ from .calls import ChallengeCalled
 from .consequences import follow
 from .foes import FoeAssessed, FoeEvent, OnFoe
 from .group_rolls import Group, group_in
-from .rolls import ChallengeRolled, Figures, RollGraded, RollRevealed, rolls_in
+from .rolls import (
+    ChallengeRolled,
+    Figures,
+    RollGraded,
+    RollRevealed,
+    graded_in,
+    reveals_in,
+    rolls_in,
+)
 from .table import Call, Play, Table
 
 
@@ -61,11 +69,15 @@ def reveal(play: Play, record: Record) -> Events:
 
 
 def _reveal_roll(play: Play, record: Record, roll: ChallengeRolled) -> Events:
-    if roll.secrecy == "open":
+    grade = graded_in(record).number
+    if roll.secrecy == "open" or grade > play.entry:  # in a rerun, one amended since this reveal
         return
     figures = roll.pool, roll.result, roll.difficulty, roll.outcome
     yield RollRevealed(roll.roll, roll.character, *figures, record.last_graded())
-    if roll.secrecy == "hidden_outcome":
+    # A void that brings back a grade decides any later reveal again, and so gives its effects.
+    since = (e.first(RollRevealed) for e in record.sequels if e.number > grade)
+    followed = any(earlier and earlier.roll == roll.roll for earlier in since)
+    if roll.secrecy == "hidden_outcome" and not followed:
         yield from follow(play, replace(roll, secrecy="open"))
     grades = (sequel.number for sequel in record.sequels if sequel.first(RollGraded))
     yield from open_secrets(play, record)
@@ -90,7 +102,7 @@ def _reveal_group(play: Play, group: Group) -> Events:
 def reveal_again(record: Record) -> Events:
     """A revealed roll stays in the open, whichever of its corrections a void has taken."""
     number, as_of = record.entry.number, record.last_graded()
-    reveals = [event for event in record.events(RollRevealed) if event.roll == number]
+    reveals = [event for event in reveals_in(record) if event.roll == number]
     graded = (e for e in record.events(Event) if isinstance(e, Figures | Group) and e.outcome)
     grades = [event for event in graded if event.roll == number]
     if not (reveals and grades):

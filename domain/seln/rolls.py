@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
-from ..common.reveal import Retelling
+from ..common.reveal import Retelling, SecretRevealed
 from ..core.dice import Faces, Pool, notation, shown
-from ..core.entries import Record
+from ..core.entries import Entry, Record
 from ..core.events import Band, CharacterEvent, Event, Factor, Open, Verdict
 from ..core.names import Names
 from ..core.odds import Modifier, Odds, graded, totals
@@ -260,12 +260,32 @@ class RollRevealed(Open, tag="roll_revealed"):
         return f"Revealed: {whose} in entry {self.roll} was {was}.{announce(self.outcome)}"
 
 
+def graded_in(record: Record) -> Entry:
+    """The standing entry that first gave a roll an outcome: its own, or else a late grade."""
+    number = record.entry.number
+    for entry in (record.entry, *record.sequels):
+        if any(isinstance(e, Figures) and e.roll == number and e.outcome for e in entry.events):
+            return entry
+    return record.entry
+
+
+def reveals_in(record: Record) -> list[RollRevealed]:
+    """The reveals of the grade that stands. One that was made for another grade opens nothing."""
+    grade = graded_in(record)
+    events = [e for sequel in record.sequels if sequel.number > grade.number for e in sequel.events]
+    opened = any(isinstance(e, SecretRevealed) and e.of == grade.number for e in events)
+    if grade is not record.entry and grade.secrets and not opened:
+        return []
+    reveals = (event for event in events if isinstance(event, RollRevealed))
+    return [reveal for reveal in reveals if record.entry.number in reveal.concerns()]
+
+
 def rolls_in(record: Record) -> list[ChallengeRolled]:
     """The Challenges rolled in an entry, as they stand after all that has followed."""
     rolls = {e.character: e for e in record.entry.events if isinstance(e, ChallengeRolled)}
     number = record.entry.number
     for later in record.events(Event):
-        if isinstance(later, RollRevealed):
+        if isinstance(later, RollRevealed) and later in reveals_in(record):
             rolls = {id: replace(roll, secrecy="open") for id, roll in rolls.items()}
         elif isinstance(later, Regraded) and later.roll == number and later.character in rolls:
             rolls[later.character] = rolls[later.character].judged(**later.figures())

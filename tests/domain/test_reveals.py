@@ -188,3 +188,45 @@ def test_other_games_reveal_an_amended_call(gateway, system, creation, call, ans
     play(table, "start session", call, answer, f"amend {{1}} {call} to look", f"reveal {{{named}}}")
 
     check_all_opened(table)
+
+
+ROLL = "challenge Mei fire dice 6 6"
+FAILS, FLOURISHES = "grade {0} vs 17 hidden outcome", "grade {0} vs 5 hidden outcome"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (FAILS, "reveal {0}", f"amend {{1}} {FLOURISHES}"),
+        (FLOURISHES, "reveal {0}", f"amend {{1}} {FLOURISHES}"),
+        (FAILS, "reveal {0}", "void {1}", FLOURISHES, "correct {0} missed boost", "undo"),
+        (FAILS, "reveal {0}", f"amend {{1}} {FLOURISHES}", "correct {0} missed boost", "undo"),
+    ],
+)
+def test_a_new_hidden_grade_waits_for_a_reveal_of_its_own(seln, ana, lines):
+    seln.say("spend Mei fire")
+    roll, *_ = play(seln, ROLL, *lines)
+    assert (outcome(ana, roll), charge(ana)) == (None, 0)
+
+    seln.do("reveal", entry=roll)
+
+    assert (outcome(ana, roll), charge(ana)) == ("flourish", 1)
+    check_all_opened(seln)
+
+
+def test_a_grade_that_stands_again_is_not_told_by_the_reveal_of_another(seln, ana):
+    lines = FLOURISHES, f"amend {{1}} {FAILS}", "reveal {0}", "void {2}"
+    roll, *_, void = play(seln, ROLL, *lines)
+    assert (outcome(ana, roll), "Revealed" in ana.entry(void)["text"]) == (None, False)
+
+    reveal = seln.do("reveal", entry=roll)
+
+    assert outcome(ana, roll) == "flourish"
+    assert "Charge" not in reveal["text"]  # the void has given it
+    check_all_opened(seln)
+
+
+def test_a_revealed_grade_stays_open_when_its_correction_is_voided(seln, ana):
+    roll, *_ = play(seln, ROLL, FAILS, "correct {0} missed boost", "reveal {0}", "void {2}")
+
+    assert ana.entry(roll)["rolls"] == seln.entry(roll)["rolls"]
