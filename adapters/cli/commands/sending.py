@@ -1,4 +1,4 @@
-"""Commands for play."""
+"""Commands that send a line of shorthand, explain it, or give its odds."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -19,23 +19,21 @@ from ..declaring import AsJson, command
 from ..lines import Scribe, TakesShorthand, as_command, joined
 from ..terminal import body_of, err, out, print_json, warn
 from ..views.entries import INDENT, numbered, show_entry, show_remedies
-from ..views.help import show_help, show_index
+from ..views.help import show_help, show_index, topic_of
 from ..views.reasons import show_odds
 from ..views.text import Json, hang, text
 from ..where import CampaignBackend
 
 MOST_DEPENDENTS = 10
 
-Words = Annotated[list[str], typer.Argument(help="A line of shorthand, or JSON.", metavar="LINE")]
+LINE = typer.Argument(help="A line of shorthand, or JSON.", metavar="LINE")
 
 
 @command(cls=TakesShorthand, add_help_option=False)
 def do(
     backend: CampaignBackend,
     context: typer.Context,
-    words: Annotated[
-        list[str] | None, typer.Argument(help="A line of shorthand, or JSON.", metavar="LINE")
-    ] = None,
+    words: Annotated[list[str] | None, LINE] = None,
     expect: Annotated[
         int | None, typer.Option(help="Refuse unless this is the last entry.")
     ] = None,
@@ -50,7 +48,7 @@ def do(
         out.print(context.get_help(), end="")
         raise typer.Exit(0 if help else 2)
     if help or words[0] == "help":
-        _explain(backend, words[words[0] == "help" :], as_json=as_json)
+        _explain(backend, words[1:] if words[0] == "help" else words, as_json=as_json)
         return
     try:
         entry = backend.call(say, {"text": joined(words)}, expect=expect)
@@ -112,7 +110,8 @@ def _explain(
     if as_json:
         print_json({"commands": index})
     else:
-        show_index(grammar.codec.game.title, index)
+        topics = {type: topic_of(kind) for type, kind in grammar.codec.commands.items()}
+        show_index(grammar.codec.game.title, index, topics)
 
 
 def _at_the_table(backend: Backend) -> tuple[str, list[str] | None]:
@@ -125,7 +124,9 @@ def _at_the_table(backend: Backend) -> tuple[str, list[str] | None]:
 
 
 @command(cls=TakesShorthand)
-def odds(backend: CampaignBackend, words: Words, as_json: AsJson = False) -> None:
+def odds(
+    backend: CampaignBackend, words: Annotated[list[str], LINE], as_json: AsJson = False
+) -> None:
     """Show a roll's pool and exact odds, without making it."""
     preview = preview_of(backend, joined(words))
     (print_json if as_json else show_odds)(preview)

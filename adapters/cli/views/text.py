@@ -9,6 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ....domain.core.words import capitalised
 from ..terminal import out, safe
 
 Json = dict[str, Any]
@@ -23,7 +24,7 @@ def label(key: object) -> str:
 
 
 def heading(key: str) -> str:
-    return label(key[:1].upper() + key[1:])
+    return label(capitalised(key))
 
 
 def is_blank(value: object) -> bool:
@@ -54,7 +55,8 @@ def hang(lead: Text | str, body: Text, console: Console = out) -> None:
 
 
 def beside(lead: Text, body: Text, width: int | None) -> Iterator[Text]:
-    for line in body.wrap(out, max(10, width - lead.cell_len)) if width else body.split("\n"):
+    lines = body.wrap(out, max(10, width - lead.cell_len)) if width else body.split("\n")
+    for line in lines:
         line.rstrip()
         yield Text.assemble(lead, line)
         lead = Text(" " * lead.cell_len)
@@ -77,7 +79,7 @@ def aligned(rows: Sequence[Sequence[Text]]) -> Iterator[Text]:
         yield Text.assemble(*chain.from_iterable(zip(row, gaps, strict=True)))
 
 
-def facts(pairs: Iterable[tuple[str, object]], style: str = "dim") -> Table:
+def facts(pairs: Iterable[tuple[str | Text, object]], style: str = "dim") -> Table:
     """Labels down the left, with their values beside them."""
     drawn = Table.grid(padding=(0, 2))
     drawn.add_column(style=style, overflow="fold", max_width=40)

@@ -152,6 +152,13 @@ def test_a_player_is_listed_only_the_commands_that_are_theirs(local, ana):
     assert "boost Mei fire" not in local("commands --as Ana")
 
 
+def test_commands_are_listed_under_headings_and_each_by_a_name_of_its_own(local):
+    names = [line.split("  ")[0] for line in local("commands").splitlines()]
+    expected = ["Boosts", "heal break", "Harm", "heal", "In every game", "void"]
+    assert [name for name in names if name in expected] == expected
+    assert "Remove a Break" in local("commands heal break")
+
+
 def test_help_with_no_campaign_says_whose_it_is(local):
     result = local.run("commands -c nowhere")
     assert "no campaign called nowhere" in result.stderr
