@@ -12,7 +12,7 @@ _PLAIN = str.maketrans("●○→−×·–—‘’“”█✓✔", "*o>-x---'
 
 
 def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
-    """A terminal that lacks a letter or a sign gets the nearest, so a sheet can still be read."""
+    """Replace characters that the terminal cannot encode with the nearest ASCII."""
     lacking = cast("UnicodeEncodeError", error)
     signs = lacking.object[lacking.start : lacking.end].translate(_PLAIN)
     nearest = "".join(unicodedata.normalize("NFKD", sign)[0] for sign in signs)
@@ -24,6 +24,6 @@ def main() -> None:
 
     codecs.register_error("plainly", _spell_plainly)
     cast("TextIOWrapper", sys.stdout).reconfigure(errors="plainly")
-    # Python's last search for garbage would take a twentieth of a short command's time.
+    # Skip the garbage collection at exit, which takes a twentieth of a short command's time.
     atexit.register(gc.freeze)
     app(prog_name="kiledger")

@@ -53,7 +53,7 @@ class _Program(TyperGroup):
         if cmd_name not in _HOMES:
             return None
         heading, module = _HOMES[cmd_name]
-        function = cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name)
+        function = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name.replace("-", "_")
         gc.disable()  # importing makes many objects and next to no garbage
         try:
             declared = getattr(import_module(f".commands.{module}", __package__), function)

@@ -21,7 +21,7 @@ class Target(NamedTuple):
 
 
 class Backend(ABC):
-    # Those of the server, if there is one.
+    # Both are None for a local store.
     url: str | None = None
     token: str | None = None
 
@@ -41,7 +41,8 @@ class Backend(ABC):
         if "{campaign}" in route.path:
             view = "table" if self.target.table_view else None
             given |= {"campaign": given.get("campaign") or self.campaign(), "view": view}
-        caller = Caller(on_behalf_of=self.target.member, operator=True)  # a server takes headers
+        # Only a local store reads the caller. A server goes by the request's headers.
+        caller = Caller(on_behalf_of=self.target.member, operator=True)
         return self._send(route, request_for(route, caller, given, body, key, upload))
 
     @abstractmethod

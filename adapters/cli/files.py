@@ -53,14 +53,14 @@ def _show(chunks: Iterable[bytes]) -> None:
 
 def _begins(path: Path, mark: bytes) -> bool:
     with suppress(OSError):
-        if path.is_file():  # a look at a pipe would use up what it sees
+        if path.is_file():  # reading a pipe would consume its bytes
             with path.open("rb") as file:
                 return file.read(len(mark)) == mark
     return False
 
 
 def _is_a_store(path: Path) -> bool:
-    # One in use goes unread: closing a file drops the locks that SQLite holds on it here.
+    # A store in use is not opened: closing the file would drop this process's SQLite locks.
     return os.path.lexists(f"{os.path.realpath(path)}-wal") or _begins(path, MARK)
 
 
@@ -94,7 +94,7 @@ def save(chunks: Iterable[bytes], path: Path, *, force: bool) -> int:
     try:
         with partial.open("xb") as file:
             if target.exists():
-                shutil.copymode(target, partial)  # what was private stays so
+                shutil.copymode(target, partial)  # a private file stays private
             size = sum(map(file.write, chunks))
             file.flush()
             os.fsync(file.fileno())

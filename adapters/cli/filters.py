@@ -21,7 +21,7 @@ def _stored_name(typed: str | None) -> str | None:
 
 
 def _local(typed: str | None) -> date | str | None:
-    """A date, or a time with no zone, is the reader's own. The API refuses what is neither."""
+    """Parse a date or a time, to be read in the local zone. Other text is left for the API."""
     for read in (date.fromisoformat, datetime.fromisoformat):
         with suppress(ValueError):
             return typed and read(typed)
@@ -49,7 +49,7 @@ class _Filters:
     until: Annotated[str | None, _only("Up to this date or time, inclusive.")] = None
 
     def given(self) -> dict[str, Any]:
-        """As the API's parameters."""
+        """The filters that were given, as the API's parameters."""
         query = without(asdict(self), "search") | {"q": self.search, "rolled": self.rolled or None}
         query |= {"since": _local(self.since), "until": _local(self.until)}
         return {name: value for name, value in query.items() if value is not None}

@@ -1,4 +1,4 @@
-"""Showing entries as they come: from a server's stream, or by looking at a store."""
+"""Showing entries as they come: from a server's stream, or by polling a store."""
 
 import time
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from .views.text import Json
 
 T = TypeVar("T")
 
-LOOK_EVERY = 0.25  # seconds
+POLL_INTERVAL = 0.25  # seconds
 LONGEST_PAUSE = 5
 
 
@@ -38,14 +38,14 @@ def follow(backend: Backend, filters: Json, after: int, show: Callable[[Json], N
         _stream(backend.url, backend, after, arrived, changes="include" in filters)
     while True:
         last = _patiently(lambda: backend.call(get_campaign)["entry"])
-        if last < after:  # waiting would pass over the entries in between
+        if last < after:  # else the entries up to `after` would be skipped
             raise Conflict(
                 "stale", f"The last entry is {last}, not {after}: was the store restored?"
             )
         if last > after:
             show_between(after, last)
             after = last
-        time.sleep(LOOK_EVERY)
+        time.sleep(POLL_INTERVAL)
 
 
 def _stream(
@@ -58,10 +58,10 @@ def _stream(
     async def listen() -> None:
         async with Client(url) as client:
             campaign = client.campaign(backend.campaign(), backend.token)
-            campaign = (
-                campaign.on_behalf_of(backend.target.member) if backend.target.member else campaign
-            )
-            campaign = campaign.table_view() if backend.target.table_view else campaign
+            if backend.target.member:
+                campaign = campaign.on_behalf_of(backend.target.member)
+            if backend.target.table_view:
+                campaign = campaign.table_view()
             async for entry in campaign.follow(after=after, changes=changes):
                 show(plain(entry))
 
@@ -82,4 +82,4 @@ def _patiently(read: Callable[[], T]) -> T:
         if not attempts:
             warn("No answer just now; trying again.")
         attempts += 1
-        time.sleep(min(LONGEST_PAUSE, LOOK_EVERY * attempts))
+        time.sleep(min(LONGEST_PAUSE, POLL_INTERVAL * attempts))

@@ -11,7 +11,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listening = socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:  # the second for a name that cannot be encoded
+    except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise Unavailable(f"Port {port} is in use: choose another with --port.") from None
         raise Unavailable(f"Cannot listen on {host}, port {port}: {error}") from None

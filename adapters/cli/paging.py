@@ -29,7 +29,7 @@ def entries(
 
 
 def _page(backend: Backend, query: Json) -> Json:
-    """With a progress bar, if the campaign has first to be indexed."""
+    """One page of entries, with a progress bar if a search has to index the campaign first."""
     if not query.keys() & {"q", "character"}:
         return backend.call(list_entries, **query)
     ask = partial(backend.call, list_entries, wait=False, **query)
@@ -42,5 +42,5 @@ def _page(backend: Backend, query: Json) -> Json:
 
 
 def latest(backend: Backend, filters: Json, most: int) -> list[Json]:
-    """The last few, oldest first."""
+    """The last `most` entries that pass the filters, oldest first."""
     return list(islice(entries(backend, filters, newest=True, most=most), most))[::-1]

@@ -22,7 +22,7 @@ def read_link(server: str) -> tuple[str, dict[str, str]]:
     url, _, fragment = server.strip().partition("#")
     url = url if "://" in url else f"http://{url}"
     try:
-        _ = urlsplit(url).port  # left to the resolver, 65536 and up would wrap to another's port
+        _ = urlsplit(url).port  # raises above 65535, where the resolver would wrap around
     except ValueError as error:
         raise Malformed(f"{url} is not a server's address: {error}.") from None
     return url.rstrip("/"), dict(parse_qsl(fragment))

@@ -36,7 +36,7 @@ def read_text(file: Path, largest: int, encoding: str | None = None) -> str:
         raise Malformed(f"{file} is not text in UTF-8, UTF-16 or Windows-1252: {_ADVICE}.")
     if not (encoding or read.marked) and read.encoding in _GUESSES:
         _check_guess(file, read)
-    # Where two files were joined, the second's mark is left at the start of a line.
+    # Where two files were joined, the second's byte order mark is left at the start of a line.
     return re.sub(r"(?:\r*\n|\r)\ufeff?", "\n", read.text).rstrip("\x1a\x00")
 
 
@@ -52,7 +52,7 @@ def _read_bytes(file: Path, largest: int) -> bytes:
 
 
 def _check_guess(file: Path, read: Decoded) -> None:
-    """Show the words that another encoding would spell otherwise, and ask if anyone is there."""
+    """Show the words that depend on the guessed encoding. On a terminal, ask if they are right."""
     words = [*dict.fromkeys(w for w in re.split(r'[ \t\r\n,;|"]+', read.text) if not w.isascii())]
     if not words:
         return

@@ -51,7 +51,7 @@ def demo(
 def _perform(store: str, system: str) -> None:
     gateway = open_gateway(Settings(store=store, rate_limit=0))
     with closing(gateway.ledger.store):
-        if gateway.ledger.store.listings():  # the example could never be taken out of it again
+        if gateway.ledger.store.listings():  # keep the example apart from real campaigns
             raise WrongStore("That store holds campaigns already. Give --keep a new file.")
         performance = Performance(gateway, system)
         for cue in performance.cues():

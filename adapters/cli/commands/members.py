@@ -29,15 +29,19 @@ def members(backend: CampaignBackend, as_json: AsJson = False) -> None:
     rows = (
         (
             member["name"],
-            member["role"]
-            + ", trusted" * member.get("trusted", False)
-            + ", revoked" * (not member["active"]),
+            _role(member),
             ", ".join(sheet["name"] for sheet in sheets if sheet["player"] == member["name"]),
             member["external_id"] or "",
         )
         for member in found["members"]
     )
     out.print(table(("Name", "Role", "Plays", "External id"), rows))
+
+
+def _role(member: Json) -> str:
+    trusted = ", trusted" if member.get("trusted") else ""
+    revoked = "" if member["active"] else ", revoked"
+    return member["role"] + trusted + revoked
 
 
 @command()
@@ -52,8 +56,9 @@ def invite(
     as_json: AsJson = False,
 ) -> None:
     """Admit someone, and print their token."""
-    body = {"name": name, "role": role.lower(), "external_id": external_id}
-    body |= {"trusted": True} if trusted else {}
+    body: Json = {"name": name, "role": role.lower(), "external_id": external_id}
+    if trusted:
+        body["trusted"] = True
     _show_invitation(backend, backend.call(admit_member, body), as_json=as_json)
 
 
@@ -92,7 +97,8 @@ def change_member(
 ) -> None:
     """Change a member's name or external id. Old entries then show the new name."""
     body: Json = {} if name is None else {"name": name}
-    body |= {} if external_id is None else {"external_id": external_id or None}
+    if external_id is not None:
+        body["external_id"] = external_id or None
     if not body:
         raise Malformed("Give --name or --external-id.")
     changed = backend.call(change, body, member=who)
@@ -105,7 +111,7 @@ def change_member(
 
 @command()
 def link_code(backend: CampaignBackend, name: Member, as_json: AsJson = False) -> None:
-    """Make a code with which a member claims their seat from a chat account, once."""
+    """Make a one-time code with which a member links their chat account."""
     made = backend.call(make_link_code, member=name)
     if as_json:
         print_json(made)

@@ -28,8 +28,10 @@ def flags(backend: CampaignBackend, as_json: AsJson = False) -> None:
     for flag in found:
         show_entry(backend.call(get_entry, entry=flag["flagged"]) | {"changes": ()})
         hang(INDENT, text(f"{flag['by']}: {flag['reason'] or 'no reason given'}", "yellow"))
-    closing = "To close one: kiledger do close flag ENTRY"
-    out.print(closing if found else "No flag is open.", style="dim" * bool(found))
+    if found:
+        out.print("To close one: kiledger do close flag ENTRY", style="dim")
+    else:
+        out.print("No flag is open.")
 
 
 @command()

@@ -26,7 +26,7 @@ from ..files import STANDARD, refuse_export
 from ..terminal import complain, progress, say
 from ..where import Campaign, Store
 
-STILL = 3  # seconds for which an unfinished copy has to stand still to be taken for dead
+ABANDONED_AFTER = 3  # seconds without progress, for an unfinished fork or import
 
 
 @command()
@@ -60,7 +60,8 @@ def rebuild(store: Store = DEFAULT_STORE, campaign: Campaign = None) -> None:
     damaged: list[Fault] = []
     with closing(open_store(store, create=False)) as opened:
         known = {listing.id: listing.name for listing in opened.listings()}
-        for id in [names.match(campaign, known, "campaign")] if campaign else known:
+        chosen = [names.match(campaign, known, "campaign")] if campaign else known
+        for id in chosen:
             flaws: list[Flaw] = []
             try:
                 with progress(known[id]) as report:
@@ -76,7 +77,7 @@ def rebuild(store: Store = DEFAULT_STORE, campaign: Campaign = None) -> None:
 def _sweep(sweeper: Sweeper) -> None:
     sweeper.sweep()
     if sweeper.unfinished:
-        time.sleep(STILL)
+        time.sleep(ABANDONED_AFTER)
         for id in sweeper.sweep():
             say(f"Removed {id}, a fork or import that was never finished.")
 

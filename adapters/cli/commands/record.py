@@ -66,7 +66,7 @@ def _follow(backend: Backend, only: Json, last: int | None, show: Callable[[Json
 
 
 def _show_entries(entries: Iterable[Json]) -> bool:
-    """Gives whether there were any."""
+    """Print the entries, and return whether there were any."""
     shown, entry = Log(), None
     for entry in entries:
         shown.show(entry)

@@ -64,9 +64,9 @@ def verify(
         raise typer.Exit(1)
 
 
-def _verify_campaign(backend: Backend, head: str | None, *, rules: bool = False) -> Verification:
+def _verify_campaign(backend: Backend, head: str | None, *, rules: bool) -> Verification:
     if isinstance(backend, LocalBackend) and backend.target.member is None:
-        # Not by its route, which has to open the campaign first: a damaged one may not open.
+        # Read the journal directly: the route loads the campaign, which fails if it is damaged.
         journal = backend.gateway().ledger.journal(backend.campaign())
         with progress("Verifying") as report:
             return verify_store(

@@ -112,7 +112,7 @@ def serve(
         nats=nats,
     )
     allow_many_connections()
-    # Whatever can fail comes before a token is made, since that is shown only once.
+    # The admin token is shown only once, so it is made after everything that can fail.
     with listen(host, port) as listening:
         gateway = open_gateway(settings)
         with closing(gateway.ledger.store):
@@ -124,7 +124,7 @@ def serve(
             say(f"Listening on {url_of(listening)}")
             if example:
                 say(open_example(gateway, url_of(listening), None if store else EXAMPLE_TOKENS))
-            # Most of what is loaded stays for good, and next to nothing that play makes is a cycle.
+            # Collect garbage seldom: what is loaded by now stays, and play makes few cycles.
             gc.freeze()
             gc.set_threshold(20_000)
             service.run([listening])

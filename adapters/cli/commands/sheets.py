@@ -56,9 +56,9 @@ def timeline(backend: CampaignBackend, as_json: AsJson = False) -> None:
 def _mark(mark: Json) -> object:
     if mark["kind"] == "session":
         return text(f"Session {mark['session']}", "bold")
-    return (
-        f"  Scene {mark['session']}.{mark['scene']}" if mark["kind"] == "scene" else "    bookmark"
-    )
+    if mark["kind"] == "scene":
+        return f"  Scene {mark['session']}.{mark['scene']}"
+    return "    bookmark"
 
 
 @command()

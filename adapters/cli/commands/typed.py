@@ -25,7 +25,7 @@ from ..views.entries import Log
 from ..views.text import Json
 from ..where import CampaignBackend
 
-OPENING = 3  # lines, by which notes are known again after more has been added to them
+OPENING = 3  # the first lines identify a file of notes, even after more are added
 
 Spreadsheet = Annotated[Path, typer.Argument(help="CSV with a header; - for standard input.")]
 Ignored = Annotated[list[str] | None, typer.Option(help="A column to pass over. Repeatable.")]
@@ -47,7 +47,7 @@ def play(
     notes = read(state["entry"] + 1)
     for line in notes.title:
         warn(f"Taken as a title, and not played: {line}")
-    # The key is made from lines whose labels do not depend on when they are played.
+    # Labels become entry numbers, so the key is made as if the notes began at entry 1.
     key = None if again or file == STANDARD else _key(read(1).lines)
     try:
         made = _record(backend, notes.lines, expect=state["entry"], key=key)
@@ -79,8 +79,7 @@ def roster(
     encoding: Encoding = None,
 ) -> None:
     """Create a party from a spreadsheet, one character a row: all of them, or none."""
-    typed = read_text(file, LARGEST_BATCH_BODY, encoding)
-    _show(_record_rows(backend, read_party, typed, ignore or ()), as_json=as_json)
+    _show(_record_rows(backend, read_party, file, encoding, ignore or ()), as_json=as_json)
 
 
 @command()
@@ -92,16 +91,17 @@ def bestiary(
     encoding: Encoding = None,
 ) -> None:
     """Prepare foes from a spreadsheet, one a row. Reading it again updates them."""
-    typed = read_text(file, LARGEST_BATCH_BODY, encoding)
-    _show(_record_rows(backend, read_bestiary, typed, ignore or ()), as_json=as_json)
+    _show(_record_rows(backend, read_bestiary, file, encoding, ignore or ()), as_json=as_json)
 
 
 def _record_rows(
     backend: Backend,
     read: Callable[[str, Grammar, Collection[str]], Party],
-    typed: str,
+    file: Path,
+    encoding: str | None,
     ignore: Collection[str],
 ) -> Json:
+    typed = read_text(file, LARGEST_BATCH_BODY, encoding)
     rows = read(typed, grammar_of(backend.call(get_campaign)["system"]), ignore)
     for title in rows.remarks:
         if title not in ignore:

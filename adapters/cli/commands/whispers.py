@@ -25,8 +25,9 @@ def whispers(
 ) -> None:
     """List your whispers, oldest first. To send one: kiledger do whisper Ana: He is lying"""
     found = [*_all(backend, after, at and point(backend, at))]
+    show = print_json if as_json else _show
     for whisper in found:
-        print_json(whisper) if as_json else _show(whisper)
+        show(whisper)
     if not (found or as_json):
         say("The table sees no whispers." if backend.target.table_view else "There are none.")
 

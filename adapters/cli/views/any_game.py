@@ -19,7 +19,7 @@ def rows(values: Json, names: Mapping[str, str]) -> Iterator[tuple[str, object]]
 
 
 def briefly(sheet: Json) -> Iterator[str]:
-    """Its single values, and the names in each of its lists."""
+    """A sheet's single values, and the names in each of its lists."""
     for key, value in sheet.items():
         if not is_blank(value):
             titles = [title for title, _ in _by_title(value)]

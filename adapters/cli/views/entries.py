@@ -32,7 +32,7 @@ def _clock(time: datetime) -> str:
 
 
 def show_entry(entry: Json, *, by: bool = True) -> None:
-    """Its number and its story, marked if it is corrected, settled or voided."""
+    """Print an entry's number and story, marked if it is corrected, settled or voided."""
     body = Text.assemble(text(entry["text"], "dim strike" if entry["voided_by"] else ""))
     body.highlight_regex(re.compile(r"(?<=\. )[A-Z][a-z]+(?: [a-z]+)?!"), "bold")
     for match in entry.get("matches", ()):

@@ -32,7 +32,7 @@ def _answer(found: Json, *, past: bool) -> str:
 
 
 def _show_entry(changes: list[Json], asked: str) -> None:
-    """What it made of the values, and under that how."""
+    """Print one entry's changes, with its story under them."""
     first = changes[0]
     moves = Text("; ").join(_move(change, asked) for change in changes)
     if first["kind"] != "play":

@@ -1,4 +1,4 @@
-"""Why, what if, and how likely."""
+"""Traces, what-ifs and odds."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -52,7 +52,7 @@ def show_what_if(found: Json, names: Mapping[str, str], remedy: Callable[[Json],
 
 def _show_affected(affected: Json, remedy: Callable[[Json], str]) -> None:
     was, would_be = _roll(affected["was"]), _roll(affected["would_be"])
-    if was == would_be:  # it differs in something else, which `why` tells
+    if was == would_be:  # something other than the roll differs, and `why` says what
         was = would_be = ""
     if was:
         hang(Text(f"{INDENT}was       ", "dim"), text(was))

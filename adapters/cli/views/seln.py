@@ -12,7 +12,7 @@ from .text import Json, aligned, beside, facts, heading, text
 __all__ = ["briefly", "sheet", "table_rows"]
 
 COLOURS = {"air": "bright_cyan", "water": "bright_blue", "earth": "green", "fire": "bright_red"}
-# Not the game's own table of them, which would load the whole game to draw a server's sheet.
+# Copied from the game, so that drawing a server's sheet need not import the game.
 ATTRIBUTES = {"air": "Insight", "water": "Charm", "earth": "Prowess", "fire": "Drive"}
 BACKGROUND = ("path", "grace", "lineage", "clan", "description")
 MOST_PIPS = 6
@@ -25,7 +25,7 @@ def sheet(sheet: Json, width: int) -> Group:
         return Group(facts(row for row in _rest(sheet) if row[1]))
     titles = [Text(title, "dim") for title in ("", "Ki", "Bonus", "Defense", "Charge")]
     figures = [*aligned([titles, *(_figures(element, ki) for element, ki in elements.items())])]
-    notes = {element: ", ".join(filter(None, _passing(ki))) for element, ki in elements.items()}
+    notes = {element: ", ".join(_temporary(ki)) for element, ki in elements.items()}
     rest = [*_rest(sheet)]
     if width - figures[0].cell_len < NARROWEST_NOTE:
         rest = [*((element.title(), note) for element, note in notes.items()), *rest]
@@ -73,18 +73,24 @@ def _pips(full: int, most: int) -> str:
     return f"{full} of {most}" if most > MOST_PIPS else "●" * full + "○" * (most - full)
 
 
-def _passing(ki: Json) -> Iterator[str]:
-    yield ki["boosts"] and counted(ki["boosts"], "Boost")
-    yield ki["breaks"] and counted(ki["breaks"], "Break")
-    yield f"d{ki['base']} at rest" * (ki["strength"] != ki["base"])
-    yield ki["locked"] and f"{ki['locked']} Ki locked"
-    yield "Bonus Ki" * ki["bonus_ki"]
-    yield ki["aid"] and f"Aid +{ki['aid']}"
-    yield ki["chakra_to_choose"] and f"{ki['chakra_to_choose']} Chakra to lock"
+def _temporary(ki: Json) -> Iterator[str]:
+    if ki["boosts"]:
+        yield counted(ki["boosts"], "Boost")
+    if ki["breaks"]:
+        yield counted(ki["breaks"], "Break")
+    if ki["strength"] != ki["base"]:
+        yield f"d{ki['base']} at rest"
+    if ki["locked"]:
+        yield f"{ki['locked']} Ki locked"
+    if ki["bonus_ki"]:
+        yield "Bonus Ki"
+    if ki["aid"]:
+        yield f"Aid +{ki['aid']}"
+    if ki["chakra_to_choose"]:
+        yield f"{ki['chakra_to_choose']} Chakra to lock"
 
 
 def _rest(sheet: Json) -> Iterator[tuple[str, object]]:
-    boons = sheet["boons"].items()
     yield from ((heading(key), sheet.get(key)) for key in BACKGROUND)
     yield "Circle", sheet["circle"]
     yield "Counters", " · ".join(_counters(sheet))
@@ -93,10 +99,7 @@ def _rest(sheet: Json) -> Iterator[tuple[str, object]]:
     yield "Chakra", "\n".join(_chakra(sheet))
     yield "Items", "\n".join(_item(*each) for each in sheet.get("items", {}).items())
     yield "Arts", "\n".join(_art(*each) for each in sheet.get("arts", {}).items())
-    yield (
-        "Boons",
-        ", ".join(f"{n} {b['bonus']:+}{terms(b['element'], lasts(b))}" for n, b in boons),
-    )
+    yield "Boons", ", ".join(_boon(*each) for each in sheet["boons"].items())
     yield "Conditions", "\n".join(conditions(sheet))
 
 
@@ -112,8 +115,12 @@ def _attributes(sheet: Json) -> Iterator[str]:
     return (f"{name} {value:+}" for name, value in held if value)
 
 
+def _boon(name: str, boon: Json) -> str:
+    return f"{name} {boon['bonus']:+}{terms(boon['element'], lasts(boon))}"
+
+
 def _item(name: str, item: Json) -> str:
-    count = f" x{item['count']}" * (item["count"] > 1)
+    count = f" x{item['count']}" if item["count"] > 1 else ""
     return name + count + terms(item["bonus"] and f"{item['bonus']:+}", item["text"])
 
 
@@ -128,4 +135,5 @@ def _chakra(sheet: Json) -> Iterator[str]:
             held = chakra["synced"]
             if held or chakra["locked"]:
                 what = f"{held['name']} {held['bonus']:+} ({held['category']})" if held else "empty"
-                yield f"{element.title()}: {what}{', locked' * chakra['locked']}"
+                locked = ", locked" if chakra["locked"] else ""
+                yield f"{element.title()}: {what}{locked}"

@@ -16,7 +16,7 @@ def table_rows(table: Json, names: Mapping[str, str]) -> Iterator[tuple[str, obj
     for chain in table.get("chains", ()):
         yield chain["name"], "\n".join(_link(link, names) for link in chain["links"])
     for foe in table["foes"]:
-        yield foe["name"], " · ".join(filter(None, _foe(foe)))
+        yield foe["name"], " · ".join(_foe(foe))
     for call in table["calls"]:
         yield f"Call {call['call']}", _call(call, names)
     if table["dissonance"]:
@@ -56,23 +56,26 @@ def _planned(foe: Json) -> str:
 
 
 def _foe(foe: Json) -> Iterator[str]:
-    yield (
-        "defeated" if foe["defeated"] else f"{foe['taken']} of {counted(foe['hits'], 'hit')} taken"
-    )
-    yield inline(foe["defenses"]).title() if foe["defenses"] else ""
-    yield "Defenses hidden" * foe["hidden_defenses"]
-    yield foe["needs"] and f"needs {foe['needs'].title()}"
-    yield foe["attack"] and f"attacks with {foe['attack']}"
-    yield foe["fury"] and f"fury {foe['fury']}"
-    yield "boss" * foe.get("boss", False)
-    yield "hidden" * foe["hidden"]
+    hits = counted(foe["hits"], "hit")
+    yield "defeated" if foe["defeated"] else f"{foe['taken']} of {hits} taken"
+    if foe["defenses"]:
+        yield inline(foe["defenses"]).title()
+    if foe["hidden_defenses"]:
+        yield "Defenses hidden"
+    if foe["needs"]:
+        yield f"needs {foe['needs'].title()}"
+    if foe["attack"]:
+        yield f"attacks with {foe['attack']}"
+    if foe["fury"]:
+        yield f"fury {foe['fury']}"
+    yield from (mark for mark in ("boss", "hidden") if foe.get(mark))
     yield from conditions(foe)
 
 
 def _call(call: Json, names: Mapping[str, str]) -> str:
     done = (*call["declined"], *call["answers"])
     who = listed(names.get(id, id) for id in call["characters"] if id not in done) or "anyone"
-    secret = " (hidden)" * (call["secrecy"] != "open")
+    secret = "" if call["secrecy"] == "open" else " (hidden)"
     against = f" against {call['difficulty']}{secret}" if call["difficulty"] else ""
     elements = " or ".join(element.title() for element in call["elements"])
     marks = "".join(f", {mark}" for mark in ("group", "mandatory") if call[mark])
@@ -88,5 +91,6 @@ def lasts(timed: Json) -> str:
 
 def conditions(bearer: Json) -> Iterator[str]:
     for name, held in bearer.get("conditions", {}).items():
-        effects = inline(without(held, "rounds", "until", *["severity"] * (not held["severity"])))
+        shown = held | {"severity": held["severity"] or None}
+        effects = inline(without(shown, "rounds", "until"))
         yield name + terms(effects != "none" and effects, lasts(held))

@@ -20,7 +20,8 @@ FRAME = 4  # columns that a panel's border and padding take
 
 
 def show_sheet(sheet: Json, system: str) -> None:
-    marks = [f"played by {sheet['player']}" if sheet["player"] else "NPC" * sheet["npc"]]
+    npc = "NPC" if sheet["npc"] else ""
+    marks = [f"played by {sheet['player']}" if sheet["player"] else npc]
     marks += [mark for mark in ("hidden", "retired") if sheet[mark]]
     title = Text(" · ").join([text(sheet["name"], "bold"), *(text(m) for m in marks if m)])
     own = without(sheet, *Identity.__struct_fields__)
@@ -30,7 +31,8 @@ def show_sheet(sheet: Json, system: str) -> None:
 
 def show_briefly(sheets: Sequence[Json], system: str) -> None:
     told = seln.briefly if system == "seln" else any_game.briefly
-    names = aligned([[text(s["name"] + " (hidden)" * s["hidden"], "bold")] for s in sheets])
+    titles = (f"{s['name']} (hidden)" if s["hidden"] else s["name"] for s in sheets)
+    names = aligned([[text(title, "bold")] for title in titles])
     for name, sheet in zip(names, sheets, strict=True):
         parts = told(without(sheet, *Identity.__struct_fields__))
         hang(name, text(" · ".join(filter(None, parts))))
@@ -40,9 +42,13 @@ def show_briefly(sheets: Sequence[Json], system: str) -> None:
 
 def show_table(state: Json) -> None:
     """The time, every character still in play, and what the game keeps beside them."""
-    clock = when({**state, "scene": state["scene"] * state["running"]})
-    titles = filter(None, (state["session_title"], state["scene_title"]) * state["running"])
-    marks = [clock, *titles, f"entry {state['entry']}", *["archived"] * state["archived"]]
+    if state["running"]:
+        marks = [when(state), *filter(None, (state["session_title"], state["scene_title"]))]
+    else:
+        marks = [when(state | {"scene": 0})]
+    marks.append(f"entry {state['entry']}")
+    if state["archived"]:
+        marks.append("archived")
     out.print(text(state["name"], "bold"))
     out.print(text(" · ".join(marks), "dim"))
     for sheet in state["characters"]:
