@@ -1,4 +1,4 @@
-"""One member's place at one campaign."""
+"""A campaign on a server, as one member sees it."""
 
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
@@ -78,7 +78,7 @@ class Campaign(Requester):
         expect: int | None = None,
         patch: bool = False,
     ) -> list[AuditEntry]:
-        """`send` several, to be kept all or none. Typed dice only."""
+        """Send several commands, of which all are recorded or none. Rolls need typed dice."""
         body = batch_of(commands)
         return (await self._record("send_batch", Entries, body, key, expect, patch)).entries
 
@@ -88,16 +88,16 @@ class Campaign(Requester):
 
     async def preview(self, command: Order) -> Preview:
         """A roll's pool and exact odds. Nothing is recorded."""
-        return await self._read("preview_roll", Preview, await self._spelt(command))
+        return await self._read("preview_roll", Preview, await self._parsed_body(command))
 
     # Reading
 
     async def sheet(self, character: str, *, at: Point | None = None) -> Identity:
-        """An instance of the game's own sheet, such as `domain.seln.state.Sheet`."""
+        """A character's sheet, in the game's own class, such as `domain.seln.state.Sheet`."""
         return await self._read("get_sheet", Identity, character=character, at=written(at))
 
     async def entry(self, number: int, *, at: Point | None = None) -> AuditEntry:
-        """With `at`, as it stood then: before any later reveal, correction or void."""
+        """One entry. With `at`, as it stood then: before any later reveal, correction or void."""
         return await self._read("get_entry", AuditEntry, entry=number, at=written(at))
 
     async def entries(
@@ -133,16 +133,14 @@ class Campaign(Requester):
     ) -> AsyncGenerator[AuditEntry]:
         """Each entry above `after`, or from now on: once, in order, and for ever.
 
-        Once begun it outlasts any outage, and ends only in a refusal, as of a revoked token.
+        Once begun it outlasts any outage. Only a refusal ends it, such as for a revoked token.
         Give the `hash` of entry `after` too, to be refused as `stale` if a restore has replaced it.
         """
         if after is None:
             now = await self.state()
             after, hash = now.entry, now.hash
-        reader, ask = (
-            await self._reader(),
-            self._ask("follow_entries", include=include(changes, patch)),
-        )
+        reader = await self._reader()
+        ask = self._ask("follow_entries", include=include(changes, patch))
         async with aclosing(follow(self._wire, ask, after, hash)) as entries:
             async for entry in entries:
                 yield reader.read(entry, AuditEntry)
@@ -185,7 +183,7 @@ class Campaign(Requester):
     ) -> ValueHistory:
         """The entries that changed a value, newest first: `history("Mei", "fire charge")`.
 
-        It is `of` a character or a foe. With none, `value` is the table's, or starts with a name.
+        `of` names a character or a foe. Without it, `value` is the table's or starts with a name.
         For the next page, give the reply's `next` as `before`.
         """
         query = {"of": of, "value": value, "before": before, "limit": limit, "at": written(at)}
@@ -223,7 +221,7 @@ class Campaign(Requester):
         external_id: str | None = None,
         trusted: bool = False,
     ) -> Invitation:
-        """If the reply is lost after it was recorded, `reissue` gives the member a token."""
+        """Add a member, and get their token. If the reply is lost, `reissue` makes another."""
         body = {"name": name, "role": role, "external_id": external_id, "trusted": trusted}
         return await self._change("admit_member", Invitation, body)
 
@@ -240,20 +238,20 @@ class Campaign(Requester):
         name: str | UnsetType = UNSET,
         external_id: str | UnsetType | None = UNSET,
     ) -> MemberSheet:
-        """What is left out stays as it is. An `external_id` of None removes it."""
+        """Change a member's name, external id or both. An `external_id` of None removes it."""
         body = MemberChange(name, external_id)
         return await self._change("change_member", MemberSheet, body, member=member)
 
     async def link_code(self, member: str) -> LinkCode:
-        """A code with which a member links an account through a trusted bot, once."""
+        """A one-time code with which a member links an account through a trusted bot."""
         return await self._read("make_link_code", LinkCode, member=member)
 
     async def claim(self, code: str, external_id: str) -> MemberSheet:
-        """For a trusted bot: link the account that gave a code to the member whose code it is."""
+        """For a trusted bot: link an account to the member for whom `code` was made."""
         return await self._change("claim_seat", MemberSheet, Claim(code, external_id))
 
     async def stream_ticket(self) -> Ticket:
-        """What a browser's EventSource opens this member's stream with, in place of their token."""
+        """A ticket that opens this member's stream from a browser, in place of their token."""
         return await self._read("make_stream_ticket", Ticket)
 
     async def forget(self, member: str) -> Forgotten:
@@ -263,7 +261,7 @@ class Campaign(Requester):
     async def whispers(
         self, *, after: int = 0, at: Point | None = None
     ) -> AsyncGenerator[WhisperSheet]:
-        """Those that this member sent or was sent, oldest first. A Storyteller gets all."""
+        """The whispers from or to this member, oldest first. A Storyteller gets everyone's."""
         query: dict[str, Any] = {"after": after, "at": written(at)}
         while query["after"] is not None:
             page = await self._read("list_whispers", Whispers, **query)
@@ -327,9 +325,9 @@ class Campaign(Requester):
 
     async def erase(self, *, confirm: str) -> Erasure:
         """Remove the campaign for good, if `confirm` is its id. `export` it first."""
-        # With no reading of the state first, which the admin may not, and a damaged one cannot.
+        # Not through `_change`, which reads the state: that fails for an admin, or if damaged.
         reply = await self._wire.call(self._ask("erase_campaign", confirm=confirm))
         return Reader().read(reply, Erasure)
 
-    async def _spelt(self, command: Order) -> object:
+    async def _parsed_body(self, command: Order) -> object:
         return body_of(await self.parse(command) if isinstance(command, str) else command)

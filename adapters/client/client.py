@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncGenerator, AsyncIterable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from typing import Any, Self, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 from uuid import uuid4
@@ -57,7 +56,7 @@ class Client:
             await self._wire.http.aclose()
 
     def campaign(self, id: str, token: str | None) -> Campaign:
-        """A member's place at a campaign. Nothing is sent until it is used."""
+        """A campaign, as the member with this token. Nothing is sent until it is used."""
         return Campaign(self._wire, id, token)
 
     async def systems(self) -> list[SystemTitle]:
@@ -81,7 +80,7 @@ class Client:
         rules: Mapping[str, Any] | None = None,
         storyteller: str = "Storyteller",
     ) -> OpenedCampaign:
-        """Keep the reply's `token`: it is shown this once."""
+        """Start a campaign. Keep the reply's `token`, the Storyteller's: it is shown only once."""
         new = {"name": name, "system": system, "rules": {**(rules or {})}}
         body = encode(new | {"storyteller": storyteller})
         ask = Ask(ROUTES["create_campaign"], self._admin_token, body=body)
@@ -95,10 +94,15 @@ class Client:
         key: str | None = None,
     ) -> OpenedCampaign:
         """Start a campaign from a Storyteller's export."""
-        ask = Ask(ROUTES["import_campaign"], self._admin_token, query={"name": name}, body=export)
-        return await self._call(
-            replace(ask, key=key or uuid4().hex, repeatable=True), OpenedCampaign
+        ask = Ask(
+            ROUTES["import_campaign"],
+            self._admin_token,
+            query={"name": name},
+            body=export,
+            key=key or uuid4().hex,
+            repeatable=True,
         )
+        return await self._call(ask, OpenedCampaign)
 
     async def erase_campaign(self, id: str) -> Erasure:
         """Remove a campaign for good, as the admin. It takes the whole id."""

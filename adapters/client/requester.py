@@ -1,4 +1,4 @@
-"""Who calls, at which campaign, and how a call of theirs is made."""
+"""The base of `Campaign`: who is calling, and how a route is called for them."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar

@@ -34,7 +34,7 @@ class Patience:
     longest_pause: float = 5
 
     def pauses(self) -> Iterator[float]:
-        """Doubling, with jitter so that clients cut off together do not come back together."""
+        """Pauses that double, with jitter so that clients do not all come back at once."""
         pause = self.first_pause
         while True:
             yield random.uniform(pause / 2, pause)
@@ -74,7 +74,7 @@ class Ask:
         return {name: value for name, value in headers.items() if value is not None}
 
     def may_follow(self, failure: Problem) -> bool:
-        """Whether it is both safe and of use to send this again."""
+        """Whether a retry after this failure is both safe and of use."""
         if not isinstance(self.body, bytes):
             return False  # a stream cannot be read twice
         if failure.status == 429 or (isinstance(failure, Unreachable) and not failure.sent):
@@ -166,18 +166,19 @@ class _Tries:
     def __init__(self, ask: Ask, patience: Patience) -> None:
         self._ask, self._pauses = ask, patience.pauses()
         self._deadline = time.monotonic() + patience.retrying
-        self._doubt: Problem | None = None
+        self._maybe_recorded: Problem | None = None
 
     async def wait_or_raise(self, failure: Problem) -> None:
         if not self._ask.may_follow(failure):
             raise failure
-        # Once a try may have been recorded, a later one that was not must not say otherwise.
+        # If any try may have been recorded, report that failure rather than the last.
         if failure.status == 503 and getattr(failure, "sent", True):
-            self._doubt = failure
+            self._maybe_recorded = failure
         pause = pause_after(failure, self._pauses)
         if time.monotonic() + pause >= self._deadline:
-            failure = self._doubt or failure
-            failure.body |= {"key": self._ask.key} if self._ask.key else {}
+            failure = self._maybe_recorded or failure
+            if self._ask.key:
+                failure.body["key"] = self._ask.key
             raise failure
         await asyncio.sleep(pause)
 

@@ -1,11 +1,11 @@
-"""One member's place at one campaign. Its methods are the async client's, without `await`."""
+"""A campaign in a store, as one member sees it, with the async client's methods."""
 
 from collections.abc import Generator, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, Generic, Self, Unpack, cast
+from typing import Any, Generic, Unpack, cast
 
-from msgspec import UNSET, UnsetType, structs
+from msgspec import UNSET, UnsetType
 from typing_extensions import TypeVar
 
 from ...domain.common.travelling import CharacterDocument
@@ -45,36 +45,21 @@ from ..api.campaigns import Timeline
 from ..api.live import require_reached
 from ..api.members import Me, Members
 from ..api.play import Entries, Parsed
-from ..api.replies import Reader, State
+from ..api.replies import State
 from .connection import Connection, outlasting_outages
+from .requester import Requester
 
 T = TypeVar("T")
 SheetT = TypeVar("SheetT", bound=Identity, default=Any)
 
 
 @dataclass(frozen=True)
-class Campaign(Generic[SheetT]):
+class Campaign(Requester, Generic[SheetT]):
     """Every method raises `Problem` when it is refused, or the store cannot be used.
 
     `token` lets the Storyteller in through a server. It is known only to the `Campaign` that
     comes from creating, importing or forking one.
     """
-
-    id: str
-    name: str
-    system: str
-    token: str | None = field(repr=False, compare=False)
-    _connection: Connection = field(repr=False)
-    _caller: Caller = field(repr=False)
-
-    def on_behalf_of(self, player: str) -> Self:
-        """A bot's place as a member, given by name or external id."""
-        caller = structs.replace(self._caller, on_behalf_of=str(player))
-        return replace(self, token=None, _caller=caller)
-
-    def table_view(self) -> Self:
-        """The same place, with replies that are fit to show to the whole table."""
-        return replace(self, token=None, _caller=structs.replace(self._caller, table_view=True))
 
     # Playing
 
@@ -103,7 +88,7 @@ class Campaign(Generic[SheetT]):
         expect: int | None = None,
         patch: bool = False,
     ) -> list[AuditEntry]:
-        """`send` several, to be kept all or none. Typed dice only."""
+        """Send several commands, of which all are recorded or none. Rolls need typed dice."""
         terms = {"key": key, "expect": expect, "include": include(False, patch)}
         return self._call("send_batch", Entries, batch_of(commands), **terms).entries
 
@@ -113,7 +98,7 @@ class Campaign(Generic[SheetT]):
 
     def preview(self, command: Order) -> Preview:
         """A roll's pool and exact odds. Nothing is recorded."""
-        return self._call("preview_roll", Preview, self._spelt(command))
+        return self._call("preview_roll", Preview, self._parsed_body(command))
 
     # Reading
 
@@ -122,12 +107,12 @@ class Campaign(Generic[SheetT]):
         return self._call("get_campaign", State, at=written(at))
 
     def sheet(self, character: str, *, at: Point | None = None) -> SheetT:
-        """An instance of the game's own sheet, such as `domain.seln.state.Sheet`."""
+        """A character's sheet, in the game's own class, such as `domain.seln.state.Sheet`."""
         sheet = self._call("get_sheet", Identity, character=character, at=written(at))
         return cast("SheetT", sheet)
 
     def entry(self, number: int, *, at: Point | None = None) -> AuditEntry:
-        """With `at`, as it stood then: before any later reveal, correction or void."""
+        """One entry. With `at`, as it stood then: before any later reveal, correction or void."""
         return self._call("get_entry", AuditEntry, entry=number, at=written(at))
 
     def entries(
@@ -189,7 +174,7 @@ class Campaign(Generic[SheetT]):
         **filters: Unpack[Filters],
     ) -> T:
         """Fold the entries that pass every filter, as they stand now or stood `at` a point."""
-        last = self.state(at=at).entry  # so that every page is of one moment
+        last = self.state(at=at).entry  # so that every page is read at the same entry
         return projection.fold(self.entries(at=last, changes=changes, **filters))
 
     def names(self, *, at: Point | None = None) -> list[str]:
@@ -216,7 +201,7 @@ class Campaign(Generic[SheetT]):
     ) -> ValueHistory:
         """The entries that changed a value, newest first: `history("Mei", "fire charge")`.
 
-        It is `of` a character or a foe. With none, `value` is the table's, or starts with a name.
+        `of` names a character or a foe. Without it, `value` is the table's or starts with a name.
         For the next page, give the reply's `next` as `before`.
         """
         query = {"of": of, "value": value, "before": before, "limit": limit, "at": written(at)}
@@ -254,7 +239,7 @@ class Campaign(Generic[SheetT]):
         external_id: str | None = None,
         trusted: bool = False,
     ) -> Invitation:
-        """The reply's `token` is for a server. Here, `ledger.campaign(member=…)` needs none."""
+        """Add a member. Their `token` is for a server: `ledger.campaign(member=…)` needs none."""
         body = {"name": name, "role": role, "external_id": external_id, "trusted": trusted}
         return self._call("admit_member", Invitation, body)
 
@@ -271,21 +256,21 @@ class Campaign(Generic[SheetT]):
         name: str | UnsetType = UNSET,
         external_id: str | UnsetType | None = UNSET,
     ) -> MemberSheet:
-        """What is left out stays as it is. An `external_id` of None removes it."""
+        """Change a member's name, external id or both. An `external_id` of None removes it."""
         return self._call(
             "change_member", MemberSheet, MemberChange(name, external_id), member=member
         )
 
     def link_code(self, member: str) -> LinkCode:
-        """A code with which a member links an account through a trusted bot, once."""
+        """A one-time code with which a member links an account through a trusted bot."""
         return self._call("make_link_code", LinkCode, member=member)
 
     def claim(self, code: str, external_id: str) -> MemberSheet:
-        """For a trusted bot: link the account that gave a code to the member whose code it is."""
+        """For a trusted bot: link an account to the member for whom `code` was made."""
         return self._call("claim_seat", MemberSheet, Claim(code, external_id))
 
     def stream_ticket(self) -> Ticket:
-        """What a browser's EventSource opens this member's stream with, in place of their token."""
+        """A ticket that opens this member's stream from a browser, in place of their token."""
         return self._call("make_stream_ticket", Ticket)
 
     def forget(self, member: str) -> Forgotten:
@@ -293,7 +278,7 @@ class Campaign(Generic[SheetT]):
         return self._call("forget_member", Forgotten, member=member)
 
     def whispers(self, *, after: int = 0, at: Point | None = None) -> Generator[WhisperSheet]:
-        """Those that this member sent or was sent, oldest first. A Storyteller gets all."""
+        """The whispers from or to this member, oldest first. A Storyteller gets everyone's."""
         query: dict[str, Any] = {"after": after, "at": written(at)}
         while query["after"] is not None:
             page = self._call("list_whispers", Whispers, **query)
@@ -356,32 +341,14 @@ class Campaign(Generic[SheetT]):
         """Remove the campaign for good, if `confirm` is its id. `export` it first."""
         return self._call("erase_campaign", Erasure, confirm=confirm)
 
-    def _spelt(self, command: Order) -> object:
+    def _parsed_body(self, command: Order) -> object:
         return body_of(self.parse(command) if isinstance(command, str) else command)
-
-    def _call(
-        self,
-        route: str,
-        reply: type[T],
-        body: object = None,
-        /,
-        *,
-        key: object = None,
-        **given: object,
-    ) -> T:
-        given["campaign"], key = self.id, None if key is None else str(key)
-        answer = self._connection.call(self._caller, route, given, body, key=key)
-        return Reader(self.system).read(answer, reply)
-
-    def _download(self, route: str, /, **given: object) -> Generator[bytes]:
-        given["campaign"] = self.id
-        return self._connection.download(self._connection.call(self._caller, route, given))
 
 
 def join(
     connection: Connection, id: str, *, member: str | None = None, token: str | None = None
 ) -> Campaign[Any]:
-    """The seat is taken at once, so that a wrong name is refused at once."""
+    """A campaign as a member, or else as the Storyteller. An unknown member is refused here."""
     caller = Caller(operator=True, member=member)
     with connection.using():
         loaded = seat(connection.gateway.ledger.load(id), caller).loaded

@@ -41,7 +41,7 @@ class Connection:
 
     @contextmanager
     def using(self) -> Generator[None]:
-        """Surrounds each use of the store."""
+        """Wrap a use of the store: refuse it once closed, and raise failures as `Problem`."""
         with as_problems():
             self._require_open()
             try:
@@ -95,7 +95,7 @@ class Connection:
 
 @contextmanager
 def outlasting_outages() -> Generator[None]:
-    """For a turn of following, which the next turn takes up again."""
+    """Log and swallow an outage in one of `turns`, so that the next turn tries again."""
     try:
         yield
     except Problem as failure:

@@ -12,7 +12,7 @@ from .campaign import Campaign
 
 
 class Moment:
-    """A campaign just after one of its entries, in one view. It knows of nothing later."""
+    """A campaign as it stood just after one of its entries, in the projection's view."""
 
     def __init__(self, campaign: Campaign, number: int) -> None:
         self.id, self.name, self.system = campaign.id, campaign.name, campaign.system
@@ -31,10 +31,12 @@ class Moment:
 
 @dataclass(frozen=True)
 class DurableProjection:
-    """`tables` maps each table's name to its columns, as `CREATE TABLE` takes them.
+    """SQL tables that are kept up to date from every campaign's entries.
 
-    `evolve` changes them for one entry, as it was when recorded. Raise `version` when it comes
-    to do otherwise: tables that an earlier one filled are then refused until they are rebuilt.
+    `tables` maps each table's name to its columns, as `CREATE TABLE` takes them.
+
+    `evolve` changes them for one entry, as it was when recorded. Raise `version` when you change
+    what it does: tables that an earlier version filled are then refused until they are rebuilt.
 
     `erase` removes the rows of a campaign that has been erased, given its id. Without it, the
     tables are then emptied and filled again from the campaigns that remain.

@@ -26,7 +26,7 @@ Location = str | os.PathLike[str]  # a SQLite file, or a PostgreSQL URL
 
 
 def open(store: Location, *, create: bool = True) -> "Ledger":
-    """The ledger in a SQLite file or at a PostgreSQL URL, made if need be unless told not to."""
+    """Open the ledger in a SQLite file or at a PostgreSQL URL. `create` makes a missing one."""
     with as_problems():
         settings = Settings(store=_located(store), rate_limit=0)
         return Ledger(open_gateway(settings, create=create))
@@ -129,7 +129,7 @@ class Ledger:
         """Remove a campaign for good, even one that cannot be opened. It takes the whole id."""
         return self._call("erase_campaign", Erasure, campaign=id, confirm=id)
 
-    # Durable projections. `into` is where their tables are: not the store, but of either kind.
+    # Durable projections. `into` is the database for their tables, which is not the store.
 
     def catch_up(self, projection: DurableProjection, *, into: Location) -> int:
         """Give a projection every entry that it has not had yet, and say how many there were."""

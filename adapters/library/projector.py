@@ -41,7 +41,7 @@ _OTHER_LOG = "was built from another store, or from this one before it was resto
 
 
 class _Step(NamedTuple):
-    """An entry to project. `position` is how far the log has been dealt with once it is."""
+    """An entry to project. `position` is the log position to track afterwards."""
 
     campaign: Campaign
     entry: AuditEntry
@@ -64,7 +64,7 @@ def projecting(
 
 
 class Projector:
-    """It relies on nothing between transactions, so any number can run, and any can be killed."""
+    """Runs a projection. Its progress is in the database, so several can run, or be killed."""
 
     def __init__(
         self, connection: Connection, projection: DurableProjection, database: TrackedDatabase
@@ -73,18 +73,19 @@ class Projector:
         self._ledger, self._name = connection.gateway.ledger, projection.name
         tables, view, version = dict(projection.tables), projection.view, projection.version
         self._definition = {"tables": tables, "view": view, "version": version}
-        self._erased_to = 0  # the position of the last erasure that it knows to be dealt with
+        self._erased_to = 0  # the position of the last erasure that has been applied
 
     def prepare(self, *, anew: bool = False) -> None:
-        """Make its tables if it has none or, `anew`, in place of those that it has."""
+        """Make the projection's tables if there are none. With `anew`, replace them."""
         with self._database.transaction() as transaction:
             sql = transaction.sql
             for table in _BOOKKEEPING:
                 sql.rows(f"CREATE TABLE IF NOT EXISTS {table}")
             if (built := self._built(sql)) and not anew:
                 return
-            for table in reversed(built["tables"] if built else ()):
-                sql.rows(f"DROP TABLE IF EXISTS {table}")
+            if built:
+                for table in reversed(built["tables"]):
+                    sql.rows(f"DROP TABLE IF EXISTS {table}")
             for table, columns in self._projection.tables.items():
                 sql.rows(f"CREATE TABLE {table} ({columns})")
             self._start_over(transaction)
@@ -113,12 +114,12 @@ class Projector:
         except (Refusal, Problem):
             if not store.erased(erased.position):
                 raise
-            return None  # what it was reading may have gone meanwhile
+            return None  # the campaign being read may have been erased meanwhile
         self._erased_to = erased.position
         return count
 
     def _erase(self, transaction: Transaction, erased: Erased) -> bool:
-        """Remove what it has of these campaigns, and say whether it had anything."""
+        """Remove the erased campaigns' rows, and say whether any of them had been projected."""
         sql, position = transaction.sql, transaction.position(self._name)
         progress = sql.rows(_ALL_PROGRESS, self._name) if erased else []
         if not (gone := [id for id, _, _ in progress if id in erased]):
@@ -131,7 +132,7 @@ class Projector:
         for id in gone:
             erase(sql, id)
             sql.rows(_DROP_PROGRESS, self._name, id)
-        # The entry that it had got to may be gone, so it steps back to the last that is not.
+        # The entry at the tracked position may be erased, so go back to the last that remains.
         places = [self._position_of(*row) for row in progress if row[0] not in erased]
         passed = sorted((place for place in places if place <= position), reverse=True)
         transaction.forget(self._name)
@@ -181,7 +182,7 @@ class Projector:
             reader = Reader(campaigns[id].system)
             past = Past(loaded, sees_all=sees_all)
             for entry in past.entries(done[id], last):
-                # Only one about earlier entries reads them, and it must find them as they were.
+                # An entry that concerns earlier ones must read them as they were at the time.
                 then = past.loaded_at(entry.number) if entry.concerns() else None
                 history = then and Past(then, sees_all=sees_all)
                 audited = audit_entry(Record(entry), (), loaded.directory.names, history)
