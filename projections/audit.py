@@ -141,7 +141,7 @@ def amended_by(record: Record) -> int | None:
 
 
 def _remedies(record: Record, history: History) -> Iterator[Command]:
-    """Each is due until the entry that was left, or this one, is voided or corrected again."""
+    """The remedies for entries that this one left standing. A later void or correction ends one."""
     number = record.entry.number
     for event in record.entry.events:
         if isinstance(event, LeftStanding) and not record.voided_by:

@@ -22,7 +22,7 @@ Recall = Callable[[int], Record]
 
 
 def reader(factor: Factor) -> Callable[[Path], bool]:
-    """What tells whether a factor may read a stored value. With no `paths`, it may read any."""
+    """A test of whether a factor may read the value at a path. With no `paths`, it may read any."""
     patterns = (re.escape(f"{path}.").replace(r"\*", ".*") for path in factor.paths)
     start = re.compile("|".join(patterns))
     return lambda path: bool(start.match(f"{'.'.join(path)}."))
@@ -51,7 +51,7 @@ def _losses(moves: Iterable[Move]) -> Iterator[int]:
 
 
 def _gains(factor: Factor, moves: Iterable[Move], roll: int, recall: Recall) -> Iterator[int]:
-    """A void only gives back what an earlier entry gave, so that one is looked for too."""
+    """The entries that gave a factor. If a void gave it back, the one that first gave it too."""
     past_a_void = False
     for entry, _, left_any in moves:
         if not (left_any or past_a_void):

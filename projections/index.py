@@ -10,17 +10,17 @@ from ..domain.core.entries import Entry
 
 EVERY = "every"
 CONCERNED = "concerned"  # the entries that some later one is about
-THREW = "threw"  # those with dice. Release 1.0 did not post it, but only rolling commands threw
+THREW = "threw"  # the entries with dice. Release 1.0's lack it, and are found by command type
 Posting = tuple[str, int]
 
 
 def own(term: str, *, sees_all: bool) -> str:
-    """Where one view finds the entries that the other sees otherwise."""
+    """One view's own form of a term, for the entries that differ between the views."""
     return f"s/{term}" if sees_all else f"t/{term}"
 
 
 def postings(whole: Entry, seen: Entry) -> list[Posting]:
-    """An entry that hides nothing is posted once, for both views."""
+    """An entry's postings: once for both views if it hides nothing, and else once for each."""
     if whole.events == seen.events and not whole.unseen:
         return _postings(whole) + _played(whole)
     # The table knows what an amendment played if it sees any of that play, as with any command.
@@ -60,9 +60,9 @@ def _postings(entry: Entry) -> list[Posting]:
 def _played(entry: Entry) -> list[Posting]:
     """An amendment is also found under the type of the command that it played."""
     played = entry.played
-    return (
-        [(f"type:{played.type()}", entry.number)] if played and played is not entry.command else []
-    )
+    if played and played is not entry.command:
+        return [(f"type:{played.type()}", entry.number)]
+    return []
 
 
 def bitmaps(postings: Iterable[list[Posting]]) -> dict[str, int]:
@@ -73,7 +73,7 @@ def bitmaps(postings: Iterable[list[Posting]]) -> dict[str, int]:
 
 
 def union(sets: Iterable[int]) -> int:
-    """A set is not copied only to join it with empty ones."""
+    """The entries in any of the sets. Empty sets are skipped, since each `|` makes a copy."""
     return reduce(int.__or__, [bits for bits in sets if bits] or [0])
 
 
@@ -83,10 +83,10 @@ def below(before: int) -> int:
 
 
 def within(bits: int, after: int, before: int) -> int:
-    """Those of a set that lie between two entries. It is copied only if some do not."""
+    """The entries of a set above `after` and below `before`. An `after` of 0 sets no bound."""
     if bits.bit_length() > before:
         bits &= (1 << before) - 1
-    return bits >> after + 1 << after + 1 if after else bits
+    return (bits >> (after + 1)) << (after + 1) if after else bits
 
 
 def numbers(bits: int, *, descending: bool = False) -> Iterator[int]:

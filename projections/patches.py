@@ -39,7 +39,7 @@ def _of_objects(before: dict[str, Any], after: dict[str, Any], path: str) -> Ite
 
 
 def _of_arrays(before: list[Any], after: list[Any], path: str) -> Iterator[Operation]:
-    """What the two end in is left alone, so that a foe who leaves does not rewrite the rest."""
+    """The lists' common ending is skipped, so that removing a foe does not rewrite the rest."""
     from_the_end = zip(reversed(before), reversed(after), strict=False)
     shared = sum(1 for _ in takewhile(lambda pair: _same(*pair), from_the_end))
     old, new = before[: len(before) - shared], after[: len(after) - shared]

@@ -41,7 +41,8 @@ def _count_outcomes(rolls: _Counts, record: Record, *, incoming: bool = False) -
     return rolls
 
 
-OUTCOMES = Fold(initial={}, evolve=_count_outcomes)  # how often each character had each
+# How often each character had each outcome: in their own rolls, and in attacks on them.
+_OWN = Fold(initial=_Counts(), evolve=_count_outcomes)
 _INCOMING = Fold(initial=_Counts(), evolve=partial(_count_outcomes, incoming=True))
 
 
@@ -62,7 +63,7 @@ class Recap:
 
     def markdown(self, records: Iterable[Record]) -> Iterator[str]:
         """The page, a piece at a time."""
-        rolls, incoming = OUTCOMES.start(), _INCOMING.start()
+        rolls, incoming = _OWN.start(), _INCOMING.start()
         yield f"# {_titled(f'Session {self.session}', self.title)}\n\n{self._byline()}\n"
         scene = None
         for record in records:
@@ -70,13 +71,11 @@ class Recap:
             if record.voided_by or not (told := self._tell(record)):
                 continue
             if entry.scene != scene:
-                scene, heading = (
-                    entry.scene,
-                    f"Scene {entry.scene}" if entry.scene else "Afterwards",
-                )
+                scene = entry.scene
+                heading = f"Scene {scene}" if scene else "Afterwards"
                 yield f"\n## {_titled(heading, self.scenes.get(scene))}\n\n"
             yield f"- {told}\n"
-            rolls, incoming = OUTCOMES.step(rolls, record), _INCOMING.step(incoming, record)
+            rolls, incoming = _OWN.step(rolls, record), _INCOMING.step(incoming, record)
         yield from self._rolls("How the rolls went", "Character", rolls)
         yield from self._rolls("Attacks on the characters", "Target", incoming)
         yield from self._changed()

@@ -63,10 +63,12 @@ class Terms:
         yield from self._labels(entry, LABEL_REACH)
 
     def _labels(self, entry: Entry, reach: int) -> Iterator[str]:
-        """What it attempted, and what the entries did that it follows from."""
+        """What was attempted in an entry and in those it follows from, up to `reach` steps back."""
         yield from filter(None, (event.attempted() for event in entry.events))
+        if not reach:
+            return
         # Where an entry is put, and what a void takes along, say nothing of what it is about.
         play = (event for event in entry.events if not isinstance(event, Placed | Voiding))
-        for number in {n for event in play for n in event.concerns()} if reach else ():
+        for number in {n for event in play for n in event.concerns()}:
             if number and number < entry.number:
                 yield from self._labels(self._earlier(number), reach - 1)

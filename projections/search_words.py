@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..domain.core.values import Value
 
-# They tell nothing apart, and whoever asks "when Tao climbed" does not expect "when" in the entry.
+# Words that a query ignores: whoever asks "when Tao climbed" does not expect "when" in the entry.
 _FILLERS = """a about an and are as at be been by did do does for from had has have he her him his
     how i in into is it its me my of on onto our she that the their them there they this to us was
     we were what when where which who why with you your"""
@@ -54,7 +54,7 @@ def terms(text: str) -> set[str]:
 
 
 def asked(query: str) -> list[Word]:
-    """The words of a query, in order. Whatever is not part of a word only parts two."""
+    """The words of a query, in order. Punctuation only separates them."""
     words: list[Word] = []
     for unspaced, spaced in _pieces().findall(query):
         if unspaced:
@@ -108,7 +108,7 @@ def _terms(piece: str) -> frozenset[str]:
 
 
 def _parts(word: str) -> list[str]:
-    """What its apostrophes part, less a possessive's s."""
+    """A word split at its apostrophes, without a possessive's s."""
     parts = [_folded(part) for part in re.split(f"[{_APOSTROPHES}]", word)]
     return parts[:-1] if len(parts) > 1 and parts[-1] == "s" else parts
 

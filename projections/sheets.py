@@ -85,7 +85,7 @@ def overview_patch(
 ) -> list[Operation]:
     """What turns the overview before an entry into the one after, which has this `hash`.
 
-    Only today's names are kept, so wherever a `renamed` member's stands it is written again.
+    Members' old names are not kept, so a `renamed` member's name is rewritten wherever it appears.
     """
     before, after = states
     if not before.entry:
@@ -119,15 +119,13 @@ def on_table(table: Table) -> dict[str, Any]:
 
 
 def thing(table: Table, id: str) -> Any:
-    """The part of that which shows one thing, such as a foe; None if it is not there."""
+    """One thing on the table's sheet, such as a foe; None if it is not there."""
     groups: Iterable[Any] = on_table(table).values() if id in table.things() else ()
     return next((found for group in groups if (found := at(group, (id,)))), None)
 
 
 def _keyed(value: Any) -> Any:
-    """A list of foes or calls as a mapping by their first field, so that each is compared with
-    itself.
-    """
+    """A list of foes or calls as a mapping by first field, so that a diff pairs them up."""
     items: list[Any] = value
     if isinstance(value, list) and all(isinstance(item, dict) for item in items):
         return {str(next(iter(item.values()))): item for item in items}

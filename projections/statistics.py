@@ -114,7 +114,9 @@ class Tally:
             for counts in self._counts(throw.character):
                 for sides, face in zip(throw.pool, throw.dice, strict=True):
                     counts.add_die(_Die(throw.dice_from, sides), face)
-        for verdict in () if record.voided_by else record.verdicts():
+        if record.voided_by:
+            return self
+        for verdict in record.verdicts():
             if verdict.outcome and (concerned := self._counts(verdict.character)):
                 odds = _odds(record, verdict.character)
                 for counts in concerned:
@@ -154,7 +156,7 @@ def tally(outcomes: Sequence[str], only: str | None = None) -> Fold[Tally, Recor
 
 
 def _odds(record: Record, character: str | None) -> Odds[str] | None:
-    """The odds of a character's roll, by the last word on it that gives any."""
+    """The odds of a character's roll, from the latest event about it that gives any."""
     own = record.entry.events
     for event in reversed(list(record.events(Event))):
         verdict = event.verdict()
@@ -196,5 +198,7 @@ def _verdict(dice: list[DieStatistics], characters: list[CharacterSample]) -> tu
     if not judged:
         rule = f"a die needs {fairness.FEWEST_A_FACE} throws for each of its sides"
         return "too_few", f"Too few rolls to tell from {counted(thrown, 'die', 'dice')}: {rule}."
-    rest = f" The other {thrown - judged} are too few of their kind to tell." * (thrown > judged)
-    return "fair", f"The dice look fair: no sign of bias in {judged} throws.{rest}"
+    text = f"The dice look fair: no sign of bias in {judged} throws."
+    if thrown > judged:
+        text += f" The other {thrown - judged} are too few of their kind to tell."
+    return "fair", text

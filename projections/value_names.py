@@ -44,13 +44,14 @@ def find(
         raise Missing("unknown_value", detail, candidates=candidates)
     alike = len(set(labels.values())) < len(labels)
     options = [candidate["id" if alike else "name"] for candidate in candidates]
-    options[MOST_NAMED:] = ["more"] * (len(options) > MOST_NAMED)
+    if len(options) > MOST_NAMED:
+        options[MOST_NAMED:] = ["more"]
     detail = f"{text} could be {' or '.join(options)}."
     raise Refusal("ambiguous_name", detail, candidates=candidates)
 
 
 def _words(text: str) -> _Words:
-    """Without their plurals, so that `boost` finds `boosts`."""
+    """A text's words without a final s, so that `boost` finds `boosts`."""
     keys = map(names.key, re.split(r"[\s._-]+", text))
     return {key.removesuffix("s") or key for key in keys if key}
 

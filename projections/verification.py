@@ -81,18 +81,17 @@ def verification(
 def with_rules(found: Verification, rules: RulesChecked) -> Verification:
     """A verification, with what an audit of the rules adds to it."""
     found = replace(found, rules=rules)
-    if found.ok and rules.broken:
-        first, more = rules.broken[0], rules.broken_count - 1
-        others = f" {counted(more, 'later entry breaks', 'later entries break')} them too."
-        text = f"Entry {first.entry} breaks the rules. {first.text}{others * bool(more)}"
-        failure = Failure(first.entry, text)
-        return replace(found, ok=False, text=text, failure=failure, findings=[], caveats=[])
     if not found.ok:
         return found
-    findings, caveats = (
-        [*found.findings, *_rules_hold(rules)],
-        [*_rules_caveats(rules), *found.caveats],
-    )
+    if rules.broken:
+        first = rules.broken[0]
+        text = f"Entry {first.entry} breaks the rules. {first.text}"
+        if more := rules.broken_count - 1:
+            text += f" {counted(more, 'later entry breaks', 'later entries break')} them too."
+        failure = Failure(first.entry, text)
+        return replace(found, ok=False, text=text, failure=failure, findings=[], caveats=[])
+    findings = [*found.findings, *_rules_hold(rules)]
+    caveats = [*_rules_caveats(rules), *found.caveats]
     return replace(found, findings=findings, caveats=caveats)
 
 

@@ -95,7 +95,7 @@ def with_changes(seat: Seat, entries: list[AuditEntry]) -> list[AuditEntry]:
 def including(
     seat: Seat, entries: list[AuditEntry], include: Include, start: Campaign[Any, Any] | None = None
 ) -> list[AuditEntry]:
-    """`start` is the whole state just before the first of them, if that is at hand."""
+    """Add changes or a patch to entries. `start` is the whole state before the first, if known."""
     if not include:
         return entries
     stepper, fuller = Stepper(seat, start), dict[int, AuditEntry]()
@@ -114,7 +114,7 @@ def including(
 
 
 def _read(seat: Seat, numbers: Iterator[int]) -> Iterator[Entry]:
-    """Neighbours are fetched together, in runs."""
+    """Read entries by number, with one query for each run of consecutive numbers."""
     while chunk := list(islice(numbers, 32)):
         entries: dict[int, Entry] = {}
         for _, pairs in groupby(enumerate(sorted(chunk)), lambda pair: pair[1] - pair[0]):

@@ -34,7 +34,7 @@ class Step(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A way to read an aggregate as a tree of values. A map keeps each path as it is `cut`."""
+    """A way to read an aggregate as a tree of values. `cut` shortens a path for the change map."""
 
     name: str
     read: Callable[[State], Any]
@@ -42,7 +42,7 @@ class Reading(NamedTuple):
 
 
 class _Map(Value):
-    """It covers so many `stretches`. `digest` is of the values after those, as they were read."""
+    """A stored change map of the first `stretches`. `digest` is a checksum of the values then."""
 
     stretches: int
     digest: int
@@ -77,7 +77,7 @@ class AggregatePast:
     def changes(
         self, read: Callable[[State], Any], steps: Iterable[Step]
     ) -> Iterator[tuple[Step, Any, Any]]:
-        """Those of one stretch's steps that changed what is `read`, with it before and after."""
+        """The consecutive `steps` that changed what `read` gives, with that before and after."""
         after: Any = None
         for place, step in enumerate(steps):
             before = after if place else read(self.seen(step.before))
@@ -91,12 +91,12 @@ class AggregatePast:
     def stretches(
         self, reading: Reading, wanted: Callable[[Path], bool], upto: int
     ) -> Iterator[int]:
-        """Those up to an entry's in which a wanted path may have changed, latest first."""
+        """The stretches up to entry `upto` where a wanted path may have changed, latest first."""
         found = 1 << self._open
         for path, stretches in self._map(reading).items():
             if wanted(path):
                 found |= stretches
-        return index.numbers(found & (1 << stretch_of(upto) + 1) - 1, descending=True)
+        return index.numbers(index.within(found, 0, stretch_of(upto) + 1), descending=True)
 
     def _changed_in(self, reading: Reading, stretch: int) -> set[Path]:
         changes = self.changes(reading.read, self.steps(stretch))
@@ -113,7 +113,7 @@ class AggregatePast:
         aggregates, view = self._seat.loaded.aggregates, "all" if self._seat.sees_all else "table"
         name = f"{self.character or ''}/changes/{reading.name}/{view}"
         kept = aggregates.kept(name, _Map)
-        # A later release, or a game's, may work the values out otherwise.
+        # An upgrade of kiledger or of the game may have changed how the values are worked out.
         if kept is None or kept.digest != self._digest(reading, kept.stretches):
             kept = _Map(0, 0, [])
         changed = defaultdict(int, {path: int(bits, 16) for path, bits in kept.changed})

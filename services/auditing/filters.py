@@ -23,7 +23,7 @@ Query = Annotated[str, Meta(max_length=500)]
 
 
 class _ByKeyword(Value, kw_only=True):
-    """Filters that take no position, so that a `Search`'s own fields keep theirs."""
+    """Keyword-only filters, so that the positional arguments of `Search` stay as released."""
 
     q: Annotated[Query | None, doc("Words, all of which it must have")] = None
     closest: Annotated[bool, doc("If none has all the words of q, give those with most")] = False
@@ -64,14 +64,14 @@ def candidates(seat: Seat, filter: Filter) -> Found:
 
 
 def passes(entry: AuditEntry, filter: Filter) -> bool:
-    """What only the entry itself can tell."""
+    """Check the filters that the indexes cannot settle."""
     if filter.outcome and all(roll.outcome != filter.outcome.lower() for roll in entry.rolls):
         return False
     return filter.rolled in (None, bool(entry.throws or entry.rolls))
 
 
 def _between(seat: Seat, filter: Filter) -> tuple[int, int]:
-    """The numbers just outside those that can pass."""
+    """The exclusive bounds on the numbers of the entries that can pass."""
     last = seat.loaded.number
     after, before = filter.after, last + 1 if filter.before is None else filter.before
     if filter.since:
@@ -119,7 +119,7 @@ def _scene(seat: Seat, text: str) -> tuple[int | None, int]:
 
 
 def _command(codec: Codec, word: str) -> str | None:
-    """By its type, or by what one types for it."""
+    """The command type that a word names, directly or by an alias."""
     aliases = {alias: type for type, kind in codec.commands.items() for alias in kind.aliases}
     return _one_of("command", aliases.get(word.lower(), word), [*codec.stored_commands, "sealed"])
 

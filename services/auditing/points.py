@@ -33,11 +33,11 @@ def timeline(seat: Seat) -> list[Mark]:
     """The marks that still stand, oldest first."""
     past, marks = seat.past, list[Mark]()
     kinds = (SessionStarted, SceneStarted, SceneTitled, Bookmarked)
-    found = 0
-    for bits in past.find(*(f"event:{kind.type()}" for kind in kinds)):
-        found |= bits
+    found = index.union(past.find(*(f"event:{kind.type()}" for kind in kinds)))
     for entry in map(past.entry, index.numbers(found)):
-        for event in () if past.record(entry).voided_by else entry.events:
+        if past.record(entry).voided_by:
+            continue
+        for event in entry.events:
             at = entry.number, entry.session
             if isinstance(event, SessionStarted):
                 marks.append(Mark("session", *at, 1, event.title))
@@ -47,8 +47,8 @@ def timeline(seat: Seat) -> list[Mark]:
                 marks.append(Mark("bookmark", *at, entry.scene, event.title))
             elif isinstance(event, SceneTitled):
                 scenes = [i for i, mark in enumerate(marks) if mark.kind == "scene"]
-                for last in scenes[-1:]:  # none, if a void took the Session and kept the title
-                    marks[last] = replace(marks[last], title=event.title)
+                if scenes:  # none, if a void took the Session and kept the title
+                    marks[scenes[-1]] = replace(marks[scenes[-1]], title=event.title)
     return marks
 
 
@@ -80,7 +80,7 @@ def seat_at(seat: Seat, text: str | None) -> Seat:
 
 
 def titled(seat: Seat, kind: str, title: str) -> Mark:
-    """Of marks with the same title, the latest."""
+    """The mark of this kind with this title; the latest, if several have it."""
     marks = {mark.title: mark for mark in timeline(seat) if mark.kind == kind and mark.title}
     return marks[names.pick(title, marks, kind)]
 
@@ -92,18 +92,20 @@ def entries_in(seat: Seat, mark: Mark) -> int:
 
 
 def _end_of(seat: Seat, session: int, scene: int | None) -> int:
-    """The last moment before it ended for good: just before the last entry made in it."""
+    """The last moment of a Session or a Scene: now, or just before the entry that ended it."""
     clock = seat.loaded.campaign.clock
     if clock.running and session == clock.session and scene in (None, clock.scene):
         return seat.loaded.number
     in_session, in_scene, between = seat.past.find(
         f"session:{session}", f"scene:{scene}", "scene:0"
     )
-    made = in_session & ~between & (-1 if scene is None else in_scene)
+    made = in_session & ~between
+    if scene is not None:
+        made &= in_scene
     if not made:
         which = f"Session {session}" if scene is None else f"Scene {session}.{scene}"
         raise Missing("unknown_point", f"There has been no {which}.")
-    return made.bit_length() - 2
+    return made.bit_length() - 2  # the highest number in the set, less one
 
 
 def _at_time(seat: Seat, text: str) -> int:
@@ -129,6 +131,7 @@ def instant(text: str) -> str:
 
 
 def made_by(seat: Seat, time: str, *, inclusive: bool = True) -> int:
-    """How many entries had been made by an `instant`, or else just before it."""
-    bisect, numbers = bisect_right if inclusive else bisect_left, range(1, seat.loaded.number + 1)
+    """How many entries had been made by an `instant` or, if not `inclusive`, before it."""
+    bisect = bisect_right if inclusive else bisect_left
+    numbers = range(1, seat.loaded.number + 1)
     return bisect(numbers, time, key=lambda n: seat.past.entry(n).time)

@@ -30,7 +30,7 @@ class Remedies:
         return Play(game, campaign, seat.member, dice, self._past, sees_all=seat.sees_all)
 
     def for_entry(self, number: int, corrections: Iterable[Command]) -> list[Command]:
-        """Its corrections and the book's amends; in a game with no amends, a void."""
+        """An entry's corrections and the book's amends; in a game with no amends, a void."""
         loaded = self._seat.loaded
         amends = [*loaded.game.amends(number)]
         offers = (command.as_offered(loaded.number) for command in (*corrections, *amends))
@@ -38,7 +38,7 @@ class Remedies:
         return accepted if amends else [*accepted, *self._voids(number)]
 
     def recording(self, insertion: Insertion, dependents: Choice | None) -> Command | None:
-        """What would record a forgotten command in its place."""
+        """The `insert` that would record a forgotten command, if it would be accepted."""
         insert = Insert(insertion.after, dependents, command=insertion.command)
         return insert if self._accepted(insert) else None
 

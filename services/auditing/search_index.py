@@ -2,8 +2,8 @@
 
 Searches make it, so a command pays nothing for it and an old store needs no migration. It is kept
 in a fixed number of rows, among which terms are shared out by their first two characters. Each row
-is sound by itself: it has a checksum, and says up to which entry it goes. So any process may write
-any row at any time, and one that is lost or damaged is simply one that has far to go.
+has its own checksum, and says up to which entry it goes. So any process may write any row at any
+time, and a row that is lost or damaged is made again from the first entry.
 """
 
 import logging
@@ -87,11 +87,11 @@ class SearchIndex:
 
     def _to_date(self, term: str, stored: int) -> int:
         bits = index.union([stored, self._recent().get(_shard_of(term), {}).get(term, 0)])
-        return index.within(bits, 0, self._seat.loaded.number + 1)  # the store may have gone on
+        return index.within(bits, 0, self._seat.loaded.number + 1)  # the store may be further on
 
 
 def _extended(seat: Seat) -> dict[int, Shard]:
-    """Every shard, a step further on."""
+    """Index up to `STEP` more entries, and return every shard."""
     loaded = seat.loaded
     with _extending.setdefault(f"{loaded.id}/{seat.sees_all}", threading.Semaphore()):
         shards = _read(seat, range(SHARDS))  # another thread may have just done it
@@ -132,12 +132,12 @@ def _with(shard: Shard, postings: dict[str, int], upto: int) -> Shard:
 
 
 def _shard_of(term: str) -> int:
-    """Spellings lie apart from their stems, since few searches need them."""
+    """A term's shard. Spellings go in other shards than stems, since few searches need them."""
     return zlib.crc32(term[:SHORTEST_START].encode(), term.endswith(search_words.SPELT)) % SHARDS
 
 
 def _packed(bits: int) -> memoryview:
-    """Compressed if it is sparse. A dense one would gain little, and be slow to read."""
+    """A bitmap as bytes, compressed if sparse. A dense one would gain little, and read slowly."""
     data = bits.to_bytes((bits.bit_length() + 7) // 8, "little")
     sparse = bits.bit_count() * 8 < len(data)
     return memoryview(b"z" + zlib.compress(data, 1) if sparse else b"=" + data)

@@ -56,7 +56,7 @@ def _having_each(seat: Seat, query: str) -> tuple[dict[str, int], set[str]]:
 
     A last word that is in no entry may be half typed, and so stands for any word that it starts.
     """
-    words = _telling(seat, search_words.asked(query))
+    words = _without_fillers(seat, search_words.asked(query))
     if not words:
         return {}, set()
     stems = {word.stem for word in words}
@@ -112,8 +112,8 @@ def every_name(seat: Seat) -> list[str]:
     return _ever(SearchIndex(seat), present)
 
 
-def _telling(seat: Seat, words: list[Word]) -> list[Word]:
-    """Without the fillers, unless one is somebody's name or there is nothing else."""
+def _without_fillers(seat: Seat, words: list[Word]) -> list[Word]:
+    """A filler word is kept if it is somebody's name, or if the query has no other words."""
     if FILLERS.isdisjoint(word.spelt for word in words):
         return words
     campaign = seat.campaign
@@ -127,7 +127,7 @@ def _may_be_unfinished(word: Word) -> bool:
 
 
 def _bearing(seat: Seat, lookup: SearchIndex, name: str, present: dict[str, str]) -> int:
-    """Their entries under any other name count too."""
+    """The entries that mention anyone who has had this name, even under another name."""
     key = names.key(name)
     borne = {Bearer.of(term): bits for term, bits in lookup.starting(f"{NAMED}{key}\t").items()}
     ids = {id for id, now in present.items() if names.key(now) == key}
@@ -146,5 +146,5 @@ def _ever(lookup: SearchIndex, present: Iterable[str]) -> list[str]:
 
 
 def _distinct(spellings: Iterable[str]) -> list[str]:
-    """In order, with the last spelling of each name."""
+    """The names sorted and without repeats, each in its last spelling."""
     return [name for _, name in sorted({names.key(name): name for name in spellings}.items())]

@@ -26,11 +26,11 @@ class Subject:
         raise NotImplementedError
 
     def paths(self) -> Iterable[Path]:
-        """Those of the values that can be asked about."""
+        """The paths of the values that can be asked about."""
         raise NotImplementedError
 
     def former_paths(self, asked: str) -> Iterable[Path]:
-        """Any more that a dotted path may mean, which it would take too long to list unasked."""
+        """Further paths that `asked` may mean, which are too slow for `paths` to list."""
         return ()
 
     def stretches(self, path: Path, upto: int) -> Iterator[int]:
@@ -61,8 +61,8 @@ class CharacterSubject(Subject):
         return self.past.stretches(self._reading, lambda each: each[: len(path)] == path, upto)
 
     def label(self, path: Path, names: Mapping[str, str]) -> str:
-        headed = len(path) > 1 and path[0].endswith("s")  # as `counters` is, or `elements`
-        return value_names.label(path[headed:])
+        in_a_group = len(path) > 1 and path[0].endswith("s")  # such as `counters` or `elements`
+        return value_names.label(path[1:] if in_a_group else path)
 
 
 class TableSubject(Subject):
@@ -77,7 +77,7 @@ class TableSubject(Subject):
         return {*self.past.paths(self._reading), *leaves(self.values(self.seat.campaign))}
 
     def former_paths(self, asked: str) -> Iterator[Path]:
-        """Those of a call, a Chain or the like, even if it has left the table."""
+        """The paths in a call, a Chain or the like, even if it has left the table."""
         start = tuple(asked.split(".")[:2])
         if _unnumbered(start) == start:
             return
@@ -104,12 +104,12 @@ class TableSubject(Subject):
 
 
 def _unnumbered(path: Path) -> Path:
-    """There is no end to foes and calls, so the table's map says only that one of them changed."""
+    """Cut a foe's or a call's path to its group, so that the table's change map stays small."""
     return path[:1] if path[1:] and path[1][-1:].isdecimal() else path
 
 
 class ThingSubject(Subject):
-    """It needs no map: the audit index knows the entries that mention it, which are few."""
+    """A foe or the like. It needs no change map: the audit index has its few entries."""
 
     def __init__(self, seat: Seat, id: str, name: str) -> None:
         super().__init__(seat, id, name, AggregatePast(seat, None))
@@ -130,7 +130,7 @@ class ThingSubject(Subject):
 
 
 def mentioning(seat: Seat, id: str, upto: int) -> Iterator[int]:
-    """The stretches with an entry, up to one, that mentions something. Latest first."""
+    """The stretches, up to entry `upto`, in which an entry mentions `id`. Latest first."""
     found = index.within(seat.past.find(f"character:{id}")[0], 0, upto + 1)
     return (stretch for stretch, _ in groupby(index.numbers(found, descending=True), stretch_of))
 

@@ -1,4 +1,4 @@
-"""Why a roll was what it was, and what has hung on an entry since."""
+"""The entries behind a roll, and the later entries that depend on an entry."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -59,9 +59,10 @@ def _causes(seat: Seat, entry: Entry) -> Iterator[tuple[int, str]]:
         yield earlier, "it follows from this"
     if not entry.verdicts():
         return
-    before = seat.past.campaign_at(entry.place[0] - (len(entry.place) == 1))
+    is_inserted = len(entry.place) > 1  # it counts just after `place[0]`, not in its place
+    before = seat.past.campaign_at(entry.place[0] if is_inserted else entry.place[0] - 1)
     if not before.characters.keys() >= entry.names.keys() & seat.campaign.characters.keys():
-        before = seat.past.campaign_at(entry.number - 1)  # an amendment made them, later on
+        before = seat.past.campaign_at(entry.number - 1)  # a later amendment made a character
     pasts, at_the_roll = cache(partial(_FactorPast, seat, before)), _once_expired(before, entry)
     for factor in (factor for event in entry.events for factor in event.factors(at_the_roll)):
         moves = pasts(factor.character).moves(factor)
@@ -111,10 +112,11 @@ def _dependents(seat: Seat, entry: Entry) -> list[Link]:
         return []
     links: list[Link] = []
 
-    def goes(dependent: Dependent) -> bool:
+    def note_and_drop(dependent: Dependent) -> bool:
         text = narrate(dependent.entry, seat.members)
         links.append(Link(dependent.entry.number, text, dependent.explain()))
         return False
 
-    Rerun(seat.loaded.game, seat.past, entry.number, seat.loaded.number).play(goes, {entry.number})
+    rerun = Rerun(seat.loaded.game, seat.past, entry.number, seat.loaded.number)
+    rerun.play(note_and_drop, {entry.number})
     return links

@@ -48,7 +48,7 @@ class Whispers(Value):
 
 
 def whispers(seat: Seat, which: WhichWhispers) -> Whispers:
-    """All of them for a Storyteller, and none in a reply that the table may be shown."""
+    """A page of the member's whispers. A Storyteller gets everyone's, and the table gets none."""
     today, seat = Past(seat.loaded, sees_all=True), seat_at(seat, which.at)
     if seat.shared:
         return Whispers([], None)

@@ -80,7 +80,7 @@ def _named(seat: Seat, name: str, words: str) -> tuple[Subject, Path]:
 
 
 def _meant(seat: Seat, text: str) -> tuple[Subject, Path]:
-    """From words alone: `Mei's aura`, the table's `dissonance`, or a player's own `aura`."""
+    """The value that words mean: `Mei's aura`, the table's `dissonance`, a player's own `aura`."""
     words, known = text.split(), present(seat)
     if named := _after_name(seat, words, known.values(), known):
         return named
