@@ -15,6 +15,8 @@ from ..services.engine.seats import Caller, seat
 from ..services.playing import handlers
 from .troupe import Troupe
 
+MOST_WAYS = 1300
+
 
 class TooManyWays(Exception):
     pass
@@ -42,7 +44,7 @@ def every_way(
         yield chance, decide(Thrown())
     except More as more:
         (pool,) = more.args
-        if chance / prod(pool) < Fraction(1, 1300):
+        if chance / prod(pool) < Fraction(1, MOST_WAYS):
             raise TooManyWays from None
         for faces in product(*(range(1, sides + 1) for sides in pool)):
             yield from every_way(decide, (*thrown, faces), chance / prod(pool))
@@ -64,9 +66,9 @@ def brute_force(troupe: Troupe, command: Command) -> dict[str | None, Fraction]:
     return odds
 
 
-def typed(value: Any) -> bool:
+def has_typed_dice(value: Any) -> bool:
     """Whether a command holds dice that were thrown at the table, at any depth."""
     if isinstance(value, dict):
         fields = cast("dict[str, Any]", value).items()
-        return any(("dice" in k or k == "total") or typed(v) for k, v in fields)
-    return isinstance(value, list) and any(map(typed, cast("list[Any]", value)))
+        return any("dice" in k or k == "total" or has_typed_dice(v) for k, v in fields)
+    return isinstance(value, list) and any(map(has_typed_dice, cast("list[Any]", value)))

@@ -16,12 +16,12 @@ from ..domain.core.events import Event, evolve
 from ..domain.core.names import Names
 from ..domain.core.refusals import Refusal
 from ..domain.core.rerun import Rerun
-from ..domain.core.values import plain
+from ..domain.core.values import plain, without
 from ..services.engine.codec import codec_of
 from ..services.engine.history import Past
 from ..services.engine.ledger import Ledger
 from ..services.shorthand import Known, grammar_of
-from .brute_force import TooManyWays, brute_force, typed
+from .brute_force import TooManyWays, brute_force, has_typed_dice
 from .pins import check_pins, stored_kinds
 from .table import Json, Table, temporary_gateway
 from .troupe import MENDING, Moves, Troupe
@@ -38,7 +38,7 @@ class Contract:
     system: ClassVar[str]
     moves: ClassVar[Moves]
     pinned: ClassVar[Path | str]  # the file that pins the JSON of its commands and events
-    pins_shared: ClassVar[bool] = False  # whether that has those which all games share, too
+    pins_shared: ClassVar[bool] = False  # whether that file also pins what all games share
     seeds: ClassVar[int] = 2  # how many random campaigns each of the longer tests plays
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
@@ -180,7 +180,12 @@ class Contract:
                     for spread in filter(None, (odds, preview["results"])):
                         assert sum(map(Fraction, spread.values())) == 1
                     alike = compared[seed, command["type"]]
-                    if odds and not typed(command) and odds not in alike and len(alike) < 2:
+                    if (
+                        odds
+                        and not has_typed_dice(command)
+                        and odds not in alike
+                        and len(alike) < 2
+                    ):
                         sent = troupe.table.loaded.codec.command(command)
                         assert brute_force(troupe, sent) == odds, command
                         alike.append(odds)
@@ -221,16 +226,15 @@ class SameDice(SeededWorld):
 
 
 def sheets(table: Table) -> Json:
-    return {
-        key: value for key, value in table.state().items() if key not in ("id", "entry", "hash")
-    }
+    return without(table.state(), "id", "entry", "hash")
 
 
 def leaves(document: Any, path: tuple[str, ...] = ()) -> Iterator[str]:
-    if not isinstance(document, dict):
+    if isinstance(document, dict):
+        for key, value in cast("Json", document).items():
+            yield from leaves(value, (*path, key))
+    else:
         yield ".".join(path)
-    for key, value in cast("Json", document).items() if isinstance(document, dict) else ():
-        yield from leaves(value, (*path, key))
 
 
 def names_in(text: str) -> Known:

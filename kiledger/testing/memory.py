@@ -22,7 +22,7 @@ class _NoStore:
 
 
 class MemoryLedger(Ledger):
-    """It keeps each draft's campaigns, which hold every entry that no store has taken over."""
+    """A ledger that stores nothing, so every entry stays in its loaded campaign."""
 
     def __init__(self, world: World, campaigns: dict[str, LoadedCampaign] | None = None) -> None:
         super().__init__(cast("Store", _NoStore()), world)

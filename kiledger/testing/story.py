@@ -34,7 +34,7 @@ def given(
 
 
 class Given:
-    """A past. `when` leaves it as it is, so any number of tests can start from one."""
+    """A campaign to test from. `when` works on a copy, so any number of tests can share one."""
 
     def __init__(self, ledger: MemoryLedger, id: str) -> None:
         self._ledger, self._id = ledger, id
@@ -50,7 +50,7 @@ class Given:
 
 
 class When(Given):
-    """What came of a command. Each `then` asserts and gives it back, for another or a `when`."""
+    """The result of a command. Each `then` method asserts and returns it, so calls can chain."""
 
     def __init__(self, ledger: MemoryLedger, id: str, command: Order, by: str | None) -> None:
         super().__init__(ledger, id)

@@ -29,14 +29,14 @@ Declares = Callable[[Event], object]
 
 
 class Twin(SeededWorld):
-    """However many secrets there are, the same times and seeds. Secret dice differ."""
+    """A world with fixed times and seeds. Only its secret dice differ from its twin's."""
 
     def __init__(self, secrets: int) -> None:
         super().__init__()
         self.secrets, self.moves = secrets, 0
 
     def before_move(self) -> None:
-        """So that a command which is tried and then sent gets the same secret dice."""
+        """Reseed, so that a command which is tried and then sent gets the same secret dice."""
         self._dice.seed(f"{self.secrets}/{self.moves}")
 
     def now(self) -> datetime:
