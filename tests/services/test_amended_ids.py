@@ -79,3 +79,10 @@ def test_a_link_whose_name_is_taken_cannot_be_kept(seln):
     chain, _ = played(seln, VAULT, "add link Pit time")
 
     assert refusal(seln, f"insert {chain} dependents keep add link Pit").code == "cannot_keep"
+
+
+def test_easing_a_condition_that_is_gone_cannot_be_kept(seln):
+    poison, _ = played(seln, "inflict Mei Poison 5", "treat Mei Poison 2")
+
+    refused = refusal(seln, f"amend {poison} dependents keep inflict Mei Venom 5")
+    assert refused.code == "cannot_keep"

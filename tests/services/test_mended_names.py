@@ -12,7 +12,7 @@ NAMING = [
     ("seln", [MEI], "give Mei {}", "drop Mei Ashs"),
     ("seln", [MEI], "give Mei {}", "equip Mei earth Ash"),
     ("seln", [MEI], "inflict Mei {}", "cure Mei Ash"),
-    ("seln", [MEI], "inflict Mei {} 5", "treat Mei Ash 1"),
+    ("seln", [MEI], "inflict Mei {} 5", "treat Mei Ash 5"),
     ("seln", [MEI], "boon Mei {} +1", "remove boon Mei Ash"),
     ("seln", ["foe Ogre any 5"], "inflict on foe Ogre {}", "cure foe Ogre Ash"),
     ("seln", [], "prepare foe {} any 5", "summon Ash"),

@@ -1,7 +1,7 @@
 """Healing, treatment and Downtime."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from ...core.commands import Access, Command, Effect
 from ...core.events import CharacterEvent, Event, Events, Open
 from ...core.names import Names
+from ...core.refusals import Gone
+from ...core.state import Campaign
 from ...core.values import MOST, CharacterRef, Count, doc, read
 from ...core.words import aside, counted, listed, part_of
 from ..conditions import ConditionEnded, ConditionName, condition_called
@@ -41,6 +43,11 @@ class SeverityEased(CharacterEvent[Character], Open, tag="severity_eased"):
     amount: int
     severity: int
     source: str | None
+
+    def check_keepable(self, campaign: Campaign[Character, Any]) -> None:
+        character = campaign.characters.get(self.character)
+        if character and self.condition not in character.conditions:
+            raise Gone("gone", f"{character.name} has no {self.condition}.")
 
     def evolve(self, character: Character) -> Character:
         if (held := character.conditions.get(self.condition)) is None:
