@@ -16,14 +16,16 @@ from .domain.common.calls import (
     answer_to,
     call_meant,
     not_called,
+    open_terms,
     terms_of,
+    versions_of,
 )
 from .domain.common.characters import CreateCharacter, Created, reveal_character
 from .domain.common.clock import SceneEnded
 from .domain.common.expressions import Expression, Term
 from .domain.common.free_rolls import FreeRoll, FreeRollMade, Notation, SecretRoll, TrailingLabel
 from .domain.common.notation import Letters, parse_dice, reread_dice
-from .domain.common.reveal import open_secrets
+from .domain.common.reveal import Retelling, SecretRevealed, open_secrets
 from .domain.common.things import Introduced, ThingTable, hidden_by, in_view, new_thing, to_reveal
 from .domain.common.void import Void
 from .domain.core.access import check_owner
@@ -165,10 +167,12 @@ __all__ = [
     "Reconsidered",
     "Record",
     "Refusal",
+    "Retelling",
     "Rules",
     "Ruling",
     "SceneEnded",
     "Sealed",
+    "SecretRevealed",
     "SecretRoll",
     "Signed",
     "Supposed",
@@ -213,6 +217,7 @@ __all__ = [
     "notation",
     "oldest_first",
     "open_secrets",
+    "open_terms",
     "ordinal",
     "paired",
     "parse_dice",
@@ -234,6 +239,7 @@ __all__ = [
     "tidy",
     "to_reveal",
     "totals",
+    "versions_of",
     "without",
     "written",
 ]

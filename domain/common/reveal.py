@@ -72,7 +72,7 @@ def check_nothing_retold(play: Play[Any, Any]) -> None:
             continue
         if (id := event.subject()) is None or play.is_hidden(id) or event.for_table() is None:
             continue
-        for roll in filter(None, event.concerns()):
+        for roll in (number for number in event.concerns() if number and number < play.entry):
             record = recall(play.history, play.history.entry(roll))
             played = (e for e in record.sequels if e.voidable and not e.is_void)
             grades = (e for e in played if any(v.of == roll for v in e.verdicts()))
@@ -86,7 +86,7 @@ def _withheld(play: Play[Any, Any], entry: Entry) -> Events:
     """What an entry kept from the table of its own play.
 
     What a void or an amendment restates, and what a correction leaves standing, are the secrets of
-    other entries. An entry that is not sealed also keeps back whoever is still hidden.
+    other entries. Of whoever is still hidden, an unsealed entry gives only a secret roll.
     """
     seen = play.campaign.conceal()
     hidden = {*entry.unseen} - {*seen.characters, *seen.table.things()}
@@ -95,10 +95,10 @@ def _withheld(play: Play[Any, Any], entry: Entry) -> Events:
     for event in (*own, *reasons):
         if isinstance(event, LeftStanding) or (entry.is_void and isinstance(event, Restated)):
             continue
-        if entry.sealed:
+        public = event.for_table()
+        if entry.sealed or (public is None and event.verdict()):
             yield event
         elif event.introduces or hidden.isdisjoint((event.subject(), *event.involves())):
-            public = event.for_table()
             if public is None or event.subject() in entry.unseen:
                 yield public or event
 
