@@ -10,6 +10,8 @@ from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.refusals import Refusal
 from .calls import ChallengeCalled
+from .chains.links import LinkEvent
+from .chains.state import Chain
 from .consequences import follow
 from .foes import FoeAssessed, FoeEvent, OnFoe
 from .group_rolls import Group, group_in
@@ -47,6 +49,16 @@ class FoeRevealed(FoeEvent, tag="foe_revealed"):
         return f"{names[self.foe]} steps into view."
 
 
+class LinkRevealed(LinkEvent, tag="link_revealed"):
+    """It follows from the reveal of the link's roll, and goes if that roll is voided."""
+
+    def amend(self, chain: Chain) -> Chain:
+        return chain.change(self.link, secrecy="open")
+
+    def narrate(self, names: Names) -> str:
+        return ""
+
+
 def reveal(play: Play, record: Record) -> Events:
     """A call, its answer and a late grade share one secret, so any of them opens it."""
     entry = record.entry
@@ -74,6 +86,7 @@ def _reveal_roll(play: Play, record: Record, roll: ChallengeRolled) -> Events:
         return
     figures = roll.pool, roll.result, roll.difficulty, roll.outcome
     yield RollRevealed(roll.roll, roll.character, *figures, record.last_graded())
+    yield from _reveal_link(play, record)
     # A void that brings back a grade decides any later reveal again, and so gives its effects.
     since = (e.first(RollRevealed) for e in record.sequels if e.number > grade)
     followed = any(earlier and earlier.roll == roll.roll for earlier in since)
@@ -84,6 +97,17 @@ def _reveal_roll(play: Play, record: Record, roll: ChallengeRolled) -> Events:
     yield from open_terms(play, roll.roll, roll.call)
     for number in grades:
         yield from open_secrets(play, play.recall(number))
+
+
+def _reveal_link(play: Play, record: Record) -> Events:
+    """Open the link that a roll was made for, unless it has been given another Difficulty since."""
+    roll = record.entry.first(ChallengeRolled)
+    assert roll
+    met = roll.difficulty and roll.difficulty - (roll.penalty or 0)
+    for chain in play.table.chains.values():
+        for link in chain.links:
+            if link.taken_in == roll.roll and link.secrecy != "open" and link.difficulty == met:
+                yield LinkRevealed(chain.id, link.name)
 
 
 def _reveal_group(play: Play, group: Group) -> Events:

@@ -230,3 +230,17 @@ def test_a_revealed_grade_stays_open_when_its_correction_is_voided(seln, ana):
     roll, *_ = play(seln, ROLL, FAILS, "correct {0} missed boost", "reveal {0}", "void {2}")
 
     assert ana.entry(roll)["rolls"] == seln.entry(roll)["rolls"]
+
+
+@pytest.mark.parametrize("hidden", ["hidden difficulty", "hidden outcome"])
+def test_a_links_revealed_difficulty_is_on_the_tables_chain(seln, ana, hidden):
+    def difficulties():
+        return [link["difficulty"] for link in ana.state()["chains"][0]["links"]]
+
+    chain = f"chain Vault links Wall earth vs 11 penalty 2 {hidden}, Gate air vs 9 {hidden}"
+    number, *_ = play(seln, chain, "take link Mei Wall dice 1 1", "reveal {1}")
+
+    assert difficulties() == [11, None]
+    check_all_opened(seln)
+    seln.say(f"amend {number} dependents keep {chain.replace('11', '14')}")
+    assert difficulties() == [None, None]
