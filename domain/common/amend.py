@@ -122,8 +122,9 @@ def _check_recordable(play: Play[Any, Any], events: list[Event]) -> None:
 
 def _check_unrevealed(play: Play[Any, Any], there: Campaign[Any, Any], events: list[Event]) -> None:
     """The table is told by who is hidden now, so it would learn what a character did unseen."""
+    afterwards = evolve(there, there.entry, events).characters
     for id in (event.subject() or "" for event in events):
-        then, now = there.characters.get(id), play.campaign.characters.get(id)
+        then, now = there.characters.get(id) or afterwards.get(id), play.campaign.characters.get(id)
         if then and now and then.hidden and not now.hidden:
             detail = (
                 f"{now.name} was still hidden there, and the table would now be told of it. "

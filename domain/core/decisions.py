@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from .dice import Faces, Misfit, Pool, Throw, notation
-from .entries import Entry
+from .entries import Entry, Secret
 from .events import Event, TableEvent, Verdict
 from .names import Match, Names, key
 from .play import Play
@@ -40,6 +40,7 @@ class Decision(NamedTuple):
     events: tuple[Event, ...]
     refusal: Refusal | None = None
     matches: tuple[Match, ...] = ()
+    secrets: tuple[Secret, ...] = ()
 
     def effects(self) -> list[Event]:
         return effects(self.events)
@@ -56,7 +57,7 @@ class Decision(NamedTuple):
     def has_recorded_outcome(self) -> bool:
         played = self._replace(events=self.entry.played_events)
         same = (self.verdicts(), self.upshots()) == (played.verdicts(), played.upshots())
-        return same and not self.refusal
+        return same and not self.refusal and _unsalted(self.entry.secrets) == self.secrets
 
     def mistaken(self, played: "Decision") -> tuple[Match, Match] | None:
         """What a typed name meant when it was `played`, and the other thing that it means now."""
@@ -79,6 +80,11 @@ class Decision(NamedTuple):
 def effects(events: Iterable[Event]) -> list[Event]:
     """The events that a rerun may change: all but remarks and the facts of the ledger."""
     return [event for event in events if not (event.permanent or event.remarks)]
+
+
+def _unsalted(secrets: Iterable[Secret]) -> tuple[Secret, ...]:
+    """As a command commits to them. A rerun must not change them: their hashes are public."""
+    return tuple(Secret(secret.label, secret.value) for secret in secrets)
 
 
 def _upshots(events: Iterable[Event], entry: Entry) -> list[str]:

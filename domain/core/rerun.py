@@ -228,7 +228,8 @@ class Rerun:
                 play.decide(command)
         except Refusal as refusal:
             return Decision(entry, campaign, (), refusal)
-        return Decision(entry, campaign, tuple(play.events), matches=tuple(matches))
+        events, secrets = tuple(play.events), tuple(play.secrets)
+        return Decision(entry, campaign, events, matches=tuple(matches), secrets=secrets)
 
     def _control(self, entry: Entry) -> Decision:
         """An entry decided by today's rules, on the very past that it was played on."""

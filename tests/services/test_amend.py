@@ -211,6 +211,34 @@ def test_a_revealed_characters_hidden_past_is_not_told_by_mending_it(seln, ana, 
     assert ana.call("verify_campaign")["failure"] is None
 
 
+def test_nor_is_their_hidden_creation(seln):
+    create = "create Kato hidden air 8 water 8 earth 8 fire 8"
+    made = seln.say(create)["number"]
+    seln.call("send_batch", ["rename Kato to Beggar", "reveal Beggar"])
+
+    assert "Beggar was still hidden there" in refusal(seln, f"amend {made} {create}").detail
+
+
+def test_a_hidden_value_that_was_committed_to_never_changes_unasked(seln, ana):
+    plan = "prepare call fire vs {} hidden difficulty to climb"
+    prepared, posted = (seln.say(line)["number"] for line in (plan.format(13), "post climb"))
+
+    [dependent] = refusal(seln, f"amend {prepared} {plan.format(15)}").extras["dependents"]
+    assert dependent["entry"] == posted
+    seln.say(f"amend {prepared} dependents keep {plan.format(15)}")
+    answer = ana.say("answer dice 4 4")["number"]
+
+    assert "13" in seln.say(f"reveal {answer}")["text"]
+    assert ana.call("verify_campaign")["failure"] is None
+
+
+def test_a_roll_to_free_someone_cannot_be_kept_without_the_restraint(seln):
+    bound = seln.say("restrain Mei earth result 10")["number"]
+    seln.say("free Tao Mei dice 4 4 4")
+
+    assert not refusal(seln, f"void {bound}").extras["can_keep"]
+
+
 def test_what_was_forgotten_goes_in_once_unless_it_happened_twice(seln):
     seln.say("insert 4 lock Tao earth")
 

@@ -1,7 +1,7 @@
 """What a roll does to a Restraint, at first and again when the roll is corrected."""
 
 from collections.abc import Generator, Iterable
-from typing import Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -13,6 +13,8 @@ from ...core.dice import Faces
 from ...core.entries import LeftStanding, Record
 from ...core.events import CharacterEvent, Event, Events, Open
 from ...core.names import Names
+from ...core.refusals import Gone
+from ...core.state import Campaign
 from ...core.values import MOST, without
 from ...core.window import Window
 from ...core.words import moved
@@ -73,6 +75,11 @@ class RestraintTested(CharacterEvent[Character], Open, tag="restraint_tested"):
     met: Condition
     destroyed: bool
     restored: bool = False
+
+    def check_keepable(self, campaign: Campaign[Character, Any]) -> None:
+        character = campaign.characters.get(self.character)
+        if character and not self.restored and self.condition not in character.conditions:
+            raise Gone("gone", f"{character.name} has no {self.condition}.")
 
     def evolve(self, character: Character) -> Character:
         conditions = character.conditions
