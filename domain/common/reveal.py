@@ -98,9 +98,10 @@ def _withheld(play: Play[Any, Any], entry: Entry) -> Events:
         public = event.for_table()
         if entry.sealed or (public is None and event.verdict()):
             yield event
-        elif event.introduces or hidden.isdisjoint((event.subject(), *event.involves())):
-            if public is None or event.subject() in entry.unseen:
-                yield public or event
+        elif (public is None or event.subject() in entry.unseen) and (
+            event.introduces or hidden.isdisjoint((event.subject(), *event.involves()))
+        ):
+            yield public or event
 
 
 def account_of(entry: Entry, withheld: Iterable[Event]) -> str:
