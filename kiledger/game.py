@@ -20,7 +20,7 @@ from .domain.common.calls import (
     terms_of,
     versions_of,
 )
-from .domain.common.characters import CreateCharacter, Created, reveal_character
+from .domain.common.characters import CharacterRetired, CreateCharacter, Created, reveal_character
 from .domain.common.clock import SceneEnded
 from .domain.common.expressions import Expression, Term
 from .domain.common.free_rolls import FreeRoll, FreeRollMade, Notation, SecretRoll, TrailingLabel
@@ -121,6 +121,7 @@ __all__ = [
     "Character",
     "CharacterEvent",
     "CharacterRef",
+    "CharacterRetired",
     "Command",
     "Conflict",
     "Count",

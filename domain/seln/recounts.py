@@ -43,7 +43,7 @@ class Tally:
         self.unpaid = defaultdict[tuple[str, Element], set[int]](set)
         self._final = outcomes
         self._so_far: dict[int, Graded] = {}
-        self._unrevealed = set[int]()
+        self._unrevealed: dict[int, int] = {}  # by roll, the entry that hid its outcome
         self._standard = set[tuple[int, str]]()  # Standard Results that can earn no Charge
         self._scene_ended = (start.clock.memo.scene_ended,)
         self._places: dict[int, tuple[int, ...]] = {}
@@ -86,7 +86,7 @@ class Tally:
             case DamageTaken() if not entry.first(FoeAttacked):
                 yield self._damage(event.character, event.amount)
             case Figures() | GroupFigures() if event.outcome:
-                yield from self._graded(event)
+                yield from self._graded(entry, event)
             case RollRevealed():
                 yield from self._revealed(entry, event.roll)
             case _:
@@ -96,14 +96,14 @@ class Tally:
         taken = damage(self.campaign.characters[id], amount, None)
         return by_house_rules(self.campaign.table.rules, taken)
 
-    def _graded(self, event: Graded) -> Iterator[Event]:
+    def _graded(self, entry: Entry, event: Graded) -> Iterator[Event]:
         """A roll takes effect where it was first graded, with the outcome that it ends up with."""
         roll, is_first = event.roll, event.roll not in self._so_far
         self._so_far[roll] = event
         if not is_first:
             return
         if event.secrecy == "hidden_outcome":
-            self._unrevealed.add(roll)
+            self._unrevealed[roll] = entry.number
         elif self._final[roll] == "flourish" and self._in_scene(roll):
             yield from self._gains(event)
         if isinstance(event, ChallengeRolled) and event.foe and succeeds(self._final[roll]):
@@ -111,7 +111,9 @@ class Tally:
 
     def _revealed(self, entry: Entry, roll: int) -> Iterator[Event]:
         if roll in self._unrevealed:
-            self._unrevealed.remove(roll)
+            if entry.number < self._unrevealed[roll]:  # it revealed a grade that is now amended
+                return
+            del self._unrevealed[roll]
             # Once its Scene is over, a correction after the reveal leaves Charge alone.
             graded = self._so_far[roll]
             outcome = self._final[roll] if self._in_scene(roll) else graded.outcome

@@ -214,6 +214,18 @@ def test_a_new_hidden_grade_waits_for_a_reveal_of_its_own(seln, ana, lines):
     check_all_opened(seln)
 
 
+def test_a_recount_gives_no_charge_for_an_amended_grade_until_it_is_revealed(seln):
+    first = "spend charge Mei fire", "challenge Mei fire vs 5 dice 5 5"
+    hidden = "challenge Mei fire dice 6 6", "grade {2} vs 30 hidden outcome", "reveal {2}"
+    amended = "amend {3} grade {2} vs 5 hidden outcome"
+
+    _, _, roll, *_ = play(seln, *first, *hidden, amended, "correct {1} wrong dice 1 1")
+
+    assert seln.sheet("Mei")["elements"]["fire"]["charge"] == 0
+    seln.say(f"reveal {roll}")
+    assert seln.sheet("Mei")["elements"]["fire"]["charge"] == 1
+
+
 def test_a_grade_that_stands_again_is_not_told_by_the_reveal_of_another(seln, ana):
     lines = FLOURISHES, f"amend {{1}} {FAILS}", "reveal {0}", "void {2}"
     roll, *_, void = play(seln, ROLL, *lines)

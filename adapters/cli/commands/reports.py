@@ -64,7 +64,7 @@ def verify(
         raise typer.Exit(1)
 
 
-def _verify_campaign(backend: Backend, head: str | None, *, rules: bool) -> Verification:
+def _verify_campaign(backend: Backend, head: str | None, *, rules: bool = False) -> Verification:
     if isinstance(backend, LocalBackend) and backend.target.member is None:
         # Read the journal directly: the route loads the campaign, which fails if it is damaged.
         journal = backend.gateway().ledger.journal(backend.campaign())
