@@ -126,6 +126,8 @@ def restate(
             continue
         if changes := _changes(*(aggregate(state, id) for state in whole)):
             public = _changes(*(aggregate(state, id) for state in seen))
+            # A key that was there only midway may be a secret, such as a hidden foe's Condition.
+            public = tuple(c for c in public if (c.before, c.after) != (UNSET, UNSET))
             yield Restated(id, changes, None if public == changes else public)
 
 

@@ -46,6 +46,14 @@ def test_revealing_an_amended_roll_tells_nothing_of_what_it_replaced(seln, ana):
     assert ana.entry(told)["text"] == f"Revealed: Mei's 10 in entry {roll} was against 13. Failure."
 
 
+def test_an_amendment_does_not_name_what_a_hidden_foe_had_for_a_while(seln, ana):
+    lines = "foe Wraith any 9 hidden", "inflict Wraith Possessed", "cure foe Wraith Possessed"
+
+    play(seln, *lines, "reveal Wraith", "amend {1} inflict Wraith Possessed severity 5")
+
+    assert b"Possessed" not in ana.call("export_campaign")
+
+
 def test_revealing_a_void_does_not_tell_what_it_restated(seln, ana):
     _, change, void, told = play(seln, *WRAITH, "void {1} because a slip", "reveal {2}")
 
