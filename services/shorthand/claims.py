@@ -7,7 +7,7 @@ from msgspec import UNSET
 
 from . import durations, english
 from .line import Line
-from .several import Pairs
+from .several import Many, Pairs
 from .slots import Slot
 from .terms import Choice, Reference
 
@@ -57,6 +57,10 @@ class Claims:
         keyword, bare = self.by_keyword(), self.by_position(whole=True)
         if keyword and bare and self.whole_name(bare.slot) > keyword.skip:
             return bare
+        if bare and bare.slot.names and isinstance(bare.slot.term, Many):
+            # Part of a name goes where the whole would: in `attack Bram Rat`, Bram Oak attacks.
+            first = self.by_position(whole=False)
+            bare = first if first and first.slot.names == bare.slot.names else bare
         if claim := keyword or self.after_a_choice() or bare or self.standing_alone():
             return claim
         return self.by_position(whole=False) or self.by_sign() or self.by_synonym()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ...domain.core import names
 from ...domain.core.refusals import Malformed
 from . import durations, english
 from .line import Line, Word, fold
@@ -16,6 +17,7 @@ _JOINED_UP = re.compile(r"(vs|dc|tn)\.?[0-9]+")
 _OPENS_PRIVATELY = re.compile(rf"(?i)[(\[]?({english.NOT_FOR_THE_TABLE})\b")
 _ENDS_PRIVATELY = re.compile(rf"(?i)[-–—,;.:!(\[] ?({english.NOT_FOR_THE_TABLE})\W*$")
 _SECRECY = {fold(way) for way in english.secretive("secret")}
+_ARTICLES = {"a", *english.BINDING}
 
 # A word, and the rest of a sentence that says what else it could be.
 Doubts = Iterator[tuple[Word, str]]
@@ -99,6 +101,12 @@ class Unquoted:
                 yield from self._amounts()
             if any(slot.name == "characters" for slot in self._slots):
                 yield from self._another_name()
+                yield from self._words_beside()
+            elif any(slot.name == "character" for slot in self._slots):
+                yield from self._one_name_too_many()
+            if any(slot.keyword == "after" for slot in self._slots):
+                yield from self._several_steps()
+            yield from self._value_within(following)
             yield from self._reason_within()
             yield from self._secrecy_within()
         if self._slot.name == "name" and any(slot.name == "count" for slot in self._slots):
@@ -132,14 +140,31 @@ class Unquoted:
                     yield word._replace(text=said), "could say how long it lasts: move it earlier"
         with line.peeking(-length - 1):  # at the `for` that led to it
             word, said = line.word, durations.comes_next(line)
-        if is_spare and re.search("(round|turn|scene)s?$", said):
+        is_all_of_it = said.count(" ") == length and (word.key == "for" or said.endswith("s"))
+        if (is_spare or is_all_of_it) and re.search("(round|turn|scene)s?$", said):
             yield word._replace(text=said), "is a duration, and this command takes none"
+
+    def as_side(self, slot: Slot) -> Doubts:
+        """Neither `+2 to the challengers` nor `-2 for Ira` is a reason. `slot` says whose it is."""
+        line = self._line
+        with line.peeking(-len(self._words)):
+            line.at += line.word.key in ("to", "for")
+            is_led = line.ahead(-1).key in ("to", "for")
+            line.at += line.word.key == "the"
+            word, name = line.word, line.mention("character")
+            is_someone = name and line.called("character") and not line.ahead(name.length).key
+            is_whose = is_someone or line.phrase(slot.alone)
+        if is_led and is_whose:
+            ways = " or ".join(f"for {way}" for way in slot.term.choices(line))
+            yield word, f"could say which {slot.name} it is for: write {ways}"
 
     def _of_something_counted(self) -> Doubts:
         """One line gives one thing, to those named first, and its count is in figures."""
         line, words = self._line, self._words
         if count := english.A_COUNT_OF.match(line.source, words[0].start, words[-1].end):
             yield words[0]._replace(text=count[0].strip()), "looks like a count: give it in figures"
+        if re.fullmatch(r"\([0-9]+\)", words[-1].text):
+            yield words[-1], "looks like a count: give it without brackets"
         if (before := line.ahead(-len(words) - 1)).is_signed:
             raise Malformed(
                 f'"{before.text}" is not clear: a count has no sign, and a bonus goes last.'
@@ -175,8 +200,45 @@ class Unquoted:
             yield second, "is not a character's name"
         if name and name.whole and name.length < len(self._words):
             yield first, "could be a second character: put a comma before it"
-        if after_a_comma and first.text.istitle() and second.text.istitle():
-            yield first, "is not a character's name"
+        # Names are typed in lower case too, but `inflict Mei, broken arm` has always been read.
+        is_counted = any(slot.name == "count" for slot in self._slots)
+        like_a_name = first.text[0].isupper() or (is_counted and first.key not in _ARTICLES)
+        if after_a_comma and like_a_name and names.owner(first.text) == first.text:
+            yield first, "is not a character's name, though it follows a comma"
+
+    def _one_name_too_many(self) -> Doubts:
+        """`equip Bram and Cora dagger`, in a command that is for one character."""
+        line, first = self._line, self._words[0]
+        with line.peeking(-len(self._words)):
+            # `Mei learns Old Fist` is read as `learn "Mei", Old Fist`.
+            listed = line.ahead(-1).is_comma and not line.ahead(-2).quoted
+            is_someone = listed and not first.is_lower and line.called("character")
+        if first.text in english.AND and self._words[1].text[0].isupper():
+            yield self._words[1], "could be a second character, who needs another line"
+        if is_someone and names.owner(first.text) == first.text:
+            yield first, "could be a second character, who needs another line"
+
+    def _words_beside(self) -> Doubts:
+        words = self._words
+        if found := english.BESIDE_A_NAME.search(" ".join(word.text for word in words)):
+            yield words[0]._replace(text=found[0]), "would go into the name: omit it"
+
+    def _several_steps(self) -> Doubts:
+        """`links Gate then Guard` is not one link."""
+        for word in self._words[1:-1]:
+            if word.text in english.THEN | english.AND:
+                yield word, "could join two: part them with a comma, and order them with after"
+
+    def _value_within(self, following: Sequence[Slot]) -> Doubts:
+        """The `a round` of `stunned a round`, and the `sev` of `bleeding sev 3`."""
+        last = self._words[-1]
+        if any(s.is_duration for s in self._slots) and (said := durations.closing(self._words)):
+            yield last._replace(text=said), "could say how long it lasts: write as in for 2 rounds"
+        if last.is_lower and self._line.word.figures.isdecimal():
+            for slot in (s for s in following if s.is_number and not s.field.required):
+                is_short = len(last.key) > 2 and slot.keyword.startswith(last.key)
+                if is_short or (last.key in ("level", "lvl") and slot.name == "severity"):
+                    yield last, f"could stand for {slot.keyword}: write that"
 
     def _amounts(self) -> Doubts:
         last = self._words[-1]

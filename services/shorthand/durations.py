@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from .english import NUMBERS
-from .line import LONGEST_PHRASE, Line, fold
+from .english import NUMBERS, TAKES_A_TURN
+from .line import LONGEST_PHRASE, Line, Word, fold
 from .slots import Slot
 from .terms import Choice
 from .text import Advice
@@ -34,6 +34,11 @@ _ANY = re.compile(
     rf"|(?:this|rest of(?: the| this)?) (?:{_PLAY})|next (?:round|turn)|(?:all|whole) (?:{_PLAY})"
     rf"|{_FOR} (?:\S+ ){{1,2}}(?:round|rd|rnd|turn|use)|for (?:now|today|the duration|as long as)"
     rf"|[0-9][-0-9.]* (?:round|turn|scene|{_CLOCK})(?!s? [0-9]+\b))s?\b"
+)
+# `a round`, `one turn`, `a few days`, `2r`: with no `for`, only the end of a name shows what it is.
+_CLOSING = re.compile(
+    rf"(?<= )(?:(?:an? )?(?:an?|another|few|couple(?: of)?|several|{_COUNT})(?: more| full| whole)?"
+    r" (?:round|rd|rnd|turn|scene|minute|hour|day|week)s?|[0-9]+(?:r|rds?|rnds?|rounds?))$"
 )
 
 
@@ -69,6 +74,14 @@ def comes_next(line: Line) -> str:
     """The next words if they give a duration, whether or not any field could hold it."""
     found = _ANY.match(_next_words(line))
     return line.between(line.at, line.at + _length(found) - 1) if found else ""
+
+
+def closing(words: Sequence[Word]) -> str:
+    """The last words of a name if they give a duration: `stunned a round`, not `lose a turn`."""
+    text = " ".join(word.text.strip("().") for word in words[-LONGEST_PHRASE:])
+    found = _CLOSING.search(text)
+    before = text[: found.start()].rstrip().rpartition(" ")[2].lower() if found else ""
+    return found[0] if found and not TAKES_A_TURN.fullmatch(before) else ""
 
 
 def refusal(said: str, slots: Sequence[Slot]) -> Advice:

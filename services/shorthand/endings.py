@@ -68,9 +68,17 @@ class Endings(Claims):
         line = self.line
         if not (line.word.is_lower and line.word.key in english.EACH and self.takes_several):
             return False
+        if line.in_text and not self._is_shared_out():
+            return False
         with line.peeking(1):
             ends = line.done or line.word.key in (",", *english.REASONS) or self.on_sight()
         return bool(ends and self.values.keys() & {"character", "characters"})
+
+    def _is_shared_out(self) -> bool:
+        """Whether `each` may follow the text being read, as it does not in `a coin for each`."""
+        line = self.line
+        several = "characters" in self.values or any(slot.name == "count" for slot in self.slots)
+        return line.naming and several and line.ahead(-1).key not in {"of", *english.LINKS}
 
     def _pull_of_synonym(self, claim: Claim) -> Pull:
         """`Shade secret` hides Shade, but `Deep Secret` is a name and `to stay hidden` a label."""

@@ -55,8 +55,14 @@ COUNTS = {*_NUMBERS[1:], "twice"}
 # Words that open a name with a count of it, as in `a dozen arrows`.
 A_COUNT_OF = re.compile(
     rf"(an? )?({'|'.join(_NUMBERS)}|eleven|twelve|(twen|thir|fou?r|fif|six|seven|eigh|nine)"
-    r"(teen|ty(-\w+)?)|dozen|hundred|thousand|[0-9]+k|x|more|another|both) |[0-9]+[gsc]p\b"
+    r"(teen|ty(-\w+)?)|dozen|hundred|thousand|[0-9.]+k|x|more|another|both|some|several|few"
+    r"|couple|(half|all) (of|the|his|her|their|my)) |[0-9]+[gsc]p\b|[$£€][0-9]+"
 )
+# Words that go with the verb, at either end of a name: `give Tao rope too`.
+BESIDE_A_NAME = re.compile(r"^(also|back(?= (the|his|her|their) ))\b|\b(too|as well|instead)$")
+THEN = {"then", "->", "-->", "→", ">"}
+# After one of these, `a turn` is what is lost or won, and not how long something lasts.
+TAKES_A_TURN = re.compile(r"(lose|lost|skip|miss|gain|take|get|wait|buy|make|made|cause)(e?s)?")
 AND = {"and", "&"}
 EACH = {"each", "apiece"}
 SHARING = {"between", "among", "amongst", "split", "share", "shared", "total"}

@@ -93,6 +93,8 @@ class Filling(Endings):
             return first[0].term.misfit(line, spaced(first[0].name))
         named = self.bare_names[-1:]  # as in `damage Mei, Xavier 2`
         if named and line.ahead(-1).is_comma and line.word.text.istitle() and goes_on:
+            if line.called(named[0].names or "character"):
+                return Malformed(f"This command takes one name: {line.shown} needs another line.")
             return named[0].term.misfit(line, named[0].name)
         suspects = needed if line.word.is_lower else first or needed
         if suspects and not line.nearest(self.keywords(), 0.8):
@@ -343,6 +345,9 @@ class Filling(Endings):
         announced = lead in ("because", "reason", "from", "source")
         lacks = any(slot.is_number and slot.takes_a_sign for slot in self.open_positional())
         text.refuse(text.as_reason(announced=announced, lacks_a_number=lacks))
+        for slot in self.open():
+            if slot.keyword == "for" and isinstance(slot.term, Choice) and not announced:
+                text.refuse(text.as_side(slot))
 
     def _label(self, slot: Slot) -> str:
         line, first = self.line, self.line.at

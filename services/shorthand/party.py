@@ -1,6 +1,7 @@
 """Whom a command is for, where it takes several: `everyone`, or names that text could swallow."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ...domain.core import names
 from ...domain.core.refusals import Malformed
@@ -58,6 +59,7 @@ def check_for_a_name(claims: Claims, named: Sequence[Slot]) -> None:
         return
     if names.owner(word.text) != word.text or not line.ahead(1).key:
         return
+    _check_rest_of_name(claims, named)
     listed, things = line.ahead(-1).is_comma, line.called("thing")
     # A player who names nobody means their own character, but not in `inflict captain Dazed`.
     aimed = not claims.values and any(t.lower().endswith(f" {word.key}") for t in things)
@@ -79,6 +81,19 @@ def check_for_a_name(claims: Claims, named: Sequence[Slot]) -> None:
     people = [*party, *line.known.of("member").values()]
     if listed and word.text.istitle() and line.nearest(people, 0.66):
         raise in_doubt(line, f"{line.shown} is not a character's name.")
+
+
+def _check_rest_of_name(claims: Claims, named: Sequence[Slot]) -> None:
+    """Refuse `inflict Mei Lyn prone`, where a slip for Lin would begin the text."""
+    line = claims.line
+    if not (named and (kind := named[-1].names) and line.ahead(1).key.isalpha()):
+        return
+    given = claims.values.get(named[-1].name) or claims.values.get("characters") or [""]
+    name = line.known.of(kind).get(given if isinstance(given, str) else given[-1], "")
+    for typed, rest in pairwise(map(fold, name.split())):
+        is_as_long = abs(len(rest) - len(line.word.key)) < 2
+        if typed == line.ahead(-1).key and is_as_long and line.nearest([rest], 0.66):
+            raise in_doubt(line, f"{line.shown} could be a slip in the name {name}.")
 
 
 def name_or_text(line: Line, kind: Kind, where: str = "") -> Advice:

@@ -32,6 +32,7 @@ class Reading(NamedTuple):
     sure: bool
     swapped: bool
     defers: bool
+    names_its_thing: bool  # whether it opens with the whole name of the foe that it is for
 
 
 def reading(line: Line, kind: type[Command], record: Record) -> Reading:
@@ -39,7 +40,8 @@ def reading(line: Line, kind: type[Command], record: Record) -> Reading:
     filling = record.filling(line)
     # Part of a name that fits both a character and a foe is for neither command to give up.
     of_a_thing = any(slot.names == "thing" for slot in record.positional[:1])
-    defers = kind.defers and not (of_a_thing and not Reference("thing", "").whole(line))
+    names_its_thing = of_a_thing and bool(Reference("thing", "").whole(line))
+    defers = kind.defers and (names_its_thing or not of_a_thing)
     try:
         fields = _fields(line, kind, record, filling)
         reason = _place_reason(fields, record)
@@ -62,6 +64,7 @@ def reading(line: Line, kind: type[Command], record: Record) -> Reading:
         sure,
         _is_swapped(filling),
         defers,
+        names_its_thing,
     )
 
 
@@ -70,7 +73,7 @@ def best(readings: Sequence[Reading]) -> list[Reading]:
 
     def rank(each: Reading) -> tuple[bool, bool, int, bool]:
         if isinstance(each.result, Refusal):
-            nearness = each.keywords + (each.result.code == "ambiguous_name")
+            nearness = each.keywords + each.names_its_thing + (each.result.code == "ambiguous_name")
             return not each.sure, True, -nearness, each.defers
         return not each.sure, False, each.guesses, each.defers
 

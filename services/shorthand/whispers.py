@@ -164,6 +164,8 @@ def _addressed(text: str, readers: _Readers, *, announced: bool) -> Whisper | No
     joint = _JOINT.match(rest)
     if joint and (readers.opening(rest[joint.end() :]) or (colon and readers.near(head))):
         raise Malformed(f"The second name could be a reader's, or part of what is said. {_COLON}")
+    if joint and joint[0].strip() != "," and (name := rest[joint.end() :])[:1].isupper():
+        raise _nobody(name, readers)
     if not announced and (_OF_A_SUBJECT.match(rest) or readers.closing(rest) - {reader}):
         raise Malformed(f"The first name could be part of what is said. {_COLON}")
     return _whisper([reader], rest)
