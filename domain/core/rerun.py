@@ -192,7 +192,9 @@ class Rerun:
         play.decide(insert.command)
         self.inserted = campaign, play
         campaign = evolve(campaign, place[0], play.events)
-        past.add(place[0], replace(play.so_far().entry, command=insert.command), campaign)
+        events = (*play.events, Placed(place, None, ()))
+        entry = replace(play.so_far().entry, command=insert.command, events=events)
+        past.add(place[0], entry, campaign)
         return campaign
 
     def _freeing(self, campaign: State, own: set[str]) -> State:

@@ -1,0 +1,57 @@
+"""A mended campaign has the sheets of one that was played right from the start."""
+
+import pytest
+
+from tests.support.table import Table
+
+IMP = "foe Imp any 5 attack 2d6"
+
+
+@pytest.fixture
+def played(gateway):
+    """Plays lines, parted by semicolons, in a new campaign. The first is entry 5."""
+
+    def play(lines):
+        table = Table.create(gateway)
+        cast = [f"create {name} air 8 water 8 earth 8 fire 8" for name in ("Mei", "Tao")]
+        table.call("send_batch", [*cast, "start session"])
+        for line in lines.split(";"):
+            table.say(line.strip())
+        return table
+
+    return play
+
+
+def sheets(table):
+    mei = table.sheet("Mei")
+    return {
+        "counters": mei["counters"],
+        "ki": {name: (ki["charge"], ki["chakra"]) for name, ki in mei["elements"].items()},
+        "severities": {name: held["severity"] for name, held in mei["conditions"].items()},
+        "hits": [foe["taken"] for foe in table.state()["foes"]],
+    }
+
+
+def check_twins(mended, right):
+    assert sheets(mended) == sheets(right)
+    rules = mended.call("verify_campaign", rules=True)["rules"]
+    assert (rules["broken"], rules["earlier"]) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("mended", "right"),
+    [
+        (
+            f"{IMP}; foe attack Imp Mei fire dice 1 1 damage 3; damage Mei 1; end scene;"
+            "correct 6 wrong dice 6 6; amend 7 damage Mei 4",
+            f"{IMP}; foe attack Imp Mei fire dice 6 6 damage 3; damage Mei 4; end scene",
+        ),
+        (
+            "challenge Mei fire vs 10 dice 5 5; note x; grant charge Mei fire;"
+            "correct 5 wrong dice 8 8; insert 6 spend charge Mei fire",
+            "challenge Mei fire vs 10 dice 8 8; spend charge Mei fire; grant charge Mei fire",
+        ),
+    ],
+)
+def test_what_is_put_between_a_roll_and_its_correction_counts_there(played, mended, right):
+    check_twins(played(mended), played(right))
