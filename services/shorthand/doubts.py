@@ -200,9 +200,10 @@ class Unquoted:
             yield second, "is not a character's name"
         if name and name.whole and name.length < len(self._words):
             yield first, "could be a second character: put a comma before it"
-        # Names are typed in lower case too, but `inflict Mei, broken arm` has always been read.
-        is_counted = any(slot.name == "count" for slot in self._slots)
-        like_a_name = first.text[0].isupper() or (is_counted and first.key not in _ARTICLES)
+        if any(slot.name == "count" for slot in self._slots):
+            like_a_name = first.text[0].isupper() or first.key not in _ARTICLES
+        else:  # release 1.0 read `inflict Mei, Broken arm`
+            like_a_name = first.text.istitle() and second.text.istitle()
         if after_a_comma and like_a_name and names.owner(first.text) == first.text:
             yield first, "is not a character's name, though it follows a comma"
 

@@ -27,6 +27,7 @@ class Endings(Claims):
         self._outer = [scope for scope in line.scopes if isinstance(scope, Endings)]
         self._bare: Slot | None = None  # the field being read, if it came without a keyword
         self._reading = TextKind.OTHER
+        self._takes_dice = False  # whether the field being read is dice or a number
         self._text_from = 0  # the first word of the text being read
 
     def pull(self) -> Pull:
@@ -48,6 +49,8 @@ class Endings(Claims):
 
     def _pull(self) -> Pull:
         if self.duration() or self.says_each():
+            return Pull.CLEAR
+        if self._takes_dice and self.line.word.text == "because":
             return Pull.CLEAR
         claim = self.by_keyword() or self.after_a_choice()
         if not claim and (bare := self.by_position(whole=True)):

@@ -158,6 +158,8 @@ class Filling(Endings):
     def _text(self, free: Slot) -> Claim | None:
         """The claim of the free field that is next, unless the word only leads up to something."""
         line, word = self.line, self.line.word
+        if isinstance(free.term, Either) and word.text == "because":
+            return None
         if free.is_label and word.is_lower and line.ahead(1).key and not self._outer:
             if word.key == "because":
                 return None
@@ -287,9 +289,10 @@ class Filling(Endings):
         line.scopes.append(self)
         # Fields give way to a name, but not to dice or to each other.
         is_text = isinstance(getattr(slot.term, "item", slot.term), Phrase)
-        line.in_text = is_text and not (slot.gives_way or opens_with_dice(line))
+        self._takes_dice = isinstance(slot.term, Either) or (is_text and opens_with_dice(line))
+        line.in_text = is_text and not (slot.gives_way or self._takes_dice)
         value = self._value(slot)
-        line.in_text = False
+        line.in_text = self._takes_dice = False
         line.scopes.pop()
         self.values[slot.name] = earlier + value if earlier else value
         self.count(slot, line.counts)

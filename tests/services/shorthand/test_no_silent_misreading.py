@@ -105,7 +105,7 @@ UNCLEAR = {
         "give Tao, Mie rope": "not a character's name",
         "give Tao, Xavier rope": "not a character's name",
         "give Tao, xavier rope": "not a character's name",
-        "inflict Tao, McCoy stunned": "not a character's name",
+        "give Tao, McCoy rope": "not a character's name",
         "inflict Mei Lyn prone": "a slip in the name Mei Lin",
         "roll d20 Tao and Mei": "a second character",
         "whisper Ana and Xavier he lies": 'called "Xavier"',
@@ -230,6 +230,18 @@ def test_a_duration_that_a_command_can_hold_is_read(line, duration, rounds, unti
 )
 def test_any_other_duration_is_refused_with_those_that_there_are(line, duration):
     assert DURATIONS in refused(f"{line} {duration}")
+
+
+@pytest.mark.parametrize("attack", ["", "2d6 + 1"])
+def test_a_reason_is_not_part_of_an_attacks_dice(attack):
+    fields, reason = read(f"foe attack captain Tao air {attack} because he is angry")
+
+    assert (fields["attack"], reason) == ("2d6 + 1" if attack else None, "he is angry")
+    assert read("foe Imp any 9 attack 2d6 because he came")[1] == "he came"
+
+
+def test_a_condition_may_follow_a_comma_as_in_release_1_0():
+    assert read("inflict Tao, Broken arm")[0]["condition"] == "Broken arm"
 
 
 def test_for_still_leads_to_a_reason():
