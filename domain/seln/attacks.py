@@ -14,7 +14,7 @@ from ..core.values import Amount, CharacterRef, Label, Name, doc
 from .attempts import Hint, Penalty, SetDifficulty, SetSecrecy, SoloChallenge, Terms
 from .chakra import check_chosen
 from .consequences import follow
-from .counters import hurt
+from .counters import DamageTaken, hurt
 from .encounters.turns import act, act_again
 from .foe_rolls import FoeAttacked, attack_in, hit_or_miss
 from .foes import FoeEnraged, FoeHit
@@ -146,7 +146,12 @@ class FoeAttack(Command, tag="foe_attack"):
 
     def keep(self, play: Play, played: Iterable[Event]) -> Events:
         foe = None if play.is_hidden(self.character) else play.table.foes.get(self.foe)
-        return act_again(play, foe, played)
+        for event in act_again(play, foe, played):
+            if isinstance(event, DamageTaken):
+                target = play.character(event.character, even_retired=True)
+                yield from hurt(play, target, event.amount, event.source)
+            else:
+                yield event
 
     def preview(self, play: Play) -> odds.Preview:
         foe, target, attack = self._attack(play)

@@ -1,4 +1,4 @@
-"""Where release 1.0's rules for corrections differ from today's."""
+"""Where release 1.0's rules for corrections and voids differ from today's."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from ..core.events import Event
 from ..core.rulings import Ruling
 from .charge import ChargeRecounted, FlourishChargeGained, FlourishChargeTakenBack
 from .consequences import TooLate
+from .foe_rolls import FoeAttacked
 from .foes import FoeHit
 from .group_rolls import GroupRegraded
 from .ki_mistakes import Overruled, RollCorrected
@@ -49,6 +50,11 @@ RULINGS = (
         explains=_moved_by_one,
         after=RollCorrected,
         values=r"elements\.\w+\.charge|table\.foes\.[^.]+(\.taken)?",
+    ),
+    Ruling(
+        "Release 1.0 split a kept attack's damage between Aura and Health as it was played.",
+        after=FoeAttacked,
+        values=r"counters\.(aura|health)",
     ),
     Ruling("Release 1.0 let a player mend dice over a Storyteller's correction.", waives=Overruled),
 )

@@ -8,6 +8,7 @@ from .foe_rolls import FoeAttackCorrected, FoeAttacked, damage_of
 from .harm.track import harm_changed
 from .recounts import recount
 from .remedies import SHIFTS, Mistake
+from .state import Vital
 from .table import Play
 
 MISTAKES = (
@@ -52,10 +53,11 @@ def follow_damage(play: Play, record: Record, character: str) -> Events:
         return
     was, now = (c.campaign.characters[character] for c in recount(play, [record.entry.number]))
     before = play.character(character, even_retired=True)
-    held = before.counters
-    aura, health = (
-        max(-held[counter], now.counters[counter] - was.counters[counter])
-        for counter in ("aura", "health")
-    )
-    yield DamageRecounted(character, record.entry.number, aura, health)
+
+    def change(counter: Vital) -> int:
+        held, due = before.counters[counter], now.counters[counter]
+        most = max(before.limit(counter), held, due)  # a counter may have been put over its limit
+        return max(0, min(most, held + due - was.counters[counter])) - held
+
+    yield DamageRecounted(character, record.entry.number, change("aura"), change("health"))
     yield from harm_changed(play, before, by_damage=True)

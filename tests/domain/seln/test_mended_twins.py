@@ -2,6 +2,8 @@
 
 import pytest
 
+from kiledger.domain.core.commands import Command
+from kiledger.domain.seln.attacks import FoeAttack
 from tests.support.table import Table
 
 IMP = "foe Imp any 5 attack 2d6"
@@ -55,3 +57,32 @@ def check_twins(mended, right):
 )
 def test_what_is_put_between_a_roll_and_its_correction_counts_there(played, mended, right):
     check_twins(played(mended), played(right))
+
+
+KEPT_BLOW = (
+    f"{IMP}; damage Mei 5; break Mei fire; foe attack Imp Mei fire dice 6 6 damage 2;"
+    "void 7 dependents keep; void 6"
+)
+
+
+def test_a_kept_blow_is_split_anew_between_aura_and_health(played):
+    check_twins(played(KEPT_BLOW), played(f"{IMP}; damage Mei 2"))
+
+
+def test_a_void_that_kept_the_split_as_release_1_0_did_passes_the_audit(played, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(FoeAttack, "keep", Command.keep)
+        table = played(KEPT_BLOW)
+
+    rules = table.call("verify_campaign", rules=True)["rules"]
+
+    assert (rules["broken"], len(rules["earlier"])) == ([], 1)
+
+
+def test_a_kept_blow_that_is_corrected_gives_back_what_it_took(played):
+    mended = played(
+        f"{IMP}; break Mei fire; foe attack Imp Mei fire dice 6 6 damage 3;"
+        "void 6 dependents keep; insert 5 damage Mei 4; correct 7 wrong dice 1 1"
+    )
+
+    check_twins(mended, played(f"{IMP}; damage Mei 4"))
