@@ -7,7 +7,6 @@ than it was recorded, it is also decided on its own unchanged past, to tell the 
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 from math import inf
@@ -23,6 +22,7 @@ from .dice import Dice, TableDice
 from .entries import Entry, History, Place, Placed
 from .events import Event, evolve
 from .game import Game
+from .keeping import as_played, disclosing, obstacle_to
 from .names import noting_matches
 from .other_past import OtherPast, Remembered
 from .play import Play
@@ -123,6 +123,14 @@ class Rerun:
     def standing_at(self, number: int) -> State:
         """The campaign at an entry, had play gone from the first as later mending has left it."""
         return self.standing_before((number + 1,))
+
+    def past(self, before: float = inf) -> OtherPast:
+        """The entries below a number, as the voids and amendments among them have left them."""
+        window, judge = self._window, self._accepting(before, {})
+        return self._run(window.in_order(before), window.struck(before=before), judge)[1]
+
+    def is_mended(self, before: float = inf) -> bool:
+        return any(entry.number < before for entry in self._window.mendings)
 
     def standing_before(self, place: Place) -> State:
         played = (entry for entry in self._window.in_order() if entry.place < place)
@@ -250,6 +258,8 @@ class Rerun:
         for passed in self.entries[real.entry + 1 - first : number - first]:
             real = evolve(real, passed.number, passed.events)
         self._real = real
+        if any(event.mends for event in entry.events) and self.is_mended(number):
+            return real, self.past(number)  # as the correction read it: see `mended_past`
         return real, OtherPast(self._history, number - 1)
 
     def _decide(
@@ -263,7 +273,7 @@ class Rerun:
             return recorded
         control = self._control(entry)
         other_rules = None if control.is_as_recorded() else decision.substance()
-        obstacle = _obstacle(campaign, entry)
+        obstacle = obstacle_to(campaign, entry)
         if other_rules == control.substance() and not obstacle:
             return recorded
 
@@ -271,7 +281,7 @@ class Rerun:
             return self._begin(campaign, past, entry)
 
         if not entry.voidable:
-            return _disclosing(decision, again)
+            return disclosing(decision, again)
         mistaken = decision.mistaken(control)
         if decision.has_recorded_outcome() and not (other_rules or mistaken):
             return decision.effects()
@@ -282,49 +292,13 @@ class Rerun:
             case _Fate.AS_DECIDED:
                 return decision.effects()
             case _Fate.AS_PLAYED:
-                return effects(_kept(again(), entry))
+                return effects(as_played(again(), entry))
 
 
 def _is_decided(entry: Entry) -> bool:
     """Whether it comes of the game's rules. A void and the ledger's own entries do not."""
     command = entry.command
     return command is not None and command.access is not Access.LEDGER and not entry.is_void
-
-
-def _kept(play: Play[Any, Any], entry: Entry) -> list[Event]:
-    assert entry.played is not None
-    for event in entry.played.keep(play, entry.played_events):
-        play.record(event)
-    return play.events
-
-
-def _disclosing(decision: Decision, again: Callable[[], Play[Any, Any]]) -> list[Event]:
-    """The effects of a reveal that is decided again.
-
-    It has none if it would disclose more than it really did.
-    """
-    events: Sequence[Event] = decision.events
-    if decision.refusal:
-        with suppress(Refusal):
-            events = _kept(again(), decision.entry)
-    return effects(events) if _disclosures(events) <= _disclosures(decision.entry.events) else []
-
-
-def _disclosures(events: Iterable[Event]) -> set[tuple[str, int | None]]:
-    return {
-        (e.type(), number) for e in events if e.permanent and e.verdict() for number in e.concerns()
-    }
-
-
-def _obstacle(campaign: State, entry: Entry) -> Gone | None:
-    """Why an entry could not even stand as it was played."""
-    try:
-        for event in entry.played_events:
-            event.check_keepable(campaign)
-            campaign = evolve(campaign, entry.number, [event])
-    except Gone as gone:
-        return gone
-    return None
 
 
 def _ids(entries: Iterable[Entry]) -> set[str]:

@@ -1,9 +1,11 @@
 """A stretch of the past, wide enough to tell which of its entries stand and in what order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from math import inf
 
 from .entries import Entry, History, Placed, Voiding, in_order
+from .refusals import Gone
 
 
 class Strikes(Voiding):
@@ -18,18 +20,12 @@ class Window:
     """The entries from `first` to `last`, and as many before as any of them reaches back to.
 
     The state at `start` still holds whatever a later void struck, so that must be in the window
-    too. `reaches` names any further entries that one needs.
+    too. So must the roll of a correction, which counts again from there.
     """
 
-    def __init__(
-        self,
-        history: History,
-        first: int,
-        last: int,
-        reaches: Callable[[Entry], Iterable[int]] = lambda _: (),
-    ) -> None:
+    def __init__(self, history: History, first: int, last: int) -> None:
         self.entries = added = list(history.entries(first - 1, last))
-        while (earliest := min(_reached(added, reaches), default=first)) < first:
+        while (earliest := min(_reached(history, added), default=first)) < first:
             added = list(history.entries(earliest - 1, first - 1))
             self.entries, first = added + self.entries, earliest
         self.start = history.campaign_at(first - 1)
@@ -81,9 +77,17 @@ def kept_by(entry: Entry) -> Iterator[int]:
     return (n for e in entry.events if isinstance(e, Strikes | Placed) for n in e.kept)
 
 
-def _reached(entries: Iterable[Entry], reaches: Callable[[Entry], Iterable[int]]) -> Iterator[int]:
+def place_of(history: History, number: int) -> int:
+    with suppress(Gone):
+        return history.entry(number).place[0]
+    return number
+
+
+def _reached(history: History, entries: Iterable[Entry]) -> Iterator[int]:
     for entry in entries:
         yield entry.place[0]
-        yield from reaches(entry)
+        verdicts = (event.verdict() for event in entry.events if event.mends)
+        rolls = (v.of for v in verdicts if v and v.of and v.of != entry.number)
+        yield from (place_of(history, roll) for roll in rolls)
         if void := entry.first(Strikes):
             yield from (*void.voided, *void.restored)

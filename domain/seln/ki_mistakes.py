@@ -11,6 +11,7 @@ from ..core.commands import Access, Command, Reconsidered, WouldBe
 from ..core.dice import Faces, Pool, TypedDice, fit
 from ..core.entries import Entry, LeftStanding, Placed, Record
 from ..core.events import CharacterEvent, Event, Events
+from ..core.mended_past import mended_past
 from ..core.names import Names
 from ..core.refusals import Conflict, Forbidden, Malformed, Refusal
 from ..core.values import CharacterRef, Count, EntryRef, Reason, Signed, after, doc, spelt
@@ -139,10 +140,14 @@ class CorrectRoll(Command, tag="correct_roll"):
         if self.bonus is not None and self.mistake != "missed_bonus":
             adds, sets = f"missed bonus {self.bonus:+}", f"wrong bonus value {self.bonus}"
             raise Malformed(f"To add to the roll's bonus, write {adds}. To replace it, {sets}.")
-        record = play.recall(self.entry)
+        place = play.recall(self.entry).entry.place
         if not play.in_this_session(self.entry):
             detail = f"Entry {self.entry} is from an earlier Session: shrug, and move on."
             raise Refusal("earlier_session", detail)
+        with mended_past(play, place[0]):
+            yield from self._correct(play, play.recall(self.entry))
+
+    def _correct(self, play: Play, record: Record) -> Events:
         if attack := attack_in(record):
             self._check_not_corrected_since(record, attack.character)
             yield from self._mend_attack(play, record, attack)

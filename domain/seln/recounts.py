@@ -6,7 +6,6 @@ Nothing is decided again: every other roll keeps its outcome, and every spend an
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -14,11 +13,11 @@ from msgspec.structs import replace
 from ..common.adjust import Adjust
 from ..common.characters import CharacterRetired, Created
 from ..common.clock import SceneEnded
-from ..core.entries import Entry, History
+from ..core.entries import Entry
 from ..core.events import Event
 from ..core.refusals import Gone, Refusal
 from ..core.state import Campaign
-from ..core.window import Window
+from ..core.window import Window, place_of
 from .charge import ChargeGranted, ChargeSpent, FlourishChargeGained, GrantCharge
 from .counters import CounterChanged, DamageTaken, by_house_rules, damage
 from .foe_rolls import FoeAttacked, damage_of
@@ -107,7 +106,14 @@ class Tally:
         elif self._final[roll] == "flourish" and self._in_scene(roll):
             yield from self._gains(event)
         if isinstance(event, ChallengeRolled) and event.foe and succeeds(self._final[roll]):
-            yield FoeHit(event.foe, 1, defeated=False, secret=False)
+            yield self._hit(entry, event.foe)
+
+    def _hit(self, entry: Entry, id: str) -> FoeHit:
+        """A hit that a mending has kept may count for more than one, or for none."""
+        played, foe = entry.first(FoeHit), self.campaign.table.foes.get(id)
+        if played and foe and played.amount != 1:
+            return replace(played, amount=1).as_played(foe)
+        return FoeHit(id, 1, defeated=False, secret=False)
 
     def _revealed(self, entry: Entry, roll: int) -> Iterator[Event]:
         if roll in self._unrevealed:
@@ -142,8 +148,8 @@ class Recount(NamedTuple):
 def recount(play: Play, rolls: Iterable[int]) -> Recount:
     """Count from the first of these rolls, or from any earlier one that was mended since."""
     history = play.history
-    first = min(_place_of(history, roll) for roll in rolls)
-    window = Window(history, first, play.entry - 1, partial(_corrected, history))
+    first = min(place_of(history, roll) for roll in rolls)
+    window = Window(history, first, play.entry - 1)
     entries = [entry for entry in window.standing() if not entry.is_void]
     counts = [
         Tally(window.start, _outcomes(each)) for each in (entries, [*entries, play.so_far().entry])
@@ -152,17 +158,6 @@ def recount(play: Play, rolls: Iterable[int]) -> Recount:
         for entry in entries:
             count.add(entry)
     return Recount(*counts)
-
-
-def _corrected(history: History, entry: Entry) -> Iterator[int]:
-    verdicts = (event.verdict() for event in entry.events if event.mends)
-    return (_place_of(history, v.of) for v in verdicts if v and v.of and v.of != entry.number)
-
-
-def _place_of(history: History, number: int) -> int:
-    with suppress(Gone):
-        return history.entry(number).place[0]
-    return number
 
 
 def _outcomes(entries: Sequence[Entry]) -> dict[int, str]:

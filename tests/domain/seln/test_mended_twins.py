@@ -86,3 +86,55 @@ def test_a_kept_blow_that_is_corrected_gives_back_what_it_took(played):
     )
 
     check_twins(mended, played(f"{IMP}; damage Mei 4"))
+
+
+BOUND = "restrain Mei earth result 10 severity 8"
+TWO_TRIES = (
+    f"{BOUND}; free Tao Mei dice 6 5 severity dice 4 3; free Tao Mei dice 6 5 severity dice 3 3"
+)
+ART = (
+    "raise charge limit Mei fire 2; learn Mei Palm fire cost {} free; sync Mei fire Palm;"
+    "use art Mei Palm; challenge Mei fire vs 10 dice {}"
+)
+LINK = (
+    "spend charge Mei fire; spend charge Mei earth; chain V links Wall {} vs 10;"
+    "take link Mei Wall dice {}"
+)
+BLOW = "attack Mei Ogre fire dice 3 3"
+
+
+@pytest.mark.parametrize("afterwards", ["", "; insert 4 note x", "; undo; redo"])
+@pytest.mark.parametrize(
+    ("mended", "right"),
+    [
+        (f"{TWO_TRIES}; void 6; correct 7 wrong dice 4 4", f"{BOUND}; free Tao Mei dice 4 4"),
+        (
+            ART.format(1, "5 5")
+            + "; amend 6 learn Mei Palm fire cost 3 free; correct 9 wrong dice 8 8",
+            ART.format(3, "8 8"),
+        ),
+        (
+            LINK.format("earth", "5 5")
+            + "; amend 7 chain V links Wall fire vs 10; correct 8 wrong dice 8 8",
+            LINK.format("fire", "8 8"),
+        ),
+        (
+            f"foe Ogre any 5; {BLOW}; amend 5 dependents keep foe Ogre any 5 hits 4;"
+            "correct 6 wrong dice 1 1",
+            "foe Ogre any 5 hits 4",
+        ),
+        (
+            f"foe Ogre any 5 hits 3; {BLOW}; {BLOW}; amend 5 dependents keep foe Ogre any 5 hits 2;"
+            "correct 7 wrong dice 1 1",
+            f"foe Ogre any 5 hits 2; {BLOW}",
+        ),
+    ],
+)
+def test_a_correction_builds_on_the_past_as_it_is_mended(played, mended, right, afterwards):
+    check_twins(played(mended + afterwards), played(right))
+
+
+def test_taking_back_the_void_that_a_correction_built_on_counts_it_again(played):
+    mended = played(f"{TWO_TRIES}; void 6; correct 7 wrong dice 4 4; void 8")
+
+    check_twins(mended, played(f"{TWO_TRIES}; correct 7 wrong dice 4 4"))
