@@ -1,5 +1,7 @@
 """One command being decided: the state, who sent it, the dice, and the entries it names."""
 
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, Self
 
 from msgspec.structs import replace
@@ -10,6 +12,7 @@ from .entries import Entry, History, Place, Record, Secret, recall
 from .events import Event
 from .game import Game
 from .names import is_nameless, numbered_id
+from .other_past import OtherPast
 from .refusals import Gone, Missing, Refusal
 from .state import C, Campaign, Clock, Member, T
 
@@ -137,6 +140,23 @@ class Play(Generic[C, T]):
         if record.voided_by:
             raise Gone("voided", f"Entry {number} was voided by entry {record.voided_by}.")
         return record
+
+    @contextmanager
+    def mended_past(self, first: int) -> Generator[None, None, None]:
+        """For a correction: have `history` hold the entries from `first` on as voids and
+        amendments have left them. Their stored events may have had other effects.
+        """
+        from .rerun import Rerun  # a rerun is made of plays
+
+        real = self.history
+        if not isinstance(real, OtherPast):  # within a rerun it holds them so already
+            with suppress(Refusal):  # too far back to play again
+                rerun = Rerun(self.game, real, first, self.entry - 1)
+                self.history = rerun.past() if rerun.is_mended() else real
+        try:
+            yield
+        finally:
+            self.history = real
 
     def so_far(self) -> Record:
         """The entry being made, as far as its events go."""

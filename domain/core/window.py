@@ -31,6 +31,13 @@ class Window:
         self.start = history.campaign_at(first - 1)
         self.mendings = [e for e in self.entries if e.first(Strikes) or e.first(Placed)]
 
+    @staticmethod
+    def start_for(history: History, number: int) -> int:
+        """Where a window must start to hold an entry, which may count earlier than its number."""
+        with suppress(Gone):
+            return history.entry(number).place[0]
+        return number
+
     def in_order(self, before: float = inf) -> Sequence[Entry]:
         return in_order(entry for entry in self.entries if entry.number < before)
 
@@ -77,17 +84,11 @@ def kept_by(entry: Entry) -> Iterator[int]:
     return (n for e in entry.events if isinstance(e, Strikes | Placed) for n in e.kept)
 
 
-def place_of(history: History, number: int) -> int:
-    with suppress(Gone):
-        return history.entry(number).place[0]
-    return number
-
-
 def _reached(history: History, entries: Iterable[Entry]) -> Iterator[int]:
     for entry in entries:
         yield entry.place[0]
         verdicts = (event.verdict() for event in entry.events if event.mends)
         rolls = (v.of for v in verdicts if v and v.of and v.of != entry.number)
-        yield from (place_of(history, roll) for roll in rolls)
+        yield from (Window.start_for(history, roll) for roll in rolls)
         if void := entry.first(Strikes):
             yield from (*void.voided, *void.restored)

@@ -11,7 +11,6 @@ from ..core.commands import Access, Command, Reconsidered, WouldBe
 from ..core.dice import Faces, Pool, TypedDice, fit
 from ..core.entries import Entry, LeftStanding, Placed, Record
 from ..core.events import CharacterEvent, Event, Events
-from ..core.mended_past import mended_past
 from ..core.names import Names
 from ..core.refusals import Conflict, Forbidden, Malformed, Refusal
 from ..core.values import CharacterRef, Count, EntryRef, Reason, Signed, after, doc, spelt
@@ -144,7 +143,7 @@ class CorrectRoll(Command, tag="correct_roll"):
         if not play.in_this_session(self.entry):
             detail = f"Entry {self.entry} is from an earlier Session: shrug, and move on."
             raise Refusal("earlier_session", detail)
-        with mended_past(play, place[0]):
+        with play.mended_past(place[0]):
             yield from self._correct(play, play.recall(self.entry))
 
     def _correct(self, play: Play, record: Record) -> Events:

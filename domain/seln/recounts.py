@@ -17,7 +17,7 @@ from ..core.entries import Entry
 from ..core.events import Event
 from ..core.refusals import Gone, Refusal
 from ..core.state import Campaign
-from ..core.window import Window, place_of
+from ..core.window import Window
 from .charge import ChargeGranted, ChargeSpent, FlourishChargeGained, GrantCharge
 from .counters import CounterChanged, DamageTaken, by_house_rules, damage
 from .foe_rolls import FoeAttacked, damage_of
@@ -25,6 +25,8 @@ from .foes import FoeCreated, FoeHit
 from .groups import GroupFigures
 from .growth.advancing import ChargeLimitRaised, LimitRaised
 from .harm.healing import Healed
+from .harm.track import WOUNDING
+from .harm.wounds import WoundCalledFor
 from .outcomes import succeeds
 from .rolls import ChallengeRolled, Figures, RollRevealed
 from .state import Character, Element
@@ -40,6 +42,8 @@ class Tally:
         self.campaign = start
         # By character and element, the entries that spent more Charge than there was.
         self.unpaid = defaultdict[tuple[str, Element], set[int]](set)
+        # By character, the entries with a Wound that their lost Health no longer calls for.
+        self.uncalled = defaultdict[str, set[int]](set)
         self._final = outcomes
         self._so_far: dict[int, Graded] = {}
         self._unrevealed: dict[int, int] = {}  # by roll, the entry that hid its outcome
@@ -84,6 +88,8 @@ class Tally:
                 yield self._damage(event.character, damage_of(entry))
             case DamageTaken() if not entry.first(FoeAttacked):
                 yield self._damage(event.character, event.amount)
+            case WoundCalledFor(character=id) if characters[id].harm() not in WOUNDING:
+                self.uncalled[id].add(entry.number)
             case Figures() | GroupFigures() if event.outcome:
                 yield from self._graded(entry, event)
             case RollRevealed():
@@ -148,7 +154,7 @@ class Recount(NamedTuple):
 def recount(play: Play, rolls: Iterable[int]) -> Recount:
     """Count from the first of these rolls, or from any earlier one that was mended since."""
     history = play.history
-    first = min(place_of(history, roll) for roll in rolls)
+    first = min(Window.start_for(history, roll) for roll in rolls)
     window = Window(history, first, play.entry - 1)
     entries = [entry for entry in window.standing() if not entry.is_void]
     counts = [
