@@ -1,14 +1,19 @@
 """Correcting a foe's attack: its dice, its bonus, or the Defense that it had to meet."""
 
-from ..core.entries import Record
-from ..core.events import Events
+from typing import Self
+
+from ..common.void import Void
+from ..core.commands import Command
+from ..core.entries import LeftStanding, Record
+from ..core.events import CharacterEvent, Events
+from ..core.names import Names
 from ..core.refusals import Refusal
 from .counters import DamageRecounted
 from .foe_rolls import FoeAttackCorrected, FoeAttacked, damage_of
 from .harm.track import harm_changed
 from .recounts import recount
 from .remedies import SHIFTS, Mistake
-from .state import Vital
+from .state import Character, Vital
 from .table import Play
 
 MISTAKES = (
@@ -19,6 +24,26 @@ MISTAKES = (
     "wrong_bonus",
     "missed_bonus",
 )
+
+
+class WoundLeft(CharacterEvent[Character], LeftStanding, tag="wound_left"):
+    """The Wound in entry `left` stands, though the lost Health that called for it is given back."""
+
+    left: int
+    secret: bool
+
+    def left_entry(self) -> int:
+        return self.left
+
+    def remedy(self) -> Command:
+        return Void(self.left)
+
+    def for_table(self) -> Self | None:
+        return None if self.secret else self
+
+    def narrate(self, names: Names) -> str:
+        what = f"{names[self.character]}'s Wound in entry {self.left}"
+        return f"{what} is no longer called for: to take it back, void {self.left}."
 
 
 def check_mistake(mistake: Mistake) -> None:
@@ -51,7 +76,8 @@ def follow_damage(play: Play, record: Record, character: str) -> Events:
     """The damage that a correction deals or takes back, with later blows counted again."""
     if not damage_of(record.entry):
         return
-    was, now = (c.campaign.characters[character] for c in recount(play, [record.entry.number]))
+    counts = recount(play, [record.entry.number])
+    was, now = (count.campaign.characters[character] for count in counts)
     before = play.character(character, even_retired=True)
 
     def change(counter: Vital) -> int:
@@ -61,3 +87,5 @@ def follow_damage(play: Play, record: Record, character: str) -> Events:
 
     yield DamageRecounted(character, record.entry.number, change("aura"), change("health"))
     yield from harm_changed(play, before, by_damage=True)
+    for number in sorted(counts.now.uncalled[character] - counts.was.uncalled[character]):
+        yield WoundLeft(character, number, character in play.history.entry(number).unseen)

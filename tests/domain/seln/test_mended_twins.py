@@ -138,3 +138,23 @@ def test_taking_back_the_void_that_a_correction_built_on_counts_it_again(played)
     mended = played(f"{TWO_TRIES}; void 6; correct 7 wrong dice 4 4; void 8")
 
     check_twins(mended, played(f"{TWO_TRIES}; correct 7 wrong dice 4 4"))
+
+
+@pytest.mark.parametrize(
+    ("between", "afterwards", "left"),
+    [
+        ("note x", "note y", [8]),
+        ("note x", "damage Mei 6", [8]),
+        ("damage Mei 6", "heal Mei 2", []),
+    ],
+)
+def test_a_hit_corrected_to_a_miss_names_the_wound_it_called_for(played, between, afterwards, left):
+    table = played(
+        f"{IMP}; foe attack Imp Mei fire dice 6 6 damage 6; {between}; wound Mei fire 30;"
+        + afterwards
+    )
+
+    entry = table.say("correct 6 wrong dice 1 1")
+
+    assert [event["left"] for event in entry["events"] if event["type"] == "wound_left"] == left
+    assert ("to take it back, void 8." in entry["text"]) == bool(left)
