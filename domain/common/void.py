@@ -226,7 +226,7 @@ class Undo(Command, tag="undo"):
 
 
 class Redo(Command, tag="redo"):
-    """Take back the latest undo that still stands."""
+    """Take back the latest undo or void that still stands."""
 
     access = Access.STORYTELLER
     positional = "reason"
@@ -236,6 +236,11 @@ class Redo(Command, tag="redo"):
     dependents: Dependents = None
 
     def decide(self, play: Play[Any, Any]) -> Events:
-        if (undo := _latest(play, lambda entry: isinstance(entry.command, Undo))) is None:
-            raise Refusal("nothing_to_redo", "There is no undo to take back.")
+        def wanted(entry: Entry) -> bool:
+            if isinstance(entry.command, Void):  # to void a void is itself a redo
+                return not play.history.entry(entry.command.entry).is_void
+            return isinstance(entry.command, Undo)
+
+        if (undo := _latest(play, wanted)) is None:
+            raise Refusal("nothing_to_redo", "There is no undo or void to take back.")
         yield from _void(play, undo, self.dependents, self.reason)

@@ -322,6 +322,19 @@ def test_redo_takes_back_each_undo_in_turn(seln):
     assert seln.refused("redo")["code"] == "nothing_to_redo"
 
 
+def test_redo_takes_back_a_void_before_an_older_undo_and_passes_over_a_void_of_a_void(seln):
+    seln.say("damage Mei 1")
+    undo = seln.say("undo")["number"]
+    void = seln.say(f"void {seln.say('damage Mei 2')['number']}")["number"]
+    seln.say("damage Tao 1")
+    seln.say(f"void {seln.say('undo')['number']}")
+
+    targets = [event(seln.say("redo"), "entry_voided")["target"] for _ in "12"]
+
+    assert targets == [void, undo]
+    assert seln.refused("redo")["code"] == "nothing_to_redo"
+
+
 def test_a_void_quotes_to_the_table_only_what_the_table_was_told(seln, ana):
     seln.say("challenge Mei fire vs 137 hidden difficulty dice 1 1")
 

@@ -11,14 +11,16 @@ const UNDO_MINE = {
   command: { type: "undo", mine: true },
   takes: (entry, seat) => !isVoid(entry) && entry.by === seat.me.name,
 };
-const REDO = { command: { type: "redo" }, takes: ({ type }) => type === "undo" };
+const REDO = { command: { type: "redo" }, takes: isUndoing };
 
 const target = (seat, { takes }) =>
   seat.log.find((entry) => canVoid(seat, entry) && takes(entry, seat));
 
 /** If play moves on meanwhile, the entry that was shown is voided by its number. */
 function open(seat, entry, step, verb) {
-  const command = () => target(seat, step)?.number === entry.number && step.command;
+  // A `void` goes by its number too: the log may not reach back to show that it took a void.
+  const command = () =>
+    entry.type !== "void" && target(seat, step)?.number === entry.number && step.command;
   openVoid(seat, entry, { verb, command });
 }
 
@@ -43,6 +45,6 @@ export function undoButtons(seat) {
   return [
     undo(UNDO),
     storytellers.length > 1 && undo(UNDO_MINE),
-    redoButton(seat, target(seat, { takes: isUndoing }), quiet),
+    redoButton(seat, target(seat, REDO), quiet),
   ];
 }
