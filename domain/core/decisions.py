@@ -45,6 +45,10 @@ class Decision(NamedTuple):
     def effects(self) -> list[Event]:
         return effects(self.events)
 
+    def with_remarks(self) -> list[Event]:
+        """Its effects, and the remarks on them."""
+        return [event for event in self.events if not event.permanent]
+
     def verdicts(self) -> list[Verdict]:
         return [verdict for event in self.events if (verdict := event.verdict())]
 

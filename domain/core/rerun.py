@@ -120,10 +120,6 @@ class Rerun:
         """The campaign with everything decided again, and nothing more left out or put in."""
         return self._baseline(inf)[0]
 
-    def standing_at(self, number: int) -> State:
-        """The campaign at an entry, had play gone from the first as later mending has left it."""
-        return self.standing_before((number + 1,))
-
     def past(self, before: float = inf) -> OtherPast:
         """The entries below a number, as the voids and amendments among them have left them."""
         window, judge = self._window, self._accepting(before, {})
@@ -133,6 +129,7 @@ class Rerun:
         return any(entry.number < before for entry in self._window.mendings)
 
     def standing_before(self, place: Place) -> State:
+        """The campaign there, had play gone from the first as later mending has left it."""
         played = (entry for entry in self._window.in_order() if entry.place < place)
         return self._run(played, self.struck(), self._accepting(inf, {}))[0]
 
@@ -259,7 +256,7 @@ class Rerun:
             real = evolve(real, passed.number, passed.events)
         self._real = real
         if any(event.mends for event in entry.events) and self.is_mended(number):
-            return real, self.past(number)  # as the correction read it: see `mended_past`
+            return real, self.past(number)  # as the correction read it: see `Play.mended_past`
         return real, OtherPast(self._history, number - 1)
 
     def _decide(
@@ -270,7 +267,7 @@ class Rerun:
             return []
         decision, recorded = self._decision(campaign, past, entry), effects(entry.played_events)
         if decision.is_as_recorded():
-            return recorded
+            return decision.with_remarks()
         control = self._control(entry)
         other_rules = None if control.is_as_recorded() else decision.substance()
         obstacle = obstacle_to(campaign, entry)
@@ -284,13 +281,13 @@ class Rerun:
             return disclosing(decision, again)
         mistaken = decision.mistaken(control)
         if decision.has_recorded_outcome() and not (other_rules or mistaken):
-            return decision.effects()
+            return decision.with_remarks()
         figures = decision.verdicts(), again, decision.upshots(), other_rules, mistaken
         match judge(Dependent(entry, obstacle or decision.refusal, *figures)):
             case _Fate.GOES:
                 return None
             case _Fate.AS_DECIDED:
-                return decision.effects()
+                return decision.with_remarks()
             case _Fate.AS_PLAYED:
                 return effects(as_played(again(), entry))
 

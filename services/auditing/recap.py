@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
-from ...domain.core.entries import Placed, Voiding
-from ...domain.core.refusals import Missing, Refusal
+from msgspec.structs import replace
+
+from ...domain.core.decisions import effects
+from ...domain.core.entries import Placed, Record, Voiding
+from ...domain.core.other_past import OtherPast
+from ...domain.core.refusals import Gone, Missing, Refusal
 from ...domain.core.rerun import Rerun
-from ...domain.core.state import Campaign
 from ...projections import sheets
 from ...projections.recap import Recap
+from ...projections.table_view import split
 from ..engine.history import Past
 from ..engine.seats import Seat
 from .points import timeline
@@ -27,7 +30,9 @@ def recap(seat: Seat, session: int) -> Iterator[str]:
     if first is None:
         raise Missing("unknown_point", f"There has been no Session {session}.")
     past, last = seat.past, span(seat, session)[-1]
-    before, after = _ends(seat, first.number, last)
+    mended = _mended(seat, first.number, last)
+    ends = map(mended.campaign_at if mended else past.whole_at, (first.number - 1, last))
+    before, after = (state if seat.sees_all else state.conceal() for state in ends)
     page = Recap(
         campaign=seat.campaign.facts.name,
         session=session,
@@ -40,20 +45,42 @@ def recap(seat: Seat, session: int) -> Iterator[str]:
         last=past.entry(last),
         sees_all=seat.sees_all,
     )
-    return page.markdown(records(seat, session))
+    told = records(seat, session)
+    return page.markdown((_retold(seat, mended, record) for record in told) if mended else told)
 
 
-def _ends(seat: Seat, first: int, last: int) -> list[Campaign[Any, Any]]:
-    """The campaign before and after some entries, with only the play that still stands.
+def _mended(seat: Seat, first: int, last: int) -> OtherPast | None:
+    """Some entries with only the play that still stands, secrets included, if any was mended.
 
     A void counts where the entry that it took was played, though it came in a later Session.
     """
-    past, ends = seat.past, (first - 1, last)
+    past = seat.past
     own = past.entries(first - 1, last)
     near = (each for entry in own for each in (entry, *past.about(entry.number)))
     if mendings := [each.number for each in near if each.first(Voiding) or each.first(Placed)]:
         with suppress(Refusal):  # too far back to play again
             whole = Past(seat.loaded, sees_all=True)
-            rerun = Rerun(seat.loaded.game, whole, first, max(last, *mendings))
-            return [s if seat.sees_all else s.conceal() for s in map(rerun.standing_at, ends)]
-    return [past.campaign_at(number) for number in ends]
+            return Rerun(seat.loaded.game, whole, first, max(last, *mendings)).past()
+    return None
+
+
+def _retold(seat: Seat, mended: OtherPast, record: Record) -> Record:
+    """An entry with the effects that it has now, split between the views as a new one would be."""
+    entry = record.entry
+    try:
+        now = mended.entry(entry.number)
+    except Gone:
+        return record
+    if not now.voidable or (now.sealed and not seat.sees_all):
+        return record
+    states = (mended.campaign_at(now.place[0] - back) for back in (1, 0))
+    told, seen = split(replace(now, events=now.played_events), *states)
+    if not seat.sees_all:
+        if seen.sealed:
+            return record
+        # A character who acted unseen stays so, whatever an amendment has made of them.
+        told = replace(seen, events=tuple(e for e in seen.events if e.subject() not in now.unseen))
+    was = entry.played_events
+    if effects(was) == effects(told.events) and all(event in told.events for event in was):
+        return record
+    return replace(record, entry=replace(entry, events=told.events, names=told.names | entry.names))

@@ -157,3 +157,29 @@ def test_play_that_is_kept_without_its_sessions_start_still_has_a_recap(seln):
     seln.say("void 4 dependents keep")
 
     assert b"Mei challenges Fire" in seln.call("get_recap", session=1)
+
+
+def test_a_recap_tells_the_effects_that_a_void_has_left(seln, ana):
+    slip = seln.say("damage Mei 5")["number"]
+    assert "Downed" in seln.say("damage Mei 2")["text"]
+    seln.say("boost Mei fire because she is angry")
+    seln.say(f"void {slip}")
+
+    for view in (seln, ana):
+        recap = view.call("get_recap").decode()
+        assert f"- Mei takes 2 damage: 2 from Aura. *({slip + 1})*" in recap
+        assert "she is angry" in recap
+
+
+def test_a_mended_recap_keeps_the_secrets_of_what_it_retells(seln, ana):
+    seln.say("create Spy hidden air 8 water 8 earth 8 fire 8")
+    slip = seln.say("spend charge Mei fire")["number"]
+    seln.say("challenge Mei fire vs 7 hidden difficulty dice 6 6")
+    seln.do("damage", characters=["Spy", "Mei"], amount=1)
+    seln.say(f"amend {slip} damage Mei 5")
+
+    his, hers = (view.call("get_recap").decode() for view in (seln, ana))
+
+    assert ("Spy" in his, "hidden 7" in his) == (True, True)
+    assert ("Spy" in hers, "hidden 7" in hers) == (False, False)
+    assert "Mei takes 1 damage: 1 from Health" in hers
