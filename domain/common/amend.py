@@ -175,22 +175,23 @@ class Insert(Nesting, tag="insert"):
     again: Annotated[bool, doc("Though the same has been put in there already")] = False
 
     def goes_before(self, history: History) -> Place:
-        return (history.entry(self.after).number + 1,)
+        return (history.entry(self.after).place[0] + 1,)
 
     def decide(self, play: Play[Any, Any]) -> Events:
         if self.after >= play.entry:
             raise Missing("unknown_entry", f"There is no entry {self.after}.")
-        if not self.again and (done := inserted(play.history, self.after, self.command)):
+        after = play.history.entry(self.after).place[0]
+        if not self.again and (done := inserted(play.history, after, self.command)):
             detail = (
                 f"Entry {done.number} has put that in already. If it happened twice, add again."
             )
             raise Conflict("already_recorded", detail, entry=done.number)
-        insert = Insertion(self.after, play.sender, self.command)
+        insert = Insertion(after, play.sender, self.command)
         yield from _place(play, insert, self.dependents, self.reason)
 
 
 def inserted(history: History, after: int, command: Command) -> Entry | None:
     """The standing entry that has put this very command in after that entry, if there is one."""
     sequels = recall(history, history.entry(after)).sequels
-    late = (e for e in sequels if isinstance(e.command, Insert) and e.command.after == after)
+    late = (e for e in sequels if isinstance(e.command, Insert) and e.place[0] == after)
     return next((entry for entry in late if entry.played == command), None)

@@ -10,7 +10,7 @@ from ...domain.common.amend import inserted
 from ...domain.common.void import Choice, Redo, Undo, Void, check_voidable
 from ...domain.core.commands import Command, Nesting, Reconsidered, WouldBe
 from ...domain.core.dice import Pool
-from ...domain.core.entries import Record
+from ...domain.core.entries import Placed, Record
 from ...domain.core.events import Verdict
 from ...domain.core.play import Play
 from ...domain.core.refusals import Malformed, Refusal
@@ -106,7 +106,11 @@ def what_if(
         check_voidable(remedies.now().recall(number).entry)
     insertion = recorded = None
     if insert and after:
-        then = whole_before(seat, (past.entry(after).number + 1,))
+        # Clients ask by number for "now" and for "just before the next". An `insert` after an
+        # amendment would go to its place, so name the last entry that counts where it was recorded.
+        while past.entry(after).first(Placed):
+            after -= 1
+        then = whole_before(seat, (after + 1,))
         insert = resolve_at(seat, insert, then, sees_all=seat.sees_all)
         # Once it is recorded, the question is what that did: it must not go in a second time.
         recorded = inserted(past, after, insert)

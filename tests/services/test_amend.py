@@ -325,3 +325,25 @@ def test_an_amendment_that_comes_back_ousts_what_has_its_place(seln, lines, back
     void = seln.say(f"{back} dependents void")["number"]
     assert aura(seln) == [left, 5]
     assert seln.entry(numbers[ousted])["voided_by"] == void
+
+
+@pytest.mark.parametrize("mending", ["insert", "amend"])
+def test_an_insertion_after_an_entry_that_was_put_into_the_past_follows_it_there(seln, mending):
+    first = seln.say("note a")["number"]
+    seln.say("damage Mei 2")
+    late = seln.say(f"{mending} {first} give Mei Spear +2")["number"]
+
+    entry = seln.say(f"insert {late} sync Mei earth Spear")
+
+    assert event(entry, "entry_placed")["place"] == [first, entry["number"]]
+    assert refusal(seln, f"insert {first} sync Mei earth Spear").code == "already_recorded"
+
+
+def test_a_what_if_after_an_amendment_offers_to_record_it_where_it_was_supposed(seln):
+    first = seln.say("note a")["number"]
+    last = seln.say("damage Mei 2")["number"]
+    late = seln.say(f"amend {first} note b")["number"]
+
+    supposed = seln.what_if(insert="damage Mei 1", after=late)
+
+    assert supposed["record"]["after"] == last
