@@ -17,6 +17,7 @@ from .values import CharacterRef, Value, doc
 if TYPE_CHECKING:
     from .entries import History, Place, Record
     from .play import Play
+    from .state import Campaign
 
 
 class Access(StrEnum):
@@ -115,6 +116,11 @@ class Command(Message):
         otherwise.
         """
         yield from played
+
+    def check_keepable(self, campaign: Campaign[Any, Any], played: Iterable[Event]) -> None:
+        """Raise `Gone` if it would act on nothing. For events that other commands have too, and
+        work out anew in `keep`; otherwise see `Event.check_keepable`.
+        """
 
     def reconsider(self, play: Play[Any, Any], record: Record) -> Iterable[Reconsidered]:
         """For a what-if: how this roll would stand, and the book's corrections for it."""

@@ -39,7 +39,9 @@ def _disclosures(events: Iterable[Event]) -> set[tuple[str, int | None]]:
 
 def obstacle_to(campaign: Campaign[Any, Any], entry: Entry) -> Gone | None:
     """Why an entry could not even stand as it was played."""
+    assert entry.played is not None
     try:
+        entry.played.check_keepable(campaign, entry.played_events)
         for event in entry.played_events:
             event.check_keepable(campaign)
             campaign = evolve(campaign, entry.number, [event])

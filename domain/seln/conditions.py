@@ -1,16 +1,17 @@
 """Conditions, and the locks and Breaks that they hold."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
 from ..core.commands import Effect
-from ..core.events import CharacterEvent, Events, Open
+from ..core.events import CharacterEvent, Event, Events, Open
 from ..core.names import Names, fresh, pick, same, tidy
-from ..core.refusals import Misnamed, check_limit
+from ..core.refusals import Gone, Misnamed, Refusal, check_limit
+from ..core.state import Campaign
 from ..core.values import Amount, Count, Name, Value, doc
 from ..core.words import ordinal, terms
 from .chakra import lock_chakra
@@ -60,6 +61,18 @@ class ConditionEnded(CharacterEvent[Character], Open, tag="condition_ended"):
 
     def narrate(self, names: Names) -> str:
         return f"{names[self.character]} is free of {self.condition}."
+
+
+def check_cure(campaign: Campaign[Character, Any], text: str, played: Iterable[Event]) -> None:
+    """A cure can be kept though its Condition is gone, unless `text` now names another."""
+    for ended in (event for event in played if isinstance(event, ConditionEnded)):
+        character = campaign.characters.get(ended.character)
+        if character and ended.condition not in character.conditions:
+            try:
+                other = condition_called(text, character.conditions)
+            except Refusal:
+                continue
+            raise Gone("gone", f"{character.name} has no {ended.condition}, but {other}.")
 
 
 def check_room(conditions: Collection[str], holder: str = "A character") -> None:
@@ -164,3 +177,6 @@ class EndCondition(Effect, tag="end_condition"):
 
     def affect(self, play: Play, character: Character) -> Events:
         yield ConditionEnded(character.id, condition_called(self.condition, character.conditions))
+
+    def check_keepable(self, campaign: Campaign[Character, Any], played: Iterable[Event]) -> None:
+        check_cure(campaign, self.condition, played)

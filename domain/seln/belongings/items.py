@@ -1,15 +1,16 @@
 """Items: given, passed on and used up."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from ...core.commands import Access, Command, Effect
-from ...core.events import CharacterEvent, Events, Open
+from ...core.events import CharacterEvent, Event, Events, Open
 from ...core.names import Names, fresh, pick, same, singular
-from ...core.refusals import Refusal, check_limit
+from ...core.refusals import Gone, Refusal, check_limit
+from ...core.state import Campaign
 from ...core.values import CharacterRef, Name, Signed, Text, doc, without
 from ...core.words import aside, sentence
 from ..chakra import ChakraSynced, homes, unsync
@@ -66,6 +67,13 @@ class ItemLost(CharacterEvent[Character], Open, tag="item_lost"):
     name: str
     amount: int
     passed: bool
+
+    def check_keepable(self, campaign: Campaign[Character, Any]) -> None:
+        if character := campaign.characters.get(self.character):
+            if (held := character.items.get(self.name)) is None:
+                raise Gone("gone", f"{character.name} has no {self.name}.")
+            if held.count < self.amount:
+                raise Gone("gone", f"{character.name} has only {held.count} of {self.name}.")
 
     def evolve(self, character: Character) -> Character:
         held = character.items.get(self.name)
@@ -127,6 +135,17 @@ class Parting(Command):
             else:
                 yield unsync(character, *home)
         yield ItemLost(character.id, name, count, passed)
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        """The Chakra that it leaves is whichever holds it now."""
+        for event in played:
+            if isinstance(event, ItemLost):
+                character = play.character(event.character, even_retired=True)
+                is_last = character.items[event.name].count == event.amount
+                if is_last and (home := homes(character).get(event.name)):
+                    yield ChakraSynced(character.id, *home, None)
+            if not isinstance(event, ChakraSynced):
+                yield event
 
     def name_on(self, character: Character) -> str:
         return pick(singular(self.item, character.items), character.items, "item")

@@ -1,17 +1,20 @@
 """A foe's Conditions. It has no Ki or Chakra for them to hold, so they change none of its dice."""
 
-from typing import Self
+from collections.abc import Iterable
+from typing import Any, Self
 
 from msgspec.structs import asdict, replace
 
-from ...core.events import Events
+from ...core.events import Event, Events
 from ...core.names import Names, fresh, pick
+from ...core.refusals import Gone, Refusal
+from ...core.state import Campaign
 from ...core.values import Amount, without
 from ...core.words import terms
 from ..conditions import ConditionName, check_room
 from ..encounters.durations import Lasts, Rounds, duration, lasting
 from ..foes import OnFoe, SecretFoeEvent
-from ..table import Foe, FoeCondition, Play
+from ..table import Foe, FoeCondition, Play, Table
 
 
 class FoeConditionSet(SecretFoeEvent, tag="foe_condition_set"):
@@ -86,3 +89,13 @@ class CureFoe(OnFoe, tag="cure_foe"):
         foe = play.table.foe(self.foe)
         name = pick(self.condition, foe.conditions, "Condition")
         yield FoeConditionEnded(foe.id, name, secret=foe.hidden)
+
+    def check_keepable(self, campaign: Campaign[Any, Table], played: Iterable[Event]) -> None:
+        foe = campaign.table.foes.get(self.foe)
+        for ended in (event for event in played if isinstance(event, FoeConditionEnded)):
+            if foe and ended.condition not in foe.conditions:
+                try:
+                    other = pick(self.condition, foe.conditions, "Condition")
+                except Refusal:
+                    continue  # as for a character, it can be kept with nothing to cure
+                raise Gone("gone", f"{foe.name} has no {ended.condition}, but {other}.")

@@ -13,7 +13,7 @@ from ...core.refusals import Gone
 from ...core.state import Campaign
 from ...core.values import MOST, CharacterRef, Count, doc, read
 from ...core.words import aside, counted, listed, part_of
-from ..conditions import ConditionEnded, ConditionName, condition_called
+from ..conditions import ConditionEnded, ConditionName, check_cure, condition_called
 from ..elements import Source
 from ..state import Character, Vital
 from ..table import Play
@@ -111,6 +111,9 @@ class Treat(Effect, tag="treat"):
     def affect(self, play: Play, character: Character) -> Events:
         name = condition_called(self.condition, character.conditions)
         yield from _ease(character, name, self.amount, self.source)
+
+    def check_keepable(self, campaign: Campaign[Character, Any], played: Iterable[Event]) -> None:
+        check_cure(campaign, self.condition, played)
 
 
 class Downtime(Command, tag="downtime"):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kiledger.domain.core.refusals import Refusal
 from tests.support.table import Table
 
 
@@ -80,3 +81,28 @@ def test_a_kept_downtime_eases_the_severity_that_is_there_now(table):
     play(table, "void 8 dependents keep", "amend 6 inflict Mei Cut 10")
 
     assert table.sheet("Mei")["conditions"]["Cut"]["severity"] == 7
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "meant"),
+    [
+        ("inflict Mei Poison", "cure Mei Poison", "inflict Mei Poisoned"),
+        ("inflict Imp Poison", "cure Imp Poison", "inflict Imp Poisoned"),
+        ("inflict Mei Poison 2", "treat Mei Poison 2", "inflict Mei Poisoned 2"),
+        ("give Mei Spear", "drop Mei Spear", "give Mei Axe"),
+        ("give Mei Spear", "pass Mei Spear to Tao", "give Tao Spear"),
+        ("give Mei Potion 2", "pass Mei Potion to Tao 2", "give Mei Potion"),
+    ],
+)
+def test_what_would_act_on_nothing_cannot_be_kept(table, first, second, meant):
+    play(table, first, second)
+
+    with pytest.raises(Refusal, match="Entry 7 cannot be kept"):
+        table.say(f"amend 6 dependents keep {meant}")
+
+
+def test_a_kept_drop_unsyncs_nothing_else(table):
+    play(table, "give Mei Spear +2", "give Mei Axe +1", "sync Mei earth Spear", "drop Mei Spear")
+    play(table, "insert 8 dependents keep retire Mei", "amend 8 sync Mei earth Axe")
+
+    assert table.sheet("Mei")["elements"]["earth"]["chakra"][0]["synced"]["name"] == "Axe"
