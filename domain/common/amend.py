@@ -21,6 +21,7 @@ from ..core.state import Campaign
 from ..core.values import EntryRef, Reason, doc
 from ..core.words import aside
 from .clock import ClockEvent
+from .reasons import hides_something
 from .restate import restate
 from .void import (
     Aftermath,
@@ -32,6 +33,7 @@ from .void import (
     aftermath,
     check_voidable,
     entries_that,
+    is_sealed,
     strike,
 )
 
@@ -41,12 +43,14 @@ class EntryPlaced(Placed, tag="entry_placed"):
 
     reason: str | None
     secret: bool
+    secret_reason: bool = False
 
     def concerns(self) -> Iterable[int]:
         return (self.replaces or self.place[0],)
 
     def for_table(self) -> Self | None:
-        return None if self.secret else replace(self, kept=())
+        reason = None if self.secret_reason else self.reason
+        return None if self.secret else replace(self, kept=(), reason=reason, secret_reason=False)
 
     def narrate(self, names: Names) -> str:
         if self.replaces:
@@ -75,15 +79,17 @@ def _place(
     play.secrets += decided.secrets
     yield from decided.events
     if old:
-        yield from strike(play, rerun, old.number, after, reason, takes_back=False)
-        yield EntryPlaced(decided.place, old.number, (), None, old.sealed)
+        meant = decided.events
+        yield from strike(play, rerun, old.number, after, reason, takes_back=False, instead=meant)
+        yield EntryPlaced(decided.place, old.number, (), None, is_sealed(play, old))
     else:
         if after.dependents:
             first, *rest = after.dependents
             going = after._replace(dependents=tuple(rest))
             yield from strike(play, rerun, first, going, None, takes_back=False)
         sealed = bool(decided.events) and all(_withheld(play, e) for e in decided.events)
-        yield EntryPlaced(decided.place, None, after.kept, reason, sealed)
+        is_secret = bool(reason) and hides_something(play.campaign, decided.events)
+        yield EntryPlaced(decided.place, None, after.kept, reason, sealed, is_secret)
     yield from restate(play.campaign, after.campaign, shown)
 
 
@@ -96,6 +102,8 @@ def _play_through(
         there, decided = rerun.inserted
         _check_recordable(play, decided.events)
         _check_unrevealed(play, there, decided.events)
+        if insert.replaces:
+            _check_no_new_secret(rerun, insert.replaces, decided)
         return after
 
     try:
@@ -129,6 +137,21 @@ def _check_unrevealed(play: Play[Any, Any], there: Campaign[Any, Any], events: l
             detail = (
                 f"{now.name} was still hidden there, and the table would now be told of it. "
                 "Void, correct or adjust instead, or record it in the present."
+            )
+            raise Refusal("not_placeable", detail)
+
+
+def _check_no_new_secret(rerun: Rerun, old: Entry, decided: Play[Any, Any]) -> None:
+    """Another thing takes over the old one's id, and a reveal of that would give it away."""
+    for event in decided.events:
+        _, id = event.creates() or ("", "")
+        name = decided.table.things().get(id)
+        if not name or name == old.names.get(id, name) or event.for_table() == event:
+            continue
+        if any(e.permanent and id in e.involves() for entry in rerun.entries for e in entry.events):
+            detail = (
+                f"{old.names[id]} has been revealed since, so {name} would be too. "
+                f"Void entry {old.number}, and bring in {name} anew."
             )
             raise Refusal("not_placeable", detail)
 

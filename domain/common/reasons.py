@@ -1,10 +1,12 @@
 """The reason for a command that has no field for one. It is kept as an event of the entry."""
 
-from typing import NamedTuple, Self
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
 from ..core.commands import Command
 from ..core.events import Event
 from ..core.names import Names
+from ..core.state import Campaign
 from ..core.words import sentence
 
 
@@ -26,3 +28,11 @@ class ReasonGiven(Event, tag="reason_given"):
 
     def narrate(self, names: Names) -> str:
         return f"Reason: {sentence(self.reason)}"
+
+
+def hides_something(campaign: Campaign[Any, Any], events: Iterable[Event]) -> bool:
+    """Whether the table is shown less than all of some play, which a reason could then tell."""
+    seen = campaign.conceal()
+    hidden = {*campaign.characters, *campaign.table.things()}
+    hidden -= {*seen.characters, *seen.table.things()}
+    return any(e.for_table() != e or hidden & {e.subject(), *e.involves()} for e in events)

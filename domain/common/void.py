@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from ..core.commands import Access, Command
 from ..core.decisions import Dependent
 from ..core.entries import Entry, Record, in_order, recall, voided_by
-from ..core.events import Events
+from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.play import Play
 from ..core.refusals import Conflict, Refusal
@@ -17,7 +18,9 @@ from ..core.state import Campaign
 from ..core.values import EntryRef, Reason, doc
 from ..core.window import Strikes
 from ..core.words import aside, listed
+from .reasons import hides_something
 from .restate import restate
+from .reveal import EntryRevealed
 
 Choice = Literal["void", "keep"]
 Dependents = Annotated[
@@ -42,6 +45,7 @@ class EntryVoided(Strikes, tag="entry_voided"):
 
     reason: str | None
     sealed: tuple[int, ...]
+    secret_reason: Literal[True] | UnsetType = UNSET
 
     def concerns(self) -> Iterable[int]:
         return (*self.voided, *self.restored)
@@ -54,7 +58,8 @@ class EntryVoided(Strikes, tag="entry_voided"):
         seen = {
             name: tuple(n for n in getattr(self, name) if n not in self.sealed) for name in lists
         }
-        public = replace(self, **seen)
+        reason = None if self.secret_reason else self.reason
+        public = replace(self, **seen, reason=reason, secret_reason=UNSET)
         if self.target not in self.sealed:
             return public
         # What is kept has not changed for the table, and to name it would tie it to the secret.
@@ -141,12 +146,19 @@ def strike(
     reason: str | None,
     *,
     takes_back: bool = True,
+    instead: Iterable[Event] = (),
 ) -> Events:
-    """Record which entries no longer stand, or stand again."""
+    """Record which entries no longer stand, or stand again.
+
+    The reason is secret if the target hid something, or what is played `instead` does.
+    """
     dependents, was = aftermath.dependents, rerun.struck()
     now = rerun.struck([target] * takes_back, dropped=(target, *dependents))
     turned = was ^ now
     named = turned | {*aftermath.kept}
+    struck = play.history.entry(target)
+    played = *struck.played_events, *instead
+    is_secret = reason and (struck.unseen or hides_something(play.campaign, played))
     yield EntryVoided(
         voided=tuple(sorted(now - was)),
         restored=tuple(sorted(was - now)),
@@ -154,11 +166,17 @@ def strike(
         dependents=dependents,
         kept=aftermath.kept,
         reason=reason,
-        sealed=tuple(e.number for e in rerun.entries if e.sealed and e.number in named),
+        sealed=tuple(e.number for e in rerun.entries if e.number in named and is_sealed(play, e)),
+        secret_reason=True if is_secret and not is_sealed(play, struck) else UNSET,
     )
     rolls = {v.of for e in rerun.entries if e.number in turned for v in e.verdicts() if v.of}
     for roll in sorted(rolls - now):
         yield from play.game.on_void(_once_struck(play, roll, turned))
+
+
+def is_sealed(play: Play[Any, Any], entry: Entry) -> bool:
+    """Whether it still is. The table must hear of a void of what it has since been told."""
+    return entry.sealed and not recall(play.history, entry).last(EntryRevealed)
 
 
 def _once_struck(play: Play[Any, Any], number: int, turned: set[int]) -> Record:

@@ -61,7 +61,9 @@ class Decision(NamedTuple):
     def has_recorded_outcome(self) -> bool:
         played = self._replace(events=self.entry.played_events)
         same = (self.verdicts(), self.upshots()) == (played.verdicts(), played.upshots())
-        return same and not self.refusal and _unsalted(self.entry.secrets) == self.secrets
+        # A sealed entry commits to nothing, since the table has no hash of it.
+        committed = self.entry.sealed or _unsalted(self.entry.secrets) == self.secrets
+        return same and committed and not self.refusal
 
     def mistaken(self, played: "Decision") -> tuple[Match, Match] | None:
         """What a typed name meant when it was `played`, and the other thing that it means now."""

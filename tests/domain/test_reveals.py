@@ -54,6 +54,51 @@ def test_an_amendment_does_not_name_what_a_hidden_foe_had_for_a_while(seln, ana)
     assert b"Possessed" not in ana.call("export_campaign")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "amend {0} call Mei fire vs 15",
+        "amend {1} foe Guard any 9 hidden",
+        "insert {0} call Tao fire vs 15 hidden difficulty",
+        "void {0}",
+    ],
+)
+def test_the_reason_for_mending_something_hidden_is_hidden(seln, ana, line):
+    lines = "call Mei fire vs 13 hidden difficulty", "foe Guard any 9"
+
+    *_, mending = play(seln, *lines, f"{line} because of the mimic")
+
+    assert "mimic" in seln.entry(mending)["text"]
+    assert b"mimic" not in ana.call("export_campaign")
+    check_audit(seln, ana)
+
+
+@pytest.mark.parametrize("hidden", ["hidden", "hidden defenses"])
+def test_a_revealed_foe_is_not_amended_into_another_that_is_hidden(seln, hidden):
+    made, _ = play(seln, f"foe Wraith any 9 {hidden}", "reveal foe Wraith")
+
+    with pytest.raises(Refusal, match="Wraith has been revealed since, so Lich would be too"):
+        seln.say(f"amend {made} foe Lich any 19 {hidden}")
+
+
+@pytest.mark.parametrize("line", ["void {0}", "amend {0} roll d20 secret dice 2"])
+def test_the_table_hears_when_what_it_was_told_is_voided(seln, ana, line):
+    roll, _, void = play(seln, "roll d20 secret dice 20", "reveal {0}", line)
+
+    assert ana.entry(roll)["voided_by"] == void
+    assert "(2)" not in ana.entry(void)["text"]
+    check_audit(seln, ana)
+
+
+def test_a_sealed_roll_with_a_hidden_difficulty_is_decided_again_like_any_other(seln):
+    roll = "challenge Shade fire vs 5 hidden difficulty dice 4 4"
+    _, boost, rolled = play(seln, f"create Shade hidden {KI}", "boost Shade fire", roll)
+
+    [dependent] = seln.refused("void", entry=boost)["dependents"]
+
+    assert dependent == {"entry": rolled, "text": "The pool would have been 2d8."}
+
+
 def test_revealing_a_void_does_not_tell_what_it_restated(seln, ana):
     _, change, void, told = play(seln, *WRAITH, "void {1} because a slip", "reveal {2}")
 
