@@ -138,12 +138,12 @@ class Dependent(Struct, frozen=True):
             return self.refusal.detail
         if isinstance(self.refusal, Misfit):
             return "Its dice would not have fitted the pool."
-        if self.refusal:
-            return f"It would have been refused: {self.objection()}"
         if self.mistaken:
             meant, other = (match.name for match in self.mistaken)
             other = f"another {other}" if other == meant else other
             return f"It would have meant {other} instead of {meant}."
+        if self.refusal:
+            return f"It would have been refused: {self.objection()}"
         if _told(self.verdicts) != _told(self.entry.verdicts()):
             return f"It would have come out otherwise: {_told(self.verdicts) or 'with no roll'}."
         played = _upshots(self.entry.played_events, self.entry)

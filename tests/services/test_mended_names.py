@@ -62,10 +62,10 @@ def test_filling_a_link_depends_on_the_link_that_it_named(seln):
 
 
 def test_a_kept_entry_leaves_the_other_thing_alone_through_later_voids(seln):
-    lines = "note First", "give Mei Spear", 'give Mei "Spear of Dawn"', "drop Mei Spear"
+    lines = "note First", "boon Mei Luck +1", 'boon Mei "Luck of Dawn" +1', "remove boon Mei Luck"
     played(seln, *lines, "void {1} dependents keep", "void {0}")
 
-    assert list(seln.loaded.campaign.characters["mei"].items) == ["Spear of Dawn"]
+    assert list(seln.loaded.campaign.characters["mei"].boons) == ["Luck of Dawn"]
 
 
 def test_an_adjustment_depends_on_the_value_that_it_found(seln):
