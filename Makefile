@@ -4,9 +4,9 @@ unexport PYTHONDONTWRITEBYTECODE # the tests start many processes, and each woul
 BIOME := cd adapters/console && npx --yes @biomejs/biome@2.6.11
 
 # These would take `make test` past five minutes on two slow cores. CI runs both.
-SLOW := $(addprefix tests/faults/test_,kill.py outages.py relay_faults.py two_servers.py) \
-	$(addprefix tests/end_to_end/test_,deployment.py installing.py schemathesis.py) \
-	$(addprefix tests/end_to_end/console/test_,connection.py history.py offers.py plugin.py)
+SLOW := $(wildcard tests/faults/test_*.py) \
+	$(addprefix tests/end_to_end/test_,deployment.py installing.py schemathesis.py three_front_ends.py) \
+	$(filter-out %/test_evening.py,$(wildcard tests/end_to_end/console/test_*.py))
 
 .PHONY: run test test-slow soak bench lint format
 
@@ -24,7 +24,7 @@ soak: .venv/.tests
 		tests/domain/seln/test_recounts.py tests/services/shorthand/test_fuzz.py \
 		tests/services/shorthand/test_old_names.py tests/end_to_end/console/test_firefox.py \
 		tests/domain/test_notation_fuzz.py tests/domain/test_contract.py \
-		tests/releases/test_upgrade.py -q
+		tests/releases/test_upgrade.py -n 3 --dist worksteal -q
 
 bench: .venv/.tests
 	$(BIN)/python -m tests.benchmarks $(ONLY)
