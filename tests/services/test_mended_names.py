@@ -50,7 +50,7 @@ def test_a_strike_depends_on_the_resistance_that_it_named(gateway):
     *_, vault, strike = played(table, *lines, "strike Ash Vault Trap mean")
 
     assert dependents(table, f"amend {vault} opposition Vault with Trapdoor 9") == {
-        strike: "It would have been refused: Vault has no Trap."
+        strike: "It would have meant Trapdoor instead of Trap."
     }
 
 
