@@ -165,6 +165,8 @@ class Unquoted:
             yield words[0]._replace(text=count[0].strip()), "looks like a count: give it in figures"
         if re.fullmatch(r"\([0-9]+\)", words[-1].text):
             yield words[-1], "looks like a count: give it without brackets"
+        if len(words) == 1 and words[0].key in english.HARM:
+            yield words[0], "would be given as an item: use the command that deals it"
         if (before := line.ahead(-len(words) - 1)).is_signed:
             raise Malformed(
                 f'"{before.text}" is not clear: a count has no sign, and a bonus goes last.'

@@ -63,6 +63,7 @@ BESIDE_A_NAME = re.compile(r"^(also|back(?= (the|his|her|their) ))\b|\b(too|as w
 THEN = {"then", "->", "-->", "→", ">"}
 # After one of these, `a turn` is what is lost or won, and not how long something lasts.
 TAKES_A_TURN = re.compile(r"(lose|lost|skip|miss|gain|take|get|wait|buy|make|made|cause)(e?s)?")
+HARM = {"damage", "dmg"}
 AND = {"and", "&"}
 EACH = {"each", "apiece"}
 SHARING = {"between", "among", "amongst", "split", "share", "shared", "total"}

@@ -12,6 +12,7 @@ from ...domain.common.amend import check_placeable
 from ...domain.common.free_rolls import FreeRoll
 from ...domain.common.notes import Note
 from ...domain.common.reasons import Explained
+from ...domain.common.void import Undo
 from ...domain.common.whispers import Whisper
 from ...domain.core.commands import Command, Nesting
 from ...domain.core.refusals import Malformed, Refusal
@@ -139,6 +140,8 @@ class Grammar:
             return Explained(whisper)
         if Note in kinds and self._is_for_the_writer(rest, known):
             return self._command_first(f"{Note.type()} private {rest}", known)
+        if Undo in kinds:
+            self._check_undo(line.from_word(length))
         kinds = self._by_dice(kinds, line.from_word(length))
         first, *rivals = best([reading(line.from_word(length), k, self._records[k]) for k in kinds])
         if isinstance(first.result, Refusal):
@@ -159,6 +162,16 @@ class Grammar:
         return bool(_SEALS.match(note)) and not (
             known.is_player or Line(note, known).phrase(keywords)
         )
+
+    def _check_undo(self, line: Line) -> None:
+        """`undo the heal` would void the latest entry, with "the heal" as its reason."""
+        name = line.mention("character")
+        line.at += name.length if name else line.word.key in ("the", "that")
+        line.at += line.word.key == "last"
+        if (verb := self._verbs.at(line)) and not line.ahead(verb[1]).key:
+            meant = line.source[line.word.start :]
+            why = f"Undo voids the latest entry, which may not be that {meant}."
+            raise Malformed(f"{why} Write undo alone, or void and the entry's number.")
 
     def _by_dice(self, kinds: Kinds, line: Line) -> Kinds:
         """`roll` is the game's own, unless dice follow it and the game's takes none."""

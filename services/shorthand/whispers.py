@@ -38,6 +38,7 @@ _ONLY_FOR = re.compile(
     r"|(?:for )?(?P<before>[^:]{1,80}?)(?:.s eyes)? only ?(?:[:,)\]]|[-–—] )"
     r"|for (?P<led>[^:]{1,80}?)(?::|(?:.s eyes)? (?:only|alone)\b))"
 )
+_FOR = re.compile(r"for (\w+)[ ,]")
 _COLON = f"Put a colon after whoever is to read it, as in: {Whisper.example}"
 
 
@@ -120,10 +121,11 @@ def read_note_to(rest: str, known: Known) -> Whisper | None:
 
 
 def _check_public(note: str, readers: _Readers) -> None:
-    """Refuse a note that opens with `Ana only:`, or closes with `(Ana only)`."""
+    """Refuse a note that opens with `Ana only:` or `for Ana`, or closes with `(Ana only)`."""
     closing = note[note.rfind("(") :] if note.rstrip(".").endswith(")") else ""
-    for found in filter(None, map(_ONLY_FOR.match, (note, closing))):
-        if readers.listed(who := found["after"] or found["before"] or found["led"]):
+    marks = (_ONLY_FOR.match(note), _ONLY_FOR.match(closing), _FOR.match(note))
+    for found in filter(None, marks):
+        if readers.listed(who := found[found.lastindex or 0]):
             why = f"That note could be a secret for {who}."
             raise Malformed(f"{why} Write whisper {who}: and the text, or quote it to publish it.")
 
