@@ -54,7 +54,7 @@ from .domain.core.events import (
     Verdict,
 )
 from .domain.core.game import Game
-from .domain.core.names import Names, fresh, key, match, pick, same, singular, slug, tidy
+from .domain.core.names import Names, fresh, key, match, pick, same, singular, slug, spelt_out, tidy
 from .domain.core.odds import Modifier, Odds, Preview, die, exact, graded, paired, totals, written
 from .domain.core.play import Play
 from .domain.core.refusals import (
@@ -234,6 +234,7 @@ __all__ = [
     "singular",
     "slug",
     "spelt",
+    "spelt_out",
     "suggest",
     "terms",
     "terms_of",

@@ -23,6 +23,7 @@ from ..core.words import aside
 from .clock import ClockEvent
 from .reasons import hides_something
 from .restate import restate
+from .reveal import check_no_new_secret
 from .void import (
     Aftermath,
     Choice,
@@ -102,8 +103,8 @@ def _play_through(
         there, decided = rerun.inserted
         _check_recordable(play, decided.events)
         _check_unrevealed(play, there, decided.events)
-        if insert.replaces:
-            _check_no_new_secret(rerun, insert.replaces, decided)
+        secret = (event for event in decided.events if event.for_table() != event)
+        check_no_new_secret(rerun.entries, secret, decided.table.things())
         return after
 
     try:
@@ -137,21 +138,6 @@ def _check_unrevealed(play: Play[Any, Any], there: Campaign[Any, Any], events: l
             detail = (
                 f"{now.name} was still hidden there, and the table would now be told of it. "
                 "Void, correct or adjust instead, or record it in the present."
-            )
-            raise Refusal("not_placeable", detail)
-
-
-def _check_no_new_secret(rerun: Rerun, old: Entry, decided: Play[Any, Any]) -> None:
-    """Another thing takes over the old one's id, and a reveal of that would give it away."""
-    for event in decided.events:
-        _, id = event.creates() or ("", "")
-        name = decided.table.things().get(id)
-        if not name or name == old.names.get(id, name) or event.for_table() == event:
-            continue
-        if any(e.permanent and id in e.involves() for entry in rerun.entries for e in entry.events):
-            detail = (
-                f"{old.names[id]} has been revealed since, so {name} would be too. "
-                f"Void entry {old.number}, and bring in {name} anew."
             )
             raise Refusal("not_placeable", detail)
 

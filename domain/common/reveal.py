@@ -1,6 +1,6 @@
 """Opening a secret. The old entry stays as it was; the reveal is a new one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..core.commands import Access, Command
@@ -82,6 +82,27 @@ def check_nothing_retold(play: Play[Any, Any]) -> None:
                     raise Refusal("sealed_roll", detail)
 
 
+def check_no_new_secret(
+    entries: Sequence[Entry], secret: Iterable[Event], names: Mapping[str, str]
+) -> None:
+    """Refuse to put something hidden in the place of another that the `entries` have revealed.
+
+    Whatever takes a place takes over its id, so the reveal would give this one away too.
+    """
+    for _, id in filter(None, (event.creates() for event in secret)):
+        made: set[str | None] = set()
+        revealed: list[str | None] = []
+        for entry in entries:
+            for event in entry.events:
+                if (event.creates() or ("", ""))[1] == id:
+                    made.add(entry.names.get(id))
+                elif event.permanent and id in (event.subject(), *event.involves()):
+                    revealed.append(entry.names.get(id))
+        if (name := names.get(id)) and made - {name} and revealed and name not in revealed:
+            detail = f"{revealed[-1]} has been revealed since, so {name} would be too."
+            raise Refusal("not_placeable", f"{detail} Bring in {name} anew.")
+
+
 def _withheld(play: Play[Any, Any], entry: Entry) -> Events:
     """What an entry kept from the table of its own play.
 
@@ -92,11 +113,16 @@ def _withheld(play: Play[Any, Any], entry: Entry) -> Events:
     hidden = {*entry.unseen} - {*seen.characters, *seen.table.things()}
     reasons = (event for event in entry.events if isinstance(event, ReasonGiven))
     own = (event for event in entry.played_events if not isinstance(event, ReasonGiven))
+    # The void in an amendment may be public, though what it plays is sealed.
+    sealed = entry.sealed or all(
+        event.for_table() is None or event.subject() in entry.unseen
+        for event in entry.played_events
+    )
     for event in (*own, *reasons):
         if isinstance(event, LeftStanding) or (entry.is_void and isinstance(event, Restated)):
             continue
         public = event.for_table()
-        if entry.sealed or (public is None and event.verdict()):
+        if sealed or (public is None and event.verdict()):
             yield event
         elif (public is None or event.subject() in entry.unseen) and (
             event.introduces or hidden.isdisjoint((event.subject(), *event.involves()))

@@ -20,7 +20,7 @@ from ..core.window import Strikes
 from ..core.words import aside, listed
 from .reasons import hides_something
 from .restate import restate
-from .reveal import EntryRevealed
+from .reveal import EntryRevealed, check_no_new_secret
 
 Choice = Literal["void", "keep"]
 Dependents = Annotated[
@@ -150,15 +150,25 @@ def strike(
 ) -> Events:
     """Record which entries no longer stand, or stand again.
 
-    The reason is secret if the target hid something, or what is played `instead` does.
+    The reason is secret if the target hid something, or if what stands `instead` or again does.
     """
     dependents, was = aftermath.dependents, rerun.struck()
     now = rerun.struck([target] * takes_back, dropped=(target, *dependents))
     turned = was ^ now
     named = turned | {*aftermath.kept}
     struck = play.history.entry(target)
-    played = *struck.played_events, *instead
-    is_secret = reason and (struck.unseen or hides_something(play.campaign, played))
+    restored = [entry for entry in rerun.entries if entry.number in was - now]
+    for entry in restored:
+        secret = (
+            e for e in entry.played_events if e.for_table() != e or e.subject() in entry.unseen
+        )
+        check_no_new_secret(rerun.entries, secret, entry.names)
+    is_secret = reason and (
+        hides_something(play.campaign, instead)
+        or any(
+            e.unseen or hides_something(play.campaign, e.played_events) for e in (struck, *restored)
+        )
+    )
     yield EntryVoided(
         voided=tuple(sorted(now - was)),
         restored=tuple(sorted(was - now)),

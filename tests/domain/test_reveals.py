@@ -81,6 +81,46 @@ def test_a_revealed_foe_is_not_amended_into_another_that_is_hidden(seln, hidden)
         seln.say(f"amend {made} foe Lich any 19 {hidden}")
 
 
+@pytest.mark.parametrize(
+    ("made", "reveal"),
+    [
+        ("foe {} any 9 hidden", "reveal foe"),
+        ("foe {} any 9 hidden defenses", "reveal foe"),
+        (f"create {{}} hidden {KI}", "reveal"),
+    ],
+)
+def test_undoing_an_amendment_does_not_pass_its_reveal_to_another(seln, made, reveal):
+    play(seln, made.format("Lich"), "amend {0} " + made.format("Wraith"), f"{reveal} Wraith")
+
+    with pytest.raises(Refusal, match="Wraith has been revealed since, so Lich would be too"):
+        seln.say("undo")
+
+
+def test_one_who_was_revealed_under_a_new_name_is_restored(seln, ana):
+    lines = f"create Lich hidden {KI}", "rename Lich Wraith", "reveal Wraith"
+
+    play(seln, *lines, "void {0} dependents void", "redo")
+
+    assert "Wraith" in [character["name"] for character in ana.state()["characters"]]
+
+
+def test_the_reason_for_restoring_something_hidden_is_hidden(seln, ana):
+    lines = "call Mei fire vs 13 hidden difficulty", "amend {0} call Mei fire vs 10"
+
+    play(seln, *lines, "undo because of the mimic")
+
+    assert b"mimic" not in ana.call("export_campaign")
+
+
+def test_the_amendment_of_a_revealed_entry_can_be_revealed_too(seln, ana):
+    lines = f"create Shade hidden {KI}", "damage Shade 3", "reveal {1}", "amend {1} damage Shade 2"
+
+    *_, told = play(seln, *lines, "reveal {3}")
+
+    assert "Shade takes 2 damage" in ana.entry(told)["text"]
+    check_audit(seln, ana)
+
+
 @pytest.mark.parametrize("line", ["void {0}", "amend {0} roll d20 secret dice 2"])
 def test_the_table_hears_when_what_it_was_told_is_voided(seln, ana, line):
     roll, _, void = play(seln, "roll d20 secret dice 20", "reveal {0}", line)

@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from ...core.commands import Access, Command
 from ...core.events import Events
-from ...core.names import Names, match, same, tidy
+from ...core.names import Names, match, same, spelt_out, tidy
 from ...core.refusals import Malformed, Misnamed
 from ...core.values import Name, doc, without
 from ...core.words import listed
@@ -86,12 +86,20 @@ class AddLinks(Command, tag="add_links"):
             options = " or ".join(names.values()) or "there is none yet"
             raise Misnamed("which_chain", f"Say which Chain: {options}.")
         meant = match(self.chain, names, "Chain") if self.chain else next(iter(names))
+        if not self.chain:
+            self._check_apart_from(names[meant])
         if meant in chains:
             yield add_links(chains[meant], self.links)
             return
         plan = plans[meant]
         added = checked_links(self.links, [link.name for link in plan.links])
         yield ChainPrepared(replace(plan, links=plan.links + added))
+
+    def _check_apart_from(self, chain: str) -> None:
+        """`add link Pit to Vault` does not mean a link of that name."""
+        if link := next((x for x in self.links if spelt_out(chain) in spelt_out(x.name)), None):
+            detail = f'The link would be called "{link.name}". To say which Chain it is for,'
+            raise Misnamed("which_chain", f"{detail} end the line with: chain {chain}")
 
 
 class PrepareCall(CallChallenge, tag="prepare_call"):

@@ -1,3 +1,8 @@
+import pytest
+
+from kiledger.domain.core.refusals import Refusal
+
+
 def names(place):
     return [foe["name"] for foe in place.state()["foes"]]
 
@@ -71,3 +76,12 @@ def test_a_void_that_renumbers_copies_leaves_what_happened_to_them(seln):
     seln.do("void", entry=first)
 
     assert [foe["defeated"] for foe in seln.state()["foes"]] == [False, True]
+
+
+@pytest.mark.parametrize("links", ["Pit to Vault", "to Vault Pit", "Vault, Pit", "Vault Door"])
+def test_a_link_with_the_name_of_its_chain_in_it_has_to_say_its_chain(seln, links):
+    seln.say("chain Vault links Wall")
+
+    with pytest.raises(Refusal, match="end the line with: chain Vault"):
+        seln.say(f"add link {links}")
+    assert links.split(",")[0] in seln.say(f"add link {links} chain Vault")["text"]
