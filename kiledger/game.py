@@ -42,7 +42,15 @@ from .domain.core.dice import (
     notation,
     shown,
 )
-from .domain.core.entries import Entry, History, LeftStanding, Placed, Record, Sealed
+from .domain.core.entries import (
+    Entry,
+    History,
+    LeftStanding,
+    Placed,
+    Record,
+    Sealed,
+    campaign_after,
+)
 from .domain.core.events import (
     Band,
     CharacterEvent,
@@ -195,6 +203,7 @@ __all__ = [
     "aside",
     "call_meant",
     "calls",
+    "campaign_after",
     "capitalised",
     "check_limit",
     "check_owner",

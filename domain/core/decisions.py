@@ -113,6 +113,7 @@ class Dependent(Struct, frozen=True):
     upshots: list[str] = []
     other_rules: object = None  # if so, the substance of today's decision
     mistaken: tuple[Match, Match] | None = None
+    besides: "Dependent | None" = None  # what else differs, behind its refusal
 
     @property
     def keepable(self) -> bool:
@@ -122,7 +123,8 @@ class Dependent(Struct, frozen=True):
     def difference(self) -> object:
         refused = self.refusal and self.refusal.args
         outcome = self.verdicts, self.upshots, self.mistaken
-        return self.entry.number, refused, outcome, self.other_rules
+        besides = self.besides and self.besides.difference()
+        return self.entry.number, refused, outcome, self.other_rules, besides
 
     def objection(self) -> str | None:
         """Why it would be refused. Whoever would be gone has a name only in the entry."""
@@ -132,6 +134,9 @@ class Dependent(Struct, frozen=True):
         return f"{start} {self.entry.names.get(id, id)}."
 
     def explain(self) -> str:
+        return " ".join(each._cause() for each in (self, self.besides) if each)
+
+    def _cause(self) -> str:
         if self.other_rules and self.keepable:
             return "It was played under other rules than today's, and this change bears on it."
         if isinstance(self.refusal, PoolChanged):

@@ -9,7 +9,7 @@ from msgspec import UNSET, UnsetType
 
 from .commands import Command, Nesting
 from .dice import Throw
-from .events import Event, Open, Verdict
+from .events import Event, Open, Verdict, evolve
 from .names import Names
 from .state import Campaign
 from .values import Value
@@ -211,6 +211,16 @@ def recall(history: History, entry: Entry, about: Sequence[Entry] | None = None)
     about = history.about(entry.number) if about is None else about
     standing = (e for e in about if not voided_by(e.number, history.about(e.number)))
     return Record(entry, in_order(standing), voided_by(entry.number, about))
+
+
+def campaign_after(history: History, entry: Entry) -> Campaign[Any, Any]:
+    """The campaign just after an entry, without whatever has been inserted after it."""
+    at = entry.place[0]
+    campaign = history.campaign_at(at - 1)
+    for each in history.entries(at - 1, at):
+        if each.place <= entry.place:
+            campaign = evolve(campaign, at, each.events)
+    return campaign
 
 
 def in_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:

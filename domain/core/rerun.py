@@ -283,13 +283,31 @@ class Rerun:
         if decision.has_recorded_outcome() and not (other_rules or mistaken):
             return decision.with_remarks()
         figures = decision.verdicts(), again, decision.upshots(), other_rules, mistaken
-        match judge(Dependent(entry, obstacle or decision.refusal, *figures)):
+        besides = None if obstacle or other_rules else self._besides(decision, past, again)
+        match judge(Dependent(entry, obstacle or decision.refusal, *figures, besides)):
             case _Fate.GOES:
                 return None
             case _Fate.AS_DECIDED:
                 return decision.with_remarks()
             case _Fate.AS_PLAYED:
                 return effects(as_played(again(), entry))
+
+    def _besides(
+        self, decision: Decision, past: History, again: Callable[[], Play[Any, Any]]
+    ) -> Dependent | None:
+        """What a refusal hides: how the entry would go if its characters were as they had been.
+
+        Without this, a roll that was kept with another pool would never depend on its foe again.
+        """
+        entry, campaign, refusal = decision.entry, decision.before, decision.refusal
+        if refusal is None:
+            return None
+        then = self._control(entry).before.characters
+        own = {id: then[id] for id in entry.names if id in then and id in campaign.characters}
+        other = self._decision(replace(campaign, characters=campaign.characters | own), past, entry)
+        if other.has_recorded_outcome() or (other.refusal and other.refusal.args == refusal.args):
+            return None
+        return Dependent(entry, other.refusal, other.verdicts(), again, other.upshots())
 
 
 def _is_decided(entry: Entry) -> bool:

@@ -4,7 +4,7 @@ from typing import Self
 
 from ..common.void import Void
 from ..core.commands import Command
-from ..core.entries import LeftStanding, Record
+from ..core.entries import LeftStanding, Record, campaign_after
 from ..core.events import CharacterEvent, Events
 from ..core.names import Names
 from ..core.refusals import Refusal
@@ -57,7 +57,7 @@ def check_mistake(mistake: Mistake) -> None:
 
 def with_breaks(play: Play, record: Record, attack: FoeAttacked, more: int) -> FoeAttacked:
     """A Defense is a Standard Result, so it is worked out again from the sheet of that time."""
-    sheets = play.history.campaign_at(record.entry.place[0]).characters
+    sheets = campaign_after(play.history, record.entry).characters
     character = sheets.get(attack.character) or play.character(attack.character, even_retired=True)
     breaks = character.elements[attack.element].breaks
     breaks += sum(event.breaks for event in record.events(FoeAttackCorrected))

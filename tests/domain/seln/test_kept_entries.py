@@ -106,3 +106,23 @@ def test_a_kept_drop_unsyncs_nothing_else(table):
     play(table, "insert 8 dependents keep retire Mei", "amend 8 sync Mei earth Axe")
 
     assert table.sheet("Mei")["elements"]["earth"]["chakra"][0]["synced"]["name"] == "Axe"
+
+
+@pytest.mark.parametrize(
+    ("mending", "news"),
+    [
+        ("insert 6 attack Tao Ogre fire dice 5 5", "It would have brought the fall of Ogre."),
+        ("amend 6 foe Ogre any 8 hits 1", "It would have brought the fall of Ogre."),
+        ("amend 6 foe Ogre any 14 hits 2", "It would have come out otherwise: 10 failure."),
+    ],
+)
+def test_a_roll_kept_with_another_pool_still_depends_on_its_foe(table, mending, news):
+    play(table, "foe Ogre any 8 hits 2", "boost Mei fire", "attack Mei Ogre fire dice 5 5")
+    play(table, "void 7 dependents keep", "insert 6 damage Mei 1")
+
+    with pytest.raises(Refusal) as refused:
+        table.say(mending)
+
+    why = f"The pool would have been 2d8. {news}"
+    assert refused.value.extras["dependents"] == [{"entry": 8, "text": why}]
+    play(table, f"{mending} dependents keep", "insert 6 damage Tao 1")

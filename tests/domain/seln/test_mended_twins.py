@@ -44,6 +44,12 @@ def check_twins(mended, right):
     ("mended", "right"),
     [
         (
+            f"{IMP}; foe attack Imp Mei fire dice 3 3 damage 2; insert 6 lock Mei fire;"
+            "correct 6 missed break",
+            f"{IMP}; foe attack Imp Mei fire dice 3 3 damage 2; lock Mei fire;"
+            "correct 6 missed break",
+        ),
+        (
             f"{IMP}; foe attack Imp Mei fire dice 1 1 damage 3; damage Mei 1; end scene;"
             "correct 6 wrong dice 6 6; amend 7 damage Mei 4",
             f"{IMP}; foe attack Imp Mei fire dice 6 6 damage 3; damage Mei 4; end scene",
