@@ -49,7 +49,7 @@ from .domain.core.entries import (
     Placed,
     Record,
     Sealed,
-    campaign_after,
+    campaign_before,
 )
 from .domain.core.events import (
     Band,
@@ -203,7 +203,7 @@ __all__ = [
     "aside",
     "call_meant",
     "calls",
-    "campaign_after",
+    "campaign_before",
     "capitalised",
     "check_limit",
     "check_owner",

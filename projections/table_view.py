@@ -27,13 +27,13 @@ def split(
         whole = replace(entry, names=names, unseen=tuple(names), sealed=True)
         return replace(whole, commitments=(), secrets=()), sealed
     mentioned = set(_mentions(events))
-    things = {id for id in mentioned if id not in characters}
-    if things:
-        hidden |= things - {*before.table.conceal().things(), *after.table.conceal().things()}
+    known = {id: name for id, name in names.items() if id in characters and id not in hidden}
+    if mentioned - characters.keys():  # a thing in view may have given its id to a hidden one
+        known |= {**before.table.conceal().things(), **after.table.conceal().things()}
     public = replace(
         entry,
         events=events,
-        names={id: name for id, name in names.items() if id in mentioned and id not in hidden},
+        names={id: known[id] for id in names if id in mentioned and id in known},
         throws=tuple(throw for throw in entry.throws if not throw.secret),
         command=None,
         secrets=(),

@@ -21,9 +21,9 @@ from ..core.state import Campaign
 from ..core.values import EntryRef, Reason, doc
 from ..core.words import aside
 from .clock import ClockEvent
+from .inheriting import check_no_new_secret
 from .reasons import hides_something
 from .restate import restate
-from .reveal import check_no_new_secret
 from .void import (
     Aftermath,
     Choice,
@@ -103,8 +103,9 @@ def _play_through(
         there, decided = rerun.inserted
         _check_recordable(play, decided.events)
         _check_unrevealed(play, there, decided.events)
-        secret = (event for event in decided.events if event.for_table() != event)
-        check_no_new_secret(rerun.entries, secret, decided.table.things())
+        hidden = [c.id for c in decided.campaign.cast() if c.hidden]
+        names = {**decided.campaign.names(), **decided.table.things()}
+        check_no_new_secret(rerun.entries, decided.events, names, hidden)
         return after
 
     try:

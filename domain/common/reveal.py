@@ -1,6 +1,6 @@
 """Opening a secret. The old entry stays as it was; the reveal is a new one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from ..core.commands import Access, Command
@@ -80,27 +80,6 @@ def check_nothing_retold(play: Play[Any, Any]) -> None:
                 if id in entry.unseen and not recall(play.history, entry).last(EntryRevealed):
                     detail = f"That would give a secret away: reveal entry {entry.number} first."
                     raise Refusal("sealed_roll", detail)
-
-
-def check_no_new_secret(
-    entries: Sequence[Entry], secret: Iterable[Event], names: Mapping[str, str]
-) -> None:
-    """Refuse to put something hidden in the place of another that the `entries` have revealed.
-
-    Whatever takes a place takes over its id, so the reveal would give this one away too.
-    """
-    for _, id in filter(None, (event.creates() for event in secret)):
-        made: set[str | None] = set()
-        revealed: list[str | None] = []
-        for entry in entries:
-            for event in entry.events:
-                if (event.creates() or ("", ""))[1] == id:
-                    made.add(entry.names.get(id))
-                elif event.permanent and id in (event.subject(), *event.involves()):
-                    revealed.append(entry.names.get(id))
-        if (name := names.get(id)) and made - {name} and revealed and name not in revealed:
-            detail = f"{revealed[-1]} has been revealed since, so {name} would be too."
-            raise Refusal("not_placeable", f"{detail} Bring in {name} anew.")
 
 
 def _withheld(play: Play[Any, Any], entry: Entry) -> Events:

@@ -18,9 +18,10 @@ from ..core.state import Campaign
 from ..core.values import EntryRef, Reason, doc
 from ..core.window import Strikes
 from ..core.words import aside, listed
+from .inheriting import check_no_new_secret
 from .reasons import hides_something
 from .restate import restate
-from .reveal import EntryRevealed, check_no_new_secret
+from .reveal import EntryRevealed
 
 Choice = Literal["void", "keep"]
 Dependents = Annotated[
@@ -159,10 +160,7 @@ def strike(
     struck = play.history.entry(target)
     restored = [entry for entry in rerun.entries if entry.number in was - now]
     for entry in restored:
-        secret = (
-            e for e in entry.played_events if e.for_table() != e or e.subject() in entry.unseen
-        )
-        check_no_new_secret(rerun.entries, secret, entry.names)
+        check_no_new_secret(rerun.entries, entry.played_events, entry.names, entry.unseen)
     is_secret = reason and (
         hides_something(play.campaign, instead)
         or any(

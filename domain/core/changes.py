@@ -61,7 +61,16 @@ def _merged(ours: Any, base: Any, theirs: Any) -> Any:
     if base == theirs:
         return ours
     sides: tuple[Any, ...] = ours, base, theirs
+    if _names_in(ours) == _names_in(base) == _names_in(theirs) != []:
+        return [_merged(*rows) for rows in zip(*sides, strict=True)]
     if not all(isinstance(side, dict) for side in sides):
         return theirs
     values = {key: _merged(*(side.get(key, UNSET) for side in sides)) for key in ours | theirs}
     return {key: value for key, value in values.items() if value is not UNSET}
+
+
+def _names_in(value: Any) -> list[str]:
+    """The names in a list of named things, such as a Chain's links. Anything else has none."""
+    rows = cast("list[Any]", value) if isinstance(value, list) else []
+    names = [value_at(row, ("name",)) for row in rows]
+    return [] if UNSET in names else names

@@ -113,7 +113,7 @@ class Dependent(Struct, frozen=True):
     upshots: list[str] = []
     other_rules: object = None  # if so, the substance of today's decision
     mistaken: tuple[Match, Match] | None = None
-    besides: "Dependent | None" = None  # what else differs, behind its refusal
+    besides: "Dependent | None" = None  # what is new, behind a refusal that was accepted before
 
     @property
     def keepable(self) -> bool:
@@ -123,8 +123,7 @@ class Dependent(Struct, frozen=True):
     def difference(self) -> object:
         refused = self.refusal and self.refusal.args
         outcome = self.verdicts, self.upshots, self.mistaken
-        besides = self.besides and self.besides.difference()
-        return self.entry.number, refused, outcome, self.other_rules, besides
+        return self.entry.number, refused, outcome, self.other_rules
 
     def objection(self) -> str | None:
         """Why it would be refused. Whoever would be gone has a name only in the entry."""

@@ -213,12 +213,12 @@ def recall(history: History, entry: Entry, about: Sequence[Entry] | None = None)
     return Record(entry, in_order(standing), voided_by(entry.number, about))
 
 
-def campaign_after(history: History, entry: Entry) -> Campaign[Any, Any]:
-    """The campaign just after an entry, without whatever has been inserted after it."""
+def campaign_before(history: History, entry: Entry) -> Campaign[Any, Any]:
+    """The campaign just before an entry, which may be one of several inserted at one point."""
     at = entry.place[0]
     campaign = history.campaign_at(at - 1)
     for each in history.entries(at - 1, at):
-        if each.place <= entry.place:
+        if each.place < entry.place:
             campaign = evolve(campaign, at, each.events)
     return campaign
 

@@ -53,6 +53,14 @@ class _Fate(Enum):
     AS_DECIDED = auto()
 
 
+class _Accepted(NamedTuple):
+    """How an entry differed already, what became of it, and the state just before it."""
+
+    difference: object
+    fate: _Fate
+    before: State
+
+
 _FATES = {True: _Fate.AS_PLAYED, False: _Fate.GOES, None: _Fate.AS_DECIDED}
 _Judge = Callable[[Dependent], _Fate]
 
@@ -68,7 +76,7 @@ class Rerun:
         self._window = Window(history, first, last)
         self._now, self._real = history.campaign_at(last), self._window.start
         self._controls: dict[int, Decision] = {}
-        self._baselines: dict[float, tuple[State, dict[int, tuple[object, _Fate]]]] = {}
+        self._baselines: dict[float, tuple[State, dict[int, _Accepted]]] = {}
         self.entries = self._window.entries
         # What the last `play` made of its inserted command: the state before, and the deciding.
         self.inserted: tuple[State, Play[Any, Any]] | None = None
@@ -103,9 +111,11 @@ class Rerun:
 
         def judge(dependent: Dependent) -> _Fate:
             number = dependent.entry.number
-            for difference, fate in (known[number] for known in accepted if number in known):
-                if difference == dependent.difference() and number not in news:
-                    return fate
+            for known in (each[number] for each in accepted if number in each):
+                if known.difference == dependent.difference() and number not in news:
+                    if (besides := self._besides(dependent, known.before)) is None:
+                        return known.fate
+                    dependent = replace(dependent, besides=besides)
             return _FATES[keep(dependent)]
 
         replaced = [insertion.replaces.number] if insertion and insertion.replaces else []
@@ -137,16 +147,16 @@ class Rerun:
         """Whether today's rules decide an entry just as it was recorded."""
         return not _is_decided(entry) or self._control(entry).is_as_recorded()
 
-    def _baseline(self, before: float) -> tuple[State, dict[int, tuple[object, _Fate]]]:
+    def _baseline(self, before: float) -> tuple[State, dict[int, _Accepted]]:
         """The entries below a number played again, and the differences that they had already."""
         if before not in self._baselines:
-            accepted: dict[int, tuple[object, _Fate]] = {}
+            accepted: dict[int, _Accepted] = {}
             judge, window = self._accepting(before, accepted), self._window
             after, _ = self._run(window.in_order(before), window.struck(before=before), judge)
             self._baselines[before] = after, accepted
         return self._baselines[before]
 
-    def _accepting(self, before: float, accepted: dict[int, tuple[object, _Fate]]) -> _Judge:
+    def _accepting(self, before: float, accepted: dict[int, _Accepted]) -> _Judge:
         """Treats each dependent as the voids below a number did, and notes it in `accepted`."""
         kept = self._window.kept(before)
 
@@ -154,7 +164,7 @@ class Rerun:
             number, fate = dependent.entry.number, _Fate.AS_DECIDED
             if number in kept or dependent.refusal or dependent.other_rules:
                 fate = _Fate.AS_PLAYED if dependent.keepable else _Fate.GOES
-            accepted[number] = dependent.difference(), fate
+            accepted[number] = _Accepted(dependent.difference(), fate, dependent.again().campaign)
             return fate
 
         return judge
@@ -283,8 +293,7 @@ class Rerun:
         if decision.has_recorded_outcome() and not (other_rules or mistaken):
             return decision.with_remarks()
         figures = decision.verdicts(), again, decision.upshots(), other_rules, mistaken
-        besides = None if obstacle or other_rules else self._besides(decision, past, again)
-        match judge(Dependent(entry, obstacle or decision.refusal, *figures, besides)):
+        match judge(Dependent(entry, obstacle or decision.refusal, *figures)):
             case _Fate.GOES:
                 return None
             case _Fate.AS_DECIDED:
@@ -292,22 +301,19 @@ class Rerun:
             case _Fate.AS_PLAYED:
                 return effects(as_played(again(), entry))
 
-    def _besides(
-        self, decision: Decision, past: History, again: Callable[[], Play[Any, Any]]
-    ) -> Dependent | None:
-        """What a refusal hides: how the entry would go if its characters were as they had been.
+    def _besides(self, dependent: Dependent, base: State) -> Dependent | None:
+        """What a refusal that was accepted on `base` hides of the change since.
 
-        Without this, a roll that was kept with another pool would never depend on its foe again.
+        A refusal stops the deciding, so that change alone is tried on the entry's own past.
         """
-        entry, campaign, refusal = decision.entry, decision.before, decision.refusal
-        if refusal is None:
+        entry, refusal, play = dependent.entry, dependent.refusal, dependent.again()
+        if not (refusal and dependent.keepable) or dependent.other_rules or play.campaign == base:
             return None
-        then = self._control(entry).before.characters
-        own = {id: then[id] for id in entry.names if id in then and id in campaign.characters}
-        other = self._decision(replace(campaign, characters=campaign.characters | own), past, entry)
+        changed = _merged(self._control(entry).before, base, play.campaign)
+        other = self._decision(changed, play.history, entry)
         if other.has_recorded_outcome() or (other.refusal and other.refusal.args == refusal.args):
             return None
-        return Dependent(entry, other.refusal, other.verdicts(), again, other.upshots())
+        return Dependent(entry, other.refusal, other.verdicts(), dependent.again, other.upshots())
 
 
 def _is_decided(entry: Entry) -> bool:

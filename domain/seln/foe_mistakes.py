@@ -4,7 +4,7 @@ from typing import Self
 
 from ..common.void import Void
 from ..core.commands import Command
-from ..core.entries import LeftStanding, Record, campaign_after
+from ..core.entries import LeftStanding, Record, campaign_before
 from ..core.events import CharacterEvent, Events
 from ..core.names import Names
 from ..core.refusals import Refusal
@@ -57,8 +57,15 @@ def check_mistake(mistake: Mistake) -> None:
 
 def with_breaks(play: Play, record: Record, attack: FoeAttacked, more: int) -> FoeAttacked:
     """A Defense is a Standard Result, so it is worked out again from the sheet of that time."""
-    sheets = campaign_after(play.history, record.entry).characters
+    sheets = campaign_before(play.history, record.entry).characters
     character = sheets.get(attack.character) or play.character(attack.character, even_retired=True)
+    made = record.entry.first(FoeAttacked)
+    if made and made.defense != character.defense(attack.element):
+        detail = (
+            f"{character.name}'s sheet of that time has been mended, and the attack kept as played."
+            " Correct it for wrong difficulty, with the right Defense."
+        )
+        raise Refusal("not_for_an_attack", detail)
     breaks = character.elements[attack.element].breaks
     breaks += sum(event.breaks for event in record.events(FoeAttackCorrected))
     was, now = (

@@ -96,6 +96,28 @@ def test_undoing_an_amendment_does_not_pass_its_reveal_to_another(seln, made, re
         seln.say("undo")
 
 
+def test_undoing_an_amendment_does_not_name_the_hidden_foe_that_comes_back(seln, ana):
+    *_, undo = play(seln, "foe Lich any 19 hidden", "amend {0} foe Guard any 5", "undo")
+
+    assert "Guard removed" in ana.entry(undo)["text"]
+    assert b"Lich" not in ana.call("export_campaign")
+
+
+def test_a_character_does_not_inherit_the_reveal_of_one_amended_away(seln):
+    *_, note = play(seln, f"create Monk hidden {KI}", "reveal Monk", "amend {0} note private No")
+
+    with pytest.raises(Refusal, match="Monk has been revealed since, so Assassin would be too"):
+        seln.say(f"amend {note} create Assassin hidden {KI}")
+
+
+def test_a_revealed_foe_may_be_amended_into_the_first_of_its_copies(seln):
+    lines = "prepare foe Ogre any 9 hidden defenses", "summon Ogre", "reveal foe Ogre"
+
+    play(seln, *lines, "amend {1} summon 2 Ogre")
+
+    assert [foe["name"] for foe in seln.state()["foes"]] == ["Ogre 1", "Ogre 2"]
+
+
 def test_one_who_was_revealed_under_a_new_name_is_restored(seln, ana):
     lines = f"create Lich hidden {KI}", "rename Lich Wraith", "reveal Wraith"
 

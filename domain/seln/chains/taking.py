@@ -1,17 +1,18 @@
 """Taking a link: rolling it, or filling it."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from ...core.commands import Access, Command
 from ...core.events import Events
 from ...core.names import Names
-from ...core.refusals import Malformed, Refusal
+from ...core.refusals import Gone, Malformed, Refusal
+from ...core.state import Campaign
 from ...core.values import CharacterRef, Name, doc, read
 from ..attempts import Attempt, SoloChallenge, Terms
 from ..rolls import ChallengeRolled
 from ..state import Element
-from ..table import Play
+from ..table import Play, Table
 from .links import ChainName, LinkEvent, link_called, with_path_changes
 from .state import Chain, Link, LinkKind
 
@@ -44,6 +45,12 @@ class LinkTaken(LinkEvent, tag="link_taken"):
 
 class LinkLeft(LinkEvent, tag="link_left"):
     left_by: str
+
+    def check_keepable(self, campaign: Campaign[Any, Table]) -> None:
+        super().check_keepable(campaign)
+        link = campaign.table.chains[self.chain].link(self.link)
+        if link and link.taken_by not in (self.left_by, None):
+            raise Gone("gone", f"Someone else fills the link {self.link}.")
 
     def amend(self, chain: Chain) -> Chain:
         return chain.change(self.link, taken_by=None)

@@ -126,3 +126,52 @@ def test_a_roll_kept_with_another_pool_still_depends_on_its_foe(table, mending, 
     why = f"The pool would have been 2d8. {news}"
     assert refused.value.extras["dependents"] == [{"entry": 8, "text": why}]
     play(table, f"{mending} dependents keep", "insert 6 damage Tao 1")
+
+
+BOOSTED = "note First", "boost Mei fire", "challenge Mei fire vs 12 dice 5 5"
+CHAINED = (
+    "chain Vault links Wall earth vs 8, Gate fire vs 8 after Wall",
+    "take link Mei Wall dice 5 5",
+    "take link Tao Gate dice 5 5",
+)
+
+
+@pytest.mark.parametrize(
+    ("lines", "mending", "news"),
+    [
+        (BOOSTED, "insert 6 aid Tao Mei fire waive", "12 success"),
+        (CHAINED, "insert 6 worsen Vault 5 links Gate", "10 failure"),
+    ],
+)
+def test_a_kept_refusal_hides_no_later_change(table, lines, mending, news):
+    play(table, *lines, "void 7 dependents keep")
+
+    with pytest.raises(Refusal) as refused:
+        table.say(mending)
+
+    [dependent] = refused.value.extras["dependents"]
+    assert (dependent["entry"], news in dependent["text"]) == (8, True)
+
+
+def test_a_kept_roll_is_not_named_for_a_return_to_how_it_was_played(table):
+    play(table, "foe Ogre any 8 hits 2", "boost Mei fire", "attack Mei Ogre fire dice 5 5")
+    play(table, "void 7 dependents keep", "amend 6 dependents keep foe Ogre any 9 hits 2")
+
+    table.say("amend 10 foe Ogre any 8 hits 2")
+
+    assert table.state()["foes"][1]["defenses"] == {"any": 8}
+
+
+def test_leaving_a_link_is_not_kept_once_another_fills_it(table):
+    play(table, "chain V links Watch participation, Wall", "take link Mei Watch", "leave link Mei")
+
+    with pytest.raises(Refusal, match="Someone else fills the link Watch"):
+        table.say("amend 7 dependents keep take link Tao Watch")
+
+
+def test_a_kept_attack_is_corrected_by_its_defense_and_not_by_its_breaks(table):
+    play(table, "break Mei fire 2", "foe attack Imp Mei fire dice 3 4", "void 6 dependents keep")
+
+    with pytest.raises(Refusal, match="wrong difficulty, with the right Defense"):
+        table.say("correct 7 incorrect break 2")
+    assert "Defense 8. A miss" in table.say("correct 7 wrong difficulty 8")["text"]
