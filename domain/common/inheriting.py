@@ -35,7 +35,7 @@ def _made_by(event: Event) -> str:
 
 def _revealed_as(entries: Iterable[Entry], id: str) -> Iterator[str]:
     for entry in entries:
-        reveals = (event for event in entry.events if event.permanent)
+        reveals = (e for e in entry.events if e.permanent and not e.verdict())  # not of a roll
         if id in entry.names and any(id in (e.subject(), *e.involves()) for e in reveals):
             yield entry.names[id]
 

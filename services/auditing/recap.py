@@ -1,12 +1,12 @@
 """Gathering a Session for its recap, in the caller's view."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from ...domain.core.decisions import effects
-from ...domain.core.entries import Placed, Record, Voiding
+from ...domain.core.entries import Entry, History, Placed, Record, Voiding
 from ...domain.core.other_past import OtherPast
 from ...domain.core.refusals import Gone, Missing, Refusal
 from ...domain.core.rerun import Rerun
@@ -55,13 +55,23 @@ def _mended(seat: Seat, first: int, last: int) -> OtherPast | None:
     A void counts where the entry that it took was played, though it came in a later Session.
     """
     past = seat.past
-    own = past.entries(first - 1, last)
-    near = (each for entry in own for each in (entry, *past.about(entry.number)))
-    if mendings := [each.number for each in near if each.first(Voiding) or each.first(Placed)]:
+    if mendings := _mendings(past, past.entries(first - 1, last)):
         with suppress(Refusal):  # too far back to play again
             whole = Past(seat.loaded, sees_all=True)
             return Rerun(seat.loaded.game, whole, first, max(last, *mendings)).past()
     return None
+
+
+def _mendings(past: History, entries: Iterable[Entry]) -> set[int]:
+    """The voids, amendments and insertions among or about some entries, and those about them."""
+    found: set[int] = set()
+    waiting = [each for entry in entries for each in (entry, *past.about(entry.number))]
+    while waiting:
+        entry = waiting.pop()
+        if entry.number not in found and (entry.first(Voiding) or entry.first(Placed)):
+            found.add(entry.number)
+            waiting += past.about(entry.number)
+    return found
 
 
 def _retold(seat: Seat, mended: OtherPast, record: Record) -> Record:

@@ -118,6 +118,20 @@ def test_a_revealed_foe_may_be_amended_into_the_first_of_its_copies(seln):
     assert [foe["name"] for foe in seln.state()["foes"]] == ["Ogre 1", "Ogre 2"]
 
 
+def test_revealing_a_roll_does_not_fix_the_name_of_who_made_it(seln, ana):
+    roll = "challenge Shaed fire vs 9 hidden difficulty dice 4 4"
+
+    play(
+        seln,
+        f"create Shaed hidden {KI}",
+        roll,
+        "reveal {1}",
+        f"amend {{0}} create Shade hidden {KI}",
+    )
+
+    assert b"Shade" not in ana.call("export_campaign")
+
+
 def test_one_who_was_revealed_under_a_new_name_is_restored(seln, ana):
     lines = f"create Lich hidden {KI}", "rename Lich Wraith", "reveal Wraith"
 

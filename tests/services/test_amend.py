@@ -347,3 +347,13 @@ def test_a_what_if_after_an_amendment_offers_to_record_it_where_it_was_supposed(
     supposed = seln.what_if(insert="damage Mei 1", after=late)
 
     assert supposed["record"]["after"] == last
+
+
+@pytest.mark.parametrize("mending", ["undo", "amend {3} damage Mei 1"])
+def test_a_recap_leaves_out_an_insertion_that_a_later_session_took_back(seln, mending):
+    played(seln, "damage Mei 3", "end session", "start session", "insert {0} damage Mei 9", mending)
+
+    recap = seln.call("get_recap", session=1).decode()
+
+    assert "Mei takes 3 damage" in recap
+    assert "health" not in recap.lower()
