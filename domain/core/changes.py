@@ -61,16 +61,17 @@ def _merged(ours: Any, base: Any, theirs: Any) -> Any:
     if base == theirs:
         return ours
     sides: tuple[Any, ...] = ours, base, theirs
-    if _names_in(ours) == _names_in(base) == _names_in(theirs) != []:
-        return [_merged(*rows) for rows in zip(*sides, strict=True)]
+    if rows := _by_name(theirs):
+        own, old = _by_name(ours), _by_name(base)
+        return [_merged(own.get(name, row), old.get(name), row) for name, row in rows.items()]
     if not all(isinstance(side, dict) for side in sides):
         return theirs
     values = {key: _merged(*(side.get(key, UNSET) for side in sides)) for key in ours | theirs}
     return {key: value for key, value in values.items() if value is not UNSET}
 
 
-def _names_in(value: Any) -> list[str]:
-    """The names in a list of named things, such as a Chain's links. Anything else has none."""
+def _by_name(value: Any) -> dict[str, Any]:
+    """A list of things with different names, such as a Chain's links. Empty for anything else."""
     rows = cast("list[Any]", value) if isinstance(value, list) else []
-    names = [value_at(row, ("name",)) for row in rows]
-    return [] if UNSET in names else names
+    named = {value_at(row, ("name",)): row for row in rows}
+    return named if len(named) == len(rows) and UNSET not in named else {}

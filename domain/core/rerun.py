@@ -140,12 +140,16 @@ class Rerun:
 
     def standing_before(self, place: Place) -> State:
         """The campaign there, had play gone from the first as later mending has left it."""
-        played = (entry for entry in self._window.in_order() if entry.place < place)
-        return self._run(played, self.struck(), self._accepting(inf, {}))[0]
+        return self._before(place, inf)
 
     def follows_todays_rules(self, entry: Entry) -> bool:
         """Whether today's rules decide an entry just as it was recorded."""
         return not _is_decided(entry) or self._control(entry).is_as_recorded()
+
+    def _before(self, place: Place, moment: float) -> State:
+        """The campaign there, as the entries below a number had left it."""
+        played = (entry for entry in self._window.in_order(moment) if entry.place < place)
+        return self._run(played, self.struck(before=moment), self._accepting(moment, {}))[0]
 
     def _baseline(self, before: float) -> tuple[State, dict[int, _Accepted]]:
         """The entries below a number played again, and the differences that they had already."""
@@ -304,13 +308,18 @@ class Rerun:
     def _besides(self, dependent: Dependent, base: State) -> Dependent | None:
         """What a refusal that was accepted on `base` hides of the change since.
 
-        A refusal stops the deciding, so that change alone is tried on the entry's own past.
+        A refusal stops the deciding, so the entry is tried without the changes that it was kept
+        through.
         """
         entry, refusal, play = dependent.entry, dependent.refusal, dependent.again()
-        if not (refusal and dependent.keepable) or dependent.other_rules or play.campaign == base:
+        campaign = play.campaign
+        was, now = (Decision(entry, state, (), refusal).substance() for state in (base, campaign))
+        if not (refusal and dependent.keepable) or dependent.other_rules or was == now:
             return None
-        changed = _merged(self._control(entry).before, base, play.campaign)
-        other = self._decision(changed, play.history, entry)
+        for number in self._window.keepers(entry.number):
+            until, since = (self._before(entry.place, moment) for moment in (number, number + 1))
+            campaign = _merged(until, since, campaign)
+        other = self._decision(campaign, play.history, entry)
         if other.has_recorded_outcome() or (other.refusal and other.refusal.args == refusal.args):
             return None
         return Dependent(entry, other.refusal, other.verdicts(), dependent.again, other.upshots())

@@ -141,6 +141,7 @@ CHAINED = (
     [
         (BOOSTED, "insert 6 aid Tao Mei fire waive", "12 success"),
         (CHAINED, "insert 6 worsen Vault 5 links Gate", "10 failure"),
+        (CHAINED, f"amend 6 {CHAINED[0].replace('fire vs 8', 'fire vs 15')}, Roof", "10 failure"),
     ],
 )
 def test_a_kept_refusal_hides_no_later_change(table, lines, mending, news):
@@ -175,3 +176,16 @@ def test_a_kept_attack_is_corrected_by_its_defense_and_not_by_its_breaks(table):
     with pytest.raises(Refusal, match="wrong difficulty, with the right Defense"):
         table.say("correct 7 incorrect break 2")
     assert "Defense 8. A miss" in table.say("correct 7 wrong difficulty 8")["text"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("was", "now", "falls"), [(3, 2, True), (2, 3, False)])
+def test_a_kept_attack_is_judged_on_its_foe_as_every_mending_has_left_it(
+    table, order, was, now, falls
+):
+    play(table, f"foe Ogre any 8 hits {was}", "boost Mei fire", "attack Mei Ogre fire dice 5 5")
+    play(table, *("void 7 dependents keep", f"amend 6 foe Ogre any 8 hits {now}")[::order])
+
+    hit = table.say("insert 6 dependents keep attack Tao Ogre fire dice 5 5")
+
+    assert ("Entry 8 stays as played" in hit["text"]) == falls
