@@ -59,6 +59,7 @@ class _Accepted(NamedTuple):
     difference: object
     fate: _Fate
     before: State
+    besides: object  # the difference that its refusal hid
 
 
 _FATES = {True: _Fate.AS_PLAYED, False: _Fate.GOES, None: _Fate.AS_DECIDED}
@@ -113,7 +114,8 @@ class Rerun:
             number = dependent.entry.number
             for known in (each[number] for each in accepted if number in each):
                 if known.difference == dependent.difference() and number not in news:
-                    if (besides := self._besides(dependent, known.before)) is None:
+                    besides = self._besides(dependent, known.before)
+                    if besides is None or besides.difference() == known.besides:
                         return known.fate
                     dependent = replace(dependent, besides=besides)
             return _FATES[keep(dependent)]
@@ -132,7 +134,7 @@ class Rerun:
 
     def past(self, before: float = inf) -> OtherPast:
         """The entries below a number, as the voids and amendments among them have left them."""
-        window, judge = self._window, self._accepting(before, {})
+        window, judge = self._window, self._accepting(before)
         return self._run(window.in_order(before), window.struck(before=before), judge)[1]
 
     def is_mended(self, before: float = inf) -> bool:
@@ -140,36 +142,39 @@ class Rerun:
 
     def standing_before(self, place: Place) -> State:
         """The campaign there, had play gone from the first as later mending has left it."""
-        return self._before(place, inf)
+        played = (entry for entry in self._window.in_order() if entry.place < place)
+        return self._run(played, self.struck(), self._accepting(inf))[0]
 
     def follows_todays_rules(self, entry: Entry) -> bool:
         """Whether today's rules decide an entry just as it was recorded."""
         return not _is_decided(entry) or self._control(entry).is_as_recorded()
 
-    def _before(self, place: Place, moment: float) -> State:
-        """The campaign there, as the entries below a number had left it."""
-        played = (entry for entry in self._window.in_order(moment) if entry.place < place)
-        return self._run(played, self.struck(before=moment), self._accepting(moment, {}))[0]
-
     def _baseline(self, before: float) -> tuple[State, dict[int, _Accepted]]:
         """The entries below a number played again, and the differences that they had already."""
         if before not in self._baselines:
             accepted: dict[int, _Accepted] = {}
-            judge, window = self._accepting(before, accepted), self._window
+            accept, window = self._accepting(before), self._window
+
+            def judge(dependent: Dependent) -> _Fate:
+                fate, state = accept(dependent), dependent.again().campaign
+                besides = self._besides(dependent, state)
+                accepted[dependent.entry.number] = _Accepted(
+                    dependent.difference(), fate, state, besides and besides.difference()
+                )
+                return fate
+
             after, _ = self._run(window.in_order(before), window.struck(before=before), judge)
             self._baselines[before] = after, accepted
         return self._baselines[before]
 
-    def _accepting(self, before: float, accepted: dict[int, _Accepted]) -> _Judge:
-        """Treats each dependent as the voids below a number did, and notes it in `accepted`."""
+    def _accepting(self, before: float) -> _Judge:
+        """Treats each dependent as the voids below a number did."""
         kept = self._window.kept(before)
 
         def judge(dependent: Dependent) -> _Fate:
-            number, fate = dependent.entry.number, _Fate.AS_DECIDED
-            if number in kept or dependent.refusal or dependent.other_rules:
-                fate = _Fate.AS_PLAYED if dependent.keepable else _Fate.GOES
-            accepted[number] = _Accepted(dependent.difference(), fate, dependent.again().campaign)
-            return fate
+            if dependent.entry.number in kept or dependent.refusal or dependent.other_rules:
+                return _Fate.AS_PLAYED if dependent.keepable else _Fate.GOES
+            return _Fate.AS_DECIDED
 
         return judge
 
@@ -263,7 +268,7 @@ class Rerun:
         if entry.first(Placed):
             earlier = [e for e in window.in_order(number) if e.place <= entry.place]
             struck = window.struck(before=number + 1)
-            return self._run(earlier, struck, self._accepting(number, {}))
+            return self._run(earlier, struck, self._accepting(number))
         first = window.start.entry + 1
         real = self._real if self._real.entry < number else window.start
         for passed in self.entries[real.entry + 1 - first : number - first]:
@@ -306,23 +311,23 @@ class Rerun:
                 return effects(as_played(again(), entry))
 
     def _besides(self, dependent: Dependent, base: State) -> Dependent | None:
-        """What a refusal that was accepted on `base` hides of the change since.
+        """Any other difference that its refusal hides, since a refusal stops the deciding.
 
-        A refusal stops the deciding, so the entry is tried without the changes that it was kept
-        through.
+        The entry is tried with the characters as they were when it was played, and then with the
+        table so too. Whatever has changed since `base` is carried over.
         """
         entry, refusal, play = dependent.entry, dependent.refusal, dependent.again()
-        campaign = play.campaign
-        was, now = (Decision(entry, state, (), refusal).substance() for state in (base, campaign))
-        if not (refusal and dependent.keepable) or dependent.other_rules or was == now:
+        if not (refusal and dependent.keepable) or dependent.other_rules:
             return None
-        for number in self._window.keepers(entry.number):
-            until, since = (self._before(entry.place, moment) for moment in (number, number + 1))
-            campaign = _merged(until, since, campaign)
-        other = self._decision(campaign, play.history, entry)
-        if other.has_recorded_outcome() or (other.refusal and other.refusal.args == refusal.args):
-            return None
-        return Dependent(entry, other.refusal, other.verdicts(), dependent.again, other.upshots())
+        then = _merged(self._control(entry).before, base, play.campaign)
+        for campaign in (replace(play.campaign, characters=then.characters), then):
+            tried = self._decision(campaign, play.history, entry)
+            if tried.has_recorded_outcome():
+                break
+            if not tried.refusal or tried.refusal.args != refusal.args:
+                figures = tried.verdicts(), dependent.again, tried.upshots()
+                return Dependent(entry, tried.refusal, *figures)
+        return None
 
 
 def _is_decided(entry: Entry) -> bool:

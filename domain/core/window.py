@@ -69,10 +69,6 @@ class Window:
         """The entries that a void or an amendment has let stand as they were played."""
         return {number for entry in self._in_force((), before) for number in kept_by(entry)}
 
-    def keepers(self, number: int) -> list[int]:
-        """The voids and amendments that have kept an entry, the latest first."""
-        return [entry.number for entry in self._in_force((), inf) if number in kept_by(entry)]
-
     def _in_force(self, voided: Iterable[int], before: float) -> Iterator[Entry]:
         """To void a void or an amendment is to take it back. An amendment that only goes as a
         dependent, or is amended in turn, does not bring the old entry back."""

@@ -189,3 +189,37 @@ def test_a_kept_attack_is_judged_on_its_foe_as_every_mending_has_left_it(
     hit = table.say("insert 6 dependents keep attack Tao Ogre fire dice 5 5")
 
     assert ("Entry 8 stays as played" in hit["text"]) == falls
+
+
+@pytest.mark.parametrize(
+    ("lines", "mending", "named"),
+    [
+        (
+            "foe Ogre any 8; attack Mei Ogre fire dice 5 5;"
+            "insert 6 dependents keep wound Mei fire 30; amend 8 wound Mei fire 40",
+            "amend 6 foe Ogre any 15",
+            7,
+        ),
+        (
+            "challenge Tao air vs 5 dice 2 2; correct 6 wrong dice 5 5; boost Mei fire;"
+            "challenge Mei fire against 6 dice 3 3; void 8 dependents keep",
+            "void 7",
+            9,
+        ),
+        (
+            "foe Ogre any 8 hits 3; boost Mei fire; attack Mei Ogre fire dice 5 5;"
+            "insert 7 dependents keep attack Mei Ogre fire dice 5 5",
+            "amend 6 foe Ogre any 8 hits 2",
+            8,
+        ),
+    ],
+)
+def test_however_a_roll_came_to_be_kept_it_depends_on_what_it_was_against(
+    table, lines, mending, named
+):
+    play(table, *lines.split(";"))
+
+    with pytest.raises(Refusal) as refused:
+        table.say(mending)
+
+    assert [each["entry"] for each in refused.value.extras["dependents"]] == [named]
