@@ -133,7 +133,7 @@ class Dependent(Struct, frozen=True):
         return f"{start} {self.entry.names.get(id, id)}."
 
     def explain(self) -> str:
-        return " ".join(each._cause() for each in (self, self.besides) if each)
+        return " ".join(dict.fromkeys(each._cause() for each in (self, self.besides) if each))
 
     def _cause(self) -> str:
         if self.other_rules and self.keepable:

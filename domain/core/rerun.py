@@ -313,21 +313,23 @@ class Rerun:
     def _besides(self, dependent: Dependent, base: State) -> Dependent | None:
         """Any other difference that its refusal hides, since a refusal stops the deciding.
 
-        The entry is tried with the characters as they were when it was played, and then with the
-        table so too. Whatever has changed since `base` is carried over.
+        The entry is tried with more and more put back as it was when it was played, until the
+        refusal goes: the sheets but for their changes since `base`, the whole sheets, the table.
         """
         entry, refusal, play = dependent.entry, dependent.refusal, dependent.again()
         if not (refusal and dependent.keepable) or dependent.other_rules:
             return None
-        then = _merged(self._control(entry).before, base, play.campaign)
-        for campaign in (replace(play.campaign, characters=then.characters), then):
+        now, then = play.campaign, self._control(entry).before
+        carried = _merged(then, base, now)
+        with_sheets = (replace(now, characters=each.characters) for each in (carried, then))
+        for campaign in (*with_sheets, carried):
             tried = self._decision(campaign, play.history, entry)
             if tried.has_recorded_outcome():
-                break
+                return None
             if not tried.refusal or tried.refusal.args != refusal.args:
                 figures = tried.verdicts(), dependent.again, tried.upshots()
                 return Dependent(entry, tried.refusal, *figures)
-        return None
+        return dependent  # the same refusal has a new cause, such as another element
 
 
 def _is_decided(entry: Entry) -> bool:

@@ -1,6 +1,7 @@
 """Called Challenges: the Storyteller posts one, and a player takes it up. One try."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from ..common.calls import CallClosed, Called, CallEvent, CallRef, OwnCallRef, call_meant
 from ..core.commands import Access, Command
-from ..core.events import Events
+from ..core.events import Event, Events
 from ..core.names import Names
 from ..core.refusals import Malformed, Refusal
 from ..core.values import CharacterRef, Label, doc
@@ -202,6 +203,15 @@ class AnswerChallenge(SoloChallenge, tag="answer_challenge", kw_only=True):
     def is_an_action(self, play: Play) -> bool:
         call = self._call(play)
         return not (call.mandatory or call.group)
+
+    def keep(self, play: Play, played: Iterable[Event]) -> Events:
+        """If its call has been amended, it answers the one that has taken that place."""
+        played = list(played)
+        gone = (e for e in played if isinstance(e, CallClosed) and e.call not in play.table.calls)
+        with suppress(Refusal):  # there is none
+            if (closed := next(gone, None)) and not (call := self._call(play)).group:
+                played[played.index(closed)] = CallClosed(call.call, "answered")
+        return super().keep(play, played)
 
     def conclude(self, play: Play, roll: ChallengeRolled) -> Events:
         number = call_meant(play, self.call, self.character)

@@ -212,6 +212,12 @@ def test_a_kept_attack_is_judged_on_its_foe_as_every_mending_has_left_it(
             "amend 6 foe Ogre any 8 hits 2",
             8,
         ),
+        (
+            "chain V links A earth vs 8; boost Mei earth; take link Mei A dice 5 5;"
+            "void 7 dependents keep",
+            "amend 6 chain V links A water vs 18",
+            8,
+        ),
     ],
 )
 def test_however_a_roll_came_to_be_kept_it_depends_on_what_it_was_against(
@@ -223,3 +229,12 @@ def test_however_a_roll_came_to_be_kept_it_depends_on_what_it_was_against(
         table.say(mending)
 
     assert [each["entry"] for each in refused.value.extras["dependents"]] == [named]
+
+
+def test_a_kept_answer_closes_the_call_that_was_amended(table):
+    play(table, "call Mei fire vs 8", "answer Mei dice 5 5", "call Tao air vs 9")
+
+    play(table, "amend 6 dependents keep call Mei fire vs 14")
+    play(table, "amend 9 dependents keep call Mei fire vs 15")
+
+    assert [call["call"] for call in table.state()["calls"]] == [8]
