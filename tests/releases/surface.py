@@ -6,6 +6,7 @@ A part that ends in ! is one that a caller has to give.
 import inspect
 import pkgutil
 from pathlib import Path
+from typing import Unpack, get_args, get_origin
 
 import msgspec
 import typer
@@ -19,17 +20,19 @@ from kiledger.domain.core.values import plain
 from kiledger.domain.games import SYSTEMS
 from kiledger.services.engine.codec import codec_of
 
-RELEASED = Path(__file__).with_name("surface.txt")
+# Release 1.0's, and then for each later release the owners that it added or extended.
+RELEASED = sorted(Path(__file__).parent.glob("surface*.txt"))
 
 
-def released():
-    lines = RELEASED.read_text(encoding="utf-8").splitlines() if RELEASED.exists() else []
+def read(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
     return {owner: set(parts.split()) for owner, _, parts in (s.partition(" =") for s in lines)}
 
 
 def current():
     """A Python name is looked for where it was released, wherever it is defined now."""
-    earlier = {owner.split()[1] for owner in released() if owner.startswith("python ")}
+    listed = (owner for path in RELEASED for owner in read(path))
+    earlier = {owner.split()[1] for owner in listed if owner.startswith("python ")}
     owners = *_http(), *_nats(), *_command_line(), *_shorthand()
     python = (owner for name in {*earlier, *_python_names()} for owner in _python(name))
     return {owner: set(parts) for owner, parts in (*owners, *python)}
@@ -139,16 +142,17 @@ def _python(name):
     elif inspect.isclass(found) and issubclass(found, msgspec.Struct):
         yield f"python {name}", found.__struct_fields__
     else:
-        yield f"python {name}", _arguments(found)
+        yield f"python {name}", arguments(found)
         for method, value in inspect.getmembers(found, inspect.isfunction):
             if not method.startswith("_"):
-                yield f"python {name} {method}", _arguments(value)
+                yield f"python {name} {method}", arguments(value)
 
 
-def _arguments(function):
+def arguments(function):
     for i, p in enumerate(inspect.signature(function).parameters.values()):
-        if p.kind is p.VAR_KEYWORD:  # typed as Unpack[SomeTypedDict]
-            yield from p.annotation.__args__[0].__annotations__
+        if p.kind is p.VAR_KEYWORD:
+            if get_origin(p.annotation) is Unpack:
+                yield from get_args(p.annotation)[0].__annotations__
         elif p.name != "self" and not p.name.startswith("_"):
             name = p.name if p.kind is p.KEYWORD_ONLY else f"{i}:{p.name}"
             yield _marked(name, p.default is p.empty and p.kind is not p.VAR_POSITIONAL)

@@ -10,7 +10,6 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from kiledger.adapters.store.database import FORMAT
 from kiledger.adapters.wiring import open_gateway
 from kiledger.domain.core.refusals import Refusal
 from kiledger.services.archiving.export import Export
@@ -20,7 +19,7 @@ from kiledger.services.engine.ports import StoredEntry
 from kiledger.services.engine.rebuild import rebuild
 from tests.support.table import ADMIN, SeededWorld, Table
 
-from .freeze import NOTE
+from .freeze import NOTE, SAMPLES, answers
 
 HERE = Path(__file__).parent
 
@@ -69,6 +68,8 @@ def check_sheets(seats, facts):
     for table in seats.values():
         joined = [e["number"] for e in table.entries() if "joins as a player" in e["text"]]
         assert [entry["number"] for entry in table.entries(q="joined player")] == joined != []
+    if "answers" in facts:
+        assert answers(seats["storyteller"], seats["player"]) == facts["answers"]
 
 
 def play_on(table, facts):
@@ -82,8 +83,19 @@ def play_on(table, facts):
     assert after["checked"]["dice"] > before["checked"]["dice"] + before["unchecked"]["seed_in_use"]
 
 
-def test_the_format_in_use_has_samples():
-    assert (HERE / f"format-{FORMAT}" / "store.db").is_file(), "run python -m tests.releases.freeze"
+def test_this_release_and_its_format_have_samples():
+    assert (SAMPLES / "store.db").is_file(), "run python -m tests.releases.freeze"
+
+
+@pytest.mark.parametrize(
+    "path", sorted(HERE.glob("format-*/erased.txt")), ids=lambda p: p.parent.name
+)
+def test_an_erased_campaign_stays_erased(path, settings, tmp_path):
+    store = shutil.copy(path.with_name("store.db"), tmp_path / "released.db")
+    gateway = open_gateway(replace(settings, store=str(store)))
+
+    with closing(gateway.ledger.store), pytest.raises(Refusal, match="erased"):
+        Table(gateway, path.read_text().strip(), ADMIN).state()
 
 
 def test_the_store_opens_as_it_was_left_and_play_goes_on(sample, seats):

@@ -3,8 +3,6 @@
 import subprocess
 import sys
 from importlib import import_module
-from operator import attrgetter
-from pathlib import Path
 
 import pytest
 
@@ -13,22 +11,26 @@ from kiledger.adapters.api.registry import ROUTES
 from kiledger.adapters.api.routes import Request
 from kiledger.services.engine.seats import Caller
 
-RELEASED = [
-    line.split() for line in Path(__file__).with_name("modules.txt").read_text().splitlines()
-]
+from . import modules
 
 
-def test_every_released_name_is_found_by_its_released_path():
-    lost = []
-    for path, *names in RELEASED:
-        for name in names:
-            try:
-                attrgetter(name)(import_module(path))
-            except (ImportError, AttributeError):
-                lost.append(f"{path}:{name}")
+@pytest.mark.parametrize("path", modules.RELEASED, ids=lambda path: path.stem)
+def test_every_released_name_is_found_by_its_released_path(path):
+    listing = path.read_text().splitlines()
 
-    assert RELEASED
-    assert lost == []
+    assert listing
+    assert list(modules.lost(listing)) == []
+
+
+def test_a_lost_module_name_or_argument_is_noticed():
+    listing = ["kiledger.gone", "kiledger gone", "kiledger.domain.core.words listed(0:gone!)"]
+
+    assert list(modules.lost(listing)) == [
+        "kiledger.gone:__name__ is gone",
+        "kiledger:gone is gone",
+        "kiledger.domain.core.words:listed has lost 0:gone!",
+        "kiledger.domain.core.words:listed now needs 0:items!",
+    ]
 
 
 @pytest.mark.parametrize("old", _moved.MODULES)
@@ -80,9 +82,10 @@ def test_jobs_can_still_be_written_together(seln):
         return lambda draft: draft.take_time() or run(draft)
 
     spend = b'{"type": "spend_charge", "character": "Mei", "element": "fire"}'
-    jobs = [job(spend), job(spend), job(b"{"), job(b'{"type": "note", "text": "Hello"}', "k")]
+    note = b'{"type": "note", "text": "Hello"}'
+    jobs = [job(spend), job(spend), job(b"{"), job(note, "k"), job(note, "k")]
 
-    spent, refused, broken, noted = seln.gateway.ledger.write_together(jobs)
+    spent, refused, broken, noted, again = seln.gateway.ledger.write_together(jobs)
 
-    assert (spent.number, noted.number, seln.last) == (5, 6, 6)
+    assert (spent.number, noted.number, again.number, seln.last) == (5, 6, 6, 6)
     assert (refused.code, broken.code) == ("no_charge", "malformed")

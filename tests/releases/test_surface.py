@@ -7,8 +7,9 @@ from . import surface
 THEN = {"route GET /a": {"campaign!", "at"}}
 
 
-def test_nothing_that_was_released_has_been_removed_renamed_or_made_necessary():
-    released = surface.released()
+@pytest.mark.parametrize("path", surface.RELEASED, ids=lambda path: path.stem)
+def test_nothing_that_was_released_has_been_removed_renamed_or_made_necessary(path):
+    released = surface.read(path)
 
     assert released
     assert list(surface.breaks(released, surface.current())) == []
